@@ -1,0 +1,74 @@
+"""The rows of ratios.py. Each builds, for a dtype, the call to be timed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+CACHED = 16_384
+LARGE = 8_000_000
+
+
+@dataclass
+class Case:
+    name: str
+    build: Callable
+    target: float | None = None  # on AVX-512; twice as much on narrower vectors
+    for_peers: bool = True
+
+
+def uniform(dtype, shape, low=0.5, high=2.0, seed=0):
+    return np.random.default_rng(seed).uniform(low, high, shape).astype(dtype)
+
+
+def elementwise(ufunc, size=CACHED, stride=1, ranges=((0.5, 2.0), (0.5, 2.0)), tenth=None):
+    """`tenth` replaces a random tenth of the first operand."""
+
+    def build(dtype):
+        operands = [
+            uniform(dtype, size * stride, *ranges[i], seed=i)[::stride] for i in range(ufunc.nin)
+        ]
+        if tenth is not None:
+            operands[0][np.random.default_rng(2).random(size) < 0.1] = tenth
+        out = np.repeat(ufunc(*operands), stride)[::stride]
+        return partial(ufunc, *operands, out=out)
+
+    return build
+
+
+def times_python_float(dtype):
+    x = uniform(dtype, CACHED)
+    return partial(np.multiply, x, 0.1, out=np.empty_like(x))
+
+
+def cast(inward):
+    """The baseline is the cast between float64 and float32."""
+
+    def build(dtype):
+        wide = uniform(np.float64, CACHED)
+        other = wide.astype(np.float32 if dtype == np.float64 else dtype)
+        return partial(np.copyto, *((other, wide) if inward else (wide, other)), casting="unsafe")
+
+    return build
+
+
+FOUR = (np.add, np.subtract, np.multiply, np.divide)
+
+ARITHMETIC = [
+    *[Case(ufunc.__name__, elementwise(ufunc), 1.5) for ufunc in FOUR],
+    Case("sqrt", elementwise(np.sqrt), 0.5),
+    *[Case(f"{ufunc.__name__}, 8,000,000", elementwise(ufunc, LARGE), 1.15) for ufunc in FOUR],
+    Case("sqrt, 8,000,000", elementwise(np.sqrt, LARGE), 0.7),
+    Case("times a Python float", times_python_float, 2),
+    Case("less", elementwise(np.less), 2),
+    Case("equal", elementwise(np.equal), 2),
+    *[Case(f"{ufunc.__name__}, stride 2", elementwise(ufunc, stride=2), 2.5) for ufunc in FOUR],
+    Case("multiply, 10% zeros", elementwise(np.multiply, tenth=0.0), 1.5),
+    Case("multiply, 10% NaN", elementwise(np.multiply, tenth=np.nan), 4),
+    Case("cast from float64", cast(inward=True), 3),
+    Case("cast to float64", cast(inward=False), 3),
+    Case("add, 10 elements", elementwise(np.add, 10)),
+]
+
+GROUPS = {"arithmetic": ARITHMETIC}

@@ -1,0 +1,57 @@
+/* Runs the operations of the table over strided memory, on the instruction set in use. */
+#ifndef LOOPS_LOOPS_H
+#define LOOPS_LOOPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "operations.h"
+
+#define MAX_OPERANDS 5
+
+#define OPERATION_ID(name, ...) OP_##name,
+enum operation { OPERATIONS(OPERATION_ID) OPERATION_COUNT };
+
+/* Its string has an underscore and a terminator besides the letters. */
+#define SHAPE_OPERANDS(shape) ((int)sizeof(#shape) - 2)
+
+struct signature {
+    const char *name, *shape;
+    int inputs, operands;
+};
+
+extern const struct signature signatures[OPERATION_COUNT];
+
+/* The letter of one operand. */
+static inline char operand_type(const struct signature *signature, int operand)
+{
+    return signature->shape[operand + (operand >= signature->inputs)];
+}
+
+/* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
+typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
+
+/* The loops of one instruction set. */
+struct path {
+    const char *name;
+    int lanes;
+    const struct path *one_lane; /* for work that has to go element by element */
+    block_loop *blocks[OPERATION_COUNT];
+};
+
+extern const struct path *active_path;
+
+/* The paths that this CPU can run, fastest first, and then NULL. */
+const struct path *const *available_paths(void);
+
+/* Makes the named path active, or the fastest if name is NULL. False if the CPU lacks it. */
+bool choose_path(const char *name);
+
+/* Gives what a loop over the elements in order would, for any strides and any overlap. Leaves
+ * the floating-point flags as they were, plus the real exceptions. */
+void run_operation(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count);
+
+/* One element. Returns the real exceptions, as FE_ bits, and raises none. */
+int run_once(enum operation op, char *const *data);
+
+#endif

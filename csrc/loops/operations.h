@@ -1,0 +1,80 @@
+/* The table of elementwise operations: name, shape, kernel.
+ *
+ * A shape spells the inputs, then the outputs: P a pair, W a float32, D a float64, I an int32,
+ * B a bool. Every row is compiled for every instruction set. */
+#ifndef LOOPS_OPERATIONS_H
+#define LOOPS_OPERATIONS_H
+
+/* clang-format off */
+
+/* Loops for NumPy's ufunc of the same name. */
+#define NUMPY_OPERATIONS(X) \
+    X(add,           PP_P, d32_add) \
+    X(subtract,      PP_P, d32_sub) \
+    X(multiply,      PP_P, d32_mul) \
+    X(divide,        PP_P, d32_div) \
+    X(reciprocal,    P_P,  d32_inv) \
+    X(square,        P_P,  d32_square) \
+    X(sqrt,          P_P,  d32_sqrt) \
+    X(negative,      P_P,  d32_neg) \
+    X(positive,      P_P,  unchanged) \
+    X(absolute,      P_P,  d32_abs) \
+    X(equal,         PP_B, d32_eq) \
+    X(not_equal,     PP_B, d32_ne) \
+    X(less,          PP_B, d32_lt) \
+    X(less_equal,    PP_B, d32_le) \
+    X(greater,       PP_B, d32_gt) \
+    X(greater_equal, PP_B, d32_ge) \
+    X(isnan,         P_B,  d32_isnan) \
+    X(isinf,         P_B,  d32_isinf) \
+    X(isfinite,      P_B,  d32_isfinite) \
+    X(signbit,       P_B,  d32_signbit)
+
+/* Ufuncs of our own, each with its docstring. */
+#define OWN_OPERATIONS(X) \
+    X(from_words,    WW_P,  d32_from_words,   "The canonical pair for the sum of two float32 words.") \
+    X(to_words,      P_WW,  unchanged,        "The float32 words hi and lo, as they are stored.") \
+    X(iscanonical,   P_B,   d32_iscanonical,  "Whether hi is the float32 nearest to hi + lo.") \
+    X(canonicalize,  P_P,   d32_canonicalize, "The canonical pair for any two stored words.") \
+    X(to_odd_hi,     P_W,   d32_to_odd_hi,    "The value rounded to odd, as float32: safe to round again to 22 bits or fewer.") \
+    X(fma,           PPP_P, d32_fma,          "x1 * x2 + x3, within 2u^2 (1 + 80u) of the larger term.") \
+    X(fast_add,      PP_P,  d32_add_fast,     "x1 + x2, with an error relative to |x1| + |x2| only.") \
+    X(fast_subtract, PP_P,  d32_sub_fast,     "x1 - x2, with an error relative to |x1| + |x2| only.") \
+    X(fast_multiply, PP_P,  d32_mul_fast,     "x1 * x2, within 5u^2.") \
+    KERNEL_OPERATIONS(X)
+
+#define KERNEL_OPERATIONS(X) \
+    X(two_sum,         WW_WW,  d32_two_sum,         "The float32 sum and its exact error.") \
+    X(fast_two_sum,    WW_WW,  d32_fast_two_sum,    "The float32 sum and its exact error, for |x1| >= |x2|.") \
+    X(two_diff,        WW_WW,  d32_two_diff,        "The float32 difference and its exact error.") \
+    X(two_prod,        WW_WW,  d32_two_prod,        "The float32 product and its exact error, by fma.") \
+    X(split,           WW_WW,  d32_split,           "x1 as two short words, by the split constant x2 = 2^s + 1.") \
+    X(two_prod_dekker, WWW_WW, d32_two_prod_dekker, "The float32 product and its error, by the split constant x3: exact for 4097 and 8193.") \
+    X(add_dd,          PP_P,   d32_add_dd,          "Unguarded x1 + x2, within 3u^2 / (1 - 4u).") \
+    X(sub_dd,          PP_P,   d32_sub_dd,          "Unguarded x1 - x2, within 3u^2 / (1 - 4u).") \
+    X(add_dd_fast,     PP_P,   d32_add_dd_fast,     "Unguarded x1 + x2, with an error relative to |x1| + |x2| only.") \
+    X(sub_dd_fast,     PP_P,   d32_sub_dd_fast,     "Unguarded x1 - x2, with an error relative to |x1| + |x2| only.") \
+    X(mul_dd,          PP_P,   d32_mul_dd,          "Unguarded x1 * x2, within 4u^2. Not commutative.") \
+    X(mul_dd_fast,     PP_P,   d32_mul_dd_fast,     "Unguarded x1 * x2 without the product of the low words, within 5u^2.") \
+    X(div_dd,          PP_P,   d32_div_dd,          "Unguarded x1 / x2, corrected once.") \
+    X(inv_dd,          P_P,    d32_inv_dd,          "Unguarded 1 / x, corrected once.") \
+    X(div_dd_refined,  PP_P,   d32_div_dd_refined,  "Unguarded x1 / x2, corrected twice.") \
+    X(div_dd_nearest,  PP_P,   d32_div_dd_nearest,  "Unguarded x1 / x2 from an exact residual, within 0.26 ulp48.") \
+    X(sqrt_dd,         P_P,    d32_sqrt_dd,         "Unguarded square root, corrected once.") \
+    X(sqrt_dd_nearest, P_P,    d32_sqrt_dd_nearest, "Unguarded square root from an exact residual, within 0.26 ulp48.") \
+    X(fma_dd,          PPP_P,  d32_fma_dd,          "Unguarded x1 * x2 + x3.") \
+    X(scale2,          PI_P,   d32_scale2,          "Both words of x1 times 2^x2: exact while they stay in range.")
+
+/* Called from C alone. */
+#define INNER_OPERATIONS(X) \
+    X(from_float32, W_P, d32_from_float) \
+    X(to_float32,   P_W, d32_to_float) \
+    X(from_float64, D_P, unchanged) \
+    X(to_float64,   P_D, unchanged) \
+    X(self_check,   W_I, d32_self_check)
+
+/* clang-format on */
+
+#define OPERATIONS(X) NUMPY_OPERATIONS(X) OWN_OPERATIONS(X) INNER_OPERATIONS(X)
+
+#endif

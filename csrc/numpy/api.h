@@ -1,0 +1,61 @@
+/* The one door to Python's and NumPy's C APIs. */
+#ifndef NUMPY_LAYER_API_H
+#define NUMPY_LAYER_API_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL double32_array_api
+#define PY_UFUNC_UNIQUE_SYMBOL double32_ufunc_api
+#ifndef IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#define NO_IMPORT_UFUNC
+#endif
+#include <numpy/arrayobject.h>
+#include <numpy/arrayscalars.h>
+#include <numpy/ufuncobject.h>
+
+#include "../loops/loops.h"
+#include "../loops/one_lane.h"
+
+/* One binary serves every NumPy from 2.0, whichever headers built it. */
+#define NUMPY_2_4 0x15
+#define NUMPY_2_5 0x16
+
+#define UNUSED __attribute__((unused))
+
+/* The parameters of a strided loop, for ufuncs and casts alike. */
+#define LOOP_PARAMETERS \
+    UNUSED PyArrayMethod_Context *context, char *const *data, const npy_intp *dimensions, \
+        const npy_intp *strides, UNUSED NpyAuxData *auxdata
+
+/* Warns or raises for FE_ bits, as np.errstate says. */
+static inline int report_exceptions(const char *where, int raised)
+{
+    int flags = (raised & FE_DIVBYZERO ? NPY_FPE_DIVIDEBYZERO : 0) |
+                (raised & FE_OVERFLOW ? NPY_FPE_OVERFLOW : 0) |
+                (raised & FE_UNDERFLOW ? NPY_FPE_UNDERFLOW : 0) |
+                (raised & FE_INVALID ? NPY_FPE_INVALID : 0);
+    return flags ? PyUFunc_GiveFloatingpointErrors(where, flags) : 0;
+}
+
+static inline PyObject *import_from(const char *module_name, const char *name)
+{
+    PyObject *module = PyImport_ImportModule(module_name);
+    PyObject *found = module ? PyObject_GetAttrString(module, name) : NULL;
+    Py_XDECREF(module);
+    return found;
+}
+
+/* A borrowed reference: builtin DTypes live for ever. */
+static inline PyArray_DTypeMeta *builtin_dtype(int type_number)
+{
+    PyArray_Descr *descr = PyArray_DescrFromType(type_number);
+    PyArray_DTypeMeta *dtype = NPY_DTYPE(descr);
+    Py_DECREF(descr);
+    return dtype;
+}
+
+#endif

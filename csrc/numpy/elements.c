@@ -1,0 +1,77 @@
+#include "elements.h"
+
+#include "from_python.h"
+
+static d32 swapped_if(bool swap, d32 x)
+{
+    if (!swap)
+        return x;
+    return d32_pair(d32w_from_bits((d32i)__builtin_bswap32((d32u)d32w_bits(x.hi))),
+                    d32w_from_bits((d32i)__builtin_bswap32((d32u)d32w_bits(x.lo))));
+}
+
+static d32 read_element(PyArray_Descr *descr, const char *element)
+{
+    return swapped_if(descr && PyDataType_ISBYTESWAPPED(descr), load_pairs(element));
+}
+
+/* A Python float, which json and the like accept. Indexing gives a double32 all the same. */
+PyObject *get_element(PyArray_Descr *descr, char *element)
+{
+    return PyFloat_FromDouble(d32_to_double(read_element(descr, element)));
+}
+
+int set_element(PyArray_Descr *descr, PyObject *object, char *element)
+{
+    d32 x;
+    if (pair_from_object(object, &x) < 0)
+        return -1;
+    store_pairs(element, swapped_if(descr && PyDataType_ISBYTESWAPPED(descr), x));
+    return 0;
+}
+
+void copy_elements(char *to, npy_intp to_stride, const char *from, npy_intp from_stride, npy_intp count, bool swap)
+{
+    if (swap) {
+        for (npy_intp i = 0; i < count; i++)
+            store_pairs(to + i * to_stride, swapped_if(true, load_pairs(from + i * from_stride)));
+    } else if (to_stride == sizeof(d32) && from_stride == sizeof(d32)) {
+        memmove(to, from, (size_t)count * sizeof(d32));
+    } else if (to_stride == sizeof(d32) && from_stride == 0) {
+        uint64_t bits;
+        memcpy(&bits, from, sizeof bits);
+        for (npy_intp i = 0; i < count; i++)
+            memcpy(to + i * sizeof bits, &bits, sizeof bits);
+    } else {
+        for (npy_intp i = 0; i < count; i++)
+            memmove(to + i * to_stride, from + i * from_stride, sizeof(d32));
+    }
+}
+
+/* The table's functions get an array, which may be NULL, in place of a descriptor. */
+static PyArray_Descr *descr_of(void *array) { return array ? PyArray_DESCR(array) : NULL; }
+
+static PyObject *getitem(void *element, void *array) { return get_element(descr_of(array), element); }
+
+static int setitem(PyObject *object, void *element, void *array)
+{
+    return set_element(descr_of(array), object, element);
+}
+
+/* Without a source, it swaps in place. */
+static void copyswapn(void *to, npy_intp to_stride, void *from, npy_intp from_stride, npy_intp count, int swap, UNUSED void *array)
+{
+    copy_elements(to, to_stride, from ? from : to, from ? from_stride : to_stride, count, swap);
+}
+
+static void copyswap(void *to, void *from, int swap, void *array) { copyswapn(to, 0, from, 0, 1, swap, array); }
+
+static npy_bool nonzero(void *element, void *array) { return !d32_iszero(read_element(descr_of(array), element)); }
+
+PyArray_ArrFuncs element_functions = {
+    .getitem = getitem,
+    .setitem = setitem,
+    .copyswapn = copyswapn,
+    .copyswap = copyswap,
+    .nonzero = nonzero,
+};

@@ -1,0 +1,124 @@
+#include "promotion.h"
+
+#include "dtype.h"
+
+PyArray_DTypeMeta *common_dtype(PyArray_DTypeMeta *cls, PyArray_DTypeMeta *other)
+{
+    int type = other->type_num;
+    void *common = Py_NotImplemented;
+    if (other == &PyArray_PyLongDType || other == &PyArray_PyFloatDType || type == NPY_BOOL ||
+        PyTypeNum_ISINTEGER(type) || type == NPY_HALF || type == NPY_FLOAT)
+        common = cls;
+    else if (other == &PyArray_PyComplexDType || type == NPY_CFLOAT)
+        common = &PyArray_CDoubleDType;
+    else if (PyTypeNum_ISFLOAT(type) || PyTypeNum_ISCOMPLEX(type))
+        common = other;
+    return (PyArray_DTypeMeta *)Py_NewRef(common);
+}
+
+PyArray_DTypeMeta *dtype_of_letter(char letter)
+{
+    switch (letter) {
+    case 'W':
+        return &PyArray_FloatDType;
+    case 'D':
+        return &PyArray_DoubleDType;
+    case 'I':
+        return &PyArray_IntDType;
+    case 'B':
+        return &PyArray_BoolDType;
+    default:
+        return &Double32DType;
+    }
+}
+
+/* A promoter is told only its ufunc. */
+static struct {
+    PyObject *ufunc;
+    const struct signature *signature;
+} shapes[2 * OPERATION_COUNT];
+static int shape_count;
+
+static const struct signature *signature_of(PyObject *ufunc)
+{
+    int i = 0;
+    while (shapes[i].ufunc != ufunc)
+        i++;
+    return shapes[i].signature;
+}
+
+/* Runs the pairs of the shape as `common`. The outputs are filled in too: left open, they would
+ * tie with the real loop, and NumPy would fall back to float64. */
+static void fill_operands(const struct signature *signature, PyArray_DTypeMeta *const fixed[],
+                          PyArray_DTypeMeta *common, PyArray_DTypeMeta *chosen[])
+{
+    for (int i = 0; i < signature->operands; i++) {
+        char letter = operand_type(signature, i);
+        chosen[i] = fixed[i] ? fixed[i] : letter == 'P' ? common : dtype_of_letter(letter);
+        Py_INCREF(chosen[i]);
+    }
+}
+
+static int promote_to_own_loop(PyObject *ufunc, UNUSED PyArray_DTypeMeta *const given[],
+                               PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
+{
+    fill_operands(signature_of(ufunc), fixed, &Double32DType, chosen);
+    return 0;
+}
+
+static PyArray_DTypeMeta *common_operand_dtype(const struct signature *signature, PyArray_DTypeMeta *const given[],
+                                               PyArray_DTypeMeta *const fixed[])
+{
+    int first_output = signature->inputs, count = 0;
+    if (fixed[first_output] && operand_type(signature, first_output) == 'P')
+        return (PyArray_DTypeMeta *)Py_NewRef(fixed[first_output]);
+    PyArray_DTypeMeta *inputs[MAX_OPERANDS];
+    for (int i = 0; i < signature->inputs; i++)
+        if (given[i] && operand_type(signature, i) == 'P') /* a reduction gives no first input */
+            inputs[count++] = given[i];
+    return PyArray_PromoteDTypeSequence(count, inputs);
+}
+
+static int promote_to_common(PyObject *ufunc, PyArray_DTypeMeta *const given[],
+                             PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
+{
+    const struct signature *signature = signature_of(ufunc);
+    PyArray_DTypeMeta *common = common_operand_dtype(signature, given, fixed);
+    if (!common)
+        return -1;
+    fill_operands(signature, fixed, common, chosen);
+    Py_DECREF(common);
+    return 0;
+}
+
+/* `ours` has a bit for each input that must be double32; the other operands may be anything. */
+static int add_promoter(PyObject *ufunc, int operands, unsigned ours, PyArrayMethod_PromoterFunction *promoter)
+{
+    PyObject *capsule = PyCapsule_New(promoter, "numpy._ufunc_promoter", NULL);
+    PyObject *pattern = capsule ? PyTuple_New(operands) : NULL;
+    for (int i = 0; pattern && i < operands; i++)
+        PyTuple_SET_ITEM(pattern, i, Py_NewRef(ours >> i & 1 ? (PyObject *)&Double32DType : Py_None));
+    int status = pattern ? PyUFunc_AddPromoter(ufunc, pattern, capsule) : -1;
+    Py_XDECREF(capsule), Py_XDECREF(pattern);
+    return status;
+}
+
+int add_promoters(PyObject *ufunc, const struct signature *signature, bool own)
+{
+    shapes[shape_count].ufunc = ufunc;
+    shapes[shape_count++].signature = signature;
+    if (own)
+        return add_promoter(ufunc, signature->operands, 0, promote_to_own_loop);
+
+    /* Most specific first, or NumPy finds two of them tied. Each names double32 as an input, so
+     * that no call on builtin types alone can match. */
+    unsigned pairs = 0;
+    for (int i = 0; i < signature->inputs; i++)
+        pairs |= (unsigned)(operand_type(signature, i) == 'P') << i;
+    for (int named = signature->inputs; named > 0; named--)
+        for (unsigned ours = 1; ours <= pairs; ours++)
+            if (__builtin_popcount(ours) == named && (ours & pairs) == ours &&
+                add_promoter(ufunc, signature->operands, ours, promote_to_common) < 0)
+                return -1;
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* The scalar type, double32. */
+#ifndef NUMPY_LAYER_SCALAR_H
+#define NUMPY_LAYER_SCALAR_H
+
+#include "api.h"
+
+/* NumPy copies the words from directly after the head. */
+typedef struct {
+    PyObject_HEAD
+    d32 words;
+} Double32Object;
+
+extern PyTypeObject Double32Scalar;
+
+int ready_scalar_type(void);
+PyObject *new_scalar(d32 x);
+
+static inline bool is_scalar(PyObject *object) { return PyObject_TypeCheck(object, &Double32Scalar); }
+static inline d32 scalar_words(PyObject *scalar) { return ((Double32Object *)scalar)->words; }
+
+/* The words, mended if they came through a view or a file. */
+d32 scalar_value(PyObject *scalar);
+
+/* scalar_operators.c */
+extern PyNumberMethods scalar_number_methods;
+PyObject *scalar_compare(PyObject *self, PyObject *other, int comparison);
+
+/* scalar_exact.c: the value as Python's exact numbers see it */
+PyObject *scalar_int(PyObject *self);
+PyObject *scalar_trunc(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_floor(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_ceil(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_round(PyObject *self, PyObject *arguments, PyObject *keywords);
+PyObject *scalar_is_integer(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_as_integer_ratio(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_as_fraction(PyObject *self);
+Py_hash_t scalar_hash(PyObject *self);
+
+/* scalar_text.c */
+PyObject *scalar_str(PyObject *self);
+PyObject *scalar_repr(PyObject *self);
+PyObject *scalar_format(PyObject *self, PyObject *spec);
+
+#endif

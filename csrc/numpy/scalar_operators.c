@@ -1,0 +1,100 @@
+/* The scalar's operators. With a double32 or a Python number they run the kernel directly; with
+ * anything else they are NumPy's, which call the ufunc. */
+#include "from_python.h"
+#include "scalar.h"
+
+#define GENERIC (*PyGenericArrType_Type.tp_as_number)
+
+/* Not np.float64, which is a Python float but wins the promotion. */
+static bool is_direct(PyObject *operand)
+{
+    return is_scalar(operand) || PyFloat_CheckExact(operand) || PyLong_CheckExact(operand) || PyBool_Check(operand);
+}
+
+static int read_operand(PyObject *operand, d32 *x)
+{
+    if (Py_IS_TYPE(operand, &Double32Scalar))
+        return *x = scalar_words(operand), 0;
+    return pair_from_object(operand, x);
+}
+
+static PyObject *apply(enum operation op, const char *where, PyObject *left, PyObject *right)
+{
+    d32 x, y, result;
+    if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
+        return NULL;
+    if (report_exceptions(where, run_once(op, (char *[]){(char *)&x, (char *)&y, (char *)&result})) < 0)
+        return NULL;
+    return new_scalar(result);
+}
+
+#define BINARY_OPERATOR(slot, name) \
+    static PyObject *scalar_##name(PyObject *left, PyObject *right) \
+    { \
+        if (is_direct(left) && is_direct(right)) \
+            return apply(OP_##name, "scalar " #name, left, right); \
+        return GENERIC.slot(left, right); \
+    }
+
+BINARY_OPERATOR(nb_add, add)
+BINARY_OPERATOR(nb_subtract, subtract)
+BINARY_OPERATOR(nb_multiply, multiply)
+BINARY_OPERATOR(nb_true_divide, divide)
+
+static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
+static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }
+static PyObject *scalar_absolute(PyObject *self) { return new_scalar(d32_abs(scalar_words(self))); }
+static int scalar_bool(PyObject *self) { return !d32_iszero(scalar_words(self)); }
+static PyObject *scalar_float(PyObject *self) { return PyFloat_FromDouble(d32_to_double(scalar_words(self))); }
+
+PyNumberMethods scalar_number_methods = {
+    .nb_add = scalar_add,
+    .nb_subtract = scalar_subtract,
+    .nb_multiply = scalar_multiply,
+    .nb_true_divide = scalar_divide,
+    .nb_negative = scalar_negative,
+    .nb_positive = scalar_positive,
+    .nb_absolute = scalar_absolute,
+    .nb_bool = scalar_bool,
+    .nb_int = scalar_int,
+    .nb_float = scalar_float,
+};
+
+static PyObject *compare_pairs(PyObject *self, PyObject *other, int comparison)
+{
+    d32 x = scalar_words(self), y;
+    if (read_operand(other, &y) < 0)
+        return NULL;
+    bool less = isless(x.hi, y.hi) || (x.hi == y.hi && isless(x.lo, y.lo));
+    bool greater = isgreater(x.hi, y.hi) || (x.hi == y.hi && isgreater(x.lo, y.lo));
+    bool equal = d32_eq(x, y);
+    const bool answers[] = {[Py_LT] = less,   [Py_LE] = less || equal, [Py_EQ] = equal,
+                            [Py_NE] = !equal, [Py_GT] = greater,       [Py_GE] = greater || equal};
+    return Py_NewRef(PyArrayScalar_FromLong(answers[comparison]));
+}
+
+static PyObject *compare_exactly(PyObject *self, PyObject *other, int comparison)
+{
+    PyObject *value = d32_isfinite(scalar_value(self)) ? scalar_as_fraction(self) : scalar_float(self);
+    int answer = value ? PyObject_RichCompareBool(value, other, comparison) : -1;
+    Py_XDECREF(value);
+    return answer < 0 ? NULL : Py_NewRef(PyArrayScalar_FromLong(answer));
+}
+
+static bool fits_in_a_pair(PyObject *integer)
+{
+    int overflow;
+    long long n = PyLong_AsLongLongAndOverflow(integer, &overflow);
+    return !overflow && -(1LL << 48) < n && n < 1LL << 48;
+}
+
+/* A Python float is rounded to a pair, as it is for np.float32, so double32(0.1) == 0.1. Exact
+ * numbers (int, Fraction, Decimal) are compared exactly. */
+PyObject *scalar_compare(PyObject *self, PyObject *other, int comparison)
+{
+    if (PyLong_Check(other) ? fits_in_a_pair(other) : is_direct(other))
+        return compare_pairs(self, other, comparison);
+    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other) && PyObject_HasAttrString(other, "as_integer_ratio"))
+        return compare_exactly(self, other, comparison);
+    return PyGenericArrType_Type.tp_richcompare(self, other, comparison);
+}

@@ -1,0 +1,14 @@
+#ifndef NUMPY_LAYER_UFUNCS_H
+#define NUMPY_LAYER_UFUNCS_H
+
+#include "api.h"
+
+/* Adds the table's loops to NumPy's ufuncs, and makes our own as attributes of the module. */
+int register_ufuncs(PyObject *module);
+
+/* NumPy's ufunc of that name, as a new reference. */
+PyObject *numpy_ufunc(const char *name);
+
+int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop);
+
+#endif

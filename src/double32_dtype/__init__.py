@@ -1,0 +1,39 @@
+"""A float-float NumPy dtype: each value is the exact sum of two float32 words, about 48 bits."""
+
+from . import _numpy_tables, fast, kernels
+from ._core import (
+    canonicalize,
+    double32,
+    fma,
+    from_words,
+    iscanonical,
+    simd_level,
+    to_odd_hi,
+    to_words,
+)
+from ._exact import reference, ulp_error
+from ._self_check import self_check, warn_unless_strict
+from ._sources import get_include
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "canonicalize",
+    "double32",
+    "fast",
+    "fma",
+    "from_words",
+    "get_include",
+    "iscanonical",
+    "kernels",
+    "reference",
+    "self_check",
+    "simd_level",
+    "to_odd_hi",
+    "to_words",
+    "ulp_error",
+]
+
+_numpy_tables.register()
+warn_unless_strict()
+del warn_unless_strict

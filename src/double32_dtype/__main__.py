@@ -1,0 +1,25 @@
+"""Prints what a bug report needs: versions, the SIMD path and the self-check."""
+
+import platform
+
+import numpy as np
+
+from . import __version__, self_check, simd_level
+from ._core import simd_levels
+
+
+def main() -> int:
+    print(f"double32_dtype {__version__}")
+    print(f"NumPy {np.__version__}, Python {platform.python_version()}, {platform.machine()}")
+    print(f"SIMD path: {simd_level()} (available: {', '.join(simd_levels())})")
+    try:
+        self_check()
+    except FloatingPointError as error:
+        print(f"self-check: failed: {error}")
+        return 1
+    print("self-check: passed")
+    return 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

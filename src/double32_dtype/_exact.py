@@ -1,0 +1,58 @@
+"""Exact values and errors, through mpmath, which is imported on first use."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._core import double32, to_words
+
+QUANTUM_EXPONENT = -149
+
+
+def reference(x: ArrayLike) -> Any:
+    """Return the exact value as `mpmath.mpf`, or an object array of them for an array.
+
+    The result does not depend on `mp.prec`, which is left alone. An mpf has no negative zero.
+    """
+    from mpmath import libmp, mp
+
+    def exact_sum(hi: float, lo: float) -> Any:
+        return mp.make_mpf(libmp.mpf_add(libmp.from_float(hi), libmp.from_float(lo)))
+
+    with np.errstate(invalid="ignore"):
+        return np.frompyfunc(exact_sum, 2, 1)(*to_words(np.asarray(x, dtype=double32)))
+
+
+def ulp_error(x: ArrayLike, exact: Any) -> Any:
+    """Return |x - exact| in ulp48 of `exact`, as float64. The operands broadcast.
+
+    `exact` holds `mpmath.mpf` values, ints, floats or Fractions. Below 2^-102, where pairs are a
+    quantum apart, the unit is the quantum, 2^-149. Equal infinities and two NaNs are 0 apart; any
+    other pair with an infinity or a NaN is infinitely far apart.
+    """
+    from mpmath import libmp, mp
+
+    def raw(number: Any) -> Any:
+        if hasattr(number, "_mpf_"):
+            return number._mpf_
+        if isinstance(number, float | np.floating) and not np.isfinite(number):
+            return libmp.from_float(float(number))
+        if not hasattr(number, "as_integer_ratio"):
+            raise TypeError(f"an exact value must be a real number, not {number!r}")
+        return libmp.from_rational(*number.as_integer_ratio(), 512)
+
+    def error(value: Any, target: Any) -> float:
+        got, want = raw(value), raw(target)
+        if not (mp.isfinite(value) and mp.isfinite(mp.make_mpf(want))):
+            return 0.0 if got == want else math.inf
+        _, mantissa, exponent, bits = want
+        unit = max(exponent + bits - 48, QUANTUM_EXPONENT) if mantissa else QUANTUM_EXPONENT
+        distance = libmp.mpf_abs(libmp.mpf_sub(got, want, 53, libmp.round_nearest))
+        return float(libmp.to_float(libmp.mpf_shift(distance, -unit)))
+
+    if getattr(exact, "dtype", None) == double32:
+        exact = reference(exact)
+    with np.errstate(all="ignore"):
+        return np.asarray(np.frompyfunc(error, 2, 1)(reference(x), exact), dtype=np.float64)[()]

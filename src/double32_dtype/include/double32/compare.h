@@ -1,0 +1,28 @@
+/* Comparison by exact value. Rounding is monotonic, so canonical pairs order word by word. */
+#ifndef D32_COMPARE_H
+#define D32_COMPARE_H
+
+D32_FN d32m d32_eq(d32 x, d32 y) { return d32m_and(d32w_eq(x.hi, y.hi), d32w_eq(x.lo, y.lo)); }
+D32_FN d32m d32_ne(d32 x, d32 y) { return d32m_not(d32_eq(x, y)); }
+
+D32_FN d32m d32_lt(d32 x, d32 y)
+{
+    return d32m_or(d32w_lt(x.hi, y.hi), d32m_and(d32w_eq(x.hi, y.hi), d32w_lt(x.lo, y.lo)));
+}
+
+D32_FN d32m d32_le(d32 x, d32 y)
+{
+    return d32m_or(d32w_lt(x.hi, y.hi), d32m_and(d32w_eq(x.hi, y.hi), d32w_le(x.lo, y.lo)));
+}
+
+D32_FN d32m d32_gt(d32 x, d32 y) { return d32_lt(y, x); }
+D32_FN d32m d32_ge(d32 x, d32 y) { return d32_le(y, x); }
+
+/* |x| < |y|. */
+D32_FN d32m d32_smaller(d32 x, d32 y)
+{
+    return d32_lt(d32_pair(d32w_abs(x.hi), d32w_flipsign(x.lo, x.hi)),
+                  d32_pair(d32w_abs(y.hi), d32w_flipsign(y.lo, y.hi)));
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Exact steps: the result of one float32 operation, and its rounding error. */
+#ifndef D32_EXACT_H
+#define D32_EXACT_H
+
+/* a + b in 6 operations (Knuth's 2Sum).
+ * Requires: no step overflows. One can even if a + b does not, when |b| is FLT_MAX. */
+D32_FN d32 d32_two_sum(d32w a, d32w b)
+{
+    d32w sum = d32w_add(a, b);
+    d32w b_part = d32w_sub(sum, a);
+    d32w a_part = d32w_sub(sum, b_part);
+    return d32_pair(sum, d32w_add(d32w_sub(a, a_part), d32w_sub(b, b_part)));
+}
+
+/* a - b in 6 operations: two_sum(a, -b) but for the sign of a zero. */
+D32_FN d32 d32_two_diff(d32w a, d32w b)
+{
+    d32w difference = d32w_sub(a, b);
+    d32w b_part = d32w_sub(a, difference);
+    d32w a_part = d32w_add(difference, b_part);
+    return d32_pair(difference, d32w_add(d32w_sub(a, a_part), d32w_sub(b_part, b)));
+}
+
+/* a + b in 3 operations (Dekker's Fast2Sum).
+ * Requires: a is a multiple of ulp(b), as when |a| >= |b| or a is zero. */
+D32_FN d32 d32_fast_two_sum(d32w a, d32w b)
+{
+    d32w sum = d32w_add(a, b);
+    return d32_pair(sum, d32w_sub(b, d32w_sub(sum, a)));
+}
+
+/* a * b in 2 operations.
+ * Requires: the product is finite, and zero or at least 2^-102. */
+D32_FN d32 d32_two_prod(d32w a, d32w b)
+{
+    d32w product = d32w_mul(a, b);
+    return d32_pair(product, d32w_fma(a, b, d32w_neg(product)));
+}
+
+/* a as two short words (Veltkamp). With constant = 2^s + 1, hi has 24 - s bits and lo has s - 1.
+ * Requires: constant * a is finite. */
+D32_FN d32 d32_split(d32w a, d32w constant)
+{
+    d32w scaled = d32w_mul(constant, a);
+    d32w hi = d32w_sub(scaled, d32w_sub(scaled, a));
+    return d32_pair(hi, d32w_sub(a, hi));
+}
+
+/* a * b in 17 operations and no fma (Dekker).
+ * Requires: as two_prod and split, and halves of at most 12 bits, so constant is 4097 or 8193.
+ *           The library uses 4097, which overflows later. */
+D32_FN d32 d32_two_prod_dekker(d32w a, d32w b, d32w constant)
+{
+    d32 x = d32_split(a, constant);
+    d32 y = d32_split(b, constant);
+    d32w product = d32w_mul(a, b);
+    d32w head = d32w_sub(d32w_mul(x.hi, y.hi), product);
+    d32w cross = d32w_add(d32w_add(head, d32w_mul(x.hi, y.lo)), d32w_mul(x.lo, y.hi));
+    return d32_pair(product, d32w_add(cross, d32w_mul(x.lo, y.lo)));
+}
+
+#endif
