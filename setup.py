@@ -1,6 +1,7 @@
 """Builds the extension; everything else is in pyproject.toml."""
 
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from glob import glob
 from typing import Any
@@ -30,6 +31,15 @@ UNSAFE_FLAGS = {
     "-mdaz-ftz",
 }
 
+# On x86, gcc orders instructions only after it has given out the registers, and the long kernels
+# then spill.
+GCC_SCHEDULING = ["-fschedule-insns", "-fsched-pressure"]
+
+
+def is_clang(compiler: list[str]) -> bool:
+    macros = subprocess.run([*compiler, "-dM", "-E", "-"], input=b"", capture_output=True)
+    return b"__clang__" in macros.stdout
+
 
 class StrictParallelBuild(build_ext):
     def build_extensions(self) -> None:
@@ -38,6 +48,8 @@ class StrictParallelBuild(build_ext):
                 f"double32 needs strict IEEE 754 arithmetic: remove {' '.join(sorted(unsafe))} "
                 "from CFLAGS and LDFLAGS, or its error terms would be optimized away"
             )
+        if not is_clang(self.compiler.compiler_so):
+            core.extra_compile_args += GCC_SCHEDULING
         compile_in_turn = self.compiler.compile
 
         def compile_in_parallel(sources: list[str], **options: Any) -> list[str]:

@@ -7,17 +7,11 @@
 #include "exceptions.h"
 #include "loops.h"
 
-#define STAGE_ELEMENTS 128
+#define STAGE_ELEMENTS 512
 
 #define SHAPE_INPUTS(shape) (#shape[1] == '_' ? 1 : #shape[2] == '_' ? 2 : 3)
 #define SIGNATURE(name, shape, ...) {#name, #shape, SHAPE_INPUTS(shape), SHAPE_OPERANDS(shape)},
 const struct signature signatures[OPERATION_COUNT] = {OPERATIONS(SIGNATURE)};
-
-static ptrdiff_t operand_size(const struct signature *signature, int operand)
-{
-    char type = operand_type(signature, operand);
-    return type == 'B' ? 1 : type == 'W' || type == 'I' ? 4 : 8;
-}
 
 static inline void copy_sized(char *to, ptrdiff_t to_stride, const char *from,
                               ptrdiff_t from_stride, ptrdiff_t count, size_t size)
@@ -29,10 +23,21 @@ static inline void copy_sized(char *to, ptrdiff_t to_stride, const char *from,
 
 static void gather(char *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size)
 {
-    if (size == 8)
-        copy_sized(stage, 8, from, stride, count, 8);
-    else
+    if (size == 4) {
         copy_sized(stage, 4, from, stride, count, 4);
+        return;
+    }
+    /* Stores are what limits a copy, so each takes two elements. */
+    ptrdiff_t i = 0;
+#pragma GCC unroll 4
+    for (; i + 2 <= count; i += 2) {
+        double first, second;
+        memcpy(&first, from + i * stride, 8);
+        memcpy(&second, from + (i + 1) * stride, 8);
+        double both __attribute__((vector_size(16))) = {first, second};
+        memcpy(stage + 8 * i, &both, 16);
+    }
+    copy_sized(stage + 8 * i, 8, from + i * stride, stride, count - i, 8);
 }
 
 static void scatter(char *to, ptrdiff_t stride, const char *stage, ptrdiff_t count, ptrdiff_t size)

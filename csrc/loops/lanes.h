@@ -1,39 +1,84 @@
-/* Loads and stores that are the same on every instruction set. None needs alignment. */
+/* Loads and stores for the vector paths, from those of one register. None needs alignment.
+ *
+ * Separating the words of pairs is quickest if it may shuffle the lanes. So the including file
+ * supplies split_pairs and join_pairs, and to_lane_order and to_memory_order to shuffle other
+ * operands alike. */
 #ifndef LOOPS_LANES_H
 #define LOOPS_LANES_H
 
 #include <string.h>
 
+#define REGISTER_LANES (D32_LANES / 2)
+
+typedef double doubles __attribute__((vector_size(2 * D32_REGISTER_BYTES)));
+
+D32_FN d32 load_pairs(const char *from)
+{
+    d32 x;
+    split_pairs(from, &x.hi.p, &x.lo.p);
+    split_pairs(from + 8 * REGISTER_LANES, &x.hi.q, &x.lo.q);
+    return x;
+}
+
+D32_FN void store_pairs(char *to, d32 x)
+{
+    join_pairs(to, x.hi.p, x.lo.p);
+    join_pairs(to + 8 * REGISTER_LANES, x.hi.q, x.lo.q);
+}
+
+D32_FN void store_bools(char *to, d32m truth)
+{
+    narrow_bools(to, truth.p);
+    narrow_bools(to + REGISTER_LANES, truth.q);
+}
+
 D32_FN d32w load_words(const char *from)
 {
-    d32w words;
-    memcpy(&words, from, sizeof words);
-    return words;
+    d32_floats p, q;
+    memcpy(&p, from, sizeof p);
+    memcpy(&q, from + sizeof p, sizeof q);
+    return (d32w){to_lane_order(p), to_lane_order(q)};
 }
 
-D32_FN void store_words(char *to, d32w words) { memcpy(to, &words, sizeof words); }
-
-D32_FN d32i load_ints(const char *from) { return d32w_bits(load_words(from)); }
-D32_FN void store_ints(char *to, d32i ints) { store_words(to, d32w_from_bits(ints)); }
-
-/* d32_from_double, for any number of lanes. */
-D32_FN d32 load_doubles(const char *from)
+D32_FN void store_words(char *to, d32w words)
 {
-    d32d values;
-    memcpy(&values, from, sizeof values);
-    d32w hi = D32_NARROW(values);
-    d32d rest = values - D32_WIDEN(hi); /* exact */
-    d32m tiny = d32w_below(hi, 0x1p-126f);
-    if (d32m_any(tiny))
-        D32_SIGNAL(UNDERFLOW, d32m_and(tiny, d32w_isnonzero(D32_NARROW(rest * 0x1p1000))));
-    return d32_from_rounded_words(hi, D32_NARROW(rest));
+    d32_floats p = to_memory_order(words.p), q = to_memory_order(words.q);
+    memcpy(to, &p, sizeof p);
+    memcpy(to + sizeof p, &q, sizeof q);
 }
 
-/* d32_to_double, for any number of lanes. */
+/* v as a float32, and what that leaves, times `scale`, as another. */
+D32_FN void split_doubles(const char *from, double scale, d32_floats *hi, d32_floats *lo)
+{
+    doubles values;
+    memcpy(&values, from, sizeof values);
+    d32_floats nearest = __builtin_convertvector(values, d32_floats);
+    doubles rest = values - __builtin_convertvector(nearest, doubles); /* exact */
+    *hi = to_lane_order(nearest);
+    *lo = to_lane_order(__builtin_convertvector(rest * scale, d32_floats));
+}
+
+D32_FN d32 load_rounded_words(const char *from, double scale)
+{
+    d32 x;
+    split_doubles(from, scale, &x.hi.p, &x.lo.p);
+    split_doubles(from + sizeof(doubles), scale, &x.hi.q, &x.lo.q);
+    return x;
+}
+
+D32_FN void store_differences(char *to, d32_floats a, d32_floats b)
+{
+    doubles values = __builtin_convertvector(to_memory_order(a), doubles) -
+                     __builtin_convertvector(to_memory_order(b), doubles);
+    memcpy(to, &values, sizeof values);
+}
+
+/* As d32_to_double. */
 D32_FN void store_doubles(char *to, d32 x)
 {
-    d32d values = D32_WIDEN(x.hi) - D32_WIDEN(d32_neg(x).lo);
-    memcpy(to, &values, sizeof values);
+    d32w minus_lo = d32_neg(x).lo;
+    store_differences(to, x.hi.p, minus_lo.p);
+    store_differences(to + sizeof(doubles), x.hi.q, minus_lo.q);
 }
 
 #endif

@@ -28,6 +28,12 @@ static inline char operand_type(const struct signature *signature, int operand)
     return signature->shape[operand + (operand >= signature->inputs)];
 }
 
+static inline ptrdiff_t operand_size(const struct signature *signature, int operand)
+{
+    char type = operand_type(signature, operand);
+    return type == 'B' ? 1 : type == 'W' || type == 'I' ? 4 : 8;
+}
+
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 

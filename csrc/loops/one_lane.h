@@ -1,4 +1,4 @@
-/* How single pairs and bools lie in memory. */
+/* Loads and stores for one lane. None needs alignment. */
 #ifndef LOOPS_ONE_LANE_H
 #define LOOPS_ONE_LANE_H
 
@@ -22,5 +22,29 @@ D32_FN void store_pairs(char *to, d32 x)
 }
 
 D32_FN void store_bools(char *to, d32m truth) { *to = truth; }
+
+D32_FN d32w load_words(const char *from)
+{
+    d32w word;
+    memcpy(&word, from, sizeof word);
+    return word;
+}
+
+D32_FN void store_words(char *to, d32w word) { memcpy(to, &word, sizeof word); }
+
+/* A float64 as a float32, and what that leaves, times `scale`, as another. */
+D32_FN d32 load_rounded_words(const char *from, double scale)
+{
+    double v;
+    memcpy(&v, from, sizeof v);
+    float hi = (float)v;
+    return d32_pair(hi, (float)((v - hi) * scale));
+}
+
+D32_FN void store_doubles(char *to, d32 x)
+{
+    double v = d32_to_double(x);
+    memcpy(to, &v, sizeof v);
+}
 
 #endif

@@ -1,12 +1,24 @@
 /* One loop for each shape of operation, and from them a block loop for each row of the table.
- * The including file supplies the target, load_pairs, store_pairs and store_bools. */
+ * The including file supplies the target, and one_lane.h or lanes.h. */
 #ifndef LOOPS_SHAPES_H
 #define LOOPS_SHAPES_H
 
-#include "lanes.h"
 #include "loops.h"
 
 D32_FN d32 unchanged(d32 x) { return x; }
+
+D32_FN d32i load_ints(const char *from) { return d32w_bits(load_words(from)); }
+D32_FN void store_ints(char *to, d32i ints) { store_words(to, d32w_from_bits(ints)); }
+
+/* As d32_from_double. */
+D32_FN d32 load_doubles(const char *from)
+{
+    d32 words = load_rounded_words(from, 1);
+    d32m tiny = d32w_below(words.hi, 0x1p-126f);
+    if (d32m_any(tiny))
+        D32_SIGNAL(UNDERFLOW, d32m_and(tiny, d32w_isnonzero(load_rounded_words(from, 0x1p1000).lo)));
+    return d32_from_rounded_words(words.hi, words.lo);
+}
 
 D32_FN void store_both_words(char *hi, char *lo, d32 x)
 {
@@ -48,7 +60,26 @@ D32_FN void store_both_words(char *hi, char *lo, d32 x)
 #define BLOCK_OF_ROW(...) DEFINE_BLOCK(__VA_ARGS__, )
 OPERATIONS(BLOCK_OF_ROW)
 
-#define BLOCK_ENTRY(name, ...) name##_block,
+/* Every step of a quotient waits for its two float32 divisions, so the vector paths start them
+ * one vector ahead. */
+static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
+{
+    const char *xs = data[0], *ys = data[1];
+    char *out = data[2];
+    const ptrdiff_t x_step = steps[0], y_step = steps[1], out_step = steps[2];
+    d32 x = load_pairs(xs), y = load_pairs(ys);
+    d32w leading = d32w_div(x.hi, y.hi), inverse = d32w_div(d32w_one(), y.hi);
+    for (; vectors > 1; vectors--, out += out_step) {
+        d32 next_x = load_pairs(xs += x_step), next_y = load_pairs(ys += y_step);
+        d32w next_leading = d32w_div(next_x.hi, next_y.hi);
+        d32w next_inverse = d32w_div(d32w_one(), next_y.hi);
+        store_pairs(out, d32_finish_div(x, y, leading, inverse));
+        x = next_x, y = next_y, leading = next_leading, inverse = next_inverse;
+    }
+    divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
+}
+
+#define BLOCK_ENTRY(name, ...) OP_##name == OP_divide && D32_LANES > 1 ? divide_ahead_block : name##_block,
 #define PATH(label, one_lane_path) \
     { .name = label, .lanes = D32_LANES, .one_lane = &one_lane_path, .blocks = {OPERATIONS(BLOCK_ENTRY)} }
 

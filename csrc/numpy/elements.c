@@ -6,8 +6,8 @@ static d32 swapped_if(bool swap, d32 x)
 {
     if (!swap)
         return x;
-    return d32_pair(d32w_from_bits((d32i)__builtin_bswap32((d32u)d32w_bits(x.hi))),
-                    d32w_from_bits((d32i)__builtin_bswap32((d32u)d32w_bits(x.lo))));
+    return d32_pair(d32w_from_bits((d32i)__builtin_bswap32((uint32_t)d32w_bits(x.hi))),
+                    d32w_from_bits((d32i)__builtin_bswap32((uint32_t)d32w_bits(x.lo))));
 }
 
 static d32 read_element(PyArray_Descr *descr, const char *element)

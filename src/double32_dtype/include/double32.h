@@ -17,6 +17,7 @@
 #include "double32/pair.h"
 #include "double32/compare.h"
 #include "double32/exact.h"
+#include "double32/triple.h"
 #include "double32/kernels.h"
 #include "double32/quotients.h"
 #include "double32/convert.h"

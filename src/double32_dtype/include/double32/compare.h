@@ -18,11 +18,4 @@ D32_FN d32m d32_le(d32 x, d32 y)
 D32_FN d32m d32_gt(d32 x, d32 y) { return d32_lt(y, x); }
 D32_FN d32m d32_ge(d32 x, d32 y) { return d32_le(y, x); }
 
-/* |x| < |y|. */
-D32_FN d32m d32_smaller(d32 x, d32 y)
-{
-    return d32_lt(d32_pair(d32w_abs(x.hi), d32w_flipsign(x.lo, x.hi)),
-                  d32_pair(d32w_abs(y.hi), d32w_flipsign(y.lo, y.hi)));
-}
-
 #endif

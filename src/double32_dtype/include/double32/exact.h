@@ -8,8 +8,8 @@ D32_FN d32 d32_two_sum(d32w a, d32w b)
 {
     d32w sum = d32w_add(a, b);
     d32w b_part = d32w_sub(sum, a);
-    d32w a_part = d32w_sub(sum, b_part);
-    return d32_pair(sum, d32w_add(d32w_sub(a, a_part), d32w_sub(b, b_part)));
+    d32w a_part = d32w_sub_aside(sum, b_part);
+    return d32_pair(sum, d32w_add_aside(d32w_sub_aside(a, a_part), d32w_sub_aside(b, b_part)));
 }
 
 /* a - b in 6 operations: two_sum(a, -b) but for the sign of a zero. */
@@ -17,8 +17,9 @@ D32_FN d32 d32_two_diff(d32w a, d32w b)
 {
     d32w difference = d32w_sub(a, b);
     d32w b_part = d32w_sub(a, difference);
-    d32w a_part = d32w_add(difference, b_part);
-    return d32_pair(difference, d32w_add(d32w_sub(a, a_part), d32w_sub(b_part, b)));
+    d32w a_part = d32w_add_aside(difference, b_part);
+    d32w error = d32w_add_aside(d32w_sub_aside(a, a_part), d32w_sub_aside(b_part, b));
+    return d32_pair(difference, error);
 }
 
 /* a + b in 3 operations (Dekker's Fast2Sum).
@@ -28,6 +29,8 @@ D32_FN d32 d32_fast_two_sum(d32w a, d32w b)
     d32w sum = d32w_add(a, b);
     return d32_pair(sum, d32w_sub(b, d32w_sub(sum, a)));
 }
+
+D32_FN d32 d32_renormalize(d32 x) { return d32_fast_two_sum(x.hi, x.lo); }
 
 /* a * b in 2 operations.
  * Requires: the product is finite, and zero or at least 2^-102. */

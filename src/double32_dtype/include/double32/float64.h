@@ -15,7 +15,7 @@ D32_COLD d32 d32_from_rounded_words_rare(d32w hi, d32w lo, d32 sum)
 D32_FN d32 d32_from_rounded_words(d32w hi, d32w lo)
 {
     d32 sum = d32_keep_sign(d32_fast_two_sum(hi, lo), hi);
-    if (D32_UNLIKELY(d32m_any(d32m_not(d32_isfinite(sum)))))
+    if (D32_UNLIKELY(d32m_any(d32_isnonfinite(sum))))
         return d32_from_rounded_words_rare(hi, lo, sum);
     return sum;
 }

@@ -16,7 +16,7 @@ D32_FN d32m d32_both_finite(d32 x, d32 y) { return d32m_and(d32_isfinite(x), d32
 D32_FN d32m d32_either_nan(d32 x, d32 y) { return d32m_or(d32_isnan(x), d32_isnan(y)); }
 
 /* A step can overflow although the sum is finite, as in (FLT_MAX, -2^102) + 2^103. */
-D32_COLD d32 d32_add_rare(d32 x, d32 y, d32 sum)
+D32_FN d32 d32_add_rare(d32 x, d32 y, d32 sum)
 {
     d32m finite = d32_both_finite(x, y);
     d32m retry = d32m_and_not(finite, d32_isfinite(sum));
@@ -30,7 +30,7 @@ D32_COLD d32 d32_add_rare(d32 x, d32 y, d32 sum)
 
 D32_FN d32 d32_guard_sum(d32 x, d32 y, d32 sum)
 {
-    if (D32_UNLIKELY(d32m_any(d32m_not(d32_isfinite(sum)))))
+    if (D32_UNLIKELY(d32m_any(d32_isnonfinite(sum))))
         return d32_add_rare(x, y, sum);
     return sum;
 }
@@ -59,54 +59,48 @@ D32_FN d32 d32_sub_fast(d32 x, d32 y)
 }
 
 /* The product overflowed, or is so small that its error terms underflow. */
-D32_COLD d32 d32_mul_rare(d32m rare, d32 x, d32 y, d32 product)
+D32_FN d32 d32_mul_rare(d32m rare, d32 x, d32 y, d32 product)
 {
     d32m finite = d32_both_finite(x, y);
     d32m retry = d32m_and(rare, finite);
     d32 result = d32_special(d32m_not(finite), d32w_mul(x.hi, y.hi), d32_either_nan(x, y), product);
     if (!d32m_any(retry))
         return result;
-    d32 scaled = d32_mul_dd(d32_significand(x), d32_significand(y));
+    d32 scaled = d32_mul_dd_commuting(d32_significand(x), d32_significand(y));
     d32i exponent = d32i_add(d32w_exponent(x.hi), d32w_exponent(y.hi));
     return d32_select(retry, d32_rescale(retry, scaled, exponent), result);
 }
 
-D32_FN d32 d32_guard_product(d32 larger, d32 smaller, d32 unsigned_product)
+D32_FN d32 d32_guard_product(d32 x, d32 y, d32 unsigned_product)
 {
-    d32 product = d32_keep_sign(unsigned_product, d32w_mul(larger.hi, smaller.hi));
-    d32m tiny = d32m_and(d32w_below(product.hi, 0x1p-98f), d32w_isnonzero(smaller.hi));
-    d32m rare = d32m_or(tiny, d32m_not(d32_isfinite(product)));
+    d32 product = d32_keep_sign(unsigned_product, d32w_mul(x.hi, y.hi));
+    d32m tiny = d32m_and(d32w_below(product.hi, 0x1p-98f), d32w_isnonzero(d32w_min_abs(x.hi, y.hi)));
+    d32m rare = d32m_or(tiny, d32_isnonfinite(product));
     if (D32_UNLIKELY(d32m_any(rare)))
-        return d32_mul_rare(rare, larger, smaller, product);
+        return d32_mul_rare(rare, x, y, product);
     return product;
 }
 
-/* Ordering the operands by magnitude makes x * y == y * x and (-x) * y == -(x * y). */
-D32_FN d32 d32_mul(d32 x, d32 y)
-{
-    d32m swap = d32_smaller(x, y);
-    d32 larger = d32_select(swap, y, x);
-    d32 smaller = d32_select(swap, x, y);
-    return d32_guard_product(larger, smaller, d32_mul_dd(larger, smaller));
-}
+/* x * y == y * x and (-x) * y == -(x * y), always. */
+D32_FN d32 d32_mul(d32 x, d32 y) { return d32_guard_product(x, y, d32_mul_dd_commuting(x, y)); }
 
 D32_FN d32 d32_mul_fast(d32 x, d32 y)
 {
-    d32m swap = d32_smaller(x, y);
-    d32 larger = d32_select(swap, y, x);
-    d32 smaller = d32_select(swap, x, y);
-    return d32_guard_product(larger, smaller, d32_mul_dd_fast(larger, smaller));
+    d32 product = d32_mul_commuting(x, y, d32_cross_terms_fast(x, y), d32_cross_terms_fast(y, x));
+    return d32_guard_product(x, y, product);
 }
 
 D32_FN d32 d32_square(d32 x) { return d32_guard_product(x, x, d32_mul_dd(x, x)); }
 
 /* The numerator or the quotient is tiny, or a step overflowed: 1 / y.hi for a tiny divisor, or
- * x.hi / y.hi for 2^127 / (0.5, 2^-25), which is finite. */
-D32_COLD d32 d32_div_rare(d32m rare, d32 x, d32 y, d32 quotient)
+ * x.hi / y.hi for 2^127 / (0.5, 2^-25), which is finite. Or the quotient is next to a tie. */
+D32_COLD d32 d32_div_rare(d32m tiny, d32 x, d32 y)
 {
+    d32w word = d32w_div(x.hi, y.hi);
+    d32 quotient = d32_keep_sign(d32_div_dd_nearest(x, y), word);
+    d32m rare = d32m_or(tiny, d32_isnonfinite(quotient));
     d32m ordinary = d32m_and_not(d32_both_finite(x, y), d32m_or(d32_iszero(x), d32_iszero(y)));
     d32m retry = d32m_and(rare, ordinary);
-    d32w word = d32w_div(x.hi, y.hi);
     D32_SIGNAL(DIVBYZERO, d32m_and(d32m_and(d32_isfinite(x), d32_iszero(y)), d32w_isinf(word)));
     d32 result = d32_special(d32m_and_not(rare, ordinary), word, d32_either_nan(x, y), quotient);
     if (!d32m_any(retry))
@@ -116,20 +110,27 @@ D32_COLD d32 d32_div_rare(d32m rare, d32 x, d32 y, d32 quotient)
     return d32_select(retry, d32_rescale(retry, scaled, exponent), result);
 }
 
+/* Takes x.hi / y.hi and 1 / y.hi, so that a loop can start them early. */
+D32_FN d32 d32_finish_div(d32 x, d32 y, d32w leading, d32w inverse)
+{
+    d32m small = d32w_lt(d32w_min_abs(x.hi, leading), d32w_of(0x1p-88f));
+    d32m tiny = d32m_and(small, d32w_isnonzero(x.hi));
+    d32_triple terms = d32_div_triple(x, y, leading, inverse);
+    d32 words = d32_two_words(terms);
+    if (D32_UNLIKELY(d32m_any(d32m_or(tiny, d32_near_tie(words)))))
+        return d32_div_rare(tiny, x, y);
+    return d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+}
+
 /* Exact for x / 1, and for integers below 2^48 that divide evenly. */
 D32_FN d32 d32_div(d32 x, d32 y)
 {
-    d32 quotient = d32_keep_sign(d32_div_dd_nearest(x, y), d32w_div(x.hi, y.hi));
-    d32m tiny = d32m_or(d32w_below(x.hi, 0x1p-88f), d32w_below(quotient.hi, 0x1p-102f));
-    d32m rare = d32m_or(d32m_and(tiny, d32w_isnonzero(x.hi)), d32m_not(d32_isfinite(quotient)));
-    if (D32_UNLIKELY(d32m_any(rare)))
-        return d32_div_rare(rare, x, y, quotient);
-    return quotient;
+    return d32_finish_div(x, y, d32w_div(x.hi, y.hi), d32w_div(d32w_one(), y.hi));
 }
 
 D32_FN d32 d32_inv(d32 y) { return d32_div(d32_of(1.0f), y); }
 
-D32_COLD d32 d32_sqrt_rare(d32m rare, d32 x, d32 root)
+D32_FN d32 d32_sqrt_rare(d32m rare, d32 x, d32 root)
 {
     d32m tiny = d32m_and(d32w_lt(d32w_zero(), x.hi), d32w_below(x.hi, 0x1p-88f));
     d32 scaled = d32_sqrt_dd_nearest(d32_times_pow2(x, d32w_of(0x1p64f)));
@@ -149,7 +150,7 @@ D32_FN d32 d32_sqrt(d32 x)
 }
 
 /* Brings the larger of x * y and z next to 1. */
-D32_COLD d32 d32_fma_rare(d32m rare, d32 x, d32 y, d32 z, d32 sum)
+D32_FN d32 d32_fma_rare(d32m rare, d32 x, d32 y, d32 z, d32 sum)
 {
     d32m finite = d32m_and(d32_both_finite(x, y), d32_isfinite(z));
     d32m retry = d32m_and(rare, finite);
@@ -174,7 +175,7 @@ D32_FN d32 d32_fma(d32 x, d32 y, d32 z)
     d32 sum = d32_keep_negative_zero(d32_fma_dd(x, y, z), d32w_add(product, z.hi));
     d32m all_zero = d32m_and(d32m_or(d32_iszero(x), d32_iszero(y)), d32_iszero(z));
     d32m tiny = d32m_and(d32w_below(product, 0x1p-77f), d32w_below(z.hi, 0x1p-77f));
-    d32m rare = d32m_or(d32m_and_not(tiny, all_zero), d32m_not(d32_isfinite(sum)));
+    d32m rare = d32m_or(d32m_and_not(tiny, all_zero), d32_isnonfinite(sum));
     if (D32_UNLIKELY(d32m_any(rare)))
         return d32_fma_rare(rare, x, y, z, sum);
     return sum;

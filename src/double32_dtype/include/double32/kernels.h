@@ -9,8 +9,8 @@
 /* The exact sum of the high words plus that of the low words, as a pair. */
 D32_FN d32 d32_merge_sums(d32 high, d32 low)
 {
-    d32 head = d32_fast_two_sum(high.hi, d32w_add(high.lo, low.hi));
-    return d32_fast_two_sum(head.hi, d32w_add(low.lo, head.lo));
+    d32 head = d32_fast_two_sum(high.hi, d32w_add_aside(high.lo, low.hi));
+    return d32_fast_two_sum(head.hi, d32w_add_aside(low.lo, head.lo));
 }
 
 /* x + y and x - y in 20 operations.
@@ -42,14 +42,21 @@ D32_FN d32 d32_sub_dd_fast(d32 x, d32 y)
     return d32_fast_two_sum(high.hi, d32w_add(d32w_sub(x.lo, y.lo), high.lo));
 }
 
+/* x * y - x.hi * y.hi, and the same without x.lo * y.lo. */
+D32_FN d32w d32_cross_terms(d32 x, d32 y)
+{
+    return d32w_fma(x.lo, y.hi, d32w_fma(x.hi, y.lo, d32w_mul(x.lo, y.lo)));
+}
+
+D32_FN d32w d32_cross_terms_fast(d32 x, d32 y) { return d32w_fma(x.lo, y.hi, d32w_mul(x.hi, y.lo)); }
+
 /* x * y in 9 operations. Swapping the operands changes a quarter of the results.
  * Error:  relative, at most 4u^2.
  * Source: JMP, Algorithm 12; the bound is MR's. */
 D32_FN d32 d32_mul_dd(d32 x, d32 y)
 {
     d32 high = d32_two_prod(x.hi, y.hi); /* exact */
-    d32w cross = d32w_fma(x.lo, y.hi, d32w_fma(x.hi, y.lo, d32w_mul(x.lo, y.lo)));
-    return d32_fast_two_sum(high.hi, d32w_add(high.lo, cross));
+    return d32_fast_two_sum(high.hi, d32w_add(high.lo, d32_cross_terms(x, y)));
 }
 
 /* x * y in 8 operations, without x.lo * y.lo.
@@ -57,8 +64,22 @@ D32_FN d32 d32_mul_dd(d32 x, d32 y)
 D32_FN d32 d32_mul_dd_fast(d32 x, d32 y)
 {
     d32 high = d32_two_prod(x.hi, y.hi); /* exact */
-    d32w cross = d32w_fma(x.lo, y.hi, d32w_mul(x.hi, y.lo));
-    return d32_fast_two_sum(high.hi, d32w_add(high.lo, cross));
+    return d32_fast_two_sum(high.hi, d32w_add(high.lo, d32_cross_terms_fast(x, y)));
+}
+
+/* x * y from its cross terms summed in both orders, so that x * y == y * x, in 12 operations.
+ * Error: that of mul_dd or mul_dd_fast. Rounding is monotonic, so the mean of the two sums lies
+ *        between them, and the result between those for (x, y) and (y, x). */
+D32_FN d32 d32_mul_commuting(d32 x, d32 y, d32w cross, d32w swapped_cross)
+{
+    d32 high = d32_two_prod(x.hi, y.hi); /* exact */
+    d32w low = d32w_fma(d32w_add(cross, swapped_cross), d32w_of(0.5f), high.lo);
+    return d32_fast_two_sum(high.hi, low);
+}
+
+D32_FN d32 d32_mul_dd_commuting(d32 x, d32 y)
+{
+    return d32_mul_commuting(x, y, d32_cross_terms(x, y), d32_cross_terms(y, x));
 }
 
 /* x * y + z in 56 operations. Every term of order u M is added exactly, so the only rounding of

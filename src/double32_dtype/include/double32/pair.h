@@ -2,6 +2,10 @@
 #ifndef D32_PAIR_H
 #define D32_PAIR_H
 
+typedef struct {
+    d32w hi, lo;
+} d32;
+
 /* Takes the words as they are. */
 D32_FN d32 d32_pair(d32w hi, d32w lo)
 {
@@ -23,6 +27,7 @@ D32_FN d32 d32_select(d32m condition, d32 x, d32 y)
 D32_FN d32m d32_isnan(d32 x) { return d32w_isnan(x.hi); }
 D32_FN d32m d32_isinf(d32 x) { return d32w_isinf(x.hi); }
 D32_FN d32m d32_isfinite(d32 x) { return d32w_isfinite(x.hi); }
+D32_FN d32m d32_isnonfinite(d32 x) { return d32w_isnonfinite(x.hi); }
 D32_FN d32m d32_iszero(d32 x) { return d32w_iszero(x.hi); }
 D32_FN d32m d32_signbit(d32 x) { return d32w_signbit(x.hi); }
 
@@ -54,7 +59,7 @@ D32_FN d32 d32_keep_negative_zero(d32 x, d32w leading)
 /* The same in one operation. Requires: x is negative or zero where leading has its sign bit. */
 D32_FN d32 d32_keep_sign(d32 x, d32w leading)
 {
-    return d32_pair(d32w_from_bits(d32i_or(d32w_bits(x.hi), d32w_sign_bit(leading))), x.lo);
+    return d32_pair(d32w_orsign(x.hi, leading), x.lo);
 }
 
 #endif

@@ -28,25 +28,35 @@ D32_FN d32 d32_div_dd_refined(d32 x, d32 y)
     return d32_add_dd(quotient, d32_word(d32_div_correction(x, y, quotient)));
 }
 
-/* x / y from an exact residual, in 34 operations.
- * Error: measured, 0.2500 ulp48, which is the error of the nearest pair. */
-D32_FN d32 d32_div_dd_nearest(d32 x, d32 y)
+/* x / y to about 68 bits, from an exact residual.
+ * Requires: first = x.hi / y.hi and inverse = 1 / y.hi. */
+D32_FN d32_triple d32_div_triple(d32 x, d32 y, d32w first, d32w inverse)
 {
-    d32w inverse = d32w_div(d32w_one(), y.hi);
-    d32w first = d32w_div(x.hi, y.hi);
-    d32 cross = d32_two_prod(first, y.lo);                          /* exact */
-    d32 partial = d32_two_sum(d32w_fnma(first, y.hi, x.hi), x.lo); /* exact */
-    d32 residual = d32_two_diff(partial.hi, cross.hi);              /* exact */
-    d32w errors = d32w_sub(d32w_add(partial.lo, residual.lo), cross.lo);
+    d32w remainder = d32w_fnma(first, y.hi, x.hi); /* exact, and a multiple of ulp(x.lo) */
+    d32 partial = d32_fast_two_sum(remainder, x.lo); /* exact */
+    d32 cross = d32_two_prod(first, y.lo); /* exact */
+    d32 residual = d32_two_diff(partial.hi, cross.hi); /* exact */
 
     d32w second = d32w_mul(residual.hi, inverse);
-    d32w rest = d32w_fnma(second, y.lo, d32w_add(d32w_fnma(second, y.hi, residual.hi), errors));
-    d32 head = d32_fast_two_sum(first, second);
-    d32w tail = d32w_fma(rest, inverse, head.lo);
+    d32w errors = d32w_fnma(second, y.lo, d32w_sub(partial.lo, cross.lo));
+    d32w rest = d32w_add(d32w_add(d32w_fnma(second, y.hi, residual.hi), residual.lo), errors);
+    return d32_terms(first, second, d32w_mul(rest, inverse));
+}
 
-    /* A tail this small is the kernel's own noise. Kept, it would spoil 16777241 / 41. */
-    d32m noise = d32w_lt(d32w_abs(tail), d32w_mul(d32w_abs(second), d32w_of(0x1p-40f)));
-    return d32_fast_two_sum(head.hi, d32w_select(noise, d32w_zero(), tail));
+/* A low word under about 2^-40 of the second term is the division's own noise. Kept, it would
+ * make 16777241 / 41 truncate to 409200. */
+D32_FN d32 d32_drop_noise(d32 quotient, d32w second)
+{
+    d32m real = d32w_ne(d32w_fma(quotient.lo, d32w_of(0x1p16f), second), second);
+    return d32_pair(quotient.hi, d32w_select(real, quotient.lo, d32w_zero()));
+}
+
+/* x / y, all but correctly rounded.
+ * Error: at most 0.2501 ulp48, where the nearest pair has 0.25; docs/accuracy.md has the analysis. */
+D32_FN d32 d32_div_dd_nearest(d32 x, d32 y)
+{
+    d32_triple quotient = d32_div_triple(x, y, d32w_div(x.hi, y.hi), d32w_div(d32w_one(), y.hi));
+    return d32_drop_noise(d32_nearest(quotient), quotient.second);
 }
 
 /* sqrt(x), corrected once from a rounded residual. Requires: x > 0.
@@ -59,19 +69,22 @@ D32_FN d32 d32_sqrt_dd(d32 x)
     return d32_fast_two_sum(root, correction);
 }
 
-/* sqrt(x) from an exact residual, in 21 operations. Requires: x > 0.
- * Error: measured, 0.2500 ulp48, which is the error of the nearest pair. */
-D32_FN d32 d32_sqrt_dd_nearest(d32 x)
+/* sqrt(x) to about 68 bits, from an exact residual. Requires: x > 0. */
+D32_FN d32_triple d32_sqrt_triple(d32 x)
 {
     d32w first = d32w_sqrt(x.hi);
     d32w slope = d32w_div(d32w_of(0.5f), first);
-    d32 residual = d32_two_sum(d32w_fnma(first, first, x.hi), x.lo); /* exact */
+    d32w remainder = d32w_fnma(first, first, x.hi); /* exact, and a multiple of ulp(x.lo) */
+    d32 residual = d32_fast_two_sum(remainder, x.lo); /* exact */
 
     d32w second = d32w_mul(residual.hi, slope);
     d32w linear = d32w_fnma(second, d32w_add(first, first), residual.hi);
     d32w rest = d32w_fnma(second, second, d32w_add(linear, residual.lo));
-    d32 head = d32_fast_two_sum(first, second);
-    return d32_fast_two_sum(head.hi, d32w_fma(rest, slope, head.lo));
+    return d32_terms(first, second, d32w_mul(rest, slope));
 }
+
+/* sqrt(x), all but correctly rounded. Requires: x > 0.
+ * Error: as d32_div_dd_nearest. */
+D32_FN d32 d32_sqrt_dd_nearest(d32 x) { return d32_nearest(d32_sqrt_triple(x)); }
 
 #endif

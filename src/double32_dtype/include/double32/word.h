@@ -13,34 +13,20 @@ D32_FN d32w d32w_one(void) { return d32w_of(1.0f); }
 D32_FN d32w d32w_infinity(void) { return d32w_from_bits(d32i_of(0x7f800000)); }
 D32_FN d32w d32w_nan(void) { return d32w_from_bits(d32i_of(0x7fc00000)); }
 
-/* c - a * b, rounded once. */
-D32_FN d32w d32w_fnma(d32w a, d32w b, d32w c) { return d32w_fma(d32w_neg(a), b, c); }
-
 D32_FN d32m d32m_and_not(d32m a, d32m b) { return d32m_and(a, d32m_not(b)); }
 
 D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_zero()); }
 D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_zero()); }
 D32_FN d32m d32w_isnan(d32w a) { return d32w_ne(a, a); }
 D32_FN d32m d32w_isinf(d32w a) { return d32w_eq(d32w_abs(a), d32w_infinity()); }
-D32_FN d32m d32w_isfinite(d32w a) { return d32w_lt(d32w_abs(a), d32w_infinity()); }
+D32_FN d32m d32w_isfinite(d32w a) { return d32m_not(d32w_isnonfinite(a)); }
 D32_FN d32m d32w_signbit(d32w a) { return d32i_lt(d32w_bits(a), d32i_of(0)); }
 D32_FN d32m d32w_isodd(d32w a) { return d32w_signbit(d32w_from_bits(d32i_shl(d32w_bits(a), 31))); }
 
 /* |a| < limit; false for NaN. */
 D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
 
-D32_FN d32i d32w_sign_bit(d32w a) { return d32i_and(d32w_bits(a), d32i_shl(d32i_of(1), 31)); }
-
-/* a, negated where `sign` has its sign bit set. */
-D32_FN d32w d32w_flipsign(d32w a, d32w sign)
-{
-    return d32w_from_bits(d32i_xor(d32w_bits(a), d32w_sign_bit(sign)));
-}
-
-D32_FN d32w d32w_copysign(d32w a, d32w sign)
-{
-    return d32w_from_bits(d32i_or(d32w_bits(d32w_abs(a)), d32w_sign_bit(sign)));
-}
+D32_FN d32w d32w_copysign(d32w a, d32w sign) { return d32w_orsign(d32w_abs(a), sign); }
 
 /* Both give b when either operand is NaN. */
 D32_FN d32w d32w_min(d32w a, d32w b) { return d32w_select(d32w_lt(a, b), a, b); }

@@ -1,21 +1,22 @@
-/* Eight lanes: x86-64 with AVX2 and FMA. */
+/* x86-64 with AVX2 and FMA. */
 #ifndef D32_TARGET_AVX2_H
 #define D32_TARGET_AVX2_H
 
 #include <immintrin.h>
 
-#define D32_LANES 8
-#include "vector.h"
+#define D32_REGISTER_BYTES 32
+#include "registers.h"
 #include "lane_masks.h"
 
-D32_FN d32w d32w_fma(d32w a, d32w b, d32w c) { return _mm256_fmadd_ps(a, b, c); }
-D32_FN d32w d32w_sqrt(d32w a) { return _mm256_sqrt_ps(a); }
+#define d32r_fma _mm256_fmadd_ps
+#define d32r_fnma _mm256_fnmadd_ps
+#define d32r_sqrt _mm256_sqrt_ps
+#define d32r_abs(a) ((d32_floats)((d32_ints)(a) & 0x7fffffff))
+#define d32r_min_abs(a, b) _mm256_min_ps(d32r_abs(a), d32r_abs(b))
 
-D32_FN bool d32m_any(d32m a) { return _mm256_movemask_ps((__m256)a) != 0; }
+#define d32r_any(p, q) (_mm256_movemask_ps((__m256)((p) | (q))) != 0)
+#define d32r_select(condition, a, b) _mm256_blendv_ps(b, a, (__m256)(condition))
 
-D32_FN d32w d32w_select(d32m condition, d32w a, d32w b)
-{
-    return _mm256_blendv_ps(b, a, (__m256)condition);
-}
+#include "vector.h"
 
 #endif

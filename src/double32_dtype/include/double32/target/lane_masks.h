@@ -1,18 +1,19 @@
-/* Conditions for vector targets without mask registers: a true lane has all its bits set. */
+/* What AVX2 and NEON spell alike. A true lane of a condition has all its bits set. */
 #ifndef D32_TARGET_LANE_MASKS_H
 #define D32_TARGET_LANE_MASKS_H
 
-typedef d32i d32m;
+typedef d32_ints d32_bools;
 
-D32_FN d32m d32w_eq(d32w a, d32w b) { return a == b; }
-D32_FN d32m d32w_ne(d32w a, d32w b) { return a != b; }
-D32_FN d32m d32w_lt(d32w a, d32w b) { return a < b; }
-D32_FN d32m d32w_le(d32w a, d32w b) { return a <= b; }
-D32_FN d32m d32i_eq(d32i a, d32i b) { return a == b; }
-D32_FN d32m d32i_lt(d32i a, d32i b) { return a < b; }
+#define d32r_eq(a, b) ((a) == (b))
+#define d32r_ne(a, b) ((a) != (b))
+#define d32r_lt(a, b) ((a) < (b))
+#define d32r_le(a, b) ((a) <= (b))
+#define d32r_isnonfinite(a) ((d32_ints)d32r_abs(a) > 0x7f7fffff)
+#define d32r_int_eq d32r_eq
+#define d32r_int_lt d32r_lt
+#define d32r_or(a, b) ((a) | (b))
 
-D32_FN d32m d32m_and(d32m a, d32m b) { return a & b; }
-D32_FN d32m d32m_or(d32m a, d32m b) { return a | b; }
-D32_FN d32m d32m_not(d32m a) { return ~a; }
+#define d32r_flipsign(a, sign) (d32_floats)((d32_ints)(a) ^ ((d32_ints)(sign) & INT32_MIN))
+#define d32r_orsign(a, sign) (d32_floats)((d32_ints)(a) | ((d32_ints)(sign) & INT32_MIN))
 
 #endif

@@ -1,0 +1,23 @@
+# `make -C benchmarks` builds and runs the C benchmark. It needs no Python.
+BUILD := ../build/benchmarks
+INCLUDE := ../src/double32_dtype/include
+FLAGS := -std=c11 -O3 -ffp-contract=off -fno-math-errno -DD32_CONTRACTION_IS_OFF -I$(INCLUDE)
+FLAGS += $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure)
+SOURCES := kernels.c plain_double.c $(wildcard ../csrc/loops/*.c)
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(notdir $(SOURCES)))
+VPATH := ../csrc/loops
+
+.PHONY: run
+run: $(BUILD)/kernels
+	@$< $(ONLY)
+
+$(BUILD)/kernels: $(OBJECTS)
+	$(CC) $^ -lm -pthread -o $@
+
+$(BUILD)/plain_double.o: FLAGS += -march=native
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(BUILD)
+	$(CC) $(FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+-include $(OBJECTS:.o=.d)

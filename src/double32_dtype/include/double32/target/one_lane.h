@@ -1,0 +1,47 @@
+/* The primitives that no compiler gets wrong, for every target with one lane. */
+#ifndef D32_TARGET_ONE_LANE_H
+#define D32_TARGET_ONE_LANE_H
+
+D32_FN d32w d32w_of(float value) { return value; }
+D32_FN d32i d32i_of(int value) { return value; }
+D32_FN d32w d32w_from_int(d32i n) { return (float)n; }
+
+/* Integers wrap around. */
+D32_FN d32i d32i_add(d32i a, d32i b) { return (d32i)((unsigned)a + (unsigned)b); }
+D32_FN d32i d32i_sub(d32i a, d32i b) { return (d32i)((unsigned)a - (unsigned)b); }
+D32_FN d32i d32i_mul(d32i a, d32i b) { return (d32i)((unsigned)a * (unsigned)b); }
+D32_FN d32i d32i_shl(d32i a, int count) { return (d32i)((unsigned)a << count); }
+D32_FN d32i d32i_shr(d32i a, int count) { return a >> count; } /* copies the sign bit */
+D32_FN d32i d32i_and(d32i a, d32i b) { return a & b; }
+D32_FN d32i d32i_or(d32i a, d32i b) { return a | b; }
+D32_FN d32i d32i_xor(d32i a, d32i b) { return a ^ b; }
+D32_FN d32m d32i_eq(d32i a, d32i b) { return a == b; }
+D32_FN d32m d32i_lt(d32i a, d32i b) { return a < b; }
+
+D32_FN d32m d32m_and(d32m a, d32m b) { return a && b; }
+D32_FN d32m d32m_or(d32m a, d32m b) { return a || b; }
+D32_FN d32m d32m_not(d32m a) { return !a; }
+D32_FN bool d32m_any(d32m a) { return a; }
+
+D32_FN d32w d32w_select(d32m condition, d32w a, d32w b) { return condition ? a : b; }
+
+/* A sum that a vector target may move to another pipe, in kernels that are mostly sums. */
+D32_FN d32w d32w_add_aside(d32w a, d32w b) { return d32w_add(a, b); }
+D32_FN d32w d32w_sub_aside(d32w a, d32w b) { return d32w_sub(a, b); }
+
+/* c - a * b, rounded once. */
+D32_FN d32w d32w_fnma(d32w a, d32w b, d32w c) { return d32w_fma(d32w_neg(a), b, c); }
+
+/* a with its sign bit flipped, or set, where `sign` has its own set. */
+D32_FN d32w d32w_flipsign(d32w a, d32w sign) { return d32w_from_bits(d32w_bits(a) ^ (d32w_bits(sign) & ~0x7fffffff)); }
+D32_FN d32w d32w_orsign(d32w a, d32w sign) { return d32w_from_bits(d32w_bits(a) | (d32w_bits(sign) & ~0x7fffffff)); }
+
+D32_FN d32m d32w_isnonfinite(d32w a) { return (d32w_bits(a) & 0x7f800000) == 0x7f800000; }
+
+/* min(|a|, |b|). With a NaN, targets may differ. */
+D32_FN d32w d32w_min_abs(d32w a, d32w b)
+{
+    return d32w_lt(d32w_abs(a), d32w_abs(b)) ? d32w_abs(a) : d32w_abs(b);
+}
+
+#endif

@@ -1,0 +1,40 @@
+"""Runs other processes: fresh interpreters, compilers and emulators."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+C_FILES = ROOT / "tests" / "c"
+
+
+def missing(what):
+    """A user's run skips what the machine lacks; CI must have it all."""
+    if os.environ.get("DOUBLE32_TEST_EVERYTHING"):
+        pytest.fail(f"{what} is missing")
+    pytest.skip(f"{what} is not installed")
+
+
+def require(program):
+    return shutil.which(program) or missing(program)
+
+
+def run(*command, check=True, environment=None, **options):
+    options.setdefault("text", True)
+    result = subprocess.run(
+        list(map(str, command)),
+        env=os.environ | (environment or {}),
+        capture_output=True,
+        timeout=900,
+        **options,
+    )
+    assert result.returncode == 0 or not check, result.stderr
+    return result
+
+
+def python(code, **options):
+    return run(sys.executable, "-W", "error", "-c", code, **options)

@@ -1,0 +1,95 @@
+"""The same bits and the same exceptions on every instruction set."""
+
+import platform
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from oracle import everything, words
+from programs import C_FILES, ROOT, python, require, run
+from ufunc_table import UFUNCS, arguments_for, as_bytes
+
+import double32_dtype as d32
+from double32_dtype import _core
+
+DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
+
+
+def digests(level, count):
+    check = f"import double32_dtype as d32; assert d32.simd_level() == '{level}'; "
+    environment = {"DOUBLE32_SIMD": level}
+    return python(check + DIGESTS.format(count), environment=environment, cwd=ROOT / "tests").stdout
+
+
+@pytest.mark.parametrize("level", _core.simd_levels()[:-1])
+def test_vector_path_agrees_with_the_scalar_one(level):
+    assert digests(level, 30_001).splitlines() == digests("scalar", 30_001).splitlines()
+
+
+def test_the_fastest_path_is_the_default():
+    script = "import double32_dtype as d32; print(d32.simd_level())"
+    assert python(script, environment={"DOUBLE32_SIMD": ""}).stdout.strip() == _core.simd_levels()[0]
+
+
+@pytest.mark.parametrize("level", sorted({"avx2", "neon", "sse9"} - set(_core.simd_levels())))
+def test_a_path_that_the_cpu_lacks_is_an_import_error(level):
+    result = python("import double32_dtype", environment={"DOUBLE32_SIMD": level}, check=False)
+    assert f"ImportError: DOUBLE32_SIMD={level} is not a path" in result.stderr
+    assert "scalar" in result.stderr
+
+
+@on_x86
+@pytest.mark.emulated
+def test_x86_without_fma():
+    script = "import double32_dtype as d32; assert d32.simd_level() == 'scalar'; " + DIGESTS.format(501)
+    emulator = [require("qemu-x86_64"), "-cpu", "SandyBridge"]
+    environment = {"DOUBLE32_SIMD": "", "OPENBLAS_CORETYPE": "SandyBridge"}
+    result = run(*emulator, sys.executable, "-c", script, cwd=ROOT / "tests", environment=environment)
+    assert result.stdout.splitlines() == digests("scalar", 501).splitlines()
+
+
+@pytest.fixture(scope="module")
+def neon(tmp_path_factory):
+    """Runs an operation in the C loops, built for AArch64, and returns the bytes of its outputs."""
+    compiler, emulator = require("aarch64-linux-gnu-gcc"), require("qemu-aarch64")
+    folder = tmp_path_factory.mktemp("neon")
+    flags = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-DD32_CONTRACTION_IS_OFF"]
+    flags += ["-Wall", "-Wextra", "-Werror", f"-I{d32.get_include()}"]
+    sources = [C_FILES / "run_loops.c", *(ROOT / "csrc" / "loops").glob("*.c")]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda source: run(compiler, *flags, "-c", source, cwd=folder), sources))
+    run(compiler, "-static", *folder.glob("*.o"), "-lm", "-pthread", "-o", folder / "run_loops")
+
+    def run_loops(name, arguments, stride=1):
+        data = b"".join(x.tobytes() for x in arguments)
+        command = [emulator, folder / "run_loops", name, arguments[0].size, stride]
+        output = run(*command, input=data, text=False).stdout
+        assert output.endswith(b"neon")
+        return np.frombuffer(output[:-4], np.uint8)
+
+    return run_loops
+
+
+@on_x86
+@pytest.mark.emulated
+@pytest.mark.parametrize("ufunc", UFUNCS, ids=lambda ufunc: ufunc.__name__)
+def test_neon(neon, ufunc):
+    for count, stride in [(10_003, 1), (1003, 3)]:
+        arguments = arguments_for(ufunc, count)
+        with np.errstate(all="ignore"):
+            want = as_bytes(ufunc, ufunc(*arguments))
+        assert as_bytes(ufunc, neon(ufunc.__name__, arguments, stride)) == want
+
+
+@on_x86
+@pytest.mark.emulated
+def test_neon_casts(neon):
+    x = everything(1, 5003)
+    singles, doubles = words(x)[0].copy(), x.astype(float) * 0.9
+    assert neon("to_float64", [x]).tobytes() == x.astype(float).tobytes()
+    assert neon("to_float32", [x]).tobytes() == singles.tobytes()
+    assert neon("from_float64", [doubles]).tobytes() == doubles.astype(d32.double32).tobytes()
+    assert neon("from_float32", [singles]).tobytes() == singles.astype(d32.double32).tobytes()
+    assert not neon("self_check", [np.ones(20, np.float32)]).any()

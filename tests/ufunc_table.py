@@ -1,0 +1,60 @@
+"""Every elementwise ufunc with a double32 loop, and operands for it."""
+
+import hashlib
+
+import numpy as np
+from oracle import everything, with_exceptions, words
+
+from double32_dtype import _core, double32, kernels
+
+WORD_INPUTS = {"from_words", "two_sum", "fast_two_sum", "two_diff", "two_prod", "split", "two_prod_dekker"}
+
+
+def arguments_for(ufunc, count):
+    arguments = [everything(seed, count) for seed in range(ufunc.nin)]
+    if ufunc.__name__ in WORD_INPUTS:
+        return [words(x)[0].copy() for x in arguments]
+    if ufunc.__name__ in ("scale2", "ldexp"):
+        arguments[1] = np.random.default_rng(1).integers(-300, 300, count, np.int32)
+    return arguments
+
+
+def has_loop(ufunc):
+    dtypes = [x.dtype for x in arguments_for(ufunc, 1)] + [None] * ufunc.nout
+    try:
+        return np.dtype(double32) in ufunc.resolve_dtypes(tuple(dtypes))
+    except TypeError:
+        return False
+
+
+def ufuncs_of(module):
+    found = {u for u in vars(module).values() if isinstance(u, np.ufunc) and not u.signature}
+    return sorted(found, key=str)
+
+
+UFUNCS = [u for u in ufuncs_of(np._core.umath) if has_loop(u)] + ufuncs_of(_core)
+
+
+def as_bytes(ufunc, results):
+    """The outputs, to the bit. The bare kernels promise no particular NaN."""
+    outputs = results if isinstance(results, tuple | list) else (results,)
+    data = b"".join(np.ascontiguousarray(out).tobytes() for out in outputs)
+    if ufunc.__name__ in kernels.__all__:
+        floats = np.frombuffer(data, np.float32)
+        return np.where(np.isnan(floats), np.float32("nan"), floats).tobytes()
+    return data
+
+
+def print_digests(count):
+    """One line for each operation, to compare between processes."""
+
+    def report(name, data, exceptions):
+        print(name, hashlib.sha256(data).hexdigest(), sorted(exceptions))
+
+    for ufunc in UFUNCS:
+        results, exceptions = with_exceptions(ufunc, *arguments_for(ufunc, count))
+        report(ufunc.__name__, as_bytes(ufunc, results), exceptions)
+    x = everything(1, count)
+    for source, dtype in [(x, float), (x, "f4"), (x.astype(float) * 1.1, double32), (words(x)[0], double32)]:
+        result, exceptions = with_exceptions(source.astype, dtype)
+        report(f"{source.dtype} to {dtype}", result.tobytes(), exceptions)
