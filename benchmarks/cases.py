@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 
+import double32_dtype as d32
+
 CACHED = 16_384
 LARGE = 8_000_000
 
@@ -71,4 +73,38 @@ ARITHMETIC = [
     Case("add, 10 elements", elementwise(np.add, 10)),
 ]
 
-GROUPS = {"arithmetic": ARITHMETIC}
+WIDE, UNIT, POSITIVE = (-10, 10), (-1, 1), (0.01, 100)
+DOMAINS = {
+    (WIDE,): "exp exp2 expm1 sin cos tan arctan sinh cosh tanh arcsinh cbrt deg2rad rad2deg",
+    (POSITIVE,): "log log2 log10 log1p",
+    (UNIT,): "arcsin arccos arctanh",
+    ((1, 100),): "arccosh",
+    (WIDE, WIDE): "arctan2 hypot logaddexp logaddexp2",
+    (POSITIVE, WIDE): "power float_power",
+}
+FUNCTIONS = [
+    Case(name, elementwise(getattr(np, name), ranges=ranges), 4)
+    for ranges, names in DOMAINS.items()
+    for name in names.split()
+]
+
+
+def own_function(name, in_float64):
+    def build(dtype):
+        x = uniform(dtype, CACHED)
+        if dtype == np.float64:
+            return partial(in_float64, x, np.empty_like(x))
+        ufunc = getattr(d32, name)
+        return partial(ufunc, x, out=tuple(np.empty_like(x) for _ in range(ufunc.nout)))
+
+    return Case(name, build, 4, for_peers=False)
+
+
+OWN_FUNCTIONS = [
+    own_function("exp10", lambda x, out: np.power(10, x, out=out)),
+    own_function("rsqrt", lambda x, out: np.reciprocal(np.sqrt(x, out=out), out=out)),
+    own_function("sincos", lambda x, out: (np.sin(x, out=out), np.cos(x, out=out))),
+    Case("sin, of about 10^20", elementwise(np.sin, ranges=[(1e19, 1e21)])),
+]
+
+GROUPS = {"arithmetic": ARITHMETIC, "functions": FUNCTIONS, "other functions": OWN_FUNCTIONS}

@@ -46,7 +46,8 @@ static double measure(enum operation op, plain_loop *plain)
     for (int i = 0; i < signature->operands; i++) {
         strides[i] = plain ? 8 : operand_size(signature, i);
         if (i < signature->inputs)
-            fill(data[i], plain ? 'D' : operand_type(signature, i), strcmp(signature->name, "arccosh") ? 0.4 : 1.4);
+            fill(data[i], plain ? 'D' : operand_type(signature, i),
+                 strcmp(signature->name, "arccosh") ? 0.4 : 1.4);
     }
     double best = INFINITY;
     for (double end = seconds() + 0.02, start; (start = seconds()) < end;) {

@@ -4,7 +4,8 @@
 
 #include "../csrc/loops/loops.h"
 
-typedef void plain_loop(const double *restrict x, const double *restrict y, double *restrict out, int count);
+typedef void plain_loop(const double *restrict x, const double *restrict y, double *restrict out,
+                        int count);
 
 /* NULL where double has no such operation. */
 extern plain_loop *const plain_loops[OPERATION_COUNT];

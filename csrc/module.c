@@ -39,29 +39,37 @@ static int choose_requested_path(void)
         return 0;
     PyObject *names = simd_levels(NULL, NULL);
     if (names)
-        PyErr_Format(PyExc_ImportError, "DOUBLE32_SIMD=%s is not a path that this CPU can run; it has %R", requested, names);
+        PyErr_Format(PyExc_ImportError,
+                     "DOUBLE32_SIMD=%s is not a path that this CPU can run; it has %R", requested,
+                     names);
     Py_XDECREF(names);
     return -1;
 }
 
 static PyMethodDef functions[] = {
-    {"simd_level", simd_level, METH_NOARGS, "simd_level()\n--\n\nThe instruction set in use: 'scalar', 'avx2', 'avx512' or 'neon'."},
-    {"simd_levels", simd_levels, METH_NOARGS, "simd_levels()\n--\n\nThe paths that this CPU can run, fastest first."},
-    {"arithmetic_faults", arithmetic_faults, METH_NOARGS, "arithmetic_faults()\n--\n\nThe result of d32_self_check in this thread."},
-    {"restore_dtype", restore_dtype, METH_VARARGS, "restore_dtype(byteorder, metadata, /)\n--\n\nUnpickles a dtype."},
+    {"simd_level", simd_level, METH_NOARGS,
+     "simd_level()\n--\n\nThe instruction set in use: 'scalar', 'avx2', 'avx512' or 'neon'."},
+    {"simd_levels", simd_levels, METH_NOARGS,
+     "simd_levels()\n--\n\nThe paths that this CPU can run, fastest first."},
+    {"arithmetic_faults", arithmetic_faults, METH_NOARGS,
+     "arithmetic_faults()\n--\n\nThe result of d32_self_check in this thread."},
+    {"restore_dtype", restore_dtype, METH_VARARGS,
+     "restore_dtype(byteorder, metadata, /)\n--\n\nUnpickles a dtype."},
     {0},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "double32_dtype._core", .m_size = -1, .m_methods = functions};
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "double32_dtype._core",
+                                        .m_size = -1, .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__core(void)
 {
     if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || choose_requested_path() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
-                   register_wide_comparisons() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
-                   PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
+    if (module &&
+        (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
+         register_wide_comparisons() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
+         PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
     return module;
 }

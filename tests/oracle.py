@@ -35,7 +35,9 @@ def exact(x):
     hi, lo = words(x)
     if np.ndim(hi) == 0:
         return Fraction(float(hi)) + Fraction(float(lo))
-    quanta = zip(*((word.ravel().astype(float) * 2.0**149).tolist() for word in (hi, lo)), strict=True)
+    quanta = zip(
+        *((word.ravel().astype(float) * 2.0**149).tolist() for word in (hi, lo)), strict=True
+    )
     return [Fraction(int(a) + int(b), 2**149) for a, b in quanta]
 
 

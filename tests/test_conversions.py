@@ -159,7 +159,9 @@ def test_exact_numbers_give_the_nearest_pair(numerator, denominator, power):
         assert_same(double32(numerator), nearest(numerator))
         assert_same(double32(fraction), nearest(fraction))
         assert_same(double32(decimal), nearest(Fraction(decimal)))
-        assert_same(double32(mpmath.ldexp(numerator, power)), nearest(numerator * Fraction(2) ** power))
+        assert_same(
+            double32(mpmath.ldexp(numerator, power)), nearest(numerator * Fraction(2) ** power)
+        )
 
 
 @pytest.mark.parametrize("kind", [Decimal, mpmath.mpf, float, np.float32, str])

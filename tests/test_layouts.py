@@ -69,7 +69,9 @@ def test_broadcast_operands(ufunc):
         for value in arguments[i][:8]:
             before, after = arguments[:i], arguments[i + 1 :]
             got = ufunc(*before, np.broadcast_to(value, 77), *after)
-            assert as_bytes(ufunc, got) == as_bytes(ufunc, ufunc(*before, np.full(77, value), *after))
+            assert as_bytes(ufunc, got) == as_bytes(
+                ufunc, ufunc(*before, np.full(77, value), *after)
+            )
 
 
 @pytest.mark.parametrize("ufunc", [np.add, np.multiply, np.divide])
@@ -94,7 +96,9 @@ def test_reduce_and_accumulate_go_in_order(ufunc):
 
 def test_reductions_over_axes():
     x = double32(np.arange(24).reshape(2, 3, 4) + 2**40)
-    assert exact(x.sum(axis=(0, 2))) == (np.arange(24).reshape(2, 3, 4) + 2**40).sum((0, 2)).tolist()
+    assert (
+        exact(x.sum(axis=(0, 2))) == (np.arange(24).reshape(2, 3, 4) + 2**40).sum((0, 2)).tolist()
+    )
     assert_same(x[:0].sum(), raw(0))
     assert_same(x[:0].prod(), raw(1))
 

@@ -14,6 +14,7 @@ import double32_dtype as d32
 from double32_dtype import _core
 
 DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
+ALIASES = {"radians": "deg2rad", "degrees": "rad2deg", "float_power": "power"}
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
 
 
@@ -30,7 +31,9 @@ def test_vector_path_agrees_with_the_scalar_one(level):
 
 def test_the_fastest_path_is_the_default():
     script = "import double32_dtype as d32; print(d32.simd_level())"
-    assert python(script, environment={"DOUBLE32_SIMD": ""}).stdout.strip() == _core.simd_levels()[0]
+    assert (
+        python(script, environment={"DOUBLE32_SIMD": ""}).stdout.strip() == _core.simd_levels()[0]
+    )
 
 
 @pytest.mark.parametrize("level", sorted({"avx2", "neon", "sse9"} - set(_core.simd_levels())))
@@ -43,10 +46,14 @@ def test_a_path_that_the_cpu_lacks_is_an_import_error(level):
 @on_x86
 @pytest.mark.emulated
 def test_x86_without_fma():
-    script = "import double32_dtype as d32; assert d32.simd_level() == 'scalar'; " + DIGESTS.format(501)
+    script = "import double32_dtype as d32; assert d32.simd_level() == 'scalar'; " + DIGESTS.format(
+        501
+    )
     emulator = [require("qemu-x86_64"), "-cpu", "SandyBridge"]
     environment = {"DOUBLE32_SIMD": "", "OPENBLAS_CORETYPE": "SandyBridge"}
-    result = run(*emulator, sys.executable, "-c", script, cwd=ROOT / "tests", environment=environment)
+    result = run(
+        *emulator, sys.executable, "-c", script, cwd=ROOT / "tests", environment=environment
+    )
     assert result.stdout.splitlines() == digests("scalar", 501).splitlines()
 
 
@@ -80,7 +87,10 @@ def test_neon(neon, ufunc):
         arguments = arguments_for(ufunc, count)
         with np.errstate(all="ignore"):
             want = as_bytes(ufunc, ufunc(*arguments))
-        assert as_bytes(ufunc, neon(ufunc.__name__, arguments, stride)) == want
+        assert (
+            as_bytes(ufunc, neon(ALIASES.get(ufunc.__name__, ufunc.__name__), arguments, stride))
+            == want
+        )
 
 
 @on_x86

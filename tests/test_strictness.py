@@ -64,14 +64,25 @@ UNSEEN_REASSOCIATION = [
     ],
 )
 def test_a_miscompiled_header_is_named(tmp_path, flags, fault):
-    run(require("gcc"), "-O2", INCLUDE, *flags, C_FILES / "self_check.c", "-lm", "-o", tmp_path / "a")
+    run(
+        require("gcc"),
+        "-O2",
+        INCLUDE,
+        *flags,
+        C_FILES / "self_check.c",
+        "-lm",
+        "-o",
+        tmp_path / "a",
+    )
     assert _self_check.FAULTS[int(run(tmp_path / "a").stdout)].startswith(fault)
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("flag", ["-ffast-math", "-Ofast", "-ffinite-math-only"])
 def test_the_header_refuses_fast_math(compiler, flag):
-    result = run(require(compiler), flag, INCLUDE, "-fsyntax-only", C_FILES / "self_check.c", check=False)
+    result = run(
+        require(compiler), flag, INCLUDE, "-fsyntax-only", C_FILES / "self_check.c", check=False
+    )
     assert result.returncode != 0
     assert "double32 needs strict IEEE 754" in result.stderr
 

@@ -104,7 +104,9 @@ def test_ulp_error():
         assert d32.ulp_error(raw(1, 3 * 2.0**-48), mpmath.mpf(1)) == 1.5
         assert d32.ulp_error(raw(1, 2.0**-100), 1) == 2.0**-53
         assert d32.ulp_error(double32(1) / 3, Fraction(1, 3)) == pytest.approx(1 / 6)
-    errors = d32.ulp_error(raw([2.0**-148, np.inf, np.nan, np.inf, 1]), [0, np.inf, np.nan, 1, np.nan])
+    errors = d32.ulp_error(
+        raw([2.0**-148, np.inf, np.nan, np.inf, 1]), [0, np.inf, np.nan, 1, np.nan]
+    )
     assert errors.dtype == np.float64
     assert errors.tolist() == [2, 0, 0, np.inf, np.inf]
     with pytest.raises(TypeError, match="'one'"):

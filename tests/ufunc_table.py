@@ -7,7 +7,15 @@ from oracle import everything, with_exceptions, words
 
 from double32_dtype import _core, double32, kernels
 
-WORD_INPUTS = {"from_words", "two_sum", "fast_two_sum", "two_diff", "two_prod", "split", "two_prod_dekker"}
+WORD_INPUTS = {
+    "from_words",
+    "two_sum",
+    "fast_two_sum",
+    "two_diff",
+    "two_prod",
+    "split",
+    "two_prod_dekker",
+}
 
 
 def arguments_for(ufunc, count):
@@ -55,6 +63,11 @@ def print_digests(count):
         results, exceptions = with_exceptions(ufunc, *arguments_for(ufunc, count))
         report(ufunc.__name__, as_bytes(ufunc, results), exceptions)
     x = everything(1, count)
-    for source, dtype in [(x, float), (x, "f4"), (x.astype(float) * 1.1, double32), (words(x)[0], double32)]:
+    for source, dtype in [
+        (x, float),
+        (x, "f4"),
+        (x.astype(float) * 1.1, double32),
+        (words(x)[0], double32),
+    ]:
         result, exceptions = with_exceptions(source.astype, dtype)
         report(f"{source.dtype} to {dtype}", result.tobytes(), exceptions)

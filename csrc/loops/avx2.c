@@ -23,13 +23,17 @@ D32_FN void join_pairs(char *to, d32_floats hi, d32_floats lo)
 }
 
 /* The lanes hold elements 0, 1, 4, 5, 2, 3, 6, 7. */
-D32_FN d32_floats to_lane_order(d32_floats words) { return (__m256)_mm256_permute4x64_pd((__m256d)words, 0xd8); }
+D32_FN d32_floats to_lane_order(d32_floats words)
+{
+    return (__m256)_mm256_permute4x64_pd((__m256d)words, 0xd8);
+}
 D32_FN d32_floats to_memory_order(d32_floats words) { return to_lane_order(words); }
 
 D32_FN void narrow_bools(char *to, d32_bools truth)
 {
     __m256i lanes = (__m256i)to_memory_order((d32_floats)truth);
-    __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+    __m128i shorts =
+        _mm_packs_epi32(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
     _mm_storel_epi64((__m128i_u *)to, _mm_abs_epi8(_mm_packs_epi16(shorts, shorts)));
 }
 

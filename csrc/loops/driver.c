@@ -100,27 +100,32 @@ static void run_span(enum operation op, char *const *data, const ptrdiff_t *stri
     active_path->blocks[op](at, steps, (count + padding) / lanes);
     for (int i = signature->inputs; i < signature->operands; i++)
         if (at[i] == stages[i])
-            scatter(data[i] + start * strides[i], strides[i], stages[i], count, operand_size(signature, i));
+            scatter(data[i] + start * strides[i], strides[i], stages[i], count,
+                    operand_size(signature, i));
 }
 
-static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
+static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *strides,
+                        ptrdiff_t count)
 {
     const struct signature *signature = &signatures[op];
     bool adjacent = true;
     for (int i = 0; i < signature->operands; i++)
-        adjacent &= strides[i] == operand_size(signature, i) || (strides[i] == 0 && i < signature->inputs);
+        adjacent &=
+            strides[i] == operand_size(signature, i) || (strides[i] == 0 && i < signature->inputs);
 
     ptrdiff_t start = adjacent ? count & -(ptrdiff_t)active_path->lanes : 0;
     if (start > 0)
         run_span(op, data, strides, 0, start);
     for (; start < count; start += STAGE_ELEMENTS)
-        run_span(op, data, strides, start, count - start < STAGE_ELEMENTS ? count - start : STAGE_ELEMENTS);
+        run_span(op, data, strides, start,
+                 count - start < STAGE_ELEMENTS ? count - start : STAGE_ELEMENTS);
 }
 
 void run_operation(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
 {
     int flags = begin_quiet();
-    if (count < 4 || active_path->lanes == 1 || reads_own_output(&signatures[op], data, strides, count))
+    if (count < 4 || active_path->lanes == 1 ||
+        reads_own_output(&signatures[op], data, strides, count))
         active_path->one_lane->blocks[op](data, strides, count);
     else
         run_vectors(op, data, strides, count);

@@ -10,7 +10,7 @@
 
 extern _Thread_local int signalled_exceptions;
 
-#define D32_SIGNAL(exception, lanes)                                                               \
+#define D32_SIGNAL(exception, lanes) \
     (d32m_any(lanes) ? (void)(signalled_exceptions |= FE_##exception) : (void)0)
 
 /* Returns the flags that are up, to be passed to end_quiet. */

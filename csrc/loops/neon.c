@@ -14,7 +14,10 @@ D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)
     *lo = words.val[1];
 }
 
-D32_FN void join_pairs(char *to, d32_floats hi, d32_floats lo) { vst2q_f32((float *)to, (float32x4x2_t){{hi, lo}}); }
+D32_FN void join_pairs(char *to, d32_floats hi, d32_floats lo)
+{
+    vst2q_f32((float *)to, (float32x4x2_t){{hi, lo}});
+}
 
 D32_FN d32_floats to_lane_order(d32_floats words) { return words; }
 D32_FN d32_floats to_memory_order(d32_floats words) { return words; }

@@ -28,7 +28,40 @@
     X(isnan,         P_B,  d32_isnan) \
     X(isinf,         P_B,  d32_isinf) \
     X(isfinite,      P_B,  d32_isfinite) \
-    X(signbit,       P_B,  d32_signbit)
+    X(signbit,       P_B,  d32_signbit) \
+    X(exp,           P_P,  d32_exp) \
+    X(exp2,          P_P,  d32_exp2) \
+    X(expm1,         P_P,  d32_expm1) \
+    X(log,           P_P,  d32_log) \
+    X(log2,          P_P,  d32_log2) \
+    X(log10,         P_P,  d32_log10) \
+    X(log1p,         P_P,  d32_log1p) \
+    X(sin,           P_P,  d32_sin) \
+    X(cos,           P_P,  d32_cos) \
+    X(tan,           P_P,  d32_tan) \
+    X(arcsin,        P_P,  d32_asin) \
+    X(arccos,        P_P,  d32_acos) \
+    X(arctan,        P_P,  d32_atan) \
+    X(sinh,          P_P,  d32_sinh) \
+    X(cosh,          P_P,  d32_cosh) \
+    X(tanh,          P_P,  d32_tanh) \
+    X(arcsinh,       P_P,  d32_asinh) \
+    X(arccosh,       P_P,  d32_acosh) \
+    X(arctanh,       P_P,  d32_atanh) \
+    X(cbrt,          P_P,  d32_cbrt) \
+    X(deg2rad,       P_P,  d32_deg2rad) \
+    X(rad2deg,       P_P,  d32_rad2deg) \
+    X(arctan2,       PP_P, d32_atan2) \
+    X(hypot,         PP_P, d32_hypot) \
+    X(power,         PP_P, d32_pow) \
+    X(logaddexp,     PP_P, d32_logaddexp) \
+    X(logaddexp2,    PP_P, d32_logaddexp2)
+
+/* NumPy's ufuncs that share the loop of another. */
+#define NUMPY_ALIASES(X) \
+    X(radians,     deg2rad) \
+    X(degrees,     rad2deg) \
+    X(float_power, power)
 
 /* Ufuncs of our own, each with its docstring. */
 #define OWN_OPERATIONS(X) \
@@ -38,6 +71,9 @@
     X(canonicalize,  P_P,   d32_canonicalize, "The canonical pair for any two stored words.") \
     X(to_odd_hi,     P_W,   d32_to_odd_hi,    "The value rounded to odd, as float32: safe to round again to 22 bits or fewer.") \
     X(fma,           PPP_P, d32_fma,          "x1 * x2 + x3, within 2u^2 (1 + 80u) of the larger term.") \
+    X(exp10,         P_P,   d32_exp10,        "10 to the power x.") \
+    X(rsqrt,         P_P,   d32_rsqrt,        "1 / sqrt(x), rounded once.") \
+    X(sincos,        P_PP,  d32_sincos,       "sin(x) and cos(x), with the same bits and less work.") \
     X(fast_add,      PP_P,  d32_add_fast,     "x1 + x2, with an error relative to |x1| + |x2| only.") \
     X(fast_subtract, PP_P,  d32_sub_fast,     "x1 - x2, with an error relative to |x1| + |x2| only.") \
     X(fast_multiply, PP_P,  d32_mul_fast,     "x1 * x2, within 5u^2.") \

@@ -16,7 +16,8 @@ D32_FN d32 load_doubles(const char *from)
     d32 words = load_rounded_words(from, 1);
     d32m tiny = d32w_below(words.hi, 0x1p-126f);
     if (d32m_any(tiny))
-        D32_SIGNAL(UNDERFLOW, d32m_and(tiny, d32w_isnonzero(load_rounded_words(from, 0x1p1000).lo)));
+        D32_SIGNAL(UNDERFLOW,
+                   d32m_and(tiny, d32w_isnonzero(load_rounded_words(from, 0x1p1000).lo)));
     return d32_from_rounded_words(words.hi, words.lo);
 }
 
@@ -26,11 +27,18 @@ D32_FN void store_both_words(char *hi, char *lo, d32 x)
     store_words(lo, x.lo);
 }
 
+D32_FN void store_couple(char *first, char *second, d32_couple results)
+{
+    store_pairs(first, results.first);
+    store_pairs(second, results.second);
+}
+
 #define STEP_P_P(f) store_pairs(at[1], f(load_pairs(at[0])))
 #define STEP_P_B(f) store_bools(at[1], f(load_pairs(at[0])))
 #define STEP_P_W(f) store_words(at[1], f(load_pairs(at[0])))
 #define STEP_P_D(f) store_doubles(at[1], f(load_pairs(at[0])))
 #define STEP_P_WW(f) store_both_words(at[1], at[2], f(load_pairs(at[0])))
+#define STEP_P_PP(f) store_couple(at[1], at[2], f(load_pairs(at[0])))
 #define STEP_PP_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
 #define STEP_PP_B(f) store_bools(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
 #define STEP_PI_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_ints(at[1])))
@@ -40,22 +48,23 @@ D32_FN void store_both_words(char *hi, char *lo, d32 x)
 #define STEP_W_I(f) store_ints(at[1], f(load_words(at[0])))
 #define STEP_WW_P(f) store_pairs(at[2], f(load_words(at[0]), load_words(at[1])))
 #define STEP_WW_WW(f) store_both_words(at[2], at[3], f(load_words(at[0]), load_words(at[1])))
-#define STEP_WWW_WW(f) store_both_words(at[3], at[4], f(load_words(at[0]), load_words(at[1]), load_words(at[2])))
+#define STEP_WWW_WW(f) \
+    store_both_words(at[3], at[4], f(load_words(at[0]), load_words(at[1]), load_words(at[2])))
 
 /* Local copies of the pointers and steps stay in registers across the stores. */
-#define DEFINE_BLOCK(name, shape, kernel, ...) \
+#define DEFINE_BLOCK(name, shape, kernel, ...)                                             \
     static void name##_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors) \
-    { \
-        enum { operands = SHAPE_OPERANDS(shape) }; \
-        char *at[operands]; \
-        ptrdiff_t step[operands]; \
-        for (int i = 0; i < operands; i++) \
-            at[i] = data[i], step[i] = steps[i]; \
-        for (; vectors > 0; vectors--) { \
-            STEP_##shape(kernel); \
-            for (int i = 0; i < operands; i++) \
-                at[i] += step[i]; \
-        } \
+    {                                                                                      \
+        enum { operands = SHAPE_OPERANDS(shape) };                                         \
+        char *at[operands];                                                                \
+        ptrdiff_t step[operands];                                                          \
+        for (int i = 0; i < operands; i++)                                                 \
+            at[i] = data[i], step[i] = steps[i];                                           \
+        for (; vectors > 0; vectors--) {                                                   \
+            STEP_##shape(kernel);                                                          \
+            for (int i = 0; i < operands; i++)                                             \
+                at[i] += step[i];                                                          \
+        }                                                                                  \
     }
 #define BLOCK_OF_ROW(...) DEFINE_BLOCK(__VA_ARGS__, )
 OPERATIONS(BLOCK_OF_ROW)
@@ -79,8 +88,12 @@ static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdif
     divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
 }
 
-#define BLOCK_ENTRY(name, ...) OP_##name == OP_divide && D32_LANES > 1 ? divide_ahead_block : name##_block,
-#define PATH(label, one_lane_path) \
-    { .name = label, .lanes = D32_LANES, .one_lane = &one_lane_path, .blocks = {OPERATIONS(BLOCK_ENTRY)} }
+#define BLOCK_ENTRY(name, ...) \
+    OP_##name == OP_divide &&D32_LANES > 1 ? divide_ahead_block : name##_block,
+#define PATH(label, one_lane_path)                                     \
+    {                                                                  \
+        .name = label, .lanes = D32_LANES, .one_lane = &one_lane_path, \
+        .blocks = {OPERATIONS(BLOCK_ENTRY)}                            \
+    }
 
 #endif

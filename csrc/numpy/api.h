@@ -27,7 +27,7 @@
 #define UNUSED __attribute__((unused))
 
 /* The parameters of a strided loop, for ufuncs and casts alike. */
-#define LOOP_PARAMETERS \
+#define LOOP_PARAMETERS                                                                   \
     UNUSED PyArrayMethod_Context *context, char *const *data, const npy_intp *dimensions, \
         const npy_intp *strides, UNUSED NpyAuxData *auxdata
 

@@ -7,44 +7,48 @@
 #include "text_casts.h"
 
 /* A cast that sets `out` to an expression of `in`. */
-#define CAST_LOOP(name, from_type, to_type, expression) \
-    static int name(LOOP_PARAMETERS) \
-    { \
-        const char *from = data[0]; \
-        char *to = data[1]; \
+#define CAST_LOOP(name, from_type, to_type, expression)                  \
+    static int name(LOOP_PARAMETERS)                                     \
+    {                                                                    \
+        const char *from = data[0];                                      \
+        char *to = data[1];                                              \
         const npy_intp from_stride = strides[0], to_stride = strides[1]; \
-        int flags = begin_quiet(); \
-        for (npy_intp left = dimensions[0]; left > 0; left--, from += from_stride, to += to_stride) { \
-            from_type in; \
-            memcpy(&in, from, sizeof in); \
-            to_type out = expression; \
-            memcpy(to, &out, sizeof out); \
-        } \
-        end_quiet_and_raise(flags); \
-        return 0; \
+        int flags = begin_quiet();                                       \
+        for (npy_intp left = dimensions[0]; left > 0;                    \
+             left--, from += from_stride, to += to_stride) {             \
+            from_type in;                                                \
+            memcpy(&in, from, sizeof in);                                \
+            to_type out = expression;                                    \
+            memcpy(to, &out, sizeof out);                                \
+        }                                                                \
+        end_quiet_and_raise(flags);                                      \
+        return 0;                                                        \
     }
 
 #define CAST_LOOPS(name, type, widen, narrow) \
-    CAST_LOOP(from_##name, type, d32, widen) \
+    CAST_LOOP(from_##name, type, d32, widen)  \
     CAST_LOOP(to_##name, d32, type, narrow)
 
 /* Like float64's casts, these wrap quietly from the range of a 32-bit or 64-bit register. */
-#define REGISTER_LIMIT(type) (sizeof(type) == 8 || (type)-1 > INT32_MAX ? 0x1p63f : 0x1p31f)
-#define INTEGER_LOOPS(name, type, widen) \
-    CAST_LOOPS(name, type, widen(in), \
-               (type)pair_to_integer(in, -REGISTER_LIMIT(type), (type)-1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type)))
+#define REGISTER_LIMIT(type) (sizeof(type) == 8 || (type) - 1 > INT32_MAX ? 0x1p63f : 0x1p31f)
+#define INTEGER_LOOPS(name, type, widen)                        \
+    CAST_LOOPS(name, type, widen(in),                           \
+               (type)pair_to_integer(in, -REGISTER_LIMIT(type), \
+                                     (type) - 1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type)))
 
 /* The complex types have the layout of two reals, and the first is the real part. */
 #define COMPLEX_LOOPS(name, real_type, widen, narrow) \
-    typedef struct { real_type real, imaginary; } name##_parts; \
+    typedef struct {                                  \
+        real_type real, imaginary;                    \
+    } name##_parts;                                   \
     CAST_LOOP(from_##name, real_type, d32, widen(in)) \
     CAST_LOOP(to_##name, d32, name##_parts, {.real = narrow(in)})
 
-#define VECTOR_LOOP(name) \
-    static int name(LOOP_PARAMETERS) \
-    { \
+#define VECTOR_LOOP(name)                                       \
+    static int name(LOOP_PARAMETERS)                            \
+    {                                                           \
         run_operation(OP_##name, data, strides, dimensions[0]); \
-        return 0; \
+        return 0;                                               \
     }
 
 CAST_LOOPS(boolean, npy_bool, d32_word(in != 0), !d32_iszero(in))
@@ -98,9 +102,10 @@ static const struct number_cast {
 };
 
 /* Warns once for the whole cast, which a loop that runs in chunks could not. */
-static int get_loop_from_complex(PyArrayMethod_Context *context, UNUSED int aligned, UNUSED int move_references,
-                                 UNUSED const npy_intp *strides, PyArrayMethod_StridedLoop **loop,
-                                 NpyAuxData **auxdata, NPY_ARRAYMETHOD_FLAGS *flags)
+static int get_loop_from_complex(PyArrayMethod_Context *context, UNUSED int aligned,
+                                 UNUSED int move_references, UNUSED const npy_intp *strides,
+                                 PyArrayMethod_StridedLoop **loop, NpyAuxData **auxdata,
+                                 NPY_ARRAYMETHOD_FLAGS *flags)
 {
     const struct number_cast *cast = number_casts;
     while (cast->type_number != context->descriptors[0]->type_num)
@@ -109,20 +114,26 @@ static int get_loop_from_complex(PyArrayMethod_Context *context, UNUSED int alig
     *auxdata = NULL;
     *flags = 0;
     PyObject *category = import_from("numpy.exceptions", "ComplexWarning");
-    int status = category ? PyErr_WarnEx(category, "Casting complex values to real discards the imaginary part", 1) : -1;
+    int status = category
+                     ? PyErr_WarnEx(category,
+                                    "Casting complex values to real discards the imaginary part", 1)
+                     : -1;
     Py_XDECREF(category);
     return status;
 }
 
 static int copy(LOOP_PARAMETERS)
 {
-    bool swap = PyDataType_ISBYTESWAPPED(context->descriptors[0]) != PyDataType_ISBYTESWAPPED(context->descriptors[1]);
+    bool swap = PyDataType_ISBYTESWAPPED(context->descriptors[0]) !=
+                PyDataType_ISBYTESWAPPED(context->descriptors[1]);
     copy_elements(data[1], strides[1], data[0], strides[0], dimensions[0], swap);
     return 0;
 }
 
-static NPY_CASTING resolve_copy(UNUSED struct PyArrayMethodObject_tag *method, UNUSED PyArray_DTypeMeta *const *dtypes,
-                                PyArray_Descr *const *given, PyArray_Descr **resolved, npy_intp *view_offset)
+static NPY_CASTING resolve_copy(UNUSED struct PyArrayMethodObject_tag *method,
+                                UNUSED PyArray_DTypeMeta *const *dtypes,
+                                PyArray_Descr *const *given, PyArray_Descr **resolved,
+                                npy_intp *view_offset)
 {
     resolved[0] = (PyArray_Descr *)Py_NewRef(given[0]);
     resolved[1] = (PyArray_Descr *)Py_NewRef(given[1] ? given[1] : dtypes[1]->singleton);
@@ -137,7 +148,8 @@ static NPY_CASTING resolve_copy(UNUSED struct PyArrayMethodObject_tag *method, U
 static PyArrayMethod_Spec *specs[MOST_CASTS + 1];
 
 /* NULL stands for double32, and a slot numbered 0 for none. */
-static void add_cast(PyArray_DTypeMeta *from, PyArray_DTypeMeta *to, NPY_CASTING casting, int flags, const PyType_Slot slots[3])
+static void add_cast(PyArray_DTypeMeta *from, PyArray_DTypeMeta *to, NPY_CASTING casting, int flags,
+                     const PyType_Slot slots[3])
 {
     static struct {
         PyArrayMethod_Spec spec;
@@ -148,7 +160,8 @@ static void add_cast(PyArray_DTypeMeta *from, PyArray_DTypeMeta *to, NPY_CASTING
     casts[count].dtypes[0] = from;
     casts[count].dtypes[1] = to;
     memcpy(casts[count].slots, slots, 3 * sizeof *slots);
-    casts[count].spec = (PyArrayMethod_Spec){"double32_cast", 1, 1, casting, flags, casts[count].dtypes, casts[count].slots};
+    casts[count].spec = (PyArrayMethod_Spec){
+        "double32_cast", 1, 1, casting, flags, casts[count].dtypes, casts[count].slots};
     specs[count] = &casts[count].spec;
     count++;
 }
@@ -157,24 +170,29 @@ static void add_cast(PyArray_DTypeMeta *from, PyArray_DTypeMeta *to, NPY_CASTING
 
 PyArrayMethod_Spec **cast_specs(void)
 {
-    add_cast(NULL, NULL, NPY_EQUIV_CASTING, NPY_METH_SUPPORTS_UNALIGNED | NPY_METH_NO_FLOATINGPOINT_ERRORS,
-             SLOTS({NPY_METH_resolve_descriptors, resolve_copy}, {NPY_METH_strided_loop, copy}, {NPY_METH_unaligned_strided_loop, copy}));
+    add_cast(NULL, NULL, NPY_EQUIV_CASTING,
+             NPY_METH_SUPPORTS_UNALIGNED | NPY_METH_NO_FLOATINGPOINT_ERRORS,
+             SLOTS({NPY_METH_resolve_descriptors, resolve_copy}, {NPY_METH_strided_loop, copy},
+                   {NPY_METH_unaligned_strided_loop, copy}));
 
     for (size_t i = 0; i < Py_ARRAY_LENGTH(number_casts); i++) {
         const struct number_cast *cast = &number_casts[i];
         PyArray_DTypeMeta *other = builtin_dtype(cast->type_number);
         add_cast(NULL, other, cast->outward, 0, SLOTS({NPY_METH_strided_loop, cast->to}));
         if (PyTypeNum_ISCOMPLEX(cast->type_number))
-            add_cast(other, NULL, cast->inward, 0, SLOTS({NPY_METH_get_loop, get_loop_from_complex}));
+            add_cast(other, NULL, cast->inward, 0,
+                     SLOTS({NPY_METH_get_loop, get_loop_from_complex}));
         else
             add_cast(other, NULL, cast->inward, 0, SLOTS({NPY_METH_strided_loop, cast->from}));
     }
 
     PyArray_DTypeMeta *texts[] = {&PyArray_BytesDType, &PyArray_UnicodeDType, &PyArray_StringDType};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(texts); i++) {
-        add_cast(texts[i], NULL, NPY_UNSAFE_CASTING, NPY_METH_REQUIRES_PYAPI, SLOTS({NPY_METH_strided_loop, cast_from_text}));
+        add_cast(texts[i], NULL, NPY_UNSAFE_CASTING, NPY_METH_REQUIRES_PYAPI,
+                 SLOTS({NPY_METH_strided_loop, cast_from_text}));
         add_cast(NULL, texts[i], (NPY_CASTING)-1, NPY_METH_REQUIRES_PYAPI,
-                 SLOTS({NPY_METH_resolve_descriptors, resolve_cast_to_text}, {NPY_METH_strided_loop, cast_to_text}));
+                 SLOTS({NPY_METH_resolve_descriptors, resolve_cast_to_text},
+                       {NPY_METH_strided_loop, cast_to_text}));
     }
     return specs;
 }

@@ -34,10 +34,17 @@ static int get_constant(UNUSED PyArray_Descr *descr, int constant, void *value)
 {
     static const npy_intp integers[] = {47, -126, 128, 14}; /* nmant, minexp, maxexp, precision */
     const d32 pairs[] = {
-        [1] = d32_of(0),          [2] = d32_of(1),          [4] = d32_largest(),
-        [5] = d32_neg(d32_largest()), [6] = d32_of(INFINITY),   [7] = d32_of(-INFINITY),
-        [8] = d32_word(d32w_nan()),   [9] = d32_of(2),          [10] = d32_of(0x1p-47f),
-        [11] = d32_of(0x1p-126f), [12] = d32_of(0x1p-149f),
+        [1] = d32_of(0),
+        [2] = d32_of(1),
+        [4] = d32_largest(),
+        [5] = d32_neg(d32_largest()),
+        [6] = d32_of(INFINITY),
+        [7] = d32_of(-INFINITY),
+        [8] = d32_word(d32w_nan()),
+        [9] = d32_of(2),
+        [10] = d32_of(0x1p-47f),
+        [11] = d32_of(0x1p-126f),
+        [12] = d32_of(0x1p-149f),
     };
     if (constant >= CONSTANT_INTEGERS && constant < CONSTANT_INTEGERS + 4)
         memcpy(value, &integers[constant - CONSTANT_INTEGERS], sizeof(npy_intp));
@@ -86,8 +93,10 @@ PyObject *restore_dtype(UNUSED PyObject *module, PyObject *arguments)
         return NULL;
     if (order == NPY_NATBYTE && metadata == Py_None)
         return Py_NewRef(Double32DType.singleton);
-    PyArray_Descr *descr = PyArray_DescrNewByteorder(Double32DType.singleton, order == NPY_NATBYTE ? NPY_NATIVE : NPY_SWAP);
-    if (descr && metadata != Py_None && !(((_PyArray_LegacyDescr *)descr)->metadata = PyDict_Copy(metadata)))
+    PyArray_Descr *descr = PyArray_DescrNewByteorder(Double32DType.singleton,
+                                                     order == NPY_NATBYTE ? NPY_NATIVE : NPY_SWAP);
+    if (descr && metadata != Py_None &&
+        !(((_PyArray_LegacyDescr *)descr)->metadata = PyDict_Copy(metadata)))
         Py_CLEAR(descr);
     return (PyObject *)descr;
 }
@@ -103,15 +112,16 @@ static PyMethodDef dtype_methods[] = {{"__reduce__", dtype_reduce, METH_NOARGS, 
 static PyGetSetDef dtype_attributes[] = {{.name = "str", .get = dtype_str_attribute}, {0}};
 
 PyArray_DTypeMeta Double32DType = {
-    .super.ht_type = {
-        .ob_base = {.ob_base = {.ob_refcnt = 1}},
-        .tp_name = "double32_dtype._core.Double32DType",
-        .tp_doc = "The class of np.dtype(double32).",
-        .tp_basicsize = sizeof(_PyArray_LegacyDescr),
-        .tp_new = dtype_new,
-        .tp_methods = dtype_methods,
-        .tp_getset = dtype_attributes,
-    },
+    .super.ht_type =
+        {
+            .ob_base = {.ob_base = {.ob_refcnt = 1}},
+            .tp_name = "double32_dtype._core.Double32DType",
+            .tp_doc = "The class of np.dtype(double32).",
+            .tp_basicsize = sizeof(_PyArray_LegacyDescr),
+            .tp_new = dtype_new,
+            .tp_methods = dtype_methods,
+            .tp_getset = dtype_attributes,
+        },
 };
 
 /* Kind 'f' would make other libraries read the bytes as float64. */
@@ -167,7 +177,8 @@ int register_dtype(void)
     };
     if (PyArray_RUNTIME_VERSION < NUMPY_2_4)
         slots[7] = slots[8];
-    PyArrayDTypeMeta_Spec spec = {.typeobj = &Double32Scalar, .flags = NPY_DT_NUMERIC, .casts = cast_specs(), .slots = slots};
+    PyArrayDTypeMeta_Spec spec = {
+        .typeobj = &Double32Scalar, .flags = NPY_DT_NUMERIC, .casts = cast_specs(), .slots = slots};
     Py_SET_TYPE(&prototype, &PyArrayDescr_Type);
     if (PyArray_RUNTIME_VERSION < NUMPY_2_5) {
         spec.slots++;

@@ -30,7 +30,8 @@ int set_element(PyArray_Descr *descr, PyObject *object, char *element)
     return 0;
 }
 
-void copy_elements(char *to, npy_intp to_stride, const char *from, npy_intp from_stride, npy_intp count, bool swap)
+void copy_elements(char *to, npy_intp to_stride, const char *from, npy_intp from_stride,
+                   npy_intp count, bool swap)
 {
     if (swap) {
         for (npy_intp i = 0; i < count; i++)
@@ -51,7 +52,10 @@ void copy_elements(char *to, npy_intp to_stride, const char *from, npy_intp from
 /* The table's functions get an array, which may be NULL, in place of a descriptor. */
 static PyArray_Descr *descr_of(void *array) { return array ? PyArray_DESCR(array) : NULL; }
 
-static PyObject *getitem(void *element, void *array) { return get_element(descr_of(array), element); }
+static PyObject *getitem(void *element, void *array)
+{
+    return get_element(descr_of(array), element);
+}
 
 static int setitem(PyObject *object, void *element, void *array)
 {
@@ -59,14 +63,21 @@ static int setitem(PyObject *object, void *element, void *array)
 }
 
 /* Without a source, it swaps in place. */
-static void copyswapn(void *to, npy_intp to_stride, void *from, npy_intp from_stride, npy_intp count, int swap, UNUSED void *array)
+static void copyswapn(void *to, npy_intp to_stride, void *from, npy_intp from_stride,
+                      npy_intp count, int swap, UNUSED void *array)
 {
     copy_elements(to, to_stride, from ? from : to, from ? from_stride : to_stride, count, swap);
 }
 
-static void copyswap(void *to, void *from, int swap, void *array) { copyswapn(to, 0, from, 0, 1, swap, array); }
+static void copyswap(void *to, void *from, int swap, void *array)
+{
+    copyswapn(to, 0, from, 0, 1, swap, array);
+}
 
-static npy_bool nonzero(void *element, void *array) { return !d32_iszero(read_element(descr_of(array), element)); }
+static npy_bool nonzero(void *element, void *array)
+{
+    return !d32_iszero(read_element(descr_of(array), element));
+}
 
 PyArray_ArrFuncs element_functions = {
     .getitem = getitem,

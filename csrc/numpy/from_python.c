@@ -37,24 +37,29 @@ static PyObject *shifted_left(PyObject *integer, Py_ssize_t bits)
 }
 
 /* units = floor(|numerator| * 2^shift / denominator). Returns whether that is inexact, or -1. */
-static int divide_to_units(PyObject *numerator, PyObject *denominator, Py_ssize_t shift, struct natural *units)
+static int divide_to_units(PyObject *numerator, PyObject *denominator, Py_ssize_t shift,
+                           struct natural *units)
 {
     enum { LIMBS = (FAR_OUT + FIXED_POINT) / 32 + 2 };
     PyObject *magnitude = PyNumber_Absolute(numerator);
     PyObject *dividend = magnitude ? shifted_left(magnitude, shift) : NULL;
     PyObject *divisor = dividend ? shifted_left(denominator, -shift) : NULL;
     PyObject *parts = divisor ? PyNumber_Divmod(dividend, divisor) : NULL;
-    PyObject *bytes = parts ? PyObject_CallMethod(PyTuple_GET_ITEM(parts, 0), "to_bytes", "is", 4 * LIMBS, "big") : NULL;
+    PyObject *bytes =
+        parts ? PyObject_CallMethod(PyTuple_GET_ITEM(parts, 0), "to_bytes", "is", 4 * LIMBS, "big")
+              : NULL;
     int inexact = bytes ? PyObject_IsTrue(PyTuple_GET_ITEM(parts, 1)) : -1;
     units->size = 0;
     for (int i = 0; bytes && i < 4 * LIMBS; i++)
         natural_multiply_add(units, 256, (unsigned char)PyBytes_AS_STRING(bytes)[i]);
-    Py_XDECREF(magnitude), Py_XDECREF(dividend), Py_XDECREF(divisor), Py_XDECREF(parts), Py_XDECREF(bytes);
+    Py_XDECREF(magnitude), Py_XDECREF(dividend), Py_XDECREF(divisor), Py_XDECREF(parts),
+        Py_XDECREF(bytes);
     return inexact;
 }
 
 /* numerator / denominator * 2^exponent, for Python ints and a positive denominator. */
-static int from_scaled_ratio(PyObject *numerator, PyObject *denominator, Py_ssize_t exponent, d32 *x)
+static int from_scaled_ratio(PyObject *numerator, PyObject *denominator, Py_ssize_t exponent,
+                             d32 *x)
 {
     Py_ssize_t above = bit_length(numerator), below = above < 0 ? -1 : bit_length(denominator);
     if (below < 0)
@@ -121,7 +126,10 @@ static int from_str(PyObject *text, d32 *x)
     for (Py_ssize_t i = 0; i < length; i++) {
         Py_UCS4 character = PyUnicode_READ_CHAR(text, i);
         int digit = Py_UNICODE_TODECIMAL(character);
-        ascii[i] = character < 128 ? (char)character : digit >= 0 ? (char)('0' + digit) : Py_UNICODE_ISSPACE(character) ? ' ' : '?';
+        ascii[i] = character < 128                 ? (char)character
+                   : digit >= 0                    ? (char)('0' + digit)
+                   : Py_UNICODE_ISSPACE(character) ? ' '
+                                                   : '?';
     }
     int status = from_ascii(text, ascii, length, x);
     PyMem_Free(ascii);
@@ -136,9 +144,11 @@ static int from_float_method(PyObject *object, d32 *x)
     if (PyErr_ExceptionMatches(PyExc_TypeError)) {
         PyErr_Clear();
         if (PySequence_Check(object))
-            PyErr_Format(PyExc_ValueError, "setting an array element with a sequence: %.200R", object);
+            PyErr_Format(PyExc_ValueError, "setting an array element with a sequence: %.200R",
+                         object);
         else
-            PyErr_Format(PyExc_TypeError, "cannot convert %.200R, of type %s, to double32", object, Py_TYPE(object)->tp_name);
+            PyErr_Format(PyExc_TypeError, "cannot convert %.200R, of type %s, to double32", object,
+                         Py_TYPE(object)->tp_name);
     }
     return -1;
 }
@@ -162,9 +172,11 @@ static int from_mpf(PyObject *object, PyObject *parts, d32 *x)
 /* A ratio has no infinity, NaN or negative zero; float() has. */
 static int from_ratio_method(PyObject *object, d32 *x)
 {
-    PyObject *numerator, *denominator, *ratio = PyObject_CallMethod(object, "as_integer_ratio", NULL);
+    PyObject *numerator, *denominator,
+        *ratio = PyObject_CallMethod(object, "as_integer_ratio", NULL);
     if (!ratio) {
-        if (!PyErr_ExceptionMatches(PyExc_OverflowError) && !PyErr_ExceptionMatches(PyExc_ValueError))
+        if (!PyErr_ExceptionMatches(PyExc_OverflowError) &&
+            !PyErr_ExceptionMatches(PyExc_ValueError))
             return -1;
         PyErr_Clear();
         return from_float_method(object, x);
@@ -227,6 +239,7 @@ int pair_from_object(PyObject *object, d32 *x)
     if (PyArray_IsScalar(object, Number) || PyArray_IsScalar(object, Bool))
         return PyArray_Pack(Double32DType.singleton, x, object);
     if (PyArray_CheckExact(object) && PyArray_NDIM((PyArrayObject *)object) == 0)
-        return from_equivalent(PyArray_ToScalar(PyArray_DATA((PyArrayObject *)object), (PyArrayObject *)object), x);
+        return from_equivalent(
+            PyArray_ToScalar(PyArray_DATA((PyArrayObject *)object), (PyArrayObject *)object), x);
     return from_other_number(object, x);
 }

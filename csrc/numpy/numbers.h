@@ -29,8 +29,14 @@ static inline d32 pair_from_halves(float hi, double upper, uint32_t lower)
     return d32_fast_two_sum(hi, (float)((upper * 0x1p32 - hi) + lower));
 }
 
-static inline d32 pair_from_int64(int64_t n) { return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n); }
-static inline d32 pair_from_uint64(uint64_t n) { return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n); }
+static inline d32 pair_from_int64(int64_t n)
+{
+    return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n);
+}
+static inline d32 pair_from_uint64(uint64_t n)
+{
+    return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n);
+}
 
 /* An integer word modulo 2^64. Requires: |word| <= 2^64. */
 static inline uint64_t wrap_word(float word)

@@ -66,7 +66,8 @@ static int promote_to_own_loop(PyObject *ufunc, UNUSED PyArray_DTypeMeta *const 
     return 0;
 }
 
-static PyArray_DTypeMeta *common_operand_dtype(const struct signature *signature, PyArray_DTypeMeta *const given[],
+static PyArray_DTypeMeta *common_operand_dtype(const struct signature *signature,
+                                               PyArray_DTypeMeta *const given[],
                                                PyArray_DTypeMeta *const fixed[])
 {
     int first_output = signature->inputs, count = 0;
@@ -92,12 +93,14 @@ static int promote_to_common(PyObject *ufunc, PyArray_DTypeMeta *const given[],
 }
 
 /* `ours` has a bit for each input that must be double32; the other operands may be anything. */
-static int add_promoter(PyObject *ufunc, int operands, unsigned ours, PyArrayMethod_PromoterFunction *promoter)
+static int add_promoter(PyObject *ufunc, int operands, unsigned ours,
+                        PyArrayMethod_PromoterFunction *promoter)
 {
     PyObject *capsule = PyCapsule_New(promoter, "numpy._ufunc_promoter", NULL);
     PyObject *pattern = capsule ? PyTuple_New(operands) : NULL;
     for (int i = 0; pattern && i < operands; i++)
-        PyTuple_SET_ITEM(pattern, i, Py_NewRef(ours >> i & 1 ? (PyObject *)&Double32DType : Py_None));
+        PyTuple_SET_ITEM(pattern, i,
+                         Py_NewRef(ours >> i & 1 ? (PyObject *)&Double32DType : Py_None));
     int status = pattern ? PyUFunc_AddPromoter(ufunc, pattern, capsule) : -1;
     Py_XDECREF(capsule), Py_XDECREF(pattern);
     return status;

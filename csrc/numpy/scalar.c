@@ -27,13 +27,15 @@ static int from_words(PyObject *first, PyObject *second, d32 *x)
     /* A value just short of a tie has the tie for its pair, so a float is rounded directly. */
     float words[] = {PyFloat_Check(first) ? (float)PyFloat_AS_DOUBLE(first) : hi.hi,
                      PyFloat_Check(second) ? (float)PyFloat_AS_DOUBLE(second) : lo.hi};
-    return report_exceptions("from_words", run_once(OP_from_words, (char *[]){(char *)&words[0], (char *)&words[1], (char *)x}));
+    return report_exceptions(
+        "from_words",
+        run_once(OP_from_words, (char *[]){(char *)&words[0], (char *)&words[1], (char *)x}));
 }
 
 static bool is_array_like(PyObject *object)
 {
-    if (PyFloat_Check(object) || PyLong_Check(object) || PyUnicode_Check(object) || PyBytes_Check(object) ||
-        PyArray_IsScalar(object, Generic))
+    if (PyFloat_Check(object) || PyLong_Check(object) || PyUnicode_Check(object) ||
+        PyBytes_Check(object) || PyArray_IsScalar(object, Generic))
         return false;
     return PySequence_Check(object) || PyObject_HasAttrString(object, "__array__");
 }
@@ -41,11 +43,13 @@ static bool is_array_like(PyObject *object)
 static PyObject *scalar_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     PyObject *first = NULL, *second = NULL;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|OO:double32", (char *[]){"", "", NULL}, &first, &second))
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|OO:double32", (char *[]){"", "", NULL},
+                                     &first, &second))
         return NULL;
     if (first && !second && is_array_like(first)) {
         PyArray_Descr *descr = (PyArray_Descr *)Py_NewRef(Double32DType.singleton);
-        return PyArray_Return((PyArrayObject *)PyArray_FromAny(first, descr, 0, 0, NPY_ARRAY_FORCECAST, NULL));
+        return PyArray_Return(
+            (PyArrayObject *)PyArray_FromAny(first, descr, 0, 0, NPY_ARRAY_FORCECAST, NULL));
     }
     d32 x = d32_of(0);
     if ((second ? from_words(first, second, &x) : first ? pair_from_object(first, &x) : 0) < 0)
@@ -64,8 +68,14 @@ static PyObject *new_float32(float word)
     return scalar;
 }
 
-static PyObject *get_hi(PyObject *self, UNUSED void *closure) { return new_float32(scalar_words(self).hi); }
-static PyObject *get_lo(PyObject *self, UNUSED void *closure) { return new_float32(scalar_words(self).lo); }
+static PyObject *get_hi(PyObject *self, UNUSED void *closure)
+{
+    return new_float32(scalar_words(self).hi);
+}
+static PyObject *get_lo(PyObject *self, UNUSED void *closure)
+{
+    return new_float32(scalar_words(self).lo);
+}
 
 static PyGetSetDef scalar_attributes[] = {
     {.name = "hi", .get = get_hi, .doc = "The high word: the float32 nearest to the value."},
@@ -74,8 +84,10 @@ static PyGetSetDef scalar_attributes[] = {
 };
 
 static PyMethodDef scalar_methods[] = {
-    {"as_integer_ratio", scalar_as_integer_ratio, METH_NOARGS, "as_integer_ratio($self, /)\n--\n\nThe exact value, in lowest terms."},
-    {"is_integer", scalar_is_integer, METH_NOARGS, "is_integer($self, /)\n--\n\nWhether the exact value is an integer."},
+    {"as_integer_ratio", scalar_as_integer_ratio, METH_NOARGS,
+     "as_integer_ratio($self, /)\n--\n\nThe exact value, in lowest terms."},
+    {"is_integer", scalar_is_integer, METH_NOARGS,
+     "is_integer($self, /)\n--\n\nWhether the exact value is an integer."},
     {"__trunc__", scalar_trunc, METH_NOARGS, NULL},
     {"__floor__", scalar_floor, METH_NOARGS, NULL},
     {"__ceil__", scalar_ceil, METH_NOARGS, NULL},
@@ -87,9 +99,10 @@ static PyMethodDef scalar_methods[] = {
 PyTypeObject Double32Scalar = {
     .ob_base = {.ob_base = {.ob_refcnt = 1}},
     .tp_name = "double32_dtype.double32",
-    .tp_doc = "A float-float number: the exact sum of two float32 words, hi + lo.\n\n"
-              "double32(x) is the pair nearest to a number or its text; a sequence gives an array.\n"
-              "double32(hi, lo) is the canonical pair for the sum of two float32 words.",
+    .tp_doc =
+        "A float-float number: the exact sum of two float32 words, hi + lo.\n\n"
+        "double32(x) is the pair nearest to a number or its text; a sequence gives an array.\n"
+        "double32(hi, lo) is the canonical pair for the sum of two float32 words.",
     .tp_basicsize = sizeof(Double32Object),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     .tp_new = scalar_new,

@@ -15,7 +15,10 @@ extern PyTypeObject Double32Scalar;
 int ready_scalar_type(void);
 PyObject *new_scalar(d32 x);
 
-static inline bool is_scalar(PyObject *object) { return PyObject_TypeCheck(object, &Double32Scalar); }
+static inline bool is_scalar(PyObject *object)
+{
+    return PyObject_TypeCheck(object, &Double32Scalar);
+}
 static inline d32 scalar_words(PyObject *scalar) { return ((Double32Object *)scalar)->words; }
 
 /* The words, mended if they came through a view or a file. */

@@ -66,7 +66,8 @@ PyObject *scalar_as_fraction(PyObject *self)
 PyObject *scalar_round(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
     PyObject *digits = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O:__round__", (char *[]){"ndigits", NULL}, &digits))
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O:__round__",
+                                     (char *[]){"ndigits", NULL}, &digits))
         return NULL;
     d32 x = scalar_value(self), rounded;
     if (digits == Py_None)
@@ -77,7 +78,9 @@ PyObject *scalar_round(PyObject *self, PyObject *arguments, PyObject *keywords)
     if (!isfinite(x.hi))
         return new_scalar(x);
     PyObject *fraction = scalar_as_fraction(self);
-    PyObject *decimal = fraction ? PyObject_CallMethod(fraction, "__round__", "n", Py_MAX(-40, Py_MIN(places, 150))) : NULL;
+    PyObject *decimal =
+        fraction ? PyObject_CallMethod(fraction, "__round__", "n", Py_MAX(-40, Py_MIN(places, 150)))
+                 : NULL;
     int status = decimal ? pair_from_object(decimal, &rounded) : -1;
     Py_XDECREF(fraction), Py_XDECREF(decimal);
     return status < 0 ? NULL : new_scalar(d32_copysign(rounded, x));
@@ -97,7 +100,9 @@ Py_hash_t scalar_hash(PyObject *self)
 {
     d32 x = scalar_value(self);
     if (!isfinite(x.hi))
-        return isnan(x.hi) ? PyBaseObject_Type.tp_hash(self) : x.hi > 0 ? _PyHASH_INF : -_PyHASH_INF;
+        return isnan(x.hi) ? PyBaseObject_Type.tp_hash(self)
+               : x.hi > 0  ? _PyHASH_INF
+                           : -_PyHASH_INF;
     Py_uhash_t low = d32_abs(x).lo < 0 ? _PyHASH_MODULUS - residue(x.lo) : residue(x.lo);
     Py_hash_t magnitude = (Py_hash_t)((residue(x.hi) + low) % _PyHASH_MODULUS);
     return x.hi >= 0 ? magnitude : magnitude == 1 ? -2 : -magnitude;

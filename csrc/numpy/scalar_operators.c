@@ -8,7 +8,8 @@
 /* Not np.float64, which is a Python float but wins the promotion. */
 static bool is_direct(PyObject *operand)
 {
-    return is_scalar(operand) || PyFloat_CheckExact(operand) || PyLong_CheckExact(operand) || PyBool_Check(operand);
+    return is_scalar(operand) || PyFloat_CheckExact(operand) || PyLong_CheckExact(operand) ||
+           PyBool_Check(operand);
 }
 
 static int read_operand(PyObject *operand, d32 *x)
@@ -23,17 +24,18 @@ static PyObject *apply(enum operation op, const char *where, PyObject *left, PyO
     d32 x, y, result;
     if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
         return NULL;
-    if (report_exceptions(where, run_once(op, (char *[]){(char *)&x, (char *)&y, (char *)&result})) < 0)
+    if (report_exceptions(where,
+                          run_once(op, (char *[]){(char *)&x, (char *)&y, (char *)&result})) < 0)
         return NULL;
     return new_scalar(result);
 }
 
-#define BINARY_OPERATOR(slot, name) \
+#define BINARY_OPERATOR(slot, name)                                 \
     static PyObject *scalar_##name(PyObject *left, PyObject *right) \
-    { \
-        if (is_direct(left) && is_direct(right)) \
-            return apply(OP_##name, "scalar " #name, left, right); \
-        return GENERIC.slot(left, right); \
+    {                                                               \
+        if (is_direct(left) && is_direct(right))                    \
+            return apply(OP_##name, "scalar " #name, left, right);  \
+        return GENERIC.slot(left, right);                           \
     }
 
 BINARY_OPERATOR(nb_add, add)
@@ -41,17 +43,28 @@ BINARY_OPERATOR(nb_subtract, subtract)
 BINARY_OPERATOR(nb_multiply, multiply)
 BINARY_OPERATOR(nb_true_divide, divide)
 
+static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus)
+{
+    if (is_direct(left) && is_direct(right) && modulus == Py_None)
+        return apply(OP_power, "scalar power", left, right);
+    return GENERIC.nb_power(left, right, modulus);
+}
+
 static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
 static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }
 static PyObject *scalar_absolute(PyObject *self) { return new_scalar(d32_abs(scalar_words(self))); }
 static int scalar_bool(PyObject *self) { return !d32_iszero(scalar_words(self)); }
-static PyObject *scalar_float(PyObject *self) { return PyFloat_FromDouble(d32_to_double(scalar_words(self))); }
+static PyObject *scalar_float(PyObject *self)
+{
+    return PyFloat_FromDouble(d32_to_double(scalar_words(self)));
+}
 
 PyNumberMethods scalar_number_methods = {
     .nb_add = scalar_add,
     .nb_subtract = scalar_subtract,
     .nb_multiply = scalar_multiply,
     .nb_true_divide = scalar_divide,
+    .nb_power = scalar_power,
     .nb_negative = scalar_negative,
     .nb_positive = scalar_positive,
     .nb_absolute = scalar_absolute,
@@ -75,7 +88,8 @@ static PyObject *compare_pairs(PyObject *self, PyObject *other, int comparison)
 
 static PyObject *compare_exactly(PyObject *self, PyObject *other, int comparison)
 {
-    PyObject *value = d32_isfinite(scalar_value(self)) ? scalar_as_fraction(self) : scalar_float(self);
+    PyObject *value =
+        d32_isfinite(scalar_value(self)) ? scalar_as_fraction(self) : scalar_float(self);
     int answer = value ? PyObject_RichCompareBool(value, other, comparison) : -1;
     Py_XDECREF(value);
     return answer < 0 ? NULL : Py_NewRef(PyArrayScalar_FromLong(answer));
@@ -94,7 +108,8 @@ PyObject *scalar_compare(PyObject *self, PyObject *other, int comparison)
 {
     if (PyLong_Check(other) ? fits_in_a_pair(other) : is_direct(other))
         return compare_pairs(self, other, comparison);
-    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other) && PyObject_HasAttrString(other, "as_integer_ratio"))
+    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other) &&
+        PyObject_HasAttrString(other, "as_integer_ratio"))
         return compare_exactly(self, other, comparison);
     return PyGenericArrType_Type.tp_richcompare(self, other, comparison);
 }

@@ -35,7 +35,9 @@ struct spec_reader {
 /* Takes the next character if it is among `choices`, and returns it or 0. */
 static Py_UCS4 take(struct spec_reader *reader, const char *choices)
 {
-    Py_UCS4 next = reader->at < PyUnicode_GET_LENGTH(reader->text) ? PyUnicode_READ_CHAR(reader->text, reader->at) : 0;
+    Py_UCS4 next = reader->at < PyUnicode_GET_LENGTH(reader->text)
+                       ? PyUnicode_READ_CHAR(reader->text, reader->at)
+                       : 0;
     if (next == 0 || next > 127 || !strchr(choices, (int)next))
         return 0;
     reader->at++;
@@ -108,10 +110,13 @@ static PyObject *grouped(const char *digits, const struct spec *spec, long width
 {
     size_t whole_length = strspn(digits, "0123456789");
     const char *rest = digits + whole_length;
-    long whole_width = spec->fill == '0' && spec->align == '=' ? Py_MAX(width - (long)strlen(rest), 1) : 1;
+    long whole_width =
+        spec->fill == '0' && spec->align == '=' ? Py_MAX(width - (long)strlen(rest), 1) : 1;
     PyObject *whole_text = PyUnicode_FromStringAndSize(digits, (Py_ssize_t)whole_length);
     PyObject *whole = whole_text ? PyLong_FromUnicodeObject(whole_text, 10) : NULL;
-    PyObject *whole_spec = whole ? PyUnicode_FromFormat("0%ld%c", whole_width, spec->grouping ? (int)spec->grouping : 'd') : NULL;
+    PyObject *whole_spec = whole ? PyUnicode_FromFormat("0%ld%c", whole_width,
+                                                        spec->grouping ? (int)spec->grouping : 'd')
+                                 : NULL;
     PyObject *padded = whole_spec ? PyObject_Format(whole, whole_spec) : NULL;
     PyObject *text = padded ? PyUnicode_FromFormat("%U%s", padded, rest) : NULL;
     Py_XDECREF(whole_text), Py_XDECREF(whole), Py_XDECREF(whole_spec), Py_XDECREF(padded);
@@ -123,7 +128,10 @@ static PyObject *aligned(const char *sign, const char *digits, const struct spec
     bool sign_first = spec->align == '=';
     long width = spec->width - (sign_first ? (long)strlen(sign) : 0);
     PyObject *number = grouped(digits, spec, width);
-    PyObject *layout = number ? PyUnicode_FromFormat("%c%c%ld", (int)spec->fill, sign_first ? '>' : (int)spec->align, Py_MAX(width, 1)) : NULL;
+    PyObject *layout =
+        number ? PyUnicode_FromFormat("%c%c%ld", (int)spec->fill,
+                                      sign_first ? '>' : (int)spec->align, Py_MAX(width, 1))
+               : NULL;
     PyObject *body = layout ? PyUnicode_FromFormat("%s%U", sign_first ? "" : sign, number) : NULL;
     PyObject *padded = body ? PyObject_Format(body, layout) : NULL;
     PyObject *text = padded ? PyUnicode_FromFormat("%s%U", sign_first ? sign : "", padded) : NULL;
@@ -145,7 +153,11 @@ static PyObject *format_finite(d32 x, const struct spec *spec)
     if (notation.scientific && Py_ISUPPER(spec->type))
         *strchr(digits, 'e') = 'E';
     bool negative = d32_signbit(x) && (decimal.count || !spec->no_negative_zero);
-    PyObject *text = aligned(negative ? "-" : spec->sign == '+' ? "+" : spec->sign == ' ' ? " " : "", digits, spec);
+    PyObject *text = aligned(negative            ? "-"
+                             : spec->sign == '+' ? "+"
+                             : spec->sign == ' ' ? " "
+                                                 : "",
+                             digits, spec);
     PyMem_Free(digits);
     return text;
 }

@@ -10,8 +10,9 @@ static PyObject *read_variable_string(PyArray_StringDTypeObject *descr, const ch
     npy_static_string text = descr->default_string;
     int status = NpyString_load(allocator, (const npy_packed_static_string *)element, &text);
     PyObject *object = status < 0 ? PyErr_NoMemory()
-                       : status == 1 && descr->na_object ? Py_NewRef(descr->na_object)
-                                                         : PyUnicode_FromStringAndSize(text.buf, (Py_ssize_t)text.size);
+                       : status == 1 && descr->na_object
+                           ? Py_NewRef(descr->na_object)
+                           : PyUnicode_FromStringAndSize(text.buf, (Py_ssize_t)text.size);
     NpyString_release_allocator(allocator);
     return object;
 }
@@ -42,12 +43,14 @@ int cast_from_text(LOOP_PARAMETERS)
     return 0;
 }
 
-static int write_variable_string(PyArray_StringDTypeObject *descr, char *element, const char *text, size_t length)
+static int write_variable_string(PyArray_StringDTypeObject *descr, char *element, const char *text,
+                                 size_t length)
 {
     npy_packed_static_string *packed = (npy_packed_static_string *)element;
     npy_string_allocator *allocator = NpyString_acquire_allocator(descr);
-    int status = descr->has_nan_na && strcmp(text, "nan") == 0 ? NpyString_pack_null(allocator, packed)
-                                                               : NpyString_pack(allocator, packed, text, length);
+    int status = descr->has_nan_na && strcmp(text, "nan") == 0
+                     ? NpyString_pack_null(allocator, packed)
+                     : NpyString_pack(allocator, packed, text, length);
     NpyString_release_allocator(allocator);
     if (status < 0)
         PyErr_NoMemory();
@@ -81,8 +84,9 @@ int cast_to_text(LOOP_PARAMETERS)
     return status;
 }
 
-NPY_CASTING resolve_cast_to_text(UNUSED struct PyArrayMethodObject_tag *method, PyArray_DTypeMeta *const *dtypes,
-                                 PyArray_Descr *const *given, PyArray_Descr **resolved, UNUSED npy_intp *view_offset)
+NPY_CASTING resolve_cast_to_text(UNUSED struct PyArrayMethodObject_tag *method,
+                                 PyArray_DTypeMeta *const *dtypes, PyArray_Descr *const *given,
+                                 PyArray_Descr **resolved, UNUSED npy_intp *view_offset)
 {
     int type_number = dtypes[1]->type_num;
     npy_intp full_size = type_number == NPY_UNICODE ? 4 * TEXT_WIDTH : TEXT_WIDTH;

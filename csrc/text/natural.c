@@ -1,6 +1,9 @@
 #include "natural.h"
 
-static uint64_t limb(const struct natural *n, int i) { return i >= 0 && i < n->size ? n->limbs[i] : 0; }
+static uint64_t limb(const struct natural *n, int i)
+{
+    return i >= 0 && i < n->size ? n->limbs[i] : 0;
+}
 
 static void trim(struct natural *n, int size)
 {
@@ -66,7 +69,8 @@ void natural_shift_left(struct natural *n, int bits)
 {
     int whole = bits / 32, size = n->size + whole + 1;
     for (int i = size - 1; i >= 0; i--)
-        n->limbs[i] = (uint32_t)((limb(n, i - whole) << 32 | limb(n, i - whole - 1)) >> (32 - bits % 32));
+        n->limbs[i] =
+            (uint32_t)((limb(n, i - whole) << 32 | limb(n, i - whole - 1)) >> (32 - bits % 32));
     trim(n, size);
 }
 
@@ -96,7 +100,8 @@ uint32_t natural_divide_by_billion(struct natural *n)
 
 bool natural_scale10(struct natural *n, int exponent)
 {
-    static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
     int digits = (exponent % 9 + 9) % 9, billions = (exponent - digits) / 9;
     bool inexact = false;
     natural_multiply_add(n, powers[digits], 0);

@@ -20,7 +20,10 @@ struct number {
     bool inexact;
 };
 
-static bool at_digit(struct scanner text) { return text.at < text.end && *text.at >= '0' && *text.at <= '9'; }
+static bool at_digit(struct scanner text)
+{
+    return text.at < text.end && *text.at >= '0' && *text.at <= '9';
+}
 
 /* Takes `word`, which is in lower case, in either case. */
 static bool take(struct scanner *text, const char *word)

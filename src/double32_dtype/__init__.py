@@ -4,10 +4,13 @@ from . import _numpy_tables, fast, kernels
 from ._core import (
     canonicalize,
     double32,
+    exp10,
     fma,
     from_words,
     iscanonical,
+    rsqrt,
     simd_level,
+    sincos,
     to_odd_hi,
     to_words,
 )
@@ -20,6 +23,7 @@ __version__ = "0.1.0"
 __all__ = [
     "canonicalize",
     "double32",
+    "exp10",
     "fast",
     "fma",
     "from_words",
@@ -27,8 +31,10 @@ __all__ = [
     "iscanonical",
     "kernels",
     "reference",
+    "rsqrt",
     "self_check",
     "simd_level",
+    "sincos",
     "to_odd_hi",
     "to_words",
     "ulp_error",

@@ -26,6 +26,21 @@
 #include "double32/guards.h"
 #include "double32/self_check.h"
 
+#include "double32/math/triples.h"
+#include "double32/math/series.h"
+#include "double32/math/results.h"
+#include "double32/math/constants.h"
+#include "double32/math/exp.h"
+#include "double32/math/log.h"
+#include "double32/math/logaddexp.h"
+#include "double32/math/power.h"
+#include "double32/math/trig_reduce.h"
+#include "double32/math/trig.h"
+#include "double32/math/inverse_trig.h"
+#include "double32/math/degrees.h"
+#include "double32/math/hyperbolic.h"
+#include "double32/math/roots.h"
+
 #ifdef D32_HOST
 #include "double32/float64.h"
 #endif

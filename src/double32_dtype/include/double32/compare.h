@@ -3,6 +3,7 @@
 #define D32_COMPARE_H
 
 D32_FN d32m d32_eq(d32 x, d32 y) { return d32m_and(d32w_eq(x.hi, y.hi), d32w_eq(x.lo, y.lo)); }
+D32_FN d32m d32_equals(d32 x, float value) { return d32_eq(x, d32_of(value)); }
 D32_FN d32m d32_ne(d32 x, d32 y) { return d32m_not(d32_eq(x, y)); }
 
 D32_FN d32m d32_lt(d32 x, d32 y)

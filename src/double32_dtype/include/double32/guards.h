@@ -74,7 +74,8 @@ D32_FN d32 d32_mul_rare(d32m rare, d32 x, d32 y, d32 product)
 D32_FN d32 d32_guard_product(d32 x, d32 y, d32 unsigned_product)
 {
     d32 product = d32_keep_sign(unsigned_product, d32w_mul(x.hi, y.hi));
-    d32m tiny = d32m_and(d32w_below(product.hi, 0x1p-98f), d32w_isnonzero(d32w_min_abs(x.hi, y.hi)));
+    d32m tiny =
+        d32m_and(d32w_below(product.hi, 0x1p-98f), d32w_isnonzero(d32w_min_abs(x.hi, y.hi)));
     d32m rare = d32m_or(tiny, d32_isnonfinite(product));
     if (D32_UNLIKELY(d32m_any(rare)))
         return d32_mul_rare(rare, x, y, product);

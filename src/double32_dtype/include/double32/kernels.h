@@ -48,7 +48,10 @@ D32_FN d32w d32_cross_terms(d32 x, d32 y)
     return d32w_fma(x.lo, y.hi, d32w_fma(x.hi, y.lo, d32w_mul(x.lo, y.lo)));
 }
 
-D32_FN d32w d32_cross_terms_fast(d32 x, d32 y) { return d32w_fma(x.lo, y.hi, d32w_mul(x.hi, y.lo)); }
+D32_FN d32w d32_cross_terms_fast(d32 x, d32 y)
+{
+    return d32w_fma(x.lo, y.hi, d32w_mul(x.hi, y.lo));
+}
 
 /* x * y in 9 operations. Swapping the operands changes a quarter of the results.
  * Error:  relative, at most 4u^2.
@@ -112,6 +115,9 @@ D32_FN d32 d32_times_pow2(d32 x, d32w power)
 }
 
 /* x * 2^n. Exact while both words stay in range. */
-D32_FN d32 d32_scale2(d32 x, d32i n) { return d32_pair(d32w_scale2(x.hi, n), d32w_scale2(x.lo, n)); }
+D32_FN d32 d32_scale2(d32 x, d32i n)
+{
+    return d32_pair(d32w_scale2(x.hi, n), d32w_scale2(x.lo, n));
+}
 
 #endif

@@ -16,8 +16,24 @@ D32_FN d32 d32_pair(d32w hi, d32w lo)
 }
 
 D32_FN d32 d32_word(d32w hi) { return d32_pair(hi, d32w_zero()); }
-D32_FN d32 d32_of(float constant) { return d32_word(d32w_of(constant)); }
-D32_FN d32 d32_largest(void) { return d32_pair(d32w_of(0x1.fffffep127f), d32w_of(0x1.fffffep102f)); }
+D32_FN d32 d32_of(float value) { return d32_word(d32w_of(value)); }
+D32_FN d32 d32_largest(void)
+{
+    return d32_pair(d32w_of(0x1.fffffep127f), d32w_of(0x1.fffffep102f));
+}
+
+/* The results of a function that has two. */
+typedef struct {
+    d32 first, second;
+} d32_couple;
+
+D32_FN d32_couple d32_both(d32 first, d32 second)
+{
+    d32_couple results;
+    results.first = first;
+    results.second = second;
+    return results;
+}
 
 D32_FN d32 d32_select(d32m condition, d32 x, d32 y)
 {
@@ -57,9 +73,6 @@ D32_FN d32 d32_keep_negative_zero(d32 x, d32w leading)
 }
 
 /* The same in one operation. Requires: x is negative or zero where leading has its sign bit. */
-D32_FN d32 d32_keep_sign(d32 x, d32w leading)
-{
-    return d32_pair(d32w_orsign(x.hi, leading), x.lo);
-}
+D32_FN d32 d32_keep_sign(d32 x, d32w leading) { return d32_pair(d32w_orsign(x.hi, leading), x.lo); }
 
 #endif

@@ -32,9 +32,9 @@ D32_FN d32 d32_div_dd_refined(d32 x, d32 y)
  * Requires: first = x.hi / y.hi and inverse = 1 / y.hi. */
 D32_FN d32_triple d32_div_triple(d32 x, d32 y, d32w first, d32w inverse)
 {
-    d32w remainder = d32w_fnma(first, y.hi, x.hi); /* exact, and a multiple of ulp(x.lo) */
-    d32 partial = d32_fast_two_sum(remainder, x.lo); /* exact */
-    d32 cross = d32_two_prod(first, y.lo); /* exact */
+    d32w remainder = d32w_fnma(first, y.hi, x.hi);     /* exact, and a multiple of ulp(x.lo) */
+    d32 partial = d32_fast_two_sum(remainder, x.lo);   /* exact */
+    d32 cross = d32_two_prod(first, y.lo);             /* exact */
     d32 residual = d32_two_diff(partial.hi, cross.hi); /* exact */
 
     d32w second = d32w_mul(residual.hi, inverse);
@@ -52,7 +52,8 @@ D32_FN d32 d32_drop_noise(d32 quotient, d32w second)
 }
 
 /* x / y, all but correctly rounded.
- * Error: at most 0.2501 ulp48, where the nearest pair has 0.25; docs/accuracy.md has the analysis. */
+ * Error: at most 0.2501 ulp48, where the nearest pair has 0.25; docs/accuracy.md has the analysis.
+ */
 D32_FN d32 d32_div_dd_nearest(d32 x, d32 y)
 {
     d32_triple quotient = d32_div_triple(x, y, d32w_div(x.hi, y.hi), d32w_div(d32w_one(), y.hi));
@@ -74,7 +75,7 @@ D32_FN d32_triple d32_sqrt_triple(d32 x)
 {
     d32w first = d32w_sqrt(x.hi);
     d32w slope = d32w_div(d32w_of(0.5f), first);
-    d32w remainder = d32w_fnma(first, first, x.hi); /* exact, and a multiple of ulp(x.lo) */
+    d32w remainder = d32w_fnma(first, first, x.hi);   /* exact, and a multiple of ulp(x.lo) */
     d32 residual = d32_fast_two_sum(remainder, x.lo); /* exact */
 
     d32w second = d32w_mul(residual.hi, slope);

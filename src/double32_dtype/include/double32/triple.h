@@ -35,7 +35,7 @@ D32_FN d32m d32_near_tie(d32 x) { return d32w_ne(d32_rival_hi(x), x.hi); }
 D32_FN d32 d32_nearest(d32_triple sum)
 {
     d32 head = d32_fast_two_sum(sum.first, sum.second); /* exact */
-    d32 tail = d32_fast_two_sum(head.lo, sum.third); /* exact where it matters */
+    d32 tail = d32_fast_two_sum(head.lo, sum.third);    /* exact where it matters */
     d32 words = d32_pair(head.hi, tail.hi);
     d32w rival = d32_rival_hi(words);
     d32w left = d32w_add(d32w_sub(tail.hi, d32w_sub(rival, head.hi)), tail.lo);

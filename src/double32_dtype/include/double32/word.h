@@ -59,6 +59,12 @@ D32_FN d32i d32w_exponent(d32w a)
     return d32i_sub(d32i_shr(d32w_bits(normal), 23), bias);
 }
 
+/* The same, kept where 2^n and 2^-n are both normal. Requires: a is not negative. */
+D32_FN d32i d32w_normal_exponent(d32w a)
+{
+    return d32i_clamp(d32i_sub(d32i_shr(d32w_bits(a), 23), d32i_of(127)), -126, 126);
+}
+
 /* a * 2^n for any n, rounded once: if an early step rounds, the last one gives zero anyway. */
 D32_FN d32w d32w_scale2(d32w a, d32i n)
 {

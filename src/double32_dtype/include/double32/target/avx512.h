@@ -15,8 +15,9 @@ typedef __mmask16 d32_bools;
 #define d32r_abs _mm512_abs_ps
 #define d32r_min_abs(a, b) _mm512_range_ps(a, b, 10)
 
-#define D32_WITH_SIGN(a, sign, truth_table) \
-    (__m512) _mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(sign), _mm512_set1_epi32(INT32_MIN), truth_table)
+#define D32_WITH_SIGN(a, sign, truth_table)                           \
+    (__m512) _mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(sign), \
+                                       _mm512_set1_epi32(INT32_MIN), truth_table)
 #define d32r_flipsign(a, sign) D32_WITH_SIGN(a, sign, 0x78)
 #define d32r_orsign(a, sign) D32_WITH_SIGN(a, sign, 0xf8)
 
@@ -31,6 +32,11 @@ typedef __mmask16 d32_bools;
 #define d32r_or _kor_mask16
 #define d32r_any(p, q) !_kortestz_mask16_u8(p, q)
 #define d32r_select(condition, a, b) _mm512_mask_blend_ps(condition, b, a)
+
+D32_FN d32_floats d32r_lookup(const float *table, d32_ints j)
+{
+    return _mm512_permutex2var_ps(_mm512_load_ps(table), (__m512i)j, _mm512_load_ps(table + 16));
+}
 
 #include "vector.h"
 

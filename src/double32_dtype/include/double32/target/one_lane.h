@@ -6,6 +6,9 @@ D32_FN d32w d32w_of(float value) { return value; }
 D32_FN d32i d32i_of(int value) { return value; }
 D32_FN d32w d32w_from_int(d32i n) { return (float)n; }
 
+/* Entry j, modulo 32, of a D32_TABLE. */
+#define D32_LOOKUP(table, j) (table[(j) & 31])
+
 /* Integers wrap around. */
 D32_FN d32i d32i_add(d32i a, d32i b) { return (d32i)((unsigned)a + (unsigned)b); }
 D32_FN d32i d32i_sub(d32i a, d32i b) { return (d32i)((unsigned)a - (unsigned)b); }
@@ -33,8 +36,14 @@ D32_FN d32w d32w_sub_aside(d32w a, d32w b) { return d32w_sub(a, b); }
 D32_FN d32w d32w_fnma(d32w a, d32w b, d32w c) { return d32w_fma(d32w_neg(a), b, c); }
 
 /* a with its sign bit flipped, or set, where `sign` has its own set. */
-D32_FN d32w d32w_flipsign(d32w a, d32w sign) { return d32w_from_bits(d32w_bits(a) ^ (d32w_bits(sign) & ~0x7fffffff)); }
-D32_FN d32w d32w_orsign(d32w a, d32w sign) { return d32w_from_bits(d32w_bits(a) | (d32w_bits(sign) & ~0x7fffffff)); }
+D32_FN d32w d32w_flipsign(d32w a, d32w sign)
+{
+    return d32w_from_bits(d32w_bits(a) ^ (d32w_bits(sign) & ~0x7fffffff));
+}
+D32_FN d32w d32w_orsign(d32w a, d32w sign)
+{
+    return d32w_from_bits(d32w_bits(a) | (d32w_bits(sign) & ~0x7fffffff));
+}
 
 D32_FN d32m d32w_isnonfinite(d32w a) { return (d32w_bits(a) & 0x7f800000) == 0x7f800000; }
 

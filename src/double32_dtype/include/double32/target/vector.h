@@ -20,14 +20,18 @@ typedef struct { d32_bools p, q; } d32m;
     (d32i){(d32_ints)((d32_bits)a.p op (d32_bits)b.p), (d32_ints)((d32_bits)a.q op (d32_bits)b.q)}
 /* clang-format on */
 
-D32_FN d32w d32w_of(float value) { return (d32w){value - (d32_floats){0}, value - (d32_floats){0}}; }
+D32_FN d32w d32w_of(float value)
+{
+    return (d32w){value - (d32_floats){0}, value - (d32_floats){0}};
+}
 D32_FN d32i d32i_of(int value) { return (d32i){value - (d32_ints){0}, value - (d32_ints){0}}; }
 D32_FN d32i d32w_bits(d32w a) { return D32_EACH(d32i, (d32_ints), a); }
 D32_FN d32w d32w_from_bits(d32i bits) { return D32_EACH(d32w, (d32_floats), bits); }
 
 D32_FN d32w d32w_from_int(d32i n)
 {
-    return (d32w){__builtin_convertvector(n.p, d32_floats), __builtin_convertvector(n.q, d32_floats)};
+    return (d32w){__builtin_convertvector(n.p, d32_floats),
+                  __builtin_convertvector(n.q, d32_floats)};
 }
 
 D32_FN d32i d32i_add(d32i a, d32i b) { return D32_WRAPPING(a, +, b); }
@@ -72,6 +76,11 @@ D32_FN bool d32m_any(d32m a) { return d32r_any(a.p, a.q); }
 D32_FN d32w d32w_select(d32m condition, d32w a, d32w b)
 {
     return D32_EACH3(d32w, d32r_select, condition, a, b);
+}
+
+D32_FN d32w D32_LOOKUP(const float *table, d32i j)
+{
+    return (d32w){d32r_lookup(table, j.p), d32r_lookup(table, j.q)};
 }
 
 #endif

@@ -1,0 +1,50 @@
+/* log(exp(x) + exp(y)) = max(x, y) + log1p(exp(-|x - y|)), and the same in base 2. The sum can
+ * cancel, so errors are in ulp48 of the largest of |x|, |y| and the result. */
+#ifndef D32_MATH_LOGADDEXP_H
+#define D32_MATH_LOGADDEXP_H
+
+/* -|x - y|. The high words can cancel, and then the low words again. */
+D32_FN d32_triple d32_minus_distance(d32 x, d32 y)
+{
+    d32_triple difference = d32t_tighten(d32t_tighten(d32t_add(d32t_of(x), d32t_of(d32_neg(y)))));
+    return d32t_flipsign(difference, d32w_neg(difference.first));
+}
+
+/* log1p(exp(x)). Requires: -87 < x <= 0. */
+D32_COLD d32_triple d32t_softplus(d32_triple x)
+{
+    d32_triple power = d32t_exp(x);
+    d32_triple sum = d32t_tighten(d32t_add_word(power, d32w_one()));
+    return d32t_tighten(d32_log_sum(d32_log1p_reduce(power, sum, d32i_of(0))));
+}
+
+/* `sum` where the smaller operand counts, and otherwise the larger one. */
+D32_FN d32 d32_logaddexp_result(d32 x, d32 y, d32w argument, d32 sum)
+{
+    d32 larger = d32_select(d32_lt(x, y), y, x);
+    d32 plus_nothing = d32_pair(d32w_add(larger.hi, d32w_zero()), larger.lo); /* -0 + 0 is 0 */
+    d32 result = d32_select(d32w_below(argument, 87.0f), sum, plus_nothing);
+    return d32_select(d32_either_nan(x, y), d32_word(d32w_nan()), result);
+}
+
+/* Worst: 0.412 ulp48 at (0x1.fff634p0, -0x1.ffff8ep-25),
+ *        (0x1p5, 0x1p-19). */
+D32_FN d32 d32_logaddexp(d32 x, d32 y)
+{
+    d32_triple argument = d32_minus_distance(x, y);
+    d32_triple sum = d32t_add(d32t_softplus(argument), d32t_of(d32_select(d32_lt(x, y), y, x)));
+    return d32_logaddexp_result(x, y, argument.first, d32t_round(d32t_tighten(sum)));
+}
+
+/* Worst: 0.502 ulp48 at (-0x1.000004p-25, 0x1.fdee52p-50),
+ *        (-0x1.fffffep-26, -0x1.a3bp-137). */
+D32_FN d32 d32_logaddexp2(d32 x, d32 y)
+{
+    d32_triple argument = d32t_mul(d32_minus_distance(x, y), d32_ln2());
+    d32_triple excess = d32t_mul(d32t_softplus(argument), d32_log2_e());
+    d32_triple exact = d32t_select(d32_eq(x, y), d32t_of(d32_of(1.0f)), excess);
+    d32_triple sum = d32t_add(exact, d32t_of(d32_select(d32_lt(x, y), y, x)));
+    return d32_logaddexp_result(x, y, argument.first, d32t_round(d32t_tighten(sum)));
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* The small terms of a series. They lie 2^-6 or more below the result, so pairs with a few u^2
+ * of error are enough for them, and nothing here is renormalized. */
+#ifndef D32_MATH_SERIES_H
+#define D32_MATH_SERIES_H
+
+D32_FN d32 d32t_loose_pair(d32_triple a) { return d32_pair(a.first, d32w_add(a.second, a.third)); }
+
+D32_FN d32 d32_loose_mul(d32 x, d32 y)
+{
+    d32 high = d32_two_prod(x.hi, y.hi);
+    return d32_pair(high.hi, d32w_fma(x.hi, y.lo, d32w_fma(x.lo, y.hi, high.lo)));
+}
+
+D32_FN d32 d32_loose_square(d32 x)
+{
+    d32 high = d32_two_prod(x.hi, x.hi);
+    return d32_pair(high.hi, d32w_fma(d32w_add(x.hi, x.hi), x.lo, high.lo));
+}
+
+/* (hi + lo) + sum * x, for a sum of one word.
+ * Requires: |sum * x| < |hi| / 2, so that the difference below is exact. */
+D32_FN d32 d32_horner_start(d32w sum, d32 x, float hi, float lo)
+{
+    d32w lead = d32w_fma(sum, x.hi, d32w_of(hi));
+    d32w error = d32w_fma(sum, x.hi, d32w_sub(d32w_of(hi), lead));
+    return d32_pair(lead, d32w_add(error, d32w_fma(sum, x.lo, d32w_of(lo))));
+}
+
+D32_FN d32 d32_horner(d32 sum, d32 x, float hi, float lo)
+{
+    d32 step = d32_horner_start(sum.hi, x, hi, lo);
+    return d32_pair(step.hi, d32w_fma(sum.lo, x.hi, step.lo));
+}
+
+/* r + r^3 * factor */
+D32_FN d32_triple d32_odd_series(d32_triple r, d32 square, d32 factor)
+{
+    return d32t_add_small(r, d32_loose_mul(d32_loose_mul(square, d32t_loose_pair(r)), factor));
+}
+
+/* The integer nearest to a * b, as a word and as an int. Requires: it is below 2^22. */
+typedef struct {
+    d32w word;
+    d32i value;
+} d32_integer;
+
+D32_FN d32_integer d32_nearest_integer(d32w a, float b)
+{
+    d32w shift = d32w_of(0x1.8p23f);
+    d32w shifted = d32w_fma(a, d32w_of(b), shift);
+    d32_integer n;
+    n.word = d32w_sub(shifted, shift);
+    n.value = d32i_sub(d32w_bits(shifted), d32w_bits(shift));
+    return n;
+}
+
+#endif

@@ -1,0 +1,75 @@
+"""Measures every operation against MPFR, and writes the results where they are stated.
+
+Usage: python tools/accuracy.py [--count N] [NAME ...]
+
+It rewrites the rows of docs/accuracy.md and the "Worst" line above each elementary function.
+"""
+
+import argparse
+import math
+import re
+from multiprocessing import Pool
+from pathlib import Path
+
+from tqdm import tqdm
+from worst_errors import search  # isort: split
+
+from arithmetic_table import OPERATIONS
+from function_table import FUNCTIONS
+from oracle import words
+
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "accuracy.md"
+MATH = ROOT / "src" / "double32_dtype" / "include" / "double32" / "math"
+
+ROWS = OPERATIONS + [(function, "1 ulp48", "measured") for function in FUNCTIONS]
+
+
+def hexadecimal(word):
+    return re.sub(r"\.?0*p\+?", "p", float(word).hex()) if word else "0"
+
+
+def measure(job):
+    index, count = job
+    worst, witness = search(ROWS[index][0], count)
+    pairs = ["({}, {})".format(*map(hexadecimal, words(x))) for x in witness]
+    return index, math.ceil(worst * 1000) / 1000, pairs
+
+
+def write_row(function, bound, status, worst, pairs):
+    name, unit = f"`{function.ufunc.__name__}`", function.unit.replace("^2", "²")
+    row = f"| {name} | {bound} | {status} | {worst:.3f} {unit} | `{', '.join(pairs)}` |"
+    page, found = re.subn(rf"^\| {name} \|.*", row, PAGE.read_text(), count=1, flags=re.M)
+    marker = f"\n\n<!-- end of {'functions' if function in FUNCTIONS else 'arithmetic'} -->"
+    PAGE.write_text(page if found else page.replace(marker, f"\n{row}{marker}"))
+
+
+def write_comment(function, worst, pairs):
+    old = rf"Worst:[^/]*\*/(?=\nD32_FN d32 d32_{function.c_name}\()"
+    new = f"Worst: {worst:.3f} ulp48 at " + ",\n *        ".join(pairs) + ". */"
+    for header in MATH.glob("*.h"):
+        text, found = re.subn(old, new, header.read_text())
+        if found:
+            header.write_text(text)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--count", type=int, default=10**7, help="operands for each operation")
+    options = parser.parse_args()
+    jobs = [
+        (index, options.count)
+        for index, (function, *_) in enumerate(ROWS)
+        if not options.names or function.ufunc.__name__ in options.names
+    ]
+    with Pool() as pool:
+        for index, worst, pairs in tqdm(
+            pool.imap(measure, jobs), total=len(jobs), unit="operation"
+        ):
+            write_row(*ROWS[index], worst, pairs)
+            write_comment(ROWS[index][0], worst, pairs)
+
+
+if __name__ == "__main__":
+    main()
