@@ -66,7 +66,7 @@ core = Extension(
     depends=glob("csrc/**/*.h", recursive=True) + glob(f"{INCLUDE}/**/*.h", recursive=True),
     include_dirs=[INCLUDE, np.get_include()],
     define_macros=[("D32_CONTRACTION_IS_OFF", None)],
-    libraries=["m"],
+    libraries=["m", "pthread"],
     extra_compile_args=[
         "-std=c11",
         "-O3",

@@ -107,4 +107,48 @@ OWN_FUNCTIONS = [
     Case("sin, of about 10^20", elementwise(np.sin, ranges=[(1e19, 1e21)])),
 ]
 
-GROUPS = {"arithmetic": ARITHMETIC, "functions": FUNCTIONS, "other functions": OWN_FUNCTIONS}
+
+def call(function, *shapes):
+    return lambda dtype: partial(
+        function, *(uniform(dtype, shape, seed=i) for i, shape in enumerate(shapes))
+    )
+
+
+def sum_of_float32(size):
+    return lambda dtype: partial(np.sum, uniform(np.float32, size), dtype=dtype.type)
+
+
+SQUARE = (512, 512)
+REDUCTIONS = [
+    Case("sum", call(np.sum, CACHED), 1.2),
+    Case("sum, 8,000,000", call(np.sum, LARGE), 1.0),
+    Case("sum of float32", sum_of_float32(CACHED), 1.5),
+    Case("sum of float32, 8,000,000", sum_of_float32(LARGE), 1.5),
+    Case("sum, rows of 10", call(partial(np.sum, axis=1), (1000, 10))),
+    Case("prod", lambda dtype: partial(np.prod, uniform(dtype, CACHED, 0.99, 1.01))),
+    Case("cumsum", call(np.cumsum, CACHED)),
+    *[Case(f.__name__ + ", 10^6", call(f, 10**6), 2.5) for f in (np.max, np.argmax)],
+    *[Case(f.__name__ + ", 10^6", call(f, 10**6), 3) for f in (np.sort, np.argsort)],
+    Case("median, 10^6", call(np.median, 10**6)),
+]
+PRODUCTS = [
+    Case("dot", call(np.dot, CACHED, CACHED), 2.5),
+    Case("dot, 8,000,000", call(np.dot, LARGE, LARGE), 1.3),
+    Case("a @ b, 512 x 512", call(np.matmul, SQUARE, SQUARE), 4),
+    Case("a.T @ b", call(lambda a, b: a.T @ b, SQUARE, SQUARE), 4, for_peers=False),
+    Case("a @ b.T", call(lambda a, b: a @ b.T, SQUARE, SQUARE), 4, for_peers=False),
+    Case("a @ vector", call(np.matmul, SQUARE, 512), 4),
+    Case("a.T @ vector", call(lambda a, v: a.T @ v, SQUARE, 512), 4),
+    Case("np.dot(a, b)", call(np.dot, SQUARE, SQUARE), for_peers=False),
+    Case("np.dot(a, b.T)", call(lambda a, b: np.dot(a, b.T), SQUARE, SQUARE), for_peers=False),
+    Case("stack of 3 x 3", call(np.matmul, (1000, 3, 3), (1000, 3, 3))),
+    Case("convolve, 5 taps", call(np.convolve, CACHED, 5)),
+]
+
+GROUPS = {
+    "arithmetic": ARITHMETIC,
+    "functions": FUNCTIONS,
+    "other functions": OWN_FUNCTIONS,
+    "reductions": REDUCTIONS,
+    "products": PRODUCTS,
+}

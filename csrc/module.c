@@ -1,5 +1,8 @@
 #define IMPORTS_NUMPY
+#include "numpy/casts.h"
 #include "numpy/dtype.h"
+#include "numpy/products.h"
+#include "numpy/remainders.h"
 #include "numpy/scalar.h"
 #include "numpy/ufuncs.h"
 #include "numpy/wide_compare.h"
@@ -67,8 +70,8 @@ PyMODINIT_FUNC PyInit__core(void)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
     if (module &&
-        (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
-         register_wide_comparisons() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
+        (ready_scalar_type() < 0 || find_bfloat16() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
+         register_wide_comparisons() < 0 || register_products() < 0 || register_remainders() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
          PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
     return module;

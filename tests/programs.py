@@ -1,9 +1,11 @@
 """Runs other processes: fresh interpreters, compilers and emulators."""
 
+import importlib.util
 import os
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,13 @@ def missing(what):
 
 def require(program):
     return shutil.which(program) or missing(program)
+
+
+def neighbour(module):
+    if not importlib.util.find_spec(module.partition(".")[0]):
+        missing(module)
+    with warnings.catch_warnings(action="ignore"):
+        return importlib.import_module(module)
 
 
 def run(*command, check=True, environment=None, **options):

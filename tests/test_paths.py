@@ -15,6 +15,8 @@ from double32_dtype import _core
 
 DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
 ALIASES = {"radians": "deg2rad", "degrees": "rad2deg", "float_power": "power"}
+ALIASES |= {"fabs": "absolute", "conjugate": "positive"}
+IN_THE_TABLE = [u for u in UFUNCS if u not in (np.fmod, np.remainder, np.floor_divide, np.divmod)]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
 
 
@@ -81,7 +83,7 @@ def neon(tmp_path_factory):
 
 @on_x86
 @pytest.mark.emulated
-@pytest.mark.parametrize("ufunc", UFUNCS, ids=lambda ufunc: ufunc.__name__)
+@pytest.mark.parametrize("ufunc", IN_THE_TABLE, ids=lambda ufunc: ufunc.__name__)
 def test_neon(neon, ufunc):
     for count, stride in [(10_003, 1), (1003, 3)]:
         arguments = arguments_for(ufunc, count)

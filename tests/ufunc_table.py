@@ -3,9 +3,9 @@
 import hashlib
 
 import numpy as np
-from oracle import everything, with_exceptions, words
+from oracle import everything, operands, with_exceptions, words
 
-from double32_dtype import _core, double32, kernels
+from double32_dtype import _core, double32, fast, kernels
 
 WORD_INPUTS = {
     "from_words",
@@ -23,7 +23,7 @@ def arguments_for(ufunc, count):
     if ufunc.__name__ in WORD_INPUTS:
         return [words(x)[0].copy() for x in arguments]
     if ufunc.__name__ in ("scale2", "ldexp"):
-        arguments[1] = np.random.default_rng(1).integers(-300, 300, count, np.int32)
+        arguments[1] = np.random.default_rng(1).integers(-300, 300, count)
     return arguments
 
 
@@ -62,6 +62,13 @@ def print_digests(count):
     for ufunc in UFUNCS:
         results, exceptions = with_exceptions(ufunc, *arguments_for(ufunc, count))
         report(ufunc.__name__, as_bytes(ufunc, results), exceptions)
+    for length in (5, 100, count):
+        terms, factors = operands(2, length, -3, 3), np.exp(operands(3, length, -20, -9))
+        results = [terms.sum(), fast.add.reduce(terms), factors.prod(), terms.max(), terms @ factors]
+        report(f"reductions of {length}", np.array(results).tobytes(), [])
+    for rows, inner, columns in [(3, 3, 3), (1, 270, 45), (45, 270, 1), (7, 270, 37)]:
+        a, b = operands(4, rows * inner, -3, 3), operands(5, inner * columns, -3, 3)
+        report("matmul", (a.reshape(rows, inner) @ b.reshape(inner, columns)).tobytes(), [])
     x = everything(1, count)
     for source, dtype in [
         (x, float),

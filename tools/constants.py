@@ -44,7 +44,8 @@ def literal(word):
 
 def constant(name, comment, value, grids=()):
     words = ", ".join(map(literal, to_words(value, 3, grids)))
-    return f"/* {comment} */\nD32_FN d32_triple d32_{name}(void)\n{{\n    return d32t_constant({words});\n}}\n"
+    body = f"{{\n    return d32t_constant({words});\n}}\n"
+    return f"/* {comment} */\nD32_FN d32_triple d32_{name}(void)\n{body}"
 
 
 def column(name, words):

@@ -38,7 +38,7 @@ D32_FN void narrow_bools(char *to, d32_bools truth)
 }
 
 #include "lanes.h"
-#include "shapes.h"
+#include "path.h"
 
 extern const struct path scalar_fma_path;
 const struct path avx2_path = PATH("avx2", scalar_fma_path);

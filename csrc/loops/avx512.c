@@ -40,7 +40,7 @@ D32_FN void narrow_bools(char *to, d32_bools truth)
 }
 
 #include "lanes.h"
-#include "shapes.h"
+#include "path.h"
 
 extern const struct path scalar_fma_path;
 const struct path avx512_path = PATH("avx512", scalar_fma_path);

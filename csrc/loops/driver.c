@@ -2,53 +2,16 @@
  * broadcast ones and the last few elements pass through a small stage on the stack. */
 #include <stdalign.h>
 #include <stdint.h>
-#include <string.h>
 
 #include "exceptions.h"
 #include "loops.h"
+#include "staging.h"
 
 #define STAGE_ELEMENTS 512
 
 #define SHAPE_INPUTS(shape) (#shape[1] == '_' ? 1 : #shape[2] == '_' ? 2 : 3)
 #define SIGNATURE(name, shape, ...) {#name, #shape, SHAPE_INPUTS(shape), SHAPE_OPERANDS(shape)},
 const struct signature signatures[OPERATION_COUNT] = {OPERATIONS(SIGNATURE)};
-
-static inline void copy_sized(char *to, ptrdiff_t to_stride, const char *from,
-                              ptrdiff_t from_stride, ptrdiff_t count, size_t size)
-{
-#pragma GCC unroll 8
-    for (ptrdiff_t i = 0; i < count; i++)
-        memcpy(to + i * to_stride, from + i * from_stride, size);
-}
-
-static void gather(char *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size)
-{
-    if (size == 4) {
-        copy_sized(stage, 4, from, stride, count, 4);
-        return;
-    }
-    /* Stores are what limits a copy, so each takes two elements. */
-    ptrdiff_t i = 0;
-#pragma GCC unroll 4
-    for (; i + 2 <= count; i += 2) {
-        double first, second;
-        memcpy(&first, from + i * stride, 8);
-        memcpy(&second, from + (i + 1) * stride, 8);
-        double both __attribute__((vector_size(16))) = {first, second};
-        memcpy(stage + 8 * i, &both, 16);
-    }
-    copy_sized(stage + 8 * i, 8, from + i * stride, stride, count - i, 8);
-}
-
-static void scatter(char *to, ptrdiff_t stride, const char *stage, ptrdiff_t count, ptrdiff_t size)
-{
-    if (size == 8)
-        copy_sized(to, stride, stage, 8, count, 8);
-    else if (size == 4)
-        copy_sized(to, stride, stage, 4, count, 4);
-    else
-        copy_sized(to, stride, stage, 1, count, 1);
-}
 
 /* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
 static bool reads_own_output(const struct signature *signature, char *const *data,
@@ -121,14 +84,18 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
                  count - start < STAGE_ELEMENTS ? count - start : STAGE_ELEMENTS);
 }
 
-void run_operation(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
+void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
 {
-    int flags = begin_quiet();
-    if (count < 4 || active_path->lanes == 1 ||
-        reads_own_output(&signatures[op], data, strides, count))
+    if (count < 4 || active_path->lanes == 1 || reads_own_output(&signatures[op], data, strides, count))
         active_path->one_lane->blocks[op](data, strides, count);
     else
         run_vectors(op, data, strides, count);
+}
+
+void run_operation(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
+{
+    int flags = begin_quiet();
+    run_quietly(op, data, strides, count);
     end_quiet_and_raise(flags);
 }
 

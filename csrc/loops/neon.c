@@ -30,7 +30,7 @@ D32_FN void narrow_bools(char *to, d32_bools truth)
 }
 
 #include "lanes.h"
-#include "shapes.h"
+#include "path.h"
 
 extern const struct path scalar_path;
 const struct path neon_path = PATH("neon", scalar_path);

@@ -1,7 +1,7 @@
 /* The table of elementwise operations: name, shape, kernel.
  *
  * A shape spells the inputs, then the outputs: P a pair, W a float32, D a float64, I an int32,
- * B a bool. Every row is compiled for every instruction set. */
+ * L an int64, B a bool. Every row is compiled for every instruction set. */
 #ifndef LOOPS_OPERATIONS_H
 #define LOOPS_OPERATIONS_H
 
@@ -29,6 +29,27 @@
     X(isinf,         P_B,  d32_isinf) \
     X(isfinite,      P_B,  d32_isfinite) \
     X(signbit,       P_B,  d32_signbit) \
+    X(floor,         P_P,  d32_floor) \
+    X(ceil,          P_P,  d32_ceil) \
+    X(trunc,         P_P,  d32_trunc) \
+    X(rint,          P_P,  d32_rint) \
+    X(modf,          P_PP, d32_modf) \
+    X(frexp,         P_PI, d32_frexp) \
+    X(ldexp,         PL_P, d32_ldexp) \
+    X(sign,          P_P,  d32_sign) \
+    X(copysign,      PP_P, d32_copysign) \
+    X(heaviside,     PP_P, d32_heaviside) \
+    X(nextafter,     PP_P, d32_nextafter) \
+    X(spacing,       P_P,  d32_spacing) \
+    X(logical_not,   P_B,  d32_iszero) \
+    X(logical_and,   PP_B, both_true) \
+    X(logical_or,    PP_B, either_true) \
+    X(logical_xor,   PP_B, one_true) \
+    X(maximum,       PP_P, d32_maximum) \
+    X(minimum,       PP_P, d32_minimum) \
+    X(fmax,          PP_P, d32_fmax) \
+    X(fmin,          PP_P, d32_fmin) \
+    X(clip,         PPP_P, d32_clip) \
     X(exp,           P_P,  d32_exp) \
     X(exp2,          P_P,  d32_exp2) \
     X(expm1,         P_P,  d32_expm1) \
@@ -59,6 +80,8 @@
 
 /* NumPy's ufuncs that share the loop of another. */
 #define NUMPY_ALIASES(X) \
+    X(fabs,        absolute) \
+    X(conjugate,   positive) \
     X(radians,     deg2rad) \
     X(degrees,     rad2deg) \
     X(float_power, power)
@@ -99,7 +122,7 @@
     X(sqrt_dd,         P_P,    d32_sqrt_dd,         "Unguarded square root, corrected once.") \
     X(sqrt_dd_nearest, P_P,    d32_sqrt_dd_nearest, "Unguarded square root from an exact residual, within 0.26 ulp48.") \
     X(fma_dd,          PPP_P,  d32_fma_dd,          "Unguarded x1 * x2 + x3.") \
-    X(scale2,          PI_P,   d32_scale2,          "Both words of x1 times 2^x2: exact while they stay in range.")
+    X(scale2,          PL_P,   d32_scale2,          "Both words of x1 times 2^x2: exact while they stay in range.")
 
 /* Called from C alone. */
 #define INNER_OPERATIONS(X) \
@@ -108,6 +131,15 @@
     X(from_float64, D_P, unchanged) \
     X(to_float64,   P_D, unchanged) \
     X(self_check,   W_I, d32_self_check)
+
+/* The rows that reduce as a tree. */
+#define FOLDS(X) \
+    X(add_dd,      d32_add_dd) \
+    X(add_dd_fast, d32_add_dd_fast) \
+    X(maximum,     d32_maximum) \
+    X(minimum,     d32_minimum) \
+    X(fmax,        d32_fmax) \
+    X(fmin,        d32_fmin)
 
 /* clang-format on */
 

@@ -6,7 +6,7 @@
 BEGIN_TARGET("avx2,fma")
 
 #include "one_lane.h"
-#include "shapes.h"
+#include "path.h"
 
 const struct path scalar_fma_path = PATH("scalar with fma", scalar_fma_path);
 

@@ -1,5 +1,4 @@
-/* One loop for each shape of operation, and from them a block loop for each row of the table.
- * The including file supplies the target, and one_lane.h or lanes.h. */
+/* One loop for each shape of operation, and from them a block loop for each row of the table. */
 #ifndef LOOPS_SHAPES_H
 #define LOOPS_SHAPES_H
 
@@ -7,7 +6,22 @@
 
 D32_FN d32 unchanged(d32 x) { return x; }
 
-D32_FN d32i load_ints(const char *from) { return d32w_bits(load_words(from)); }
+D32_FN d32m both_true(d32 x, d32 y) { return d32m_not(d32m_or(d32_iszero(x), d32_iszero(y))); }
+D32_FN d32m either_true(d32 x, d32 y) { return d32m_not(d32m_and(d32_iszero(x), d32_iszero(y))); }
+D32_FN d32m one_true(d32 x, d32 y) { return d32m_and_not(either_true(x, y), both_true(x, y)); }
+
+/* Beyond the clamp, every result is zero or infinite. */
+D32_FN d32i load_exponents(const char *from)
+{
+    int32_t clamped[D32_LANES];
+    for (int lane = 0; lane < D32_LANES; lane++) {
+        int64_t n;
+        memcpy(&n, from + lane * sizeof n, sizeof n);
+        clamped[lane] = n < -1000 ? -1000 : n > 1000 ? 1000 : (int32_t)n;
+    }
+    return d32w_bits(load_words((const char *)clamped));
+}
+
 D32_FN void store_ints(char *to, d32i ints) { store_words(to, d32w_from_bits(ints)); }
 
 /* As d32_from_double. */
@@ -33,15 +47,22 @@ D32_FN void store_couple(char *first, char *second, d32_couple results)
     store_pairs(second, results.second);
 }
 
+D32_FN void store_fraction_and_exponent(char *fraction, char *exponent, d32_fraction_and_exponent parts)
+{
+    store_pairs(fraction, parts.fraction);
+    store_ints(exponent, parts.exponent);
+}
+
 #define STEP_P_P(f) store_pairs(at[1], f(load_pairs(at[0])))
 #define STEP_P_B(f) store_bools(at[1], f(load_pairs(at[0])))
 #define STEP_P_W(f) store_words(at[1], f(load_pairs(at[0])))
 #define STEP_P_D(f) store_doubles(at[1], f(load_pairs(at[0])))
 #define STEP_P_WW(f) store_both_words(at[1], at[2], f(load_pairs(at[0])))
+#define STEP_P_PI(f) store_fraction_and_exponent(at[1], at[2], f(load_pairs(at[0])))
 #define STEP_P_PP(f) store_couple(at[1], at[2], f(load_pairs(at[0])))
 #define STEP_PP_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
 #define STEP_PP_B(f) store_bools(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
-#define STEP_PI_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_ints(at[1])))
+#define STEP_PL_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_exponents(at[1])))
 #define STEP_PPP_P(f) store_pairs(at[3], f(load_pairs(at[0]), load_pairs(at[1]), load_pairs(at[2])))
 #define STEP_D_P(f) store_pairs(at[1], f(load_doubles(at[0])))
 #define STEP_W_P(f) store_pairs(at[1], f(load_words(at[0])))
@@ -90,10 +111,5 @@ static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdif
 
 #define BLOCK_ENTRY(name, ...) \
     OP_##name == OP_divide &&D32_LANES > 1 ? divide_ahead_block : name##_block,
-#define PATH(label, one_lane_path)                                     \
-    {                                                                  \
-        .name = label, .lanes = D32_LANES, .one_lane = &one_lane_path, \
-        .blocks = {OPERATIONS(BLOCK_ENTRY)}                            \
-    }
 
 #endif

@@ -63,6 +63,7 @@ INTEGER_LOOPS(ulong, npy_ulong, pair_from_uint64)
 INTEGER_LOOPS(longlong, npy_longlong, pair_from_int64)
 INTEGER_LOOPS(ulonglong, npy_ulonglong, pair_from_uint64)
 CAST_LOOPS(float16, npy_half, pair_from_half(in), pair_to_half(in))
+CAST_LOOPS(bfloat16, uint16_t, pair_from_bfloat16(in), pair_to_bfloat16(in))
 VECTOR_LOOP(from_float32)
 VECTOR_LOOP(to_float32)
 VECTOR_LOOP(from_float64)
@@ -143,6 +144,20 @@ static NPY_CASTING resolve_copy(UNUSED struct PyArrayMethodObject_tag *method,
     return NPY_NO_CASTING;
 }
 
+PyArray_DTypeMeta *bfloat16_dtype;
+
+int find_bfloat16(void)
+{
+    PyArray_Descr *descr = NULL;
+    PyObject *type = import_from("ml_dtypes", "bfloat16");
+    if (type && PyArray_DescrConverter(type, &descr))
+        bfloat16_dtype = (PyArray_DTypeMeta *)Py_NewRef(NPY_DTYPE(descr));
+    else if (PyErr_ExceptionMatches(PyExc_ImportError))
+        PyErr_Clear();
+    Py_XDECREF(type), Py_XDECREF(descr);
+    return PyErr_Occurred() ? -1 : 0;
+}
+
 #define MOST_CASTS 48
 
 static PyArrayMethod_Spec *specs[MOST_CASTS + 1];
@@ -184,6 +199,11 @@ PyArrayMethod_Spec **cast_specs(void)
                      SLOTS({NPY_METH_get_loop, get_loop_from_complex}));
         else
             add_cast(other, NULL, cast->inward, 0, SLOTS({NPY_METH_strided_loop, cast->from}));
+    }
+
+    if (bfloat16_dtype) {
+        add_cast(bfloat16_dtype, NULL, NPY_SAFE_CASTING, 0, SLOTS({NPY_METH_strided_loop, from_bfloat16}));
+        add_cast(NULL, bfloat16_dtype, NPY_SAME_KIND_CASTING, 0, SLOTS({NPY_METH_strided_loop, to_bfloat16}));
     }
 
     PyArray_DTypeMeta *texts[] = {&PyArray_BytesDType, &PyArray_UnicodeDType, &PyArray_StringDType};

@@ -5,6 +5,7 @@
 
 #include "casts.h"
 #include "elements.h"
+#include "order.h"
 #include "promotion.h"
 #include "scalar.h"
 
@@ -164,6 +165,7 @@ int register_dtype(void)
     cls->tp_repr = dtype_repr;
     cls->tp_str = dtype_str;
 
+    prepare_sorting();
     PyType_Slot slots[] = {
         {SLOT_LEGACY_PROTOTYPE, &prototype},
         {NPY_DT_default_descr, default_descr},

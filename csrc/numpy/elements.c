@@ -1,6 +1,10 @@
 #include "elements.h"
 
 #include "from_python.h"
+#include "numbers.h"
+#include "order.h"
+#include "products.h"
+#include "text_readers.h"
 
 static d32 swapped_if(bool swap, d32 x)
 {
@@ -79,10 +83,33 @@ static npy_bool nonzero(void *element, void *array)
     return !d32_iszero(read_element(descr_of(array), element));
 }
 
+/* Continues the progression that np.arange has started with two elements. */
+static int fill(void *elements, npy_intp count, UNUSED void *array)
+{
+    d32 *pairs = elements;
+    int flags = begin_quiet();
+    d32 step = d32_sub(pairs[1], pairs[0]);
+    for (npy_intp i = 2; i < count; i++)
+        pairs[i] = pair_from_int64(i);
+    char *data[] = {(char *)(pairs + 2), (char *)&step, (char *)pairs, (char *)(pairs + 2)};
+    run_quietly(OP_fma, data, (ptrdiff_t[]){sizeof(d32), 0, 0, sizeof(d32)}, count - 2);
+    end_quiet(flags);
+    return 0;
+}
+
 PyArray_ArrFuncs element_functions = {
     .getitem = getitem,
     .setitem = setitem,
     .copyswapn = copyswapn,
     .copyswap = copyswap,
     .nonzero = nonzero,
+    .compare = compare_elements,
+    .argmax = argmax_elements,
+    .argmin = argmin_elements,
+    .sort = {sort_elements, sort_elements, sort_elements_stably},
+    .argsort = {argsort_elements, argsort_elements, argsort_elements_stably},
+    .dotfunc = dot_elements,
+    .fill = fill,
+    .fromstr = element_from_string,
+    .scanfunc = element_from_file,
 };

@@ -1,7 +1,7 @@
 /* Python objects to the nearest pair. Only floats pass through float64. */
 #include "from_python.h"
 
-#include "../text/fixed.h"
+#include "../exact/fixed.h"
 #include "../text/text.h"
 #include "dtype.h"
 #include "numbers.h"

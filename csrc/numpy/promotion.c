@@ -1,5 +1,6 @@
 #include "promotion.h"
 
+#include "casts.h"
 #include "dtype.h"
 
 PyArray_DTypeMeta *common_dtype(PyArray_DTypeMeta *cls, PyArray_DTypeMeta *other)
@@ -7,7 +8,7 @@ PyArray_DTypeMeta *common_dtype(PyArray_DTypeMeta *cls, PyArray_DTypeMeta *other
     int type = other->type_num;
     void *common = Py_NotImplemented;
     if (other == &PyArray_PyLongDType || other == &PyArray_PyFloatDType || type == NPY_BOOL ||
-        PyTypeNum_ISINTEGER(type) || type == NPY_HALF || type == NPY_FLOAT)
+        PyTypeNum_ISINTEGER(type) || type == NPY_HALF || type == NPY_FLOAT || other == bfloat16_dtype)
         common = cls;
     else if (other == &PyArray_PyComplexDType || type == NPY_CFLOAT)
         common = &PyArray_CDoubleDType;
@@ -25,6 +26,8 @@ PyArray_DTypeMeta *dtype_of_letter(char letter)
         return &PyArray_DoubleDType;
     case 'I':
         return &PyArray_IntDType;
+    case 'L':
+        return &PyArray_Int64DType;
     case 'B':
         return &PyArray_BoolDType;
     default:

@@ -1,5 +1,6 @@
 /* The scalar's operators. With a double32 or a Python number they run the kernel directly; with
  * anything else they are NumPy's, which call the ufunc. */
+#include "../exact/remainder.h"
 #include "from_python.h"
 #include "scalar.h"
 
@@ -50,6 +51,27 @@ static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus
     return GENERIC.nb_power(left, right, modulus);
 }
 
+static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObject *left, PyObject *right)
+{
+    d32 x, y;
+    if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
+        return NULL;
+    int flags = begin_quiet();
+    d32 result = part(x, y);
+    return report_exceptions(where, end_quiet(flags)) < 0 ? NULL : new_scalar(result);
+}
+
+#define DIVISION_OPERATOR(name) \
+    static PyObject *scalar_##name(PyObject *left, PyObject *right) \
+    { \
+        if (is_direct(left) && is_direct(right)) \
+            return divide_exactly(pair_##name, "scalar " #name, left, right); \
+        return GENERIC.nb_##name(left, right); \
+    }
+
+DIVISION_OPERATOR(floor_divide)
+DIVISION_OPERATOR(remainder)
+
 static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
 static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }
 static PyObject *scalar_absolute(PyObject *self) { return new_scalar(d32_abs(scalar_words(self))); }
@@ -64,6 +86,8 @@ PyNumberMethods scalar_number_methods = {
     .nb_subtract = scalar_subtract,
     .nb_multiply = scalar_multiply,
     .nb_true_divide = scalar_divide,
+    .nb_floor_divide = scalar_floor_divide,
+    .nb_remainder = scalar_remainder,
     .nb_power = scalar_power,
     .nb_negative = scalar_negative,
     .nb_positive = scalar_positive,

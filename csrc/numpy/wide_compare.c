@@ -33,7 +33,7 @@
     COMPARISON_LOOP(longdouble_##name##_pair, long double, operator, 1)
 COMPARISONS(DEFINE_LOOPS)
 
-#define ROW(name, operator)                                                 \
+#define LOOPS_OF(name, operator)                                                 \
     {#name,                                                                 \
      {pair_##name##_double, double_##name##_pair, pair_##name##_longdouble, \
       longdouble_##name##_pair}},
@@ -41,7 +41,7 @@ COMPARISONS(DEFINE_LOOPS)
 static const struct {
     const char *name;
     PyArrayMethod_StridedLoop *loops[4];
-} rows[] = {COMPARISONS(ROW)};
+} rows[] = {COMPARISONS(LOOPS_OF)};
 
 int register_wide_comparisons(void)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "fixed.h"
+#include "../exact/fixed.h"
 #include "text.h"
 
 /* Writes n as exactly `width` digits, a multiple of nine. Uses up n. */

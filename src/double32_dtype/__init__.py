@@ -1,6 +1,6 @@
 """A float-float NumPy dtype: each value is the exact sum of two float32 words, about 48 bits."""
 
-from . import _numpy_tables, fast, kernels
+from . import _numpy_tables, fast, kernels, linalg
 from ._core import (
     canonicalize,
     double32,
@@ -14,6 +14,7 @@ from ._core import (
     to_odd_hi,
     to_words,
 )
+from ._einsum import einsum
 from ._exact import reference, ulp_error
 from ._self_check import self_check, warn_unless_strict
 from ._sources import get_include
@@ -23,6 +24,7 @@ __version__ = "0.1.0"
 __all__ = [
     "canonicalize",
     "double32",
+    "einsum",
     "exp10",
     "fast",
     "fma",
@@ -30,6 +32,7 @@ __all__ = [
     "get_include",
     "iscanonical",
     "kernels",
+    "linalg",
     "reference",
     "rsqrt",
     "self_check",

@@ -72,16 +72,24 @@ def add_array_precision() -> None:
     precision[double32] = precision[np.float64]
 
 
+def add_string_converter() -> None:
+    """np.genfromtxt would read each field with float(), and so round it twice."""
+    converters = private("numpy.lib._iotools").StringConverter._mapper
+    before = [row[0] for row in converters].index(np.floating)
+    converters.insert(before, (double32, double32, np.nan))
+
+
 ENTRIES = (
     add_finfo,
     add_masked_fill_values,
     add_type_names,
     add_to_real_floating,
     add_array_precision,
+    add_string_converter,
 )
 
 
 def register() -> None:
     for add in ENTRIES:
-        with contextlib.suppress(AttributeError, ImportError, KeyError):
+        with contextlib.suppress(AttributeError, ImportError, KeyError, ValueError):
             add()

@@ -24,6 +24,7 @@
 #include "double32/round.h"
 #include "double32/scale.h"
 #include "double32/guards.h"
+#include "double32/parts.h"
 #include "double32/self_check.h"
 
 #include "double32/math/triples.h"

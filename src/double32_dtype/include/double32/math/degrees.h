@@ -21,10 +21,10 @@ D32_FN d32 d32_times_constant(d32 x, d32_triple factor)
     return product;
 }
 
-/* Worst: 0.375 ulp48 at (0x1.4817f4p-76, -0x1.a938p-136). */
+/* Worst: 0.375 ulp48 at (0x1.3ad31ap6, 0x1.28c47cp-54). */
 D32_FN d32 d32_deg2rad(d32 x) { return d32_times_constant(x, d32_radians_per_degree()); }
 
-/* Worst: 0.375 ulp48 at (0x1.9aefeap107, -0x1.999eacp47). */
+/* Worst: 0.375 ulp48 at (-0x1.fffff2p-22, -0x1.19d69cp-47). */
 D32_FN d32 d32_rad2deg(d32 x) { return d32_times_constant(x, d32_degrees_per_radian()); }
 
 #endif

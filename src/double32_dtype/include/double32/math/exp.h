@@ -92,16 +92,16 @@ D32_FN d32 d32_exp_of_product(d32 x, d32_triple logarithm)
                           parts.exponent);
 }
 
-/* Worst: 0.504 ulp48 at (0x1.095ecp2, 0x1.f861eep-27). */
+/* Worst: 0.537 ulp48 at (0x1.a40db8p1, 0x1.9260b4p-24). */
 D32_FN d32 d32_exp(d32 x) { return d32_exp_shifted(x, 0); }
 
-/* Worst: 0.513 ulp48 at (-0x1.c4343cp4, 0x1.cbe26cp-21). */
+/* Worst: 0.544 ulp48 at (0x1.1d0004p2, 0x1.50a9ccp-23). */
 D32_FN d32 d32_exp2(d32 x) { return d32_exp_of_product(x, d32_ln2()); }
 
-/* Worst: 0.511 ulp48 at (0x1.8151b2p-6, 0x1.c4eff8p-32). */
+/* Worst: 0.546 ulp48 at (-0x1.d1fe94p0, 0x1.b314f6p-25). */
 D32_FN d32 d32_exp10(d32 x) { return d32_exp_of_product(x, d32_ln10()); }
 
-/* Worst: 0.505 ulp48 at (0x1.cd0f2ap-8, -0x1.00147cp-33). */
+/* Worst: 0.516 ulp48 at (0x1.5c15cp6, 0x1.3b872cp-23). */
 D32_FN d32 d32_expm1(d32 x)
 {
     d32 result = d32_keep_sign(d32t_round(d32t_expm1(x)), x.hi);

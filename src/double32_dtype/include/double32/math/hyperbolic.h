@@ -6,7 +6,7 @@
 D32_FN d32m d32_is_one_sided(d32 x) { return d32m_not(d32w_below(x.hi, 40.0f)); }
 
 /* 2 sinh(x) = E + E / (E + 1), with E = expm1(x).
- * Worst: 0.513 ulp48 at (0x1.f74bd6p5, -0x1.a1ad1p-20). */
+ * Worst: 0.539 ulp48 at (0x1.aa6174p5, 0x1.0bcc1p-20). */
 D32_FN d32 d32_sinh(d32 x)
 {
     d32_triple rise = d32t_expm1(d32_abs(x));
@@ -20,7 +20,7 @@ D32_FN d32 d32_sinh(d32 x)
     return result;
 }
 
-/* Worst: 0.510 ulp48 at (-0x1.1d5f8ap6, 0x1.8d0838p-24). */
+/* Worst: 0.538 ulp48 at (0x1.4026bcp5, -0x1.8b814ep-26). */
 D32_FN d32 d32_cosh(d32 x)
 {
     d32_triple rise = d32t_tighten(d32t_exp(d32t_of(d32_abs(x))));
@@ -33,7 +33,7 @@ D32_FN d32 d32_cosh(d32 x)
 }
 
 /* tanh(x) = E / (E + 2), with E = expm1(2 x). From 20 up, that is 1 to 56 bits.
- * Worst: 0.565 ulp48 at (0x1.ff533ap-15, -0x1.ff6c92p-40). */
+ * Worst: 0.574 ulp48 at (0x1.efe92p-15, -0x1.fffff2p-40). */
 D32_FN d32 d32_tanh(d32 x)
 {
     d32_triple rise = d32t_tighten(d32t_expm1(d32_times_pow2(d32_abs(x), d32w_of(2.0f))));
@@ -47,7 +47,7 @@ D32_FN d32m d32_dwarfs_one(d32 x) { return d32w_le(d32w_of(0x1p27f), x.hi); }
 D32_FN d32i d32_doubling_where(d32m lanes) { return d32i_select(lanes, d32i_of(1), d32i_of(0)); }
 
 /* log(x + sqrt(x^2 + 1))
- * Worst: 0.522 ulp48 at (0x1.ff00f6p-15, -0x1.fffe94p-40). */
+ * Worst: 0.617 ulp48 at (0x1.ffff1ap-7, 0x1.01bcb4p-34). */
 D32_FN d32 d32_asinh(d32 x)
 {
     d32 size = d32_abs(x);
@@ -61,7 +61,7 @@ D32_FN d32 d32_asinh(d32 x)
 }
 
 /* log1p((x - 1) + sqrt((x - 1)(x + 1))), scaled on the way because x - 1 can be a quantum.
- * Worst: 0.516 ulp48 at (0x1.0007fcp0, -0x1.a9f83ep-25). */
+ * Worst: 0.520 ulp48 at (0x1.0009d6p0, 0x1.5a9814p-25). */
 D32_FN d32 d32_acosh(d32 x)
 {
     d32_triple gap = d32t_tighten(d32t_add_word(d32t_of(x), d32w_of(-1.0f)));
@@ -75,7 +75,7 @@ D32_FN d32 d32_acosh(d32 x)
 }
 
 /* log((1 + x) / (1 - x)) / 2, scaled on the way because 1 - x can be a quantum.
- * Worst: 0.544 ulp48 at (0x1.eff996p-15, 0x1.f71628p-40). */
+ * Worst: 0.557 ulp48 at (0x1.fc1e32p-15, 0x1.fffffep-40). */
 D32_FN d32 d32_atanh(d32 x)
 {
     d32 size = d32_abs(x);

@@ -39,7 +39,7 @@ D32_FN d32_triple d32t_other_leg(d32 x)
     return d32t_times_pow2(d32t_sqrt(product), d32w_of(0x1p-32f));
 }
 
-/* Worst: 0.518 ulp48 at (0x1.df4444p-15, 0x1.fa0b4ep-40). */
+/* Worst: 0.523 ulp48 at (0x1.ffe234p-15, 0x1.fffffcp-40). */
 D32_FN d32 d32_asin(d32 x)
 {
     d32 size = d32_abs(x);
@@ -48,7 +48,7 @@ D32_FN d32 d32_asin(d32 x)
                          d32_round_odd(x, 0x1.555556p-3f, angle));
 }
 
-/* Worst: 0.250 ulp48 at (0x1p0, -0x1.000002p-97). */
+/* Worst: 0.498 ulp48 at (0x1.c136cap-1, 0x1.6a01c8p-27). */
 D32_FN d32 d32_acos(d32 x)
 {
     d32 size = d32_abs(x);
@@ -56,7 +56,7 @@ D32_FN d32 d32_acos(d32 x)
     return d32_undefined(d32m_not(d32_le(size, d32_of(1.0f))), x, d32t_round(angle));
 }
 
-/* Worst: 0.559 ulp48 at (0x1.effa2ep-15, -0x1.fbfdd2p-40). */
+/* Worst: 0.577 ulp48 at (0x1.f9a9e6p-15, -0x1.fffffcp-40). */
 D32_FN d32 d32_atan(d32 x)
 {
     d32 size = d32_select(d32w_below(x.hi, 0x1p80f), d32_abs(x), d32_of(0x1p80f));
@@ -78,8 +78,8 @@ D32_COLD d32 d32_atan2_rare(d32m flat, d32m special, d32 y, d32 x, d32 angle)
     return d32_select(d32_either_nan(x, y), d32_word(d32w_nan()), result);
 }
 
-/* Worst: 0.500 ulp48 at (-0x1.d8b5ep-101, 0x1.b16bcp-126),
- *        (0x1.fffffep-55, 0). */
+/* Worst: 0.501 ulp48 at (0x1p-113, -0x1p-138),
+ *        (0x1p-42, 0x1p-66). */
 D32_FN d32 d32_atan2(d32 y, d32 x)
 {
     d32w larger = d32w_max(d32w_abs(x.hi), d32w_abs(y.hi));

@@ -90,16 +90,16 @@ D32_FN d32 d32_log_times(d32 x, d32_triple factor)
     return d32_log_result(x.hi, d32_round_scaled(d32t_snap(product), d32w_of(0x1p-64f)));
 }
 
-/* Worst: 0.521 ulp48 at (0x1.fabd48p-1, 0x1.ffea6ep-26). */
+/* Worst: 0.613 ulp48 at (0x1.04p0, -0x1.a84f6ep-27). */
 D32_FN d32 d32_log(d32 x) { return d32_log_result(x.hi, d32t_round(d32t_log(d32t_of(x)))); }
 
-/* Worst: 0.421 ulp48 at (0x1.fbfb94p-1, -0x1.87bbacp-26). */
+/* Worst: 0.510 ulp48 at (0x1.05e91cp0, -0x1.a3041ep-26). */
 D32_FN d32 d32_log2(d32 x) { return d32_log_times(x, d32_log2_e()); }
 
-/* Worst: 0.499 ulp48 at (0x1.f330e6p-1, 0x1.000298p-29). */
+/* Worst: 0.507 ulp48 at (0x1.efffd4p-1, -0x1.3c7128p-30). */
 D32_FN d32 d32_log10(d32 x) { return d32_log_times(x, d32_log10_e()); }
 
-/* Worst: 0.521 ulp48 at (-0x1.cbb76ap-7, -0x1.00e1fp-34). */
+/* Worst: 0.615 ulp48 at (0x1.fffffap-7, -0x1.801c7ap-34). */
 D32_FN d32 d32_log1p(d32 x)
 {
     d32_triple spread = d32t_add_word(d32t_of(x), d32w_one()); /* exact */

@@ -27,8 +27,8 @@ D32_FN d32 d32_logaddexp_result(d32 x, d32 y, d32w argument, d32 sum)
     return d32_select(d32_either_nan(x, y), d32_word(d32w_nan()), result);
 }
 
-/* Worst: 0.412 ulp48 at (0x1.fff634p0, -0x1.ffff8ep-25),
- *        (0x1p5, 0x1p-19). */
+/* Worst: 0.501 ulp48 at (0x1.e6aeccp4, 0x1p-20),
+ *        (-0x1.4af4dap-4, -0x1.d44dfep-33). */
 D32_FN d32 d32_logaddexp(d32 x, d32 y)
 {
     d32_triple argument = d32_minus_distance(x, y);
@@ -36,8 +36,8 @@ D32_FN d32 d32_logaddexp(d32 x, d32 y)
     return d32_logaddexp_result(x, y, argument.first, d32t_round(d32t_tighten(sum)));
 }
 
-/* Worst: 0.502 ulp48 at (-0x1.000004p-25, 0x1.fdee52p-50),
- *        (-0x1.fffffep-26, -0x1.a3bp-137). */
+/* Worst: 0.502 ulp48 at (-0x1.ee838p-53, -0x1.fffffcp-78),
+ *        (-0x1.000002p-24, 0x1.c449eep-49). */
 D32_FN d32 d32_logaddexp2(d32 x, d32 y)
 {
     d32_triple argument = d32t_mul(d32_minus_distance(x, y), d32_ln2());

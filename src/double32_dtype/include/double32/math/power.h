@@ -60,8 +60,8 @@ D32_COLD d32 d32_pow_rare(d32 x, d32 y)
 }
 
 /* x^1 is x, x^2 is x * x and x^0.5 is sqrt(x); other results of 48 bits or fewer are exact.
- * Worst: 0.505 ulp48 at (0x1.59b144p-1, 0x1.f4c2p-133),
- *        (0x1.b096bep-1, -0x1.f168e6p-27). */
+ * Worst: 0.534 ulp48 at (0x1.5cp-1, -0x1.5b9a9cp-46),
+ *        (0x1.b849f2p4, 0x1.e68b52p-26). */
 D32_FN d32 d32_pow(d32 x, d32 y)
 {
     d32m shortcut = d32m_or(d32m_or(d32w_eq(y.hi, d32w_of(2.0f)), d32w_eq(y.hi, d32w_of(0.5f))),

@@ -2,7 +2,7 @@
 #ifndef D32_MATH_ROOTS_H
 #define D32_MATH_ROOTS_H
 
-/* Worst: 0.500 ulp48 at (0x1.fffffcp-91, 0x1p-138). */
+/* Worst: 0.500 ulp48 at (0x1.fffffcp75, 0x1.000002p28). */
 D32_FN d32 d32_rsqrt(d32 x)
 {
     d32m tiny = d32w_below(x.hi, 0x1p-64f);
@@ -49,7 +49,7 @@ D32_FN d32_triple d32t_cbrt(d32 x)
                      d32w_fnma(d32w_mul(second, inverse), second, d32w_mul(rest, slope)));
 }
 
-/* Worst: 0.375 ulp48 at (-0x1.000004p-39, -0x1.00002ap-64). */
+/* Worst: 0.417 ulp48 at (-0x1.ffffd4p53, 0x1.fffd28p28). */
 D32_FN d32 d32_cbrt(d32 x)
 {
     d32m small = d32w_below(x.hi, 0x1p-32f);
@@ -70,8 +70,8 @@ D32_COLD d32 d32_hypot_rare(d32m rare, d32 x, d32 y, d32 significand, d32i expon
     return d32_select(d32_both_finite(x, y), result, d32_word(word));
 }
 
-/* Worst: 0.501 ulp48 at (-0x1.b4b698p16, -0x1.d7c7cp-10),
- *        (0x1.fffe6ep53, 0x1.fffffep28). */
+/* Worst: 0.501 ulp48 at (-0x1.0b49f8p-79, -0x1.560a5p-104),
+ *        (-0x1.fffb46p-44, 0x1.fffffep-69). */
 D32_FN d32 d32_hypot(d32 x, d32 y)
 {
     d32w larger = d32w_max(d32w_abs(x.hi), d32w_abs(y.hi));

@@ -28,10 +28,10 @@ D32_FN d32 d32_cos_of_angle(d32 x, d32_angle angle)
                          d32_sine(d32i_add(angle.steps, d32i_of(16)), angle.r));
 }
 
-/* Worst: 0.499 ulp48 at (-0x1.5f45f6p-2, -0x1p-27). */
+/* Worst: 0.508 ulp48 at (0x1.856306p0, -0x1.4bfb7ap-25). */
 D32_FN d32 d32_sin(d32 x) { return d32_sin_of_angle(x, d32_reduce_angle(x)); }
 
-/* Worst: 0.502 ulp48 at (0x1.828122p0, 0x1.ffda2ap-29). */
+/* Worst: 0.508 ulp48 at (0x1.8bd73p1, 0x1.ffae6ap-26). */
 D32_FN d32 d32_cos(d32 x) { return d32_cos_of_angle(x, d32_reduce_angle(x)); }
 
 /* The bits of d32_sin and d32_cos. */
@@ -41,7 +41,7 @@ D32_FN d32_couple d32_sincos(d32 x)
     return d32_both(d32_sin_of_angle(x, angle), d32_cos_of_angle(x, angle));
 }
 
-/* Worst: 0.502 ulp48 at (0x1.fffffep14, 0x1.8801d8p-26). */
+/* Worst: 0.529 ulp48 at (0x1.dfffc2p14, -0x1.0c3698p-14). */
 D32_FN d32 d32_tan(d32 x)
 {
     d32_angle angle = d32_reduce_angle(x);

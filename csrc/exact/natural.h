@@ -1,6 +1,6 @@
 /* Natural numbers of up to 1024 bits: room for any pair times any power of ten that it needs. */
-#ifndef TEXT_NATURAL_H
-#define TEXT_NATURAL_H
+#ifndef EXACT_NATURAL_H
+#define EXACT_NATURAL_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Pairs as exact fixed-point numbers. The unit is a quarter of the quantum, which leaves one bit
  * to round on and one to remember an inexact tail. */
-#ifndef TEXT_FIXED_H
-#define TEXT_FIXED_H
+#ifndef EXACT_FIXED_H
+#define EXACT_FIXED_H
 
 #include "../loops/one_lane.h"
 #include "natural.h"

@@ -1,0 +1,95 @@
+/* The inner loops of reductions and matrix products, compiled for each instruction set.
+ *
+ * Their results depend on ROW and on the block sizes in loops.h, never on the width of a vector. */
+#ifndef LOOPS_FOLDS_H
+#define LOOPS_FOLDS_H
+
+#include "loops.h"
+
+#define ROW_BYTES (ROW * 8)
+#define VECTOR_BYTES (D32_LANES * 8)
+
+/* term(0) to term(15), combined as a balanced tree. */
+#define FOLD_4(f, term, i) f(f(term(i), term(i + 1)), f(term(i + 2), term(i + 3)))
+#define FOLD_16(f, term) f(f(FOLD_4(f, term, 0), FOLD_4(f, term, 4)), f(FOLD_4(f, term, 8), FOLD_4(f, term, 12)))
+
+#define ELEMENT(i) load_pairs(x + lane + (i) * ROW_BYTES)
+#define PRODUCT(i) d32_loose_mul(ELEMENT(i), load_pairs(y + lane + (i) * ROW_BYTES))
+
+#define DEFINE_FOLD(name, kernel, term) \
+    static void name##_fold(const char *x, __attribute__((unused)) const char *y, char *row) \
+    { \
+        for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) \
+            store_pairs(row + lane, FOLD_16(kernel, term)); \
+    }
+#define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, kernel, ELEMENT)
+FOLDS(FOLD_OF_ROW)
+DEFINE_FOLD(dot, d32_add_dd_fast, PRODUCT)
+
+/* x over a power of two that brings it next to 1; the power's exponent joins *exponent. */
+D32_FN d32 take_exponent(d32 x, d32i *exponent)
+{
+    d32i own = d32w_normal_exponent(d32w_abs(x.hi));
+    *exponent = d32i_add(*exponent, own);
+    return d32_times_pow2(x, d32w_pow2(d32i_neg(own)));
+}
+
+static void multiply_rows(const char *x, ptrdiff_t rows, char *significands, int *exponents)
+{
+    for (int lane = 0; lane < ROW; lane += D32_LANES) {
+        d32 product = load_pairs(significands + 8 * lane);
+        d32i exponent = d32i_of(0);
+        for (ptrdiff_t i = 0; i < rows; i++) {
+            d32 factor = take_exponent(load_pairs(x + 8 * lane + i * ROW_BYTES), &exponent);
+            product = take_exponent(d32_mul(product, factor), &exponent);
+        }
+        store_pairs(significands + 8 * lane, product);
+        store_ints((char *)(exponents + lane), exponent);
+    }
+}
+
+/* As many rows of sums as the registers hold. */
+#define TILE_ROWS (D32_LANES == 16 ? 2 : MOST_TILE_ROWS)
+
+D32_FN d32 broadcast_pair(const char *from)
+{
+    const float *words = (const float *)from;
+    return d32_pair(d32w_of(words[0]), d32w_of(words[1]));
+}
+
+/* tile += a b, where a has `rows` adjacent pairs for each step and b has one vector. */
+D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+{
+    d32 totals[MOST_TILE_ROWS], sums[MOST_TILE_ROWS];
+    for (int i = 0; i < rows; i++)
+        totals[i] = d32_of(0.0f);
+    for (ptrdiff_t start = 0; start < steps; start += RUN_STEPS) {
+        const ptrdiff_t end = start + RUN_STEPS < steps ? start + RUN_STEPS : steps;
+#pragma GCC unroll 4
+        for (int i = 0; i < rows; i++)
+            sums[i] = d32_of(0.0f);
+        for (ptrdiff_t k = start; k < end; k++) {
+            d32 y = load_pairs(b + k * b_step);
+#pragma GCC unroll 4
+            for (int i = 0; i < rows; i++)
+                sums[i] = d32_accumulate(sums[i], broadcast_pair(a + 8 * (k * rows + i)), y);
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < rows; i++)
+            totals[i] = d32_add_dd_fast(totals[i], sums[i]);
+    }
+    for (int i = 0; i < rows; i++, tile += VECTOR_BYTES)
+        store_pairs(tile, d32_add_dd(load_pairs(tile), totals[i]));
+}
+
+static void multiply_tall_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+{
+    multiply_tile(TILE_ROWS, a, b, b_step, steps, tile);
+}
+
+static void multiply_flat_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+{
+    multiply_tile(1, a, b, b_step, steps, tile);
+}
+
+#endif

@@ -1,0 +1,22 @@
+#ifndef LOOPS_MATMUL_H
+#define LOOPS_MATMUL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Element (i, j) is at first + i * down + j * across. */
+struct matrix {
+    char *first;
+    ptrdiff_t down, across;
+};
+
+/* c = a b, where a is rows by inner and b is inner by columns. c overlaps neither. */
+struct product {
+    struct matrix a, b, c;
+    ptrdiff_t rows, inner, columns;
+};
+
+/* False if there was no memory. Call it between begin_quiet and end_quiet. */
+bool multiply_matrices(struct product product);
+
+#endif

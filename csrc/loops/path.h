@@ -1,0 +1,25 @@
+/* Compiles every loop for the target that the including file has set up, with its loads and
+ * stores from one_lane.h or lanes.h. */
+#ifndef LOOPS_PATH_H
+#define LOOPS_PATH_H
+
+#include "shapes.h"
+#include "folds.h"
+
+#define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
+
+#define PATH(label, one_lane_path) \
+    { \
+        .name = label, \
+        .lanes = D32_LANES, \
+        .one_lane = &one_lane_path, \
+        .blocks = {OPERATIONS(BLOCK_ENTRY)}, \
+        .folds = {FOLDS(FOLD_ENTRY)}, \
+        .dot_fold = dot_fold, \
+        .multiply_rows = multiply_rows, \
+        .tile_rows = TILE_ROWS, \
+        .tall_tile = multiply_tall_tile, \
+        .flat_tile = multiply_flat_tile, \
+    }
+
+#endif

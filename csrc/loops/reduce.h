@@ -1,0 +1,40 @@
+/* Reductions and dot products. Call these between begin_quiet and end_quiet. */
+#ifndef LOOPS_REDUCE_H
+#define LOOPS_REDUCE_H
+
+#include "loops.h"
+#include "one_lane.h"
+
+/* Equally spaced pairs. */
+struct series {
+    const char *first;
+    ptrdiff_t stride;
+};
+
+/* What a sum has left over from one chunk of its terms, to add back in with the next. */
+struct carry {
+    const char *accumulator;
+    d32 sum;
+    float rest;
+};
+
+/* *accumulator = op(*accumulator, x[0], x[1], ...), in an order of its own. False, with nothing
+ * done, if the operation has none but from left to right. `carry` starts out zeroed. */
+bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count, struct carry *carry);
+
+/* The first place of a NaN, or else of what OP_maximum or OP_minimum would give. */
+ptrdiff_t find_extreme(enum operation op, const char *pairs, ptrdiff_t count);
+
+/* `count` dot products of the given length, each a step on from the last. */
+struct dots {
+    struct series x, y;
+    char *out;
+    ptrdiff_t x_step, y_step, out_step, length, count;
+};
+
+void dot_products(struct dots dots);
+
+/* One dot product with every step guarded, for when the bare kernels gave no finite result. */
+d32 guarded_dot(struct series x, struct series y, ptrdiff_t length);
+
+#endif

@@ -1,0 +1,123 @@
+"""Other libraries. They are test dependencies only."""
+
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from oracle import assert_same, everything, exact, operands, raw, round_to
+from programs import ROOT, neighbour, python, run
+
+from double32_dtype import double32
+
+X = raw(np.arange(12), 2.0**-40 * np.arange(12)).reshape(3, 4)
+
+
+@pytest.mark.parametrize("imports", ["ml_dtypes, double32_dtype", "double32_dtype, ml_dtypes"])
+def test_bfloat16_in_either_import_order(imports):
+    neighbour("ml_dtypes")
+    python(f"""
+import numpy as np, {imports}
+pair, brain = double32_dtype.double32, ml_dtypes.bfloat16
+assert np.can_cast(brain, pair) and not np.can_cast(pair, brain) and np.can_cast(pair, brain, "same_kind")
+assert (np.ones(2, brain) + np.ones(2, pair)).dtype == np.result_type(brain, pair) == pair
+assert pair(brain(1.5)) == 1.5 and pair(1) * brain(2) == brain(2) * pair(1) == 2
+""")
+
+
+def test_ml_dtypes_is_not_needed():
+    python("import sys; sys.modules['ml_dtypes'] = None; import double32_dtype")
+
+
+def test_bfloat16_widens_exactly_and_narrows_once():
+    bfloat16 = neighbour("ml_dtypes").bfloat16
+    below = np.arange(0x7F80, dtype=np.uint16)
+    singles = (below.astype(np.uint32) << 16).view(np.float32)
+    assert_same(below.view(bfloat16).astype(double32), raw(singles))
+    ties = (singles.view(np.uint32) + 0x8000).view(np.float32)
+    for lo, want in [(2.0**-149, below + 1), (-(2.0**-149), below), (0, below + below % 2)]:
+        with np.errstate(over="ignore"):
+            assert np.array_equal(raw(ties, lo).astype(bfloat16).view(np.uint16), want)
+    x = operands(1, 2000, -149, 126)
+    assert [Fraction(float(v)) for v in x.astype(bfloat16)] == [round_to(v, 8) for v in exact(x)]
+
+
+def test_dask_on_worker_processes():
+    neighbour("distributed")
+    script = """
+import dask.array as da, numpy as np
+from distributed import Client, LocalCluster
+import double32_dtype as d32
+from double32_dtype import double32
+whole = np.arange(1600).reshape(40, 40) + 2**19
+x = double32(whole)
+options = dict(n_workers=2, processes=True, host="127.0.0.1", dashboard_address=None)
+with LocalCluster(preload=["double32_dtype"], **options) as cluster, Client(cluster) as client:
+    fine = x + 2.0**-100
+    assert client.scatter(fine).result().tobytes() == fine.tobytes()
+    a = da.from_delayed(client.scatter(x), x.shape, x.dtype).rechunk(15)
+    for got, want in [
+        (da.exp(a / 2**20) + 0.1, np.exp(x / 2**20) + 0.1),
+        (a.map_blocks(d32.fma, a, a, dtype=double32), d32.fma(x, x, x)),
+        (a.sum(), double32(whole.sum())),
+        (a.mean(axis=0), x.mean(axis=0)),
+        (a @ a, double32(whole @ whole)),
+    ]:
+        got = got.compute()
+        assert got.dtype == double32 and (got == want).all()
+"""
+    run(sys.executable, "-c", script)
+
+
+def test_the_dask_example():
+    neighbour("distributed")
+    assert run(sys.executable, ROOT / "examples" / "dask_cluster.py").stdout.split()[-1] == "True"
+
+
+def test_xarray():
+    data = neighbour("xarray").DataArray(X, dims=["row", "column"])
+    assert_same(data.sum("row").values, X.sum(axis=0))
+    assert_same(data.mean("column").values, X.mean(axis=1))
+    assert_same(np.sqrt(data * 0.1).values, np.sqrt(X * 0.1))
+    assert_same(data.where(data > 1).max().values, X.max())
+    assert "double32" in repr(data)
+
+
+def test_pandas_columns():
+    frame = neighbour("pandas").DataFrame({"key": np.arange(12) % 2, "value": X.ravel()[::-1]})
+    assert_same(frame["value"].sum(), X.sum())
+    assert_same((frame["value"] * 3).to_numpy(), X.ravel()[::-1] * 3)
+    assert_same(frame.sort_values("value")["value"].to_numpy(), X.ravel())
+    assert_same(frame[frame["value"] > 11]["value"].to_numpy(), X[2, 3:])
+    assert "11.0" in str(frame)
+
+
+def test_matplotlib_draws_what_it_draws_for_float64():
+    figures, backend = neighbour("matplotlib.figure"), neighbour("matplotlib.backends.backend_agg")
+
+    def pixels(x):
+        figure = figures.Figure(figsize=(4, 3))
+        lines, points, image, bars = figure.subplots(2, 2).flat
+        lines.plot(x[0], x[1])
+        points.scatter(x[0], x[2], c=x[1])
+        image.imshow(x)
+        bars.hist(x.ravel())
+        return backend.FigureCanvasAgg(figure).print_to_buffer()
+
+    assert pixels(X) == pixels(X.astype(float))
+
+
+def test_hdf5_stores_words(tmp_path):
+    h5py, x = neighbour("h5py"), everything(1, 60).reshape(6, 10)
+    with h5py.File(tmp_path / "x.h5", "w") as file:
+        file["x"] = x[..., None].view(np.float32)
+        with pytest.raises(TypeError):
+            file["as it is"] = x
+    with h5py.File(tmp_path / "x.h5") as file:
+        assert file["x"][...].view(double32)[..., 0].tobytes() == x.tobytes()
+
+
+def test_zarr_stores_words(tmp_path):
+    zarr, x = neighbour("zarr"), everything(1, 60).reshape(6, 10)
+    zarr.save_array(tmp_path / "x.zarr", x[..., None].view(np.float32))
+    assert zarr.load(tmp_path / "x.zarr").view(double32)[..., 0].tobytes() == x.tobytes()

@@ -1,0 +1,120 @@
+"""Ordinary NumPy code, and the entries in NumPy's private tables that it needs."""
+
+import numpy as np
+import pytest
+from oracle import LARGEST, assert_same, exact, nearest, raw
+from programs import python
+
+import double32_dtype as d32
+from double32_dtype import double32
+
+NUMPY = np.lib.NumpyVersion(np.__version__)
+LOW = 2.0**-40
+X = raw([3, 1, 4, 1.5, 9, 2.5], LOW)
+WITH_NAN = np.append(X, raw(np.nan))
+
+
+def test_finfo():
+    info = np.finfo(double32)
+    assert (info.dtype, info.bits, info.nmant, info.precision) == (double32, 64, 47, 14)
+    assert (info.eps, info.epsneg, info.tiny, info.smallest_subnormal) == (2.0**-47, 2.0**-48, 2.0**-126, 2.0**-149)
+    assert (info.minexp, info.maxexp, info.machep, info.negep, info.iexp) == (-126, 128, -47, -48, 8)
+    assert_same(info.max, raw("0x1.fffffep+127", "0x1.fffffep+102"))
+    assert info.min == -info.max
+    assert abs(info.resolution * 1e14 - 1) < 1e-14
+    assert "double32" in repr(info)
+    assert "eps" in str(info)
+
+
+def test_ranges():
+    assert_same(np.arange(100, dtype=double32), raw(np.arange(100)))
+    assert_same(np.arange(raw(1, LOW), 4), raw([1, 2, 3], LOW))
+    assert exact(np.arange(2**40, 2**40 + 70, dtype=double32)) == list(range(2**40, 2**40 + 70))
+    assert_same(np.linspace(X[1], X[0], 3), raw([1, 2, 3], LOW))
+    assert_same(np.linspace(0, 1, 5, dtype=double32), raw([0, 0.25, 0.5, 0.75, 1]))
+
+
+@pytest.mark.parametrize("name", ["sum", "prod", "mean", "std", "var", "max", "min", "median", "argmax", "argmin"])
+def test_nan_functions(name):
+    assert getattr(np, "nan" + name)(WITH_NAN) == getattr(np, name)(X)
+
+
+def test_nan_to_num_and_place():
+    assert_same(np.nan_to_num(raw([np.nan, np.inf])), np.array([raw(0), nearest(LARGEST)]))
+    zeros = np.zeros(4, double32)
+    np.place(zeros, [0, 1, 1, 0], [7, 8])
+    assert_same(zeros, raw([0, 7, 8, 0]))
+
+
+@pytest.mark.parametrize("first", ["import numpy.ma", ""])
+def test_masked_arrays_in_either_import_order(first):
+    python(f"""{first}
+import numpy as np
+from double32_dtype import double32
+x = np.ma.array(double32([5, 1, 3, 0]), mask=[1, 0, 0, 1])
+assert (x.max(), x.min(), x.mean(), x.argmax()) == (3, 1, 2, 2)
+assert x.filled().dtype == double32 and x.filled()[0] == 1e20
+""")
+
+
+def test_type_names():
+    assert np.dtype("double32") == np.dtype(np.dtype(double32).str) == double32
+    assert repr(np.dtype(double32)) == "dtype('double32')"
+    assert_same(np.lib.stride_tricks.sliding_window_view(X, 2)[1], X[1:3])
+    assert np.vectorize(double32)([1.0, 2.0]).dtype == double32
+
+
+def test_isdtype():
+    assert np.isdtype(X.dtype, "real floating")
+    assert np.issubdtype(X.dtype, np.floating)
+    assert not np.isdtype(X.dtype, "integral")
+
+
+def test_polynomials():
+    assert_same(np.polyval(raw([1, 0, 1]), raw(2.0**-20)), raw(1, LOW))
+    assert_same(np.polynomial.polynomial.polyval(raw(2.0**-20), raw([1, 0, 1])), raw(1, LOW))
+    assert np.polynomial.Polynomial(X).deriv()(0) == X[1]
+
+
+def test_a_missing_private_table_does_not_stop_the_import():
+    python("""
+import numpy as np, numpy.ma
+del numpy.ma.core.max_filler, np.lib._type_check_impl.array_precision
+from double32_dtype import double32
+assert np.isdtype(np.dtype("double32"), "real floating")
+""")
+
+
+def test_printing():
+    assert repr(raw([0.5, 1.5])) == "array([0.5, 1.5], dtype=double32)"
+    assert str(raw([[0.5], [1.5]])) == "[[0.5]\n [1.5]]"
+    assert "..." in repr(np.ones(2000, double32))
+
+
+def test_numpy_testing():
+    np.testing.assert_allclose(WITH_NAN, WITH_NAN.astype(float))
+    np.testing.assert_array_equal(X, X.copy())
+    with pytest.raises(AssertionError):
+        np.testing.assert_array_equal(raw([1], 2.0**-100), raw([1]))
+    with pytest.raises(AssertionError):
+        np.testing.assert_allclose(X, X + 1e-6)
+
+
+def test_functions_made_of_other_functions_keep_the_low_word():
+    assert_same(np.median(X), raw(2.75, LOW))
+    assert_same(np.unique(np.tile(X, 2)), np.sort(X))
+    assert_same(np.round(raw([2.5, 3.5], [LOW, -LOW])), raw([3, 3]))
+    assert_same(np.diff(raw([0, 1], [0, LOW])), raw([1], LOW))
+    assert_same(np.where(X > 8, X, 0.5)[4:], np.array([X[4], raw(0.5)]))
+    assert_same(np.linalg.norm(raw([3, 4])), raw(5))
+    assert X.any()
+    assert not np.logical_and.reduce(np.append(X, raw(0)))
+
+
+def test_every_public_name_has_a_docstring():
+    for module in (d32, d32.fast, d32.kernels, d32.linalg):
+        assert module.__doc__
+        for name in module.__all__:
+            thing = getattr(module, name)
+            own_text = thing.__doc__.partition("\n\n")[2] if isinstance(thing, np.ufunc) else thing.__doc__
+            assert own_text.strip(), name
