@@ -11,7 +11,7 @@ BEGIN_TARGET("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma")
 D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)
 {
     __m512 first = _mm512_loadu_ps(from), second = _mm512_loadu_ps(from + 64);
-    __asm__("" : "+v"(first), "+v"(second)); /* or the compiler loads each of them twice */
+    __asm__ volatile("" : "+v"(first), "+v"(second)); /* loads each once, and in order */
     *hi = _mm512_shuffle_ps(first, second, 0x88);
     *lo = _mm512_shuffle_ps(first, second, 0xdd);
 }

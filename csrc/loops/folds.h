@@ -9,22 +9,39 @@
 #define ROW_BYTES (ROW * 8)
 #define VECTOR_BYTES (D32_LANES * 8)
 
-/* term(0) to term(15), combined as a balanced tree. */
-#define FOLD_4(f, term, i) f(f(term(i), term(i + 1)), f(term(i + 2), term(i + 3)))
-#define FOLD_16(f, term) f(f(FOLD_4(f, term, 0), FOLD_4(f, term, 4)), f(FOLD_4(f, term, 8), FOLD_4(f, term, 12)))
+/* Reading out of order, as a compiler would, defeats the CPU's prefetching and costs a factor of 3. */
+D32_FN d32 load_in_order(const char *from)
+{
+    d32 pairs = load_pairs(from);
+    __asm__ volatile("" ::: "memory");
+    return pairs;
+}
 
-#define ELEMENT(i) load_pairs(x + lane + (i) * ROW_BYTES)
-#define PRODUCT(i) d32_loose_mul(ELEMENT(i), load_pairs(y + lane + (i) * ROW_BYTES))
+#define ELEMENT(i) load_in_order(x + lane + (i) * ROW_BYTES)
+#define PRODUCT(i) d32_loose_mul(ELEMENT(i), load_in_order(y + lane + (i) * ROW_BYTES))
 
-#define DEFINE_FOLD(name, kernel, term) \
+/* Combines term(0) to term(15) as a balanced tree, whose inner nodes have the given type. */
+#define DEFINE_FOLD(name, term, type, start, combine, finish) \
     static void name##_fold(const char *x, __attribute__((unused)) const char *y, char *row) \
     { \
-        for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) \
-            store_pairs(row + lane, FOLD_16(kernel, term)); \
+        for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) { \
+            type quarters[4]; \
+            _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) \
+            { \
+                d32 first = term(4 * i), second = term(4 * i + 1); \
+                type half = start(first, second); \
+                d32 third = term(4 * i + 2), fourth = term(4 * i + 3); \
+                quarters[i] = combine(half, start(third, fourth)); \
+            } \
+            type whole = combine(combine(quarters[0], quarters[1]), combine(quarters[2], quarters[3])); \
+            store_pairs(row + lane, finish(whole)); \
+        } \
     }
-#define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, kernel, ELEMENT)
+
+#define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, ELEMENT, d32, kernel, kernel, unchanged)
 FOLDS(FOLD_OF_ROW)
-DEFINE_FOLD(dot, d32_add_dd_fast, PRODUCT)
+DEFINE_FOLD(add_dd, ELEMENT, d32_triple, d32_start_sum, d32_continue_sum, d32_finish_sum)
+DEFINE_FOLD(dot, PRODUCT, d32, d32_add_dd_fast, d32_add_dd_fast, unchanged)
 
 /* x over a power of two that brings it next to 1; the power's exponent joins *exponent. */
 D32_FN d32 take_exponent(d32 x, d32i *exponent)

@@ -2,6 +2,7 @@
 #ifndef LOOPS_ONE_LANE_H
 #define LOOPS_ONE_LANE_H
 
+#include <stdint.h>
 #include <string.h>
 
 #include "exceptions.h"

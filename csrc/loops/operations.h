@@ -132,9 +132,8 @@
     X(to_float64,   P_D, unchanged) \
     X(self_check,   W_I, d32_self_check)
 
-/* The rows that reduce as a tree. */
+/* The rows that reduce as a tree of their own kernel. */
 #define FOLDS(X) \
-    X(add_dd,      d32_add_dd) \
     X(add_dd_fast, d32_add_dd_fast) \
     X(maximum,     d32_maximum) \
     X(minimum,     d32_minimum) \

@@ -14,7 +14,7 @@
         .lanes = D32_LANES, \
         .one_lane = &one_lane_path, \
         .blocks = {OPERATIONS(BLOCK_ENTRY)}, \
-        .folds = {FOLDS(FOLD_ENTRY)}, \
+        .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
         .dot_fold = dot_fold, \
         .multiply_rows = multiply_rows, \
         .tile_rows = TILE_ROWS, \

@@ -17,12 +17,13 @@ from ._core import (
 from ._einsum import einsum
 from ._exact import reference, ulp_error
 from ._self_check import self_check, warn_unless_strict
-from ._sources import get_include
+from ._sources import device_source, get_include
 
 __version__ = "0.1.0"
 
 __all__ = [
     "canonicalize",
+    "device_source",
     "double32",
     "einsum",
     "exp10",

@@ -1,8 +1,42 @@
 """The kernels' source text, for other compilers."""
 
+import re
+import struct
 from pathlib import Path
+
+INCLUDE = Path(__file__).with_name("include")
+
+FILES = {
+    "cuda": ["target/cuda.h", "library.h", "operators.h"],
+    "opencl": ["target/opencl.h", "library.h"],
+    "glsl": ["target/glsl.h", "library.h"],
+}
 
 
 def get_include() -> str:
-    """Return the folder that holds `double32.h`, for a compiler's `-I`."""
-    return str(Path(__file__).with_name("include"))
+    """Return the folder that holds `double32.h`, for a C, C++ or CUDA compiler's `-I`."""
+    return str(INCLUDE)
+
+
+def with_includes(path: Path) -> str:
+    text = path.read_text(encoding="utf-8")
+    return re.sub(r'^#include "(.*)"$', lambda line: with_includes(path.parent / line[1]), text, flags=re.M)
+
+
+def as_glsl(text: str) -> str:
+    def by_bits(literal: re.Match[str]) -> str:
+        return f"uintBitsToFloat(0x{struct.pack('>f', float.fromhex(literal[1])).hex()}u)"
+
+    text = re.sub(r"typedef struct (\{.*?\}) (\w+);", r"struct \2 \1;", text, flags=re.S)
+    return re.sub(r"\b(0x[\da-f.]+p-?\d+)f\b", by_bits, text)
+
+
+def device_source(target: str) -> str:
+    """Return the whole library as source text for "cuda", "opencl" or "glsl".
+
+    It includes no other file. Put it before your own code, and in GLSL after the `#version` line.
+    """
+    if target not in FILES:
+        raise ValueError(f"unknown target {target!r}: choose from {', '.join(map(repr, FILES))}")
+    text = "\n".join(with_includes(INCLUDE / "double32" / name) for name in FILES[target])
+    return as_glsl(text) if target == "glsl" else text

@@ -9,41 +9,19 @@
 #ifndef D32_DOUBLE32_H
 #define D32_DOUBLE32_H
 
-#ifndef D32_LANES
+#include "double32/target/host.h"
+
+#if defined(__CUDA_ARCH__)
+#include "double32/target/cuda.h"
+#elif !defined(D32_LANES)
 #include "double32/target/scalar.h"
 #endif
 
-#include "double32/word.h"
-#include "double32/pair.h"
-#include "double32/compare.h"
-#include "double32/exact.h"
-#include "double32/triple.h"
-#include "double32/kernels.h"
-#include "double32/quotients.h"
-#include "double32/convert.h"
-#include "double32/round.h"
-#include "double32/scale.h"
-#include "double32/guards.h"
-#include "double32/parts.h"
-#include "double32/self_check.h"
-
-#include "double32/math/triples.h"
-#include "double32/math/series.h"
-#include "double32/math/results.h"
-#include "double32/math/constants.h"
-#include "double32/math/exp.h"
-#include "double32/math/log.h"
-#include "double32/math/logaddexp.h"
-#include "double32/math/power.h"
-#include "double32/math/trig_reduce.h"
-#include "double32/math/trig.h"
-#include "double32/math/inverse_trig.h"
-#include "double32/math/degrees.h"
-#include "double32/math/hyperbolic.h"
-#include "double32/math/roots.h"
-
-#ifdef D32_HOST
+#include "double32/library.h"
 #include "double32/float64.h"
+
+#ifdef __cplusplus
+#include "double32/operators.h"
 #endif
 
 #endif

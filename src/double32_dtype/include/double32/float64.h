@@ -23,14 +23,15 @@ D32_FN d32 d32_from_rounded_words(d32w hi, d32w lo)
 
 #if D32_LANES == 1
 /* The nearest pair. */
-D32_FN d32 d32_from_double(double v)
+static inline d32 d32_from_double(double v)
 {
-    float hi = d32w_opaque((float)v);
+    D32_HIDE(v);
+    float hi = (float)v;
     return d32_from_rounded_words(hi, (float)(v - hi));
 }
 
 /* The nearest double. Subtracting 0 - lo, unlike adding lo, keeps a negative zero. */
-D32_FN double d32_to_double(d32 x) { return (double)x.hi - (double)d32_neg(x).lo; }
+static inline double d32_to_double(d32 x) { return (double)x.hi - (double)d32_neg(x).lo; }
 #endif
 
 #endif

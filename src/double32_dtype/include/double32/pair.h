@@ -47,8 +47,13 @@ D32_FN d32m d32_isnonfinite(d32 x) { return d32w_isnonfinite(x.hi); }
 D32_FN d32m d32_iszero(d32 x) { return d32w_iszero(x.hi); }
 D32_FN d32m d32_signbit(d32 x) { return d32w_signbit(x.hi); }
 
-/* 0 - lo, not -lo, so that an infinity keeps its +0. */
-D32_FN d32 d32_neg(d32 x) { return d32_pair(d32w_neg(x.hi), d32w_sub(d32w_zero(), x.lo)); }
+/* Makes a zero low word +0, as an infinity's must be. Shader compilers would delete lo + 0. */
+D32_FN d32 d32_with_plain_zero(d32 x)
+{
+    return d32_pair(x.hi, d32w_select(d32w_isnonzero(x.lo), x.lo, d32w_zero()));
+}
+
+D32_FN d32 d32_neg(d32 x) { return d32_with_plain_zero(d32_pair(d32w_neg(x.hi), d32w_neg(x.lo))); }
 
 /* x, negated where `sign` has its sign bit set. A zero low word may change sign. */
 D32_FN d32 d32_flipsign(d32 x, d32w sign)
@@ -58,8 +63,7 @@ D32_FN d32 d32_flipsign(d32 x, d32w sign)
 
 D32_FN d32 d32_copysign(d32 x, d32 sign)
 {
-    d32 flipped = d32_flipsign(x, d32w_flipsign(x.hi, sign.hi));
-    return d32_pair(flipped.hi, d32w_add(flipped.lo, d32w_zero()));
+    return d32_with_plain_zero(d32_flipsign(x, d32w_flipsign(x.hi, sign.hi)));
 }
 
 D32_FN d32 d32_abs(d32 x) { return d32_copysign(x, d32_of(0.0f)); }
@@ -68,7 +72,7 @@ D32_FN d32 d32_abs(d32 x) { return d32_copysign(x, d32_of(0.0f)); }
  * operation on the high words, has it. Requires: x is zero where leading is -0. */
 D32_FN d32 d32_keep_negative_zero(d32 x, d32w leading)
 {
-    d32m negative_zero = d32i_eq(d32w_bits(leading), d32w_bits(d32w_of(-0.0f)));
+    d32m negative_zero = d32i_eq(d32w_bits(leading), d32i_of(~0x7fffffff));
     return d32_pair(d32w_select(negative_zero, leading, x.hi), x.lo);
 }
 

@@ -65,9 +65,9 @@ D32_FN d32 d32_atan(d32 x)
 }
 
 /* The angle is so small that it is y / x, or the point is at the origin or at infinity. */
-D32_COLD d32 d32_atan2_rare(d32m flat, d32m special, d32 y, d32 x, d32 angle)
+D32_COLD d32 d32_atan2_rare(d32m shallow, d32m special, d32 y, d32 x, d32 angle)
 {
-    d32m divide = d32m_and_not(flat, special);
+    d32m divide = d32m_and_not(shallow, special);
     d32 slope = d32_div(d32_select(divide, y, d32_of(0.0f)), d32_select(divide, x, d32_of(1.0f)));
 
     d32w from_axis = d32w_select(
@@ -88,11 +88,11 @@ D32_FN d32 d32_atan2(d32 y, d32 x)
     d32 run = d32_times_pow2(d32_abs(x), scale);
     d32 angle = d32_flipsign(d32t_round(d32t_angle(d32t_of(rise), d32t_of(run), x.hi)), y.hi);
 
-    d32m flat = d32m_and(d32m_and(d32w_below(rise.hi, 0x1p-80f), d32w_isnonzero(y.hi)),
+    d32m shallow = d32m_and(d32m_and(d32w_below(rise.hi, 0x1p-80f), d32w_isnonzero(y.hi)),
                          d32w_lt(d32w_zero(), x.hi));
     d32m special = d32m_or(d32w_iszero(larger), d32m_not(d32_both_finite(x, y)));
-    if (D32_UNLIKELY(d32m_any(d32m_or(flat, special))))
-        return d32_atan2_rare(flat, special, y, x, angle);
+    if (D32_UNLIKELY(d32m_any(d32m_or(shallow, special))))
+        return d32_atan2_rare(shallow, special, y, x, angle);
     return angle;
 }
 

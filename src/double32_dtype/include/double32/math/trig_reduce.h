@@ -40,11 +40,11 @@ D32_FN d32w d32_turn_column(d32_base4096 number, int column)
     return d32w_fma(number.digits.third, d32_turn_digit(number.place, column - 2), sum);
 }
 
-/* a as hi * unit + lo, with a whole hi and |lo| <= unit / 2. */
-D32_FN d32 d32_carry_and_digit(d32w a, float unit)
+/* a as hi * 4096 + lo, with a whole hi and |lo| <= 2048. */
+D32_FN d32 d32_carry_and_digit(d32w a)
 {
-    d32w carry = d32_nearest_integer(a, 1.0f / unit).word;
-    return d32_pair(carry, d32w_fnma(carry, d32w_of(unit), a));
+    d32w carry = d32_nearest_integer(a, 0x1p-12f).word;
+    return d32_pair(carry, d32w_fnma(carry, d32w_of(4096.0f), a));
 }
 
 /* Payne and Hanek's reduction, for any finite x: a long multiplication by 1 / (2 pi) that skips
@@ -56,17 +56,20 @@ D32_COLD d32_angle d32_reduce_far(d32 x)
     d32_base4096 lo = d32w_in_base4096(x.lo);
     d32_triple turns = d32t_of(d32_of(0.0f));
     d32w carry = d32w_zero();
+    d32w digit = d32w_zero();
     for (int column = 13; column > 0; column--) {
-        d32 of_hi = d32_carry_and_digit(d32_turn_column(hi, column), 4096.0f);
-        d32 of_lo = d32_carry_and_digit(d32_turn_column(lo, column), 4096.0f);
-        d32w total = d32w_add(d32w_add(of_hi.lo, of_lo.lo), carry);
-        /* The last carry is the number of steps: a 64th of a turn each. */
-        d32 both = d32_carry_and_digit(total, column > 1 ? 4096.0f : 64.0f);
-        carry = column > 1 ? d32w_add(d32w_add(of_hi.hi, of_lo.hi), both.hi) : both.hi;
-        turns = d32t_add_word(d32t_times_pow2(turns, d32w_of(0x1p-12f)), both.lo);
+        d32 of_hi = d32_carry_and_digit(d32_turn_column(hi, column));
+        d32 of_lo = d32_carry_and_digit(d32_turn_column(lo, column));
+        d32 both = d32_carry_and_digit(d32w_add(d32w_add(of_hi.lo, of_lo.lo), carry));
+        carry = d32w_add(d32w_add(of_hi.hi, of_lo.hi), both.hi);
+        turns = d32t_times_pow2(d32t_add_word(turns, digit), d32w_of(0x1p-12f));
+        digit = both.lo;
     }
+    /* The leading digit holds the steps, of 64 units each. */
+    d32_integer steps = d32_nearest_integer(digit, 0x1p-6f);
+    turns = d32t_add_word(turns, d32w_fnma(steps.word, d32w_of(64.0f), digit));
     d32_angle angle;
-    angle.steps = d32_nearest_integer(carry, 1.0f).value;
+    angle.steps = steps.value;
     angle.r = d32t_mul(d32t_tighten(turns), d32t_times_pow2(d32_pi(), d32w_of(0x1p-11f)));
     return angle;
 }

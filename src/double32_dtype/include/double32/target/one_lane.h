@@ -4,16 +4,13 @@
 
 D32_FN d32w d32w_of(float value) { return value; }
 D32_FN d32i d32i_of(int value) { return value; }
-D32_FN d32w d32w_from_int(d32i n) { return (float)n; }
-
-/* Entry j, modulo 32, of a D32_TABLE. */
-#define D32_LOOKUP(table, j) (table[(j) & 31])
+D32_FN d32w d32w_from_int(d32i n) { return D32_AS(d32w, n); }
 
 /* Integers wrap around. */
-D32_FN d32i d32i_add(d32i a, d32i b) { return (d32i)((unsigned)a + (unsigned)b); }
-D32_FN d32i d32i_sub(d32i a, d32i b) { return (d32i)((unsigned)a - (unsigned)b); }
-D32_FN d32i d32i_mul(d32i a, d32i b) { return (d32i)((unsigned)a * (unsigned)b); }
-D32_FN d32i d32i_shl(d32i a, int count) { return (d32i)((unsigned)a << count); }
+D32_FN d32i d32i_add(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) + D32_AS(d32u, b)); }
+D32_FN d32i d32i_sub(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) - D32_AS(d32u, b)); }
+D32_FN d32i d32i_mul(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) * D32_AS(d32u, b)); }
+D32_FN d32i d32i_shl(d32i a, int count) { return D32_AS(d32i, D32_AS(d32u, a) << count); }
 D32_FN d32i d32i_shr(d32i a, int count) { return a >> count; } /* copies the sign bit */
 D32_FN d32i d32i_and(d32i a, d32i b) { return a & b; }
 D32_FN d32i d32i_or(d32i a, d32i b) { return a | b; }

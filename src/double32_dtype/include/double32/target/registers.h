@@ -2,6 +2,8 @@
 #ifndef D32_TARGET_REGISTERS_H
 #define D32_TARGET_REGISTERS_H
 
+#include <stdint.h>
+
 #include "host.h"
 
 #ifndef D32_CONTRACTION_IS_OFF

@@ -1,27 +1,21 @@
-/* One lane, in C or C++. This file is also the list of what a target supplies. */
+/* One lane, in C or C++. */
 #ifndef D32_TARGET_SCALAR_H
 #define D32_TARGET_SCALAR_H
 
 #include "host.h"
 
 #define D32_LANES 1
+#define D32_LOOKUP(table, j) table[(j) & 31] /* of a D32_TABLE, which has 32 words */
+#define D32_AS(type, value) ((type)(value))
 
 typedef float d32w;
-typedef int32_t d32i;
+typedef int d32i;
+typedef unsigned d32u;
 typedef bool d32m;
 
-/* No macro tells whether the compiler may fuse a product into a sum, so unless the build says
- * that it may not, an empty asm hides from it where each word came from. */
 D32_FN d32w d32w_opaque(d32w a)
 {
-#if defined(D32_CONTRACTION_IS_OFF)
-#elif defined(__x86_64__)
-    __asm__("" : "+x"(a));
-#elif defined(__aarch64__)
-    __asm__("" : "+w"(a));
-#else
-    __asm__("" : "+m"(a));
-#endif
+    D32_HIDE(a);
     return a;
 }
 
@@ -33,11 +27,6 @@ D32_FN d32w d32w_fma(d32w a, d32w b, d32w c) { return __builtin_fmaf(a, b, c); }
 D32_FN d32w d32w_sqrt(d32w a) { return __builtin_sqrtf(a); }
 D32_FN d32w d32w_neg(d32w a) { return -a; }
 D32_FN d32w d32w_abs(d32w a) { return __builtin_fabsf(a); }
-
-D32_FN d32m d32w_eq(d32w a, d32w b) { return a == b; }
-D32_FN d32m d32w_ne(d32w a, d32w b) { return a != b; }
-D32_FN d32m d32w_lt(d32w a, d32w b) { return a < b; }
-D32_FN d32m d32w_le(d32w a, d32w b) { return a <= b; }
 
 D32_FN d32i d32w_bits(d32w a)
 {
@@ -53,6 +42,7 @@ D32_FN d32w d32w_from_bits(d32i bits)
     return a;
 }
 
+#include "comparisons.h"
 #include "one_lane.h"
 
 #endif

@@ -1,0 +1,161 @@
+"""OpenCL and GLSL, really run, against the ufuncs."""
+
+import sys
+
+import numpy as np
+import pytest
+from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
+from oracle import operands, raw, words
+from programs import ROOT, missing, neighbour, run
+
+import double32_dtype as d32
+
+OPENCL_KERNELS = """
+__kernel void run(int which, __global d32 *x, __global d32 *y, __global d32 *z, __global d32 *out)
+{
+    int i = get_global_id(0);
+    out[i] = apply(which, x[i], y[i], z[i]);
+}
+"""
+OPENCL_CHECK = "__kernel void check(float one, __global int *out) { *out = d32_self_check(one); }"
+EXACT_DIVISION = "-cl-fp32-correctly-rounded-divide-sqrt"
+
+
+@pytest.fixture(scope="module")
+def opencl():
+    cl = neighbour("pyopencl")
+    try:
+        context = cl.create_some_context(interactive=False)
+    except (cl.Error, RuntimeError):
+        missing("an OpenCL device")
+    return cl, cl.CommandQueue(context)
+
+
+def run_kernel(opencl, kernel, *arguments):
+    """The last argument is the output."""
+    cl, queue = opencl
+    flags = cl.mem_flags.COPY_HOST_PTR
+    on_device = [cl.Buffer(queue.context, flags, hostbuf=x.view(np.uint8)) if x.ndim else x for x in arguments]
+    out = arguments[-1]
+    kernel(queue, out.shape, None, *on_device)
+    cl.enqueue_copy(queue, out.view(np.uint8), on_device[-1])
+    return out
+
+
+def build(opencl, source, *options):
+    cl, queue = opencl
+    return cl.Program(queue.context, source).build([EXACT_DIVISION, *options], cache_dir=False)
+
+
+def test_opencl_gives_the_same_bits(opencl):
+    kernel = build(opencl, d32.device_source("opencl") + switch(CALLS) + OPENCL_KERNELS).run
+    out = np.empty(COUNT, d32.double32)
+    assert not mismatches(CALLS, FULL_RANGE, lambda which: run_kernel(opencl, kernel, np.int32(which), *FULL_RANGE, out))
+
+
+def opencl_faults(opencl, source, *options):
+    kernel = build(opencl, source + OPENCL_CHECK, *options).check
+    return run_kernel(opencl, kernel, np.float32(1), np.full(1, -1, np.int32))
+
+
+def test_the_self_check_passes_on_opencl(opencl):
+    assert d32.self_check(opencl_faults(opencl, d32.device_source("opencl")))
+
+
+@pytest.mark.parametrize(
+    ("options", "strict", "sloppy", "fault"),
+    [
+        (["-cl-unsafe-math-optimizations"], "", "", "deleted error term"),
+        (["-cl-denorms-are-zero"], "", "", "flushed subnormals"),
+        ([], "return fma(a, b, c);", "return a * b + c;", "unfused fma"),
+        ([], "return a / b;", "return a * (1 / b);", "approximate division"),
+    ],
+)
+def test_faults_on_opencl_are_named(opencl, options, strict, sloppy, fault):
+    faults = opencl_faults(opencl, d32.device_source("opencl").replace(strict, sloppy), *options)
+    with pytest.raises(FloatingPointError, match=fault):
+        d32.self_check(faults)
+
+
+def test_opencl_refuses_relaxed_math(opencl):
+    with pytest.raises(opencl[0].Error, match="strict IEEE 754"):
+        build(opencl, d32.device_source("opencl"), "-cl-fast-relaxed-math")
+
+
+@pytest.mark.parametrize("value", [-1, 32, 0.0, [], "0"])
+def test_self_check_refuses_what_no_device_returns(value):
+    with pytest.raises(ValueError, match="not a result of d32_self_check"):
+        d32.self_check(value)
+
+
+def test_the_mandelbrot_example(opencl, tmp_path):
+    image = neighbour("PIL.Image")
+    result = run(sys.executable, ROOT / "examples" / "mandelbrot.py", "--size=96", tmp_path / "m.png")
+    assert "agree on all 9,216 pixels" in result.stdout
+    single, pair, device = np.split(np.asarray(image.open(tmp_path / "m.png"))[-96:], 3, axis=1)
+    assert np.array_equal(pair, device)
+    assert len(np.unique(single, axis=1)[0]) < 20 < 90 < len(np.unique(pair, axis=1)[0])
+
+
+GLSL_MAIN = """
+layout(local_size_x = 50) in;
+layout(std430, binding = 0) buffer Operands { d32 operands[]; };
+layout(std430, binding = 1) buffer Results { d32 results[]; };
+void main()
+{
+    uint i = gl_GlobalInvocationID.x;
+    d32 x = operands[3 * i], y = operands[3 * i + 1], z = operands[3 * i + 2];
+    results[i] = %s;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def glsl():
+    moderngl = neighbour("moderngl")
+    try:
+        context = moderngl.create_context(standalone=True, backend="egl", require=430)
+    except Exception:  # it has no narrower class
+        missing("an OpenGL 4.3 driver with EGL")
+
+    def run_shader(expression, arguments, prelude=""):
+        source = f"#version 430\n{prelude}\n{d32.device_source('glsl')}{GLSL_MAIN % expression}"
+        buffers = [context.buffer(np.stack(arguments, axis=1).tobytes()), context.buffer(reserve=arguments[0].nbytes)]
+        for binding, buffer in enumerate(buffers):
+            buffer.bind_to_storage_buffer(binding)
+        context.compute_shader(source).run(len(arguments[0]) // 50)
+        return np.frombuffer(buffers[1].read(), d32.double32)
+
+    return run_shader
+
+
+def in_the_glsl_range(seed, most):
+    hi, lo = words(operands(seed, COUNT, -20, most))
+    return raw(hi, np.where(abs(lo) < abs(hi) * 2.0**-40, 0, lo))
+
+
+EXPONENTIAL = ("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tanh", "logaddexp", "logaddexp2")
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_glsl_gives_the_same_bits_in_its_range(glsl, name):
+    arguments = [in_the_glsl_range(seed, 19) for seed in range(3)]
+    if name in EXPONENTIAL:
+        arguments = [in_the_glsl_range(seed, 2) for seed in range(3)]
+    if name == "pow":
+        arguments[1] = in_the_glsl_range(1, 0)
+    assert not mismatches({name: CALLS[name]}, arguments, lambda _: glsl(CALLS[name][0], arguments))
+
+
+@pytest.mark.parametrize(
+    ("prelude", "fault"), [("#define precise", "deleted error term"), ("#define D32_FMA_IS_FUSED", "unfused fma")]
+)
+def test_faults_in_glsl_are_named(glsl, prelude, fault):
+    def faults(prelude):
+        result = glsl("d32_from_float(float(d32_self_check(x.hi)))", [raw(np.ones(50))] * 3, prelude)
+        return result.astype(int)
+
+    with pytest.raises(FloatingPointError, match=fault):
+        d32.self_check(faults(prelude))
+    with pytest.raises(FloatingPointError, match=r"wrong: flushed subnormals [^;]*$"):
+        d32.self_check(faults(""))
