@@ -47,8 +47,8 @@ template <typename T> static T *shared_array(int count)
     OTHER(compare, d32_from_float((x < y) + 2 * (x <= y) + 4 * (x == y) + 8 * (x != y)))
 /* clang-format on */
 
-#define DEFINE(name, call) \
-    struct name##_call { \
+#define DEFINE(name, call)                                                             \
+    struct name##_call {                                                               \
         __host__ __device__ d32 operator()(d32 x, d32 y, d32 z) const { return call; } \
     };
 #define DEFINE_UNARY(name) DEFINE(name, d32_##name(x))
@@ -86,7 +86,8 @@ static bool check_bits()
     d32 *operands = shared_array<d32>(CHECKED + 2), *results = shared_array<d32>(CHECKED);
     for (int i = 0; i < CHECKED + 2; i++) {
         int exponent = random() % 2 ? (int)(random() % 277) - 149 : (int)(random() % 13) - 6;
-        operands[i] = d32_from_double(random() % 10 ? std::ldexp(uniform(random), exponent) : specials[random() % 10]);
+        operands[i] = d32_from_double(random() % 10 ? std::ldexp(uniform(random), exponent)
+                                                    : specials[random() % 10]);
     }
     int *faults = shared_array<int>(1), wrong = 0;
     self_check<<<1, 1>>>(1, faults);
@@ -124,7 +125,10 @@ template <typename T, Operation operation> __global__ void work(const T *x, cons
             value += x[i] * y[i];
     else
         for (int i = 0; i < REPEATS; i++)
-            value = operation == ADD ? value + other : operation == MULTIPLY ? value * other : operation == DIVIDE ? value / other : exponential(-value);
+            value = operation == ADD        ? value + other
+                    : operation == MULTIPLY ? value * other
+                    : operation == DIVIDE   ? value / other
+                                            : exponential(-value);
     out[thread] = value;
 }
 
@@ -152,7 +156,8 @@ template <typename T, Operation operation> static double throughput()
 
 template <Operation operation> static void print_row(const char *name)
 {
-    std::printf("%-10s %10.1f %10.1f %10.1f\n", name, throughput<float, operation>(), throughput<double, operation>(), throughput<d32, operation>());
+    std::printf("%-10s %10.1f %10.1f %10.1f\n", name, throughput<float, operation>(),
+                throughput<double, operation>(), throughput<d32, operation>());
 }
 
 int main()

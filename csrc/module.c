@@ -69,10 +69,11 @@ PyMODINIT_FUNC PyInit__core(void)
     if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || choose_requested_path() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module &&
-        (ready_scalar_type() < 0 || find_bfloat16() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
-         register_wide_comparisons() < 0 || register_products() < 0 || register_remainders() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
-         PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
+    if (module && (ready_scalar_type() < 0 || find_bfloat16() < 0 || register_dtype() < 0 ||
+                   register_ufuncs(module) < 0 || register_wide_comparisons() < 0 ||
+                   register_products() < 0 || register_remainders() < 0 ||
+                   PyModule_AddType(module, &Double32Scalar) < 0 ||
+                   PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
     return module;
 }

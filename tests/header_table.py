@@ -46,16 +46,25 @@ def exact_step(kernel):
 
 CALLS = {name: (call(name, ufunc), on_operands(ufunc)) for name, ufunc in PLAIN.items()}
 CALLS |= {
-    name: (f"d32_from_float({call(name, ufunc)} ? 1.0f : 0.0f)", lambda *xyz, f=ufunc: raw(f(*xyz[: f.nin])))
+    name: (
+        f"d32_from_float({call(name, ufunc)} ? 1.0f : 0.0f)",
+        lambda *xyz, f=ufunc: raw(f(*xyz[: f.nin])),
+    )
     for name, ufunc in PREDICATES.items()
 }
 CALLS |= {
     "from_words": ("d32_from_words(x.hi, y.hi)", lambda x, y, _: d32.from_words(hi(x), hi(y))),
     "to_float": ("d32_from_float(d32_to_float(x))", lambda x, *_: raw(x.astype(np.float32))),
     "to_odd_hi": ("d32_from_float(d32_to_odd_hi(x))", lambda x, *_: raw(d32.to_odd_hi(x))),
-    "sincos": ("d32_sub(d32_sincos(x).first, d32_sincos(x).second)", lambda x, *_: np.subtract(*d32.sincos(x))),
+    "sincos": (
+        "d32_sub(d32_sincos(x).first, d32_sincos(x).second)",
+        lambda x, *_: np.subtract(*d32.sincos(x)),
+    ),
     "modf": ("d32_modf(x).first", lambda x, *_: np.modf(x)[0]),
-    "frexp": ("d32_ldexp(d32_frexp(x).fraction, d32_frexp(y).exponent)", lambda x, y, _: np.ldexp(np.frexp(x)[0], np.frexp(y)[1])),
+    "frexp": (
+        "d32_ldexp(d32_frexp(x).fraction, d32_frexp(y).exponent)",
+        lambda x, y, _: np.ldexp(np.frexp(x)[0], np.frexp(y)[1]),
+    ),
     "two_sum": exact_step(kernels.two_sum),
     "two_prod": exact_step(kernels.two_prod),
     # The caller's own product must be rounded before it goes in.

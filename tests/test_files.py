@@ -97,18 +97,24 @@ def test_stored_files_still_open():
     with np.load(STORED / "records.npz") as archive:
         assert_same(archive["records"]["value"].astype(double32), VALUES)
     for protocol in (2, 5):
-        little, big, scalar, dtype, ufunc = pickle.loads((STORED / f"protocol{protocol}.pickle").read_bytes())
+        little, big, scalar, dtype, ufunc = pickle.loads(
+            (STORED / f"protocol{protocol}.pickle").read_bytes()
+        )
         assert_same(np.stack([little, big]), np.stack([VALUES, VALUES]))
         assert (scalar, dtype, ufunc) == (VALUES[0], double32, d32.fast.add)
 
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.2.0", reason="ufuncs have no module")
 def test_a_pickled_ufunc_names_its_own_module():
-    script = "import multiprocessing, pickle; from double32_dtype import fma; print(pickle.dumps(fma))"
+    script = (
+        "import multiprocessing, pickle; from double32_dtype import fma; print(pickle.dumps(fma))"
+    )
     assert "double32_dtype._core" in python(script).stdout
 
 
 def test_a_pickle_imports_the_package_by_itself():
     path = STORED / "protocol5.pickle"
-    script = f"import pathlib, pickle; print(pickle.loads(pathlib.Path('{path}').read_bytes())[0].dtype)"
+    script = (
+        f"import pathlib, pickle; print(pickle.loads(pathlib.Path('{path}').read_bytes())[0].dtype)"
+    )
     assert python(script).stdout.strip() == "double32"

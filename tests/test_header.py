@@ -31,7 +31,9 @@ OPERATOR_CALLS = {
     "numbers": ("16777217 * x - 1.5f / y", lambda x, y, _: 16777217 * x - 1.5 / y),
     "comparisons": (
         "d32_from_float((x < y) + 2 * (x <= 1) + 4 * (0.5f > y) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0))",
-        lambda x, y, z: raw((x < y) + 2 * (x <= 1) + 4 * (y < 0.5) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0)),
+        lambda x, y, z: raw(
+            (x < y) + 2 * (x <= 1) + 4 * (y < 0.5) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0)
+        ),
     ),
 }
 
@@ -50,7 +52,17 @@ def test_the_same_bits_as_the_ufuncs(tmp_path, compiler, flags):
     calls = CALLS | HOST_CALLS | (OPERATOR_CALLS if "++" in compiler else {})
     (tmp_path / "apply.h").write_text(switch(calls))
     sizes = [f"-DCOUNT={COUNT}", f"-DCALLS={len(calls)}"]
-    run(require(compiler), *flags, *STRICT, *sizes, INCLUDE, "-I.", C_FILES / "apply.c", "-lm", cwd=tmp_path)
+    run(
+        require(compiler),
+        *flags,
+        *STRICT,
+        *sizes,
+        INCLUDE,
+        "-I.",
+        C_FILES / "apply.c",
+        "-lm",
+        cwd=tmp_path,
+    )
     output = run(tmp_path / "a.out", input=np.stack(FULL_RANGE).tobytes(), text=False).stdout
     results = np.frombuffer(output, d32.double32).reshape(len(calls), COUNT)
     assert not mismatches(calls, FULL_RANGE, lambda which: results[which])
@@ -59,7 +71,9 @@ def test_the_same_bits_as_the_ufuncs(tmp_path, compiler, flags):
 def test_a_double_operand_is_refused_in_cpp():
     def compiles(number):
         source = f"#include <double32.h>\nd32 scaled(d32 x) {{ return x * {number}; }}"
-        return not run(require("g++"), "-xc++", "-fsyntax-only", INCLUDE, "-", input=source, check=False).returncode
+        return not run(
+            require("g++"), "-xc++", "-fsyntax-only", INCLUDE, "-", input=source, check=False
+        ).returncode
 
     assert compiles("0.1f")
     assert not compiles("0.1")
@@ -96,7 +110,11 @@ with_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not ins
     ids=["header", "header with fast math", "device_source with fast math"],
 )
 def test_cuda_compiles_to_strict_float32(tmp_path, architecture, flags, prelude):
-    calls = {name: row for name, row in (CALLS | OPERATOR_CALLS).items() if name not in ("product", "comparisons")}
+    calls = {
+        name: row
+        for name, row in (CALLS | OPERATOR_CALLS).items()
+        if name not in ("product", "comparisons")
+    }
     (tmp_path / "all.cu").write_text(prelude + switch(calls) + CUDA_KERNEL)
     options = [f"-arch={architecture}", *flags, "-Werror", "all-warnings", INCLUDE]
     run("nvcc", *options, "-c", "--keep", "all.cu", cwd=tmp_path)
@@ -109,5 +127,12 @@ def test_cuda_compiles_to_strict_float32(tmp_path, architecture, flags, prelude)
 
 @with_nvcc
 def test_the_cuda_check_builds(tmp_path):
-    run(require("make"), "-C", ROOT / "benchmarks", f"BUILD={tmp_path}", "ARCH=sm_90", tmp_path / "cuda")
+    run(
+        require("make"),
+        "-C",
+        ROOT / "benchmarks",
+        f"BUILD={tmp_path}",
+        "ARCH=sm_90",
+        tmp_path / "cuda",
+    )
     assert (tmp_path / "cuda").exists()

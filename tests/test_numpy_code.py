@@ -17,8 +17,19 @@ WITH_NAN = np.append(X, raw(np.nan))
 def test_finfo():
     info = np.finfo(double32)
     assert (info.dtype, info.bits, info.nmant, info.precision) == (double32, 64, 47, 14)
-    assert (info.eps, info.epsneg, info.tiny, info.smallest_subnormal) == (2.0**-47, 2.0**-48, 2.0**-126, 2.0**-149)
-    assert (info.minexp, info.maxexp, info.machep, info.negep, info.iexp) == (-126, 128, -47, -48, 8)
+    assert (info.eps, info.epsneg, info.tiny, info.smallest_subnormal) == (
+        2.0**-47,
+        2.0**-48,
+        2.0**-126,
+        2.0**-149,
+    )
+    assert (info.minexp, info.maxexp, info.machep, info.negep, info.iexp) == (
+        -126,
+        128,
+        -47,
+        -48,
+        8,
+    )
     assert_same(info.max, raw("0x1.fffffep+127", "0x1.fffffep+102"))
     assert info.min == -info.max
     assert abs(info.resolution * 1e14 - 1) < 1e-14
@@ -34,7 +45,9 @@ def test_ranges():
     assert_same(np.linspace(0, 1, 5, dtype=double32), raw([0, 0.25, 0.5, 0.75, 1]))
 
 
-@pytest.mark.parametrize("name", ["sum", "prod", "mean", "std", "var", "max", "min", "median", "argmax", "argmin"])
+@pytest.mark.parametrize(
+    "name", ["sum", "prod", "mean", "std", "var", "max", "min", "median", "argmax", "argmin"]
+)
 def test_nan_functions(name):
     assert getattr(np, "nan" + name)(WITH_NAN) == getattr(np, name)(X)
 
@@ -116,5 +129,7 @@ def test_every_public_name_has_a_docstring():
         assert module.__doc__
         for name in module.__all__:
             thing = getattr(module, name)
-            own_text = thing.__doc__.partition("\n\n")[2] if isinstance(thing, np.ufunc) else thing.__doc__
+            own_text = (
+                thing.__doc__.partition("\n\n")[2] if isinstance(thing, np.ufunc) else thing.__doc__
+            )
             assert own_text.strip(), name

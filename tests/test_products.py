@@ -62,7 +62,18 @@ def layouts(x):
 
 @pytest.mark.parametrize(
     ("rows", "inner", "columns"),
-    [(1, 1, 1), (3, 3, 3), (2, 600, 2), (1, 300, 70), (70, 300, 1), (5, 17, 33), (261, 5, 3), (258, 270, 259), (4, 0, 9), (0, 3, 2)],
+    [
+        (1, 1, 1),
+        (3, 3, 3),
+        (2, 600, 2),
+        (1, 300, 70),
+        (70, 300, 1),
+        (5, 17, 33),
+        (261, 5, 3),
+        (258, 270, 259),
+        (4, 0, 9),
+        (0, 3, 2),
+    ],
 )
 def test_matmul_for_every_shape_and_layout(rows, inner, columns):
     a, b = integers(1, rows, inner), integers(2, inner, columns)
@@ -112,7 +123,12 @@ def test_a_dot_that_cancels():
 @pytest.mark.parametrize("columns", [1, 40])
 @pytest.mark.parametrize(
     ("a_value", "b_value", "want", "expected"),
-    [(np.inf, 1, np.inf, set()), (np.nan, 1, np.nan, set()), (np.inf, 0, np.nan, {"invalid value"}), (1e30, -1e30, -np.inf, {"overflow"})],
+    [
+        (np.inf, 1, np.inf, set()),
+        (np.nan, 1, np.nan, set()),
+        (np.inf, 0, np.nan, {"invalid value"}),
+        (1e30, -1e30, -np.inf, {"overflow"}),
+    ],
 )
 def test_special_values_stay_in_their_row(columns, a_value, b_value, want, expected):
     a, b = np.ones((9, 700), double32), np.ones((700, columns), double32)
@@ -146,7 +162,10 @@ while caller.is_alive():
     most = max(most, len(os.listdir("/proc/self/task")))
 print(most - before)
 """
-    assert int(python(LARGE_PRODUCT + script, environment={"OMP_NUM_THREADS": str(threads)}).stdout) == threads
+    assert (
+        int(python(LARGE_PRODUCT + script, environment={"OMP_NUM_THREADS": str(threads)}).stdout)
+        == threads
+    )
 
 
 def test_products_survive_a_fork():
@@ -156,7 +175,9 @@ if os.fork() == 0:
     os._exit(0 if (a @ a == want).all() else 1)
 assert os.wait()[1] == 0
 """
-    python(LARGE_PRODUCT + script, environment={"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "1"})
+    python(
+        LARGE_PRODUCT + script, environment={"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "1"}
+    )
 
 
 @on_linux
@@ -210,7 +231,10 @@ except MemoryError:
 )
 @pytest.mark.parametrize("optimize", [False, True, "optimal"])
 def test_einsum(subscripts, shapes, optimize):
-    whole = [integers(seed, *shape) // (1 if len(shapes) < 3 else 500) for seed, shape in enumerate(shapes)]
+    whole = [
+        integers(seed, *shape) // (1 if len(shapes) < 3 else 500)
+        for seed, shape in enumerate(shapes)
+    ]
     got = d32.einsum(subscripts, *map(double32, whole), optimize=optimize)
     assert_same(got + 0, double32(np.einsum(subscripts, *whole)))
 
@@ -230,7 +254,9 @@ def test_einsum_arguments():
     assert (out.diagonal() == 7).all()
 
 
-@pytest.mark.parametrize("subscripts", ["ij,jk->il", "ij", "i,jk", "ij,ik", "ii,jk", "i1,jk", "ij,jk->ii"])
+@pytest.mark.parametrize(
+    "subscripts", ["ij,jk->il", "ij", "i,jk", "ij,ik", "ii,jk", "i1,jk", "ij,jk->ii"]
+)
 def test_einsum_refuses_what_numpy_refuses(subscripts):
     with pytest.raises(ValueError):  # noqa: PT011 (the wording is NumPy's)
         d32.einsum(subscripts, np.ones((3, 4), double32), np.ones((4, 5), double32))

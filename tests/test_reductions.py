@@ -77,7 +77,14 @@ def test_only_the_fast_sum_uses_the_fast_kernel():
 def test_axes_where_initial_and_empty():
     whole = np.random.default_rng(2).integers(-(2**36), 2**36, (5, 70, 40))
     x, mask = double32(whole), whole % 3 > 0
-    for options in [{}, {"axis": 0}, {"axis": -1}, {"axis": (0, 2), "keepdims": True}, {"where": mask}, {"initial": 7}]:
+    for options in [
+        {},
+        {"axis": 0},
+        {"axis": -1},
+        {"axis": (0, 2), "keepdims": True},
+        {"where": mask},
+        {"initial": 7},
+    ]:
         assert_same(x.sum(**options), double32(whole.sum(**options)))
     assert_same(x[:, :0].sum(axis=1), raw(np.zeros((5, 40))))
     assert_same(x.cumsum(axis=1), double32(whole.cumsum(axis=1)))
@@ -101,7 +108,17 @@ def test_mean_and_variance_of_data_with_a_large_offset():
 @pytest.mark.parametrize("length", [3, 100, 9000])
 @pytest.mark.parametrize("ufunc", [np.add, fast.add, np.multiply])
 @pytest.mark.parametrize(
-    "values", [[np.inf], [-np.inf], [np.nan], [np.inf, -np.inf], [np.inf, np.nan], [FLT_MAX, FLT_MAX], [0, np.inf], [-0.0]]
+    "values",
+    [
+        [np.inf],
+        [-np.inf],
+        [np.nan],
+        [np.inf, -np.inf],
+        [np.inf, np.nan],
+        [FLT_MAX, FLT_MAX],
+        [0, np.inf],
+        [-0.0],
+    ],
 )
 def test_special_values_and_exceptions(ufunc, values, length):
     singles = np.ones(length, np.float32)
@@ -147,7 +164,10 @@ def test_extremes_are_by_exact_value_and_first_come(length):
     x = close_to(length, raw(np.full(length, 1.5)))
     x = np.concatenate([x, negated(x), x])
     values = exact(x)
-    for reduce, quiet, find, choose in [(np.max, np.fmax, np.argmax, max), (np.min, np.fmin, np.argmin, min)]:
+    for reduce, quiet, find, choose in [
+        (np.max, np.fmax, np.argmax, max),
+        (np.min, np.fmin, np.argmin, min),
+    ]:
         assert exact(reduce(x)) == exact(quiet.reduce(x[::-1])) == choose(values)
         assert find(x) == values.index(choose(values))
 

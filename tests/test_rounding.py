@@ -30,14 +30,17 @@ from double32_dtype import double32
 
 def around_halves():
     rng = np.random.default_rng(1)
-    hi = np.float32(rng.integers(-(2 ** rng.integers(1, 40, 3000)), 2 ** rng.integers(1, 40, 3000)) / 2)
+    hi = np.float32(
+        rng.integers(-(2 ** rng.integers(1, 40, 3000)), 2 ** rng.integers(1, 40, 3000)) / 2
+    )
     lo = rng.integers(-9, 9, 3000) / 2
     halves = raw(hi, np.where(hi + np.float32(lo) == hi, lo, 0))
     return np.concatenate([with_low_words(rng, hi), halves, operands(2, 2000), [nearest(LARGEST)]])
 
 
 @pytest.mark.parametrize(
-    ("ufunc", "function"), [(np.floor, math.floor), (np.ceil, math.ceil), (np.trunc, math.trunc), (np.rint, round)]
+    ("ufunc", "function"),
+    [(np.floor, math.floor), (np.ceil, math.ceil), (np.trunc, math.trunc), (np.rint, round)],
 )
 def test_rounding_to_integers(ufunc, function):
     x = around_halves()
@@ -83,7 +86,9 @@ def step_up(v):
 
 
 def test_spacing_and_nextafter():
-    x = np.concatenate([operands(6, 5000, -149, 126), raw([1, -1, 0, 2.0**100], [0, 0, 0, -(2.0**-149)])])
+    x = np.concatenate(
+        [operands(6, 5000, -149, 126), raw([1, -1, 0, 2.0**100], [0, 0, 0, -(2.0**-149)])]
+    )
     assert exact(abs(np.spacing(x))) == [max(ulp48(v), QUANTUM) for v in exact(x)]
     assert exact(np.nextafter(x, np.inf)) == list(map(step_up, exact(x)))
     assert exact(np.nextafter(x, -np.inf)) == [-step_up(-v) for v in exact(x)]
@@ -120,7 +125,9 @@ def test_a_remainder_far_down_in_the_low_word():
     assert divmod(raw(3, -(2.0**-100)), 1) == (2, raw(1, -(2.0**-100)))
 
 
-LIKE_FLOAT32 = "floor ceil trunc rint modf frexp sign copysign fabs conjugate heaviside fmod remainder"
+LIKE_FLOAT32 = (
+    "floor ceil trunc rint modf frexp sign copysign fabs conjugate heaviside fmod remainder"
+)
 LIKE_FLOAT32 += " floor_divide divmod logical_and logical_or logical_xor logical_not"
 
 
@@ -130,7 +137,9 @@ def test_special_values_and_exceptions(name):
     for arguments in itertools.product(SPECIAL_WORDS[:10], repeat=ufunc.nin):
         want, expected = with_exceptions(ufunc, *arguments)
         got, seen = with_exceptions(ufunc, *map(raw, arguments))
-        for ours, theirs in zip(*((v if ufunc.nout > 1 else [v]) for v in (got, want)), strict=True):
+        for ours, theirs in zip(
+            *((v if ufunc.nout > 1 else [v]) for v in (got, want)), strict=True
+        ):
             assert repr(ours.astype(theirs.dtype)) == repr(theirs), arguments
             assert ours.dtype == (double32 if theirs.dtype == np.float32 else theirs.dtype)
         assert seen == expected or np.isnan(arguments).any(), arguments
@@ -143,7 +152,9 @@ def test_the_sign_of_nan_can_be_set():
 
 
 def test_no_float_ufunc_falls_to_float64():
-    floats = [u for u in ufuncs_of(np._core.umath) if any(types.startswith("d") for types in u.types)]
+    floats = [
+        u for u in ufuncs_of(np._core.umath) if any(types.startswith("d") for types in u.types)
+    ]
     public = {u for u in floats if not u.__name__.startswith("_")}
     assert len(public) > 75
     assert public <= set(UFUNCS)

@@ -56,7 +56,14 @@ def test_other_operands():
 
 
 def test_exact_views():
-    for x in [*operands(4, 2000), *operands(5, 500, 20, 50), raw(0), raw(-0.0), raw(-1), nearest(LARGEST)]:
+    for x in [
+        *operands(4, 2000),
+        *operands(5, 500, 20, 50),
+        raw(0),
+        raw(-0.0),
+        raw(-1),
+        nearest(LARGEST),
+    ]:
         value = exact(x)
         assert x.as_integer_ratio() == value.as_integer_ratio()
         assert hash(x) == hash(value)
@@ -66,7 +73,9 @@ def test_exact_views():
     assert int(raw(2.0**100, 1)) == 1267650600228229401496703205377
 
 
-@pytest.mark.parametrize("function", [int, round, math.floor, math.ceil, math.trunc, double32.as_integer_ratio])
+@pytest.mark.parametrize(
+    "function", [int, round, math.floor, math.ceil, math.trunc, double32.as_integer_ratio]
+)
 def test_infinity_and_nan_have_no_integer(function):
     with pytest.raises(OverflowError):
         function(raw(np.inf))
@@ -75,7 +84,11 @@ def test_infinity_and_nan_have_no_integer(function):
 
 
 def test_hash_agrees_with_int_and_float():
-    assert {3: "int", 0.5: "float", -math.inf: "inf"} == {double32(3): "int", double32(0.5): "float", raw(-np.inf): "inf"}
+    assert {3: "int", 0.5: "float", -math.inf: "inf"} == {
+        double32(3): "int",
+        double32(0.5): "float",
+        raw(-np.inf): "inf",
+    }
     assert hash(raw(1, -0.0)) == hash(1)
     assert len({raw(np.nan), raw(np.nan)}) == 2
     assert not raw(np.inf).is_integer()

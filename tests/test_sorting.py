@@ -55,5 +55,7 @@ def test_partition_searchsorted_and_lexsort():
     for k in (0, 500, len(x) - 1):
         assert rank[np.argpartition(x, k)[k]] == ranks(np.partition(x, k))[k] == np.sort(rank)[k]
     for side in ("left", "right"):
-        assert np.array_equal(np.searchsorted(np.sort(x), x, side), np.searchsorted(np.sort(rank), rank, side))
+        assert np.array_equal(
+            np.searchsorted(np.sort(x), x, side), np.searchsorted(np.sort(rank), rank, side)
+        )
     assert np.array_equal(np.lexsort((x[::-1], x)), np.lexsort((rank[::-1], rank)))

@@ -13,14 +13,12 @@ from hypothesis import strategies as st
 from oracle import (
     EDGE,
     LARGEST,
-    QUANTUM,
     assert_same,
     everything,
     exact,
     nearest,
     operands,
     raw,
-    round_to,
     with_exceptions,
     words,
 )
@@ -91,7 +89,13 @@ def test_enormous_text():
 
 def test_str_is_the_shortest_text_and_of_those_the_nearest():
     powers = raw(2.0 ** np.arange(-149, 128))
-    edges = [nearest(LARGEST), raw(2.0**127, 2.0**-149), raw(1, 2.0**-24), raw(1, -(2.0**-25)), raw(1, -(2.0**-60))]
+    edges = [
+        nearest(LARGEST),
+        raw(2.0**127, 2.0**-149),
+        raw(1, 2.0**-24),
+        raw(1, -(2.0**-25)),
+        raw(1, -(2.0**-60)),
+    ]
     for x in [*operands(2, 1200), *double32(np.arange(1, 200) / 7), *powers, *edges]:
         text, value = str(x), exact(x)
         assert nearest(Fraction(text)) == x
@@ -104,7 +108,21 @@ def test_str_is_the_shortest_text_and_of_those_the_nearest():
 
 
 @pytest.mark.parametrize(
-    "text", ["0.0", "-0.0", "0.1", "-3.0", "0.0001", "1e-05", "1.5e-07", "1000000000000000.0", "1e+16", "inf", "-inf", "nan"]
+    "text",
+    [
+        "0.0",
+        "-0.0",
+        "0.1",
+        "-3.0",
+        "0.0001",
+        "1e-05",
+        "1.5e-07",
+        "1000000000000000.0",
+        "1e+16",
+        "inf",
+        "-inf",
+        "nan",
+    ],
 )
 def test_str_is_laid_out_as_for_float(text):
     assert str(double32(text)) == text
@@ -123,8 +141,28 @@ def test_documented_examples():
 
 def test_format_specs_are_those_of_float():
     """On values that float64 holds exactly, it is itself exact."""
-    values = [0.0, -0.0, 1, -0.5, 2.5, 99.5, 1234567.125, -(2.0**-20), 1e15, 2.0**70, 0.999999940395355, np.inf, np.nan]
-    parts = [["", "*<", "^", "0=", "é>"], ["", "+", " "], ["", "z", "#"], ["", "14", "021"], ["", ",", "_"]]
+    values = [
+        0.0,
+        -0.0,
+        1,
+        -0.5,
+        2.5,
+        99.5,
+        1234567.125,
+        -(2.0**-20),
+        1e15,
+        2.0**70,
+        0.999999940395355,
+        np.inf,
+        np.nan,
+    ]
+    parts = [
+        ["", "*<", "^", "0=", "é>"],
+        ["", "+", " "],
+        ["", "z", "#"],
+        ["", "14", "021"],
+        ["", ",", "_"],
+    ]
     rng = np.random.default_rng(3)
     for precision, kind in itertools.product([".0", ".1", ".7", ".30", ""], ["", *"eEfFgG%"]):
         for value in map(float, np.float32(values)):
@@ -186,7 +224,10 @@ def test_text_as_spreadsheets_save_it():
     file = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
     got = np.loadtxt(file, double32, delimiter=";", skiprows=1, quotechar='"')
     assert_same(got, double32([["0.1", "0.2"], ["0.5", "-inf"]]))
-    assert_same(np.genfromtxt(["0.1,", "3,n/a"], double32, delimiter=","), double32([["0.1", "nan"], ["3", "nan"]]))
+    assert_same(
+        np.genfromtxt(["0.1,", "3,n/a"], double32, delimiter=","),
+        double32([["0.1", "nan"], ["3", "nan"]]),
+    )
     with pytest.raises(ValueError, match="'0,1'"):
         np.loadtxt(["0,1"], double32)
 
@@ -200,7 +241,9 @@ def test_a_reader_stops_at_what_is_no_number(read, tmp_path):
 
 
 def test_the_locale_changes_nothing(tmp_path):
-    made = run(require("localedef"), "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8", check=False)
+    made = run(
+        require("localedef"), "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8", check=False
+    )
     if made.returncode:
         missing("the de_DE locale's source")
     script = """
@@ -210,4 +253,9 @@ locale.setlocale(locale.LC_ALL, "de_DE.UTF-8")
 x = np.fromstring("1.5", double32, sep=" ")[0]
 print(locale.str(1.5), x, f"{x:.2f}", double32("2.5"))
 """
-    assert python(script, environment={"LOCPATH": str(tmp_path)}).stdout.split() == ["1,5", "1.5", "1.50", "2.5"]
+    assert python(script, environment={"LOCPATH": str(tmp_path)}).stdout.split() == [
+        "1,5",
+        "1.5",
+        "1.50",
+        "2.5",
+    ]

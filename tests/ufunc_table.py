@@ -64,7 +64,13 @@ def print_digests(count):
         report(ufunc.__name__, as_bytes(ufunc, results), exceptions)
     for length in (5, 100, count):
         terms, factors = operands(2, length, -3, 3), np.exp(operands(3, length, -20, -9))
-        results = [terms.sum(), fast.add.reduce(terms), factors.prod(), terms.max(), terms @ factors]
+        results = [
+            terms.sum(),
+            fast.add.reduce(terms),
+            factors.prod(),
+            terms.max(),
+            terms @ factors,
+        ]
         report(f"reductions of {length}", np.array(results).tobytes(), [])
     for rows, inner, columns in [(3, 3, 3), (1, 270, 45), (45, 270, 1), (7, 270, 37)]:
         a, b = operands(4, rows * inner, -3, 3), operands(5, inner * columns, -3, 3)

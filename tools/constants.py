@@ -51,7 +51,9 @@ def constant(name, comment, value, grids=()):
 def column(name, words):
     rows = [", ".join(map(literal, words[i : i + 4])) for i in range(0, 32, 4)]
     values = ", \\\n    ".join(rows)
-    return f"#define D32_{name.upper()} \\\n    {values}\nD32_TABLE(d32_{name}, D32_{name.upper()});\n"
+    return (
+        f"#define D32_{name.upper()} \\\n    {values}\nD32_TABLE(d32_{name}, D32_{name.upper()});\n"
+    )
 
 
 def word_table(name, comment, words):

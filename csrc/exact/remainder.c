@@ -49,7 +49,10 @@ static d32 divide_magnitudes(d32 x, d32 y, struct division how)
     return d32_from_double(how.want_quotient ? quotient : rest);
 }
 
-static bool is_undefined(d32 x, d32 y) { return d32_isnonfinite(x) || d32_iszero(y) || d32_isnan(y); }
+static bool is_undefined(d32 x, d32 y)
+{
+    return d32_isnonfinite(x) || d32_iszero(y) || d32_isnan(y);
+}
 
 static d32 undefined(d32 x, d32 y)
 {

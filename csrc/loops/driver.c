@@ -86,7 +86,8 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
 
 void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
 {
-    if (count < 4 || active_path->lanes == 1 || reads_own_output(&signatures[op], data, strides, count))
+    if (count < 4 || active_path->lanes == 1 ||
+        reads_own_output(&signatures[op], data, strides, count))
         active_path->one_lane->blocks[op](data, strides, count);
     else
         run_vectors(op, data, strides, count);

@@ -9,7 +9,8 @@
 #define ROW_BYTES (ROW * 8)
 #define VECTOR_BYTES (D32_LANES * 8)
 
-/* Reading out of order, as a compiler would, defeats the CPU's prefetching and costs a factor of 3. */
+/* Reading out of order, as a compiler would, defeats the CPU's prefetching and costs a factor of 3.
+ */
 D32_FN d32 load_in_order(const char *from)
 {
     d32 pairs = load_pairs(from);
@@ -21,21 +22,22 @@ D32_FN d32 load_in_order(const char *from)
 #define PRODUCT(i) d32_loose_mul(ELEMENT(i), load_in_order(y + lane + (i) * ROW_BYTES))
 
 /* Combines term(0) to term(15) as a balanced tree, whose inner nodes have the given type. */
-#define DEFINE_FOLD(name, term, type, start, combine, finish) \
-    static void name##_fold(const char *x, __attribute__((unused)) const char *y, char *row) \
-    { \
-        for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) { \
-            type quarters[4]; \
-            _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) \
-            { \
-                d32 first = term(4 * i), second = term(4 * i + 1); \
-                type half = start(first, second); \
-                d32 third = term(4 * i + 2), fourth = term(4 * i + 3); \
-                quarters[i] = combine(half, start(third, fourth)); \
-            } \
-            type whole = combine(combine(quarters[0], quarters[1]), combine(quarters[2], quarters[3])); \
-            store_pairs(row + lane, finish(whole)); \
-        } \
+#define DEFINE_FOLD(name, term, type, start, combine, finish)                                  \
+    static void name##_fold(const char *x, __attribute__((unused)) const char *y, char *row)   \
+    {                                                                                          \
+        for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) {                           \
+            type quarters[4];                                                                  \
+            _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)                                \
+            {                                                                                  \
+                d32 first = term(4 * i), second = term(4 * i + 1);                             \
+                type half = start(first, second);                                              \
+                d32 third = term(4 * i + 2), fourth = term(4 * i + 3);                         \
+                quarters[i] = combine(half, start(third, fourth));                             \
+            }                                                                                  \
+            type whole =                                                                       \
+                combine(combine(quarters[0], quarters[1]), combine(quarters[2], quarters[3])); \
+            store_pairs(row + lane, finish(whole));                                            \
+        }                                                                                      \
     }
 
 #define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, ELEMENT, d32, kernel, kernel, unchanged)
@@ -75,7 +77,8 @@ D32_FN d32 broadcast_pair(const char *from)
 }
 
 /* tile += a b, where a has `rows` adjacent pairs for each step and b has one vector. */
-D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps,
+                          char *tile)
 {
     d32 totals[MOST_TILE_ROWS], sums[MOST_TILE_ROWS];
     for (int i = 0; i < rows; i++)
@@ -99,12 +102,14 @@ D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_st
         store_pairs(tile, d32_add_dd(load_pairs(tile), totals[i]));
 }
 
-static void multiply_tall_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+static void multiply_tall_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps,
+                               char *tile)
 {
     multiply_tile(TILE_ROWS, a, b, b_step, steps, tile);
 }
 
-static void multiply_flat_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile)
+static void multiply_flat_tile(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps,
+                               char *tile)
 {
     multiply_tile(1, a, b, b_step, steps, tile);
 }

@@ -38,9 +38,9 @@ static inline ptrdiff_t operand_size(const struct signature *signature, int oper
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 
 /* These sizes fix the order of every sum, and so its bits. */
-#define ROW 32        /* the logical lanes of a reduction */
-#define FOLD_ROWS 16  /* the rows that one fold combines */
-#define RUN_STEPS 16  /* the terms that a matrix product adds before it renormalizes */
+#define ROW 32          /* the logical lanes of a reduction */
+#define FOLD_ROWS 16    /* the rows that one fold combines */
+#define RUN_STEPS 16    /* the terms that a matrix product adds before it renormalizes */
 #define PANEL_STEPS 256 /* and before it adds them to the result */
 
 /* Combines FOLD_ROWS adjacent rows of x, or of x times y, into one. */

@@ -27,8 +27,14 @@ struct job {
 
 static ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 static ptrdiff_t parts(ptrdiff_t count, ptrdiff_t size) { return (count + size - 1) / size; }
-static char *element(struct matrix m, ptrdiff_t i, ptrdiff_t j) { return m.first + i * m.down + j * m.across; }
-static struct matrix transposed(struct matrix m) { return (struct matrix){m.first, m.across, m.down}; }
+static char *element(struct matrix m, ptrdiff_t i, ptrdiff_t j)
+{
+    return m.first + i * m.down + j * m.across;
+}
+static struct matrix transposed(struct matrix m)
+{
+    return (struct matrix){m.first, m.across, m.down};
+}
 
 static struct matrix corner(struct matrix m, ptrdiff_t i, ptrdiff_t j)
 {
@@ -68,7 +74,8 @@ static bool multiply_panel(struct product p, char *panel, bool is_first)
     /* A single row reads each element of b once, so a copy would only cost. */
     const ptrdiff_t in_place = p.rows == 1 && p.b.across == PAIR ? p.columns / lanes * lanes : 0;
     for (ptrdiff_t j = in_place; j < p.columns; j += lanes)
-        pack(panel + j / lanes * strip_bytes, corner(p.b, 0, j), p.inner, least(lanes, p.columns - j), lanes);
+        pack(panel + j / lanes * strip_bytes, corner(p.b, 0, j), p.inner,
+             least(lanes, p.columns - j), lanes);
 
     bool suspect = false;
     alignas(64) d32 a[PANEL_STEPS * MOST_TILE_ROWS], tile[MOST_TILE_ROWS * ROW];
@@ -83,7 +90,8 @@ static bool multiply_panel(struct product p, char *panel, bool is_first)
             if (j < in_place)
                 multiply_tile((char *)a, element(p.b, 0, j), p.b.down, p.inner, (char *)tile);
             else
-                multiply_tile((char *)a, panel + j / lanes * strip_bytes, lanes * PAIR, p.inner, (char *)tile);
+                multiply_tile((char *)a, panel + j / lanes * strip_bytes, lanes * PAIR, p.inner,
+                              (char *)tile);
             suspect |= has_nonfinite(tile, rows * lanes);
             for (ptrdiff_t r = 0; r < rows; r++)
                 scatter(element(p.c, i + r, j), p.c.across, tile + r * lanes, columns, PAIR);
@@ -100,8 +108,12 @@ static void take_patches(void *argument, int thread)
         ptrdiff_t i = patch / job->patches_across * PATCH, j = patch % job->patches_across * PATCH;
         for (ptrdiff_t k = 0; k < whole->inner; k += PANEL_STEPS) {
             struct product part = {
-                corner(whole->a, i, k), corner(whole->b, k, j), corner(whole->c, i, j),
-                least(PATCH, whole->rows - i), least(PANEL_STEPS, whole->inner - k), least(PATCH, whole->columns - j),
+                corner(whole->a, i, k),
+                corner(whole->b, k, j),
+                corner(whole->c, i, j),
+                least(PATCH, whole->rows - i),
+                least(PANEL_STEPS, whole->inner - k),
+                least(PATCH, whole->columns - j),
             };
             if (multiply_panel(part, job->panels + thread * job->panel_bytes, k == 0))
                 job->has_nonfinite = true;
@@ -115,17 +127,20 @@ static void redo_nonfinite(struct product p)
     for (ptrdiff_t i = 0; i < p.rows; i++)
         for (ptrdiff_t j = 0; j < p.columns; j++)
             if (d32_isnonfinite(load_pairs(element(p.c, i, j))))
-                store_pairs(element(p.c, i, j), guarded_dot((struct series){element(p.a, i, 0), p.a.across},
-                                                            (struct series){element(p.b, 0, j), p.b.down}, p.inner));
+                store_pairs(element(p.c, i, j),
+                            guarded_dot((struct series){element(p.a, i, 0), p.a.across},
+                                        (struct series){element(p.b, 0, j), p.b.down}, p.inner));
 }
 
 static bool multiply_by_tiles(struct product p)
 {
     struct job job = {.product = p, .patches_across = parts(p.columns, PATCH)};
     job.patches = parts(p.rows, PATCH) * job.patches_across;
-    job.panel_bytes = least(PANEL_STEPS, p.inner) * least(PATCH, parts(p.columns, ROW) * ROW) * PAIR;
+    job.panel_bytes =
+        least(PANEL_STEPS, p.inner) * least(PATCH, parts(p.columns, ROW) * ROW) * PAIR;
     double worth = (double)p.rows * (double)p.inner * (double)p.columns / PRODUCTS_PER_THREAD;
-    int threads = worth < 2 ? 1 : (int)least(least(allowed_threads(), job.patches), (ptrdiff_t)worth);
+    int threads =
+        worth < 2 ? 1 : (int)least(least(allowed_threads(), job.patches), (ptrdiff_t)worth);
     job.panels = aligned_alloc(64, (size_t)(threads * job.panel_bytes));
     if (!job.panels)
         return false;
@@ -140,8 +155,13 @@ static void multiply_by_dots(struct product p)
 {
     for (ptrdiff_t i = 0; i < p.rows; i++)
         dot_products((struct dots){
-            .x = {element(p.a, i, 0), p.a.across}, .y = {p.b.first, p.b.down}, .y_step = p.b.across,
-            .out = element(p.c, i, 0), .out_step = p.c.across, .length = p.inner, .count = p.columns,
+            .x = {element(p.a, i, 0), p.a.across},
+            .y = {p.b.first, p.b.down},
+            .y_step = p.b.across,
+            .out = element(p.c, i, 0),
+            .out_step = p.c.across,
+            .length = p.inner,
+            .count = p.columns,
         });
 }
 
@@ -151,7 +171,8 @@ bool multiply_matrices(struct product p)
         return true;
     /* Vectors run across the columns, so a narrow product is better done as its transpose. */
     if (p.columns < ROW && p.columns < p.rows)
-        p = (struct product){transposed(p.b), transposed(p.a), transposed(p.c), p.columns, p.inner, p.rows};
+        p = (struct product){transposed(p.b), transposed(p.a), transposed(p.c),
+                             p.columns,       p.inner,         p.rows};
     bool along_memory = p.rows == 1 && p.b.down == PAIR && p.inner >= 4 * ROW;
     if (p.inner > 0 && p.rows * p.columns >= 8 && !along_memory)
         return multiply_by_tiles(p);

@@ -8,30 +8,20 @@
 #include "exceptions.h"
 #include <double32.h>
 
-D32_FN d32 load_pairs(const char *from)
-{
-    d32 x;
-    memcpy(&x, from, sizeof x);
-    return x;
-}
+typedef float __attribute__((may_alias, aligned(1))) stored_word;
+
+D32_FN d32w load_words(const char *from) { return *(const stored_word *)from; }
+D32_FN void store_words(char *to, d32w word) { *(stored_word *)to = word; }
+D32_FN void store_bools(char *to, d32m truth) { *to = truth; }
+
+/* Word by word, so that a loop that reads its own output finds it without a stall. */
+D32_FN d32 load_pairs(const char *from) { return d32_pair(load_words(from), load_words(from + 4)); }
 
 D32_FN void store_pairs(char *to, d32 x)
 {
-    /* Word by word, so that a loop that reads its own output finds it without a stall. */
-    memcpy(to, &x.hi, sizeof x.hi);
-    memcpy(to + sizeof x.hi, &x.lo, sizeof x.lo);
+    store_words(to, x.hi);
+    store_words(to + 4, x.lo);
 }
-
-D32_FN void store_bools(char *to, d32m truth) { *to = truth; }
-
-D32_FN d32w load_words(const char *from)
-{
-    d32w word;
-    memcpy(&word, from, sizeof word);
-    return word;
-}
-
-D32_FN void store_words(char *to, d32w word) { memcpy(to, &word, sizeof word); }
 
 /* A float64 as a float32, and what that leaves, times `scale`, as another. */
 D32_FN d32 load_rounded_words(const char *from, double scale)

@@ -8,18 +8,18 @@
 
 #define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
 
-#define PATH(label, one_lane_path) \
-    { \
-        .name = label, \
-        .lanes = D32_LANES, \
-        .one_lane = &one_lane_path, \
-        .blocks = {OPERATIONS(BLOCK_ENTRY)}, \
+#define PATH(label, one_lane_path)                               \
+    {                                                            \
+        .name = label,                                           \
+        .lanes = D32_LANES,                                      \
+        .one_lane = &one_lane_path,                              \
+        .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
-        .dot_fold = dot_fold, \
-        .multiply_rows = multiply_rows, \
-        .tile_rows = TILE_ROWS, \
-        .tall_tile = multiply_tall_tile, \
-        .flat_tile = multiply_flat_tile, \
+        .dot_fold = dot_fold,                                    \
+        .multiply_rows = multiply_rows,                          \
+        .tile_rows = TILE_ROWS,                                  \
+        .tall_tile = multiply_tall_tile,                         \
+        .flat_tile = multiply_flat_tile,                         \
     }
 
 #endif

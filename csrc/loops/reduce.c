@@ -18,7 +18,8 @@ struct plan {
 
 static ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 
-static void run_pairs(enum operation op, struct series x, struct series y, d32 *out, ptrdiff_t count)
+static void run_pairs(enum operation op, struct series x, struct series y, d32 *out,
+                      ptrdiff_t count)
 {
     char *data[] = {(char *)x.first, (char *)y.first, (char *)out};
     const ptrdiff_t strides[] = {x.stride, y.stride, sizeof *out};
@@ -28,7 +29,10 @@ static void run_pairs(enum operation op, struct series x, struct series y, d32 *
         run_quietly(op, data, strides, count);
 }
 
-static struct series adjacent(const d32 *pairs) { return (struct series){(const char *)pairs, sizeof *pairs}; }
+static struct series adjacent(const d32 *pairs)
+{
+    return (struct series){(const char *)pairs, sizeof *pairs};
+}
 
 static struct series from(struct series x, ptrdiff_t start)
 {
@@ -42,11 +46,13 @@ static d32 apply(enum operation op, d32 x, d32 y)
 }
 
 /* Folds the upper values onto the lower ones until `kept` are left. Each is `width` pairs wide. */
-static ptrdiff_t halve(enum operation op, d32 *values, ptrdiff_t count, ptrdiff_t kept, ptrdiff_t width)
+static ptrdiff_t halve(enum operation op, d32 *values, ptrdiff_t count, ptrdiff_t kept,
+                       ptrdiff_t width)
 {
     while (count > kept) {
         ptrdiff_t half = (ptrdiff_t)1 << (63 - __builtin_clzll((unsigned long long)count - 1));
-        run_pairs(op, adjacent(values), adjacent(values + half * width), values, (count - half) * width);
+        run_pairs(op, adjacent(values), adjacent(values + half * width), values,
+                  (count - half) * width);
         count = half;
     }
     return count;
@@ -81,7 +87,8 @@ static ptrdiff_t fold(const struct plan *plan, ptrdiff_t start, ptrdiff_t count,
         for (ptrdiff_t done = 0; done < count; done += span)
             filled += fold(plan, start + done, least(span, count - done), terms + filled);
     } else if (plan->y.first) {
-        run_pairs(plan->multiply, from(plan->x, start), from(plan->y, start), terms, filled = count);
+        run_pairs(plan->multiply, from(plan->x, start), from(plan->y, start), terms,
+                  filled = count);
     } else {
         gather(terms, from(plan->x, start).first, plan->x.stride, filled = count, sizeof(d32));
     }
@@ -113,15 +120,18 @@ static d32 add_with_carry(const char *accumulator, d32 chunk, struct carry *carr
 {
     d32 before = load_pairs(accumulator);
     bool continues = carry->accumulator == accumulator && d32_eq(carry->sum, before);
-    d32_triple sum = d32t_add(d32t_of(before), d32_terms(chunk.hi, chunk.lo, continues ? carry->rest : 0));
+    d32_triple sum =
+        d32t_add(d32t_of(before), d32_terms(chunk.hi, chunk.lo, continues ? carry->rest : 0));
     sum = d32t_tighten(d32t_tighten(sum));
     if (d32w_isnonfinite(sum.first) || sum.first == 0)
-        sum = d32t_of(d32w_isnonfinite(sum.first) || d32_iszero(before) ? d32_add(before, chunk) : d32_of(0));
+        sum = d32t_of(d32w_isnonfinite(sum.first) || d32_iszero(before) ? d32_add(before, chunk)
+                                                                        : d32_of(0));
     *carry = (struct carry){accumulator, d32_pair(sum.first, sum.second), sum.third};
     return carry->sum;
 }
 
-static d32 sum(enum operation op, const char *accumulator, struct series x, ptrdiff_t count, struct carry *carry)
+static d32 sum(enum operation op, const char *accumulator, struct series x, ptrdiff_t count,
+               struct carry *carry)
 {
     d32 before = load_pairs(accumulator);
     d32 chunk = total_by(op == OP_add ? OP_add_dd : OP_add_dd_fast, x, count);
@@ -156,7 +166,8 @@ static d32 product(d32 before, struct series x, ptrdiff_t count)
     return d32_rescale(true, row[0], (int)least(1000, -least(1000, -exponent)));
 }
 
-bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count, struct carry *carry)
+bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count,
+            struct carry *carry)
 {
     if (op == OP_add || op == OP_fast_add)
         store_pairs(accumulator, sum(op, accumulator, x, count, carry));
@@ -193,35 +204,59 @@ d32 guarded_dot(struct series x, struct series y, ptrdiff_t length)
     for (ptrdiff_t i = 0; i < length; i++)
         if (d32_either_nan(load_pairs(from(x, i).first), load_pairs(from(y, i).first)))
             return d32_word(d32w_nan());
-    return total(&(struct plan){.combine = OP_add, .multiply = OP_multiply, .x = x, .y = y}, length);
+    return total(&(struct plan){.combine = OP_add, .multiply = OP_multiply, .x = x, .y = y},
+                 length);
 }
 
 static struct plan plan_of_dot(const struct dots *dots, ptrdiff_t i)
 {
-    return (struct plan){OP_add_dd, OP_mul_dd, active_path->dot_fold,
+    return (struct plan){OP_add_dd,
+                         OP_mul_dd,
+                         active_path->dot_fold,
                          {dots->x.first + i * dots->x_step, dots->x.stride},
                          {dots->y.first + i * dots->y_step, dots->y.stride}};
 }
 
-/* The lanes of a batch of dots lie side by side, so that adding them up takes whole vectors. */
-void dot_products(struct dots dots)
+/* For so few terms, one run of a matrix product's tile is quicker than a tree. */
+static d32 short_dot(const struct plan *plan, ptrdiff_t length)
 {
-    alignas(64) d32 lanes[ROW * ROW], row[ROW];
-    for (ptrdiff_t start = 0; start < dots.count; start += ROW) {
-        ptrdiff_t batch = least(ROW, dots.count - start), used = 0;
-        for (ptrdiff_t i = 0; i < batch && dots.length > 0; i++) {
-            struct plan plan = plan_of_dot(&dots, start + i);
-            used = fold(&plan, 0, dots.length, row);
+    d32 xs[RUN_STEPS], dot = d32_of(0);
+    for (ptrdiff_t i = 0; i < length; i++)
+        xs[i] = load_pairs(from(plan->x, i).first);
+    active_path->one_lane->flat_tile((char *)xs, plan->y.first, plan->y.stride, length,
+                                     (char *)&dot);
+    return dot;
+}
+
+/* The lanes of the dots lie side by side, so that adding them up takes whole vectors. */
+static void dot_batch(const struct dots *dots, ptrdiff_t start, ptrdiff_t batch,
+                      d32 lanes[ROW * ROW])
+{
+    ptrdiff_t used = 1;
+    for (ptrdiff_t i = 0; i < batch; i++) {
+        struct plan plan = plan_of_dot(dots, start + i);
+        if (dots->length <= RUN_STEPS) {
+            lanes[i] = short_dot(&plan, dots->length);
+        } else {
+            d32 row[ROW];
+            used = fold(&plan, 0, dots->length, row);
             scatter((char *)(lanes + i), batch * (ptrdiff_t)sizeof(d32), row, used, sizeof(d32));
         }
-        halve(OP_add_dd, lanes, used, 1, batch);
-        for (ptrdiff_t i = 0; i < batch; i++) {
-            d32 dot = used ? lanes[i] : d32_of(0);
-            if (d32_isnonfinite(dot)) {
-                struct plan plan = plan_of_dot(&dots, start + i);
-                dot = guarded_dot(plan.x, plan.y, dots.length);
-            }
-            store_pairs(dots.out + (start + i) * dots.out_step, dot);
+    }
+    halve(OP_add_dd, lanes, used, 1, batch);
+}
+
+void dot_products(struct dots dots)
+{
+    alignas(64) d32 results[ROW * ROW];
+    for (ptrdiff_t i = 0; i < dots.count; i++) {
+        if (i % ROW == 0)
+            dot_batch(&dots, i, least(ROW, dots.count - i), results);
+        d32 dot = results[i % ROW];
+        if (d32_isnonfinite(dot)) {
+            struct plan plan = plan_of_dot(&dots, i);
+            dot = guarded_dot(plan.x, plan.y, dots.length);
         }
+        store_pairs(dots.out + i * dots.out_step, dot);
     }
 }

@@ -47,7 +47,8 @@ D32_FN void store_couple(char *first, char *second, d32_couple results)
     store_pairs(second, results.second);
 }
 
-D32_FN void store_fraction_and_exponent(char *fraction, char *exponent, d32_fraction_and_exponent parts)
+D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
+                                        d32_fraction_and_exponent parts)
 {
     store_pairs(fraction, parts.fraction);
     store_ints(exponent, parts.exponent);

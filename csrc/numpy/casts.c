@@ -202,8 +202,10 @@ PyArrayMethod_Spec **cast_specs(void)
     }
 
     if (bfloat16_dtype) {
-        add_cast(bfloat16_dtype, NULL, NPY_SAFE_CASTING, 0, SLOTS({NPY_METH_strided_loop, from_bfloat16}));
-        add_cast(NULL, bfloat16_dtype, NPY_SAME_KIND_CASTING, 0, SLOTS({NPY_METH_strided_loop, to_bfloat16}));
+        add_cast(bfloat16_dtype, NULL, NPY_SAFE_CASTING, 0,
+                 SLOTS({NPY_METH_strided_loop, from_bfloat16}));
+        add_cast(NULL, bfloat16_dtype, NPY_SAME_KIND_CASTING, 0,
+                 SLOTS({NPY_METH_strided_loop, to_bfloat16}));
     }
 
     PyArray_DTypeMeta *texts[] = {&PyArray_BytesDType, &PyArray_UnicodeDType, &PyArray_StringDType};

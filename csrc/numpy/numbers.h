@@ -83,11 +83,15 @@ static inline uint16_t pair_to_half(d32 x)
     return (uint16_t)(sign | (((exponent + 14) << 10) + (int)digits));
 }
 
-static inline d32 pair_from_bfloat16(uint16_t bits) { return d32_from_float(d32w_from_bits(d32i_shl(bits, 16))); }
+static inline d32 pair_from_bfloat16(uint16_t bits)
+{
+    return d32_from_float(d32w_from_bits(d32i_shl(bits, 16)));
+}
 
 static inline uint16_t pair_to_bfloat16(d32 x)
 {
-    uint32_t odd = (uint32_t)d32w_bits(d32_isnan(x) ? d32w_orsign(d32w_nan(), x.hi) : d32_to_odd_hi(x));
+    uint32_t odd =
+        (uint32_t)d32w_bits(d32_isnan(x) ? d32w_orsign(d32w_nan(), x.hi) : d32_to_odd_hi(x));
     uint16_t nearest = (uint16_t)((odd + 0x7fff + (odd >> 16 & 1)) >> 16);
     D32_SIGNAL(OVERFLOW, d32_isfinite(x) && (nearest & 0x7fff) == 0x7f80);
     return nearest;

@@ -26,20 +26,29 @@ static uint32_t word_of_key(uint32_t key) { return key ^ (((key >> 31) - 1) | 0x
 /* One to one: -0 comes just before +0. */
 static uint64_t key_of(d32 x)
 {
-    return ((uint64_t)word_key((uint32_t)d32w_bits(x.hi)) << 32 | word_key((uint32_t)d32w_bits(x.lo))) - FIRST_KEY;
+    return ((uint64_t)word_key((uint32_t)d32w_bits(x.hi)) << 32 |
+            word_key((uint32_t)d32w_bits(x.lo))) -
+           FIRST_KEY;
 }
 
 static d32 pair_of(uint64_t key)
 {
     key += FIRST_KEY;
-    return d32_pair(d32w_from_bits((d32i)word_of_key((uint32_t)(key >> 32))), d32w_from_bits((d32i)word_of_key((uint32_t)key)));
+    return d32_pair(d32w_from_bits((d32i)word_of_key((uint32_t)(key >> 32))),
+                    d32w_from_bits((d32i)word_of_key((uint32_t)key)));
 }
 
-static float unsigned_zero(float word) { return d32w_from_bits(d32w_bits(word) == INT32_MIN ? 0 : d32w_bits(word)); }
+static float unsigned_zero(float word)
+{
+    return d32w_from_bits(d32w_bits(word) == INT32_MIN ? 0 : d32w_bits(word));
+}
 static bool is_nan(d32 x) { return (d32w_bits(x.hi) & INT32_MAX) > 0x7f800000; }
 
 /* The same for all values that compare equal, and for all NaNs. */
-static uint64_t rank_of(d32 x) { return is_nan(x) ? UINT64_MAX : key_of(d32_pair(unsigned_zero(x.hi), unsigned_zero(x.lo))); }
+static uint64_t rank_of(d32 x)
+{
+    return is_nan(x) ? UINT64_MAX : key_of(d32_pair(unsigned_zero(x.hi), unsigned_zero(x.lo)));
+}
 
 int compare_elements(const void *x, const void *y, UNUSED void *array)
 {
@@ -55,8 +64,14 @@ static int find(enum operation op, const char *pairs, npy_intp count, npy_intp *
     return 0;
 }
 
-int argmax_elements(void *pairs, npy_intp count, npy_intp *place, UNUSED void *array) { return find(OP_maximum, pairs, count, place); }
-int argmin_elements(void *pairs, npy_intp count, npy_intp *place, UNUSED void *array) { return find(OP_minimum, pairs, count, place); }
+int argmax_elements(void *pairs, npy_intp count, npy_intp *place, UNUSED void *array)
+{
+    return find(OP_maximum, pairs, count, place);
+}
+int argmin_elements(void *pairs, npy_intp count, npy_intp *place, UNUSED void *array)
+{
+    return find(OP_minimum, pairs, count, place);
+}
 
 /* A negative result makes NumPy raise MemoryError. */
 int sort_elements(void *elements, npy_intp count, UNUSED void *array)
@@ -116,5 +131,11 @@ static int argsort(NPY_SORTKIND kind, const d32 *pairs, npy_intp *order, npy_int
     return status;
 }
 
-int argsort_elements(void *pairs, npy_intp *order, npy_intp count, UNUSED void *array) { return argsort(NPY_QUICKSORT, pairs, order, count); }
-int argsort_elements_stably(void *pairs, npy_intp *order, npy_intp count, UNUSED void *array) { return argsort(NPY_STABLESORT, pairs, order, count); }
+int argsort_elements(void *pairs, npy_intp *order, npy_intp count, UNUSED void *array)
+{
+    return argsort(NPY_QUICKSORT, pairs, order, count);
+}
+int argsort_elements_stably(void *pairs, npy_intp *order, npy_intp count, UNUSED void *array)
+{
+    return argsort(NPY_STABLESORT, pairs, order, count);
+}

@@ -6,6 +6,7 @@
 
 int register_products(void);
 
-void dot_elements(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *out, npy_intp length, void *array);
+void dot_elements(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *out,
+                  npy_intp length, void *array);
 
 #endif

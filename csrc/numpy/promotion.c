@@ -8,7 +8,8 @@ PyArray_DTypeMeta *common_dtype(PyArray_DTypeMeta *cls, PyArray_DTypeMeta *other
     int type = other->type_num;
     void *common = Py_NotImplemented;
     if (other == &PyArray_PyLongDType || other == &PyArray_PyFloatDType || type == NPY_BOOL ||
-        PyTypeNum_ISINTEGER(type) || type == NPY_HALF || type == NPY_FLOAT || other == bfloat16_dtype)
+        PyTypeNum_ISINTEGER(type) || type == NPY_HALF || type == NPY_FLOAT ||
+        other == bfloat16_dtype)
         common = cls;
     else if (other == &PyArray_PyComplexDType || type == NPY_CFLOAT)
         common = &PyArray_CDoubleDType;

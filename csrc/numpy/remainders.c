@@ -5,7 +5,8 @@
 
 typedef d32 part_function(d32 x, d32 y);
 
-static int run(char *const *data, const npy_intp *strides, npy_intp count, part_function *first, part_function *second)
+static int run(char *const *data, const npy_intp *strides, npy_intp count, part_function *first,
+               part_function *second)
 {
     int flags = begin_quiet();
     for (npy_intp i = 0; i < count; i++) {
@@ -19,9 +20,18 @@ static int run(char *const *data, const npy_intp *strides, npy_intp count, part_
 }
 
 static int fmod_loop(LOOP_PARAMETERS) { return run(data, strides, dimensions[0], pair_fmod, NULL); }
-static int remainder_loop(LOOP_PARAMETERS) { return run(data, strides, dimensions[0], pair_remainder, NULL); }
-static int floor_divide_loop(LOOP_PARAMETERS) { return run(data, strides, dimensions[0], pair_floor_divide, NULL); }
-static int divmod_loop(LOOP_PARAMETERS) { return run(data, strides, dimensions[0], pair_floor_divide, pair_remainder); }
+static int remainder_loop(LOOP_PARAMETERS)
+{
+    return run(data, strides, dimensions[0], pair_remainder, NULL);
+}
+static int floor_divide_loop(LOOP_PARAMETERS)
+{
+    return run(data, strides, dimensions[0], pair_floor_divide, NULL);
+}
+static int divmod_loop(LOOP_PARAMETERS)
+{
+    return run(data, strides, dimensions[0], pair_floor_divide, pair_remainder);
+}
 
 int register_remainders(void)
 {

@@ -51,7 +51,8 @@ static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus
     return GENERIC.nb_power(left, right, modulus);
 }
 
-static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObject *left, PyObject *right)
+static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObject *left,
+                                PyObject *right)
 {
     d32 x, y;
     if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
@@ -61,12 +62,12 @@ static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObje
     return report_exceptions(where, end_quiet(flags)) < 0 ? NULL : new_scalar(result);
 }
 
-#define DIVISION_OPERATOR(name) \
-    static PyObject *scalar_##name(PyObject *left, PyObject *right) \
-    { \
-        if (is_direct(left) && is_direct(right)) \
+#define DIVISION_OPERATOR(name)                                               \
+    static PyObject *scalar_##name(PyObject *left, PyObject *right)           \
+    {                                                                         \
+        if (is_direct(left) && is_direct(right))                              \
             return divide_exactly(pair_##name, "scalar " #name, left, right); \
-        return GENERIC.nb_##name(left, right); \
+        return GENERIC.nb_##name(left, right);                                \
     }
 
 DIVISION_OPERATOR(floor_divide)

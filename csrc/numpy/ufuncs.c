@@ -11,20 +11,23 @@ struct sum_state {
 };
 
 /* NumPy reduces by passing the same element as the first input and as the output. */
-static int run_loop(enum operation op, char *const *data, const npy_intp *strides, npy_intp count, struct sum_state *state)
+static int run_loop(enum operation op, char *const *data, const npy_intp *strides, npy_intp count,
+                    struct sum_state *state)
 {
-    bool is_reduction = count > 0 && strcmp(signatures[op].shape, "PP_P") == 0 && data[0] == data[2] &&
-                        strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
+    bool is_reduction = count > 0 && strcmp(signatures[op].shape, "PP_P") == 0 &&
+                        data[0] == data[2] && strides[0] == 0 && strides[2] == 0 &&
+                        (count > 1 || strides[1] != 0);
     int flags = begin_quiet();
-    if (!is_reduction || !reduce(op, data[0], (struct series){data[1], strides[1]}, count, state ? &state->carry : NULL))
+    if (!is_reduction || !reduce(op, data[0], (struct series){data[1], strides[1]}, count,
+                                 state ? &state->carry : NULL))
         run_quietly(op, data, strides, count);
     end_quiet_and_raise(flags);
     return 0;
 }
 
-#define DEFINE_LOOP(name, ...) \
-    static int name##_loop(LOOP_PARAMETERS) \
-    { \
+#define DEFINE_LOOP(name, ...)                                                                 \
+    static int name##_loop(LOOP_PARAMETERS)                                                    \
+    {                                                                                          \
         return run_loop(OP_##name, data, strides, dimensions[0], (struct sum_state *)auxdata); \
     }
 NUMPY_OPERATIONS(DEFINE_LOOP)
@@ -65,8 +68,9 @@ static NpyAuxData *new_sum_state(UNUSED NpyAuxData *original)
     return (NpyAuxData *)state;
 }
 
-static int get_add_loop(UNUSED PyArrayMethod_Context *context, UNUSED int aligned, UNUSED int move_references,
-                        UNUSED const npy_intp *strides, PyArrayMethod_StridedLoop **loop, NpyAuxData **auxdata,
+static int get_add_loop(UNUSED PyArrayMethod_Context *context, UNUSED int aligned,
+                        UNUSED int move_references, UNUSED const npy_intp *strides,
+                        PyArrayMethod_StridedLoop **loop, NpyAuxData **auxdata,
                         NPY_ARRAYMETHOD_FLAGS *flags)
 {
     *loop = add_loop;
@@ -94,7 +98,10 @@ int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_Str
     return PyUFunc_AddLoopFromSpec(ufunc, &spec);
 }
 
-PyObject *numpy_ufunc(const char *name) { return import_from("numpy._core._multiarray_umath", name); }
+PyObject *numpy_ufunc(const char *name)
+{
+    return import_from("numpy._core._multiarray_umath", name);
+}
 
 static PyObject *new_ufunc(PyObject *module, const struct row *row)
 {
@@ -116,19 +123,22 @@ static PyObject *new_ufunc(PyObject *module, const struct row *row)
 }
 
 /* Takes over the reference to `ufunc`, which may be NULL after an error. */
-static int add_loop_and_promoters(PyObject *ufunc, const struct signature *signature, PyArrayMethod_StridedLoop *loop, bool own)
+static int add_loop_and_promoters(PyObject *ufunc, const struct signature *signature,
+                                  PyArrayMethod_StridedLoop *loop, bool own)
 {
     PyArray_DTypeMeta *dtypes[MAX_OPERANDS];
     for (int i = 0; i < signature->operands; i++)
         dtypes[i] = dtype_of_letter(operand_type(signature, i));
     /* These promote anything to bool by themselves, even strings. */
     bool is_logical = signature->inputs == 2 && strncmp(signature->name, "logical_", 8) == 0;
-    bool failed = !ufunc || register_loop(ufunc, dtypes, loop) < 0 || (!is_logical && add_promoters(ufunc, signature, own) < 0);
+    bool failed = !ufunc || register_loop(ufunc, dtypes, loop) < 0 ||
+                  (!is_logical && add_promoters(ufunc, signature, own) < 0);
     Py_XDECREF(ufunc);
     return -failed;
 }
 
-int extend_numpy_ufunc(const char *name, const struct signature *signature, PyArrayMethod_StridedLoop *loop)
+int extend_numpy_ufunc(const char *name, const struct signature *signature,
+                       PyArrayMethod_StridedLoop *loop)
 {
     return add_loop_and_promoters(numpy_ufunc(name), signature, loop, false);
 }
@@ -136,7 +146,8 @@ int extend_numpy_ufunc(const char *name, const struct signature *signature, PyAr
 static int register_row(PyObject *module, const struct row *row)
 {
     if (row->doc)
-        return add_loop_and_promoters(new_ufunc(module, row), &signatures[row->op], row->loop, true);
+        return add_loop_and_promoters(new_ufunc(module, row), &signatures[row->op], row->loop,
+                                      true);
     return extend_numpy_ufunc(row->name, &signatures[row->op], row->loop);
 }
 

@@ -10,7 +10,8 @@ int register_ufuncs(PyObject *module);
 PyObject *numpy_ufunc(const char *name);
 
 /* Adds a loop of this shape to NumPy's ufunc, and the promoters that lead to it. */
-int extend_numpy_ufunc(const char *name, const struct signature *signature, PyArrayMethod_StridedLoop *loop);
+int extend_numpy_ufunc(const char *name, const struct signature *signature,
+                       PyArrayMethod_StridedLoop *loop);
 
 /* Adds only a loop. */
 int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop);

@@ -33,7 +33,7 @@
     COMPARISON_LOOP(longdouble_##name##_pair, long double, operator, 1)
 COMPARISONS(DEFINE_LOOPS)
 
-#define LOOPS_OF(name, operator)                                                 \
+#define LOOPS_OF(name, operator)                                            \
     {#name,                                                                 \
      {pair_##name##_double, double_##name##_pair, pair_##name##_longdouble, \
       longdouble_##name##_pair}},

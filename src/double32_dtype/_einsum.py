@@ -42,14 +42,18 @@ def labels_of(marks: list[Any], under_ellipsis: int) -> Labels:
     return [label for mark in marks for label in (spread if mark is ... else [int(mark)])]
 
 
-def read_subscripts(arguments: tuple[Any, ...], arrays: list[NDArray[Any]]) -> tuple[list[Labels], Labels]:
+def read_subscripts(
+    arguments: tuple[Any, ...], arrays: list[NDArray[Any]]
+) -> tuple[list[Labels], Labels]:
     if isinstance(arguments[0], str):
         left, arrow, right = arguments[0].partition("->")
         inputs, output = list(map(sublist, left.split(","))), sublist(right) if arrow else None
     else:
         inputs = list(map(list, arguments[1::2]))
         output = list(arguments[-1]) if len(arguments) % 2 else None
-    labels = [labels_of(marks, x.ndim - len(marks) + 1) for marks, x in zip(inputs, arrays, strict=True)]
+    labels = [
+        labels_of(marks, x.ndim - len(marks) + 1) for marks, x in zip(inputs, arrays, strict=True)
+    ]
     every = [label for group in labels for label in group]
     if output is None:
         return labels, sorted({k for k in every if k < 0 or every.count(k) == 1})
@@ -81,7 +85,9 @@ def contract(x: Term, y: Term, needed: set[int], sizes: dict[int, int]) -> Term:
     return Term(product.reshape([sizes[k] for k in labels]), labels)
 
 
-def evaluate(arguments: tuple[Any, ...], arrays: list[NDArray[Any]], path: list[Any]) -> NDArray[Any]:
+def evaluate(
+    arguments: tuple[Any, ...], arrays: list[NDArray[Any]], path: list[Any]
+) -> NDArray[Any]:
     inputs, output = read_subscripts(arguments, arrays)
     sizes: dict[int, int] = {}
     for array, labels in zip(arrays, inputs, strict=True):
@@ -123,12 +129,16 @@ def einsum(
         dtype = np.result_type(bool, *arrays, *([] if out is None else [out]))
     arrays = [x.astype(dtype, casting=casting, copy=False) for x in arrays]
     if np.dtype(dtype) != double32:
-        return np.einsum(*with_operands(arrays), out=out, order=order, casting=casting, optimize=optimize)
+        return np.einsum(
+            *with_operands(arrays), out=out, order=order, casting=casting, optimize=optimize
+        )
 
     # NumPy checks the subscripts on stand-ins of one element, and plans on ones of the true shape.
     np.einsum(*with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
     shaped = with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
-    result = evaluate(arguments, arrays, np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:])
+    result = evaluate(
+        arguments, arrays, np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
+    )
     if out is None:
         return np.asarray(result, order=order) if result.ndim else result[()]
     if out.shape != result.shape:

@@ -20,7 +20,9 @@ def get_include() -> str:
 
 def with_includes(path: Path) -> str:
     text = path.read_text(encoding="utf-8")
-    return re.sub(r'^#include "(.*)"$', lambda line: with_includes(path.parent / line[1]), text, flags=re.M)
+    return re.sub(
+        r'^#include "(.*)"$', lambda line: with_includes(path.parent / line[1]), text, flags=re.M
+    )
 
 
 def as_glsl(text: str) -> str:

@@ -14,7 +14,20 @@ import numpy as np
 
 from ._core import double32
 
-__all__ = ["LinAlgError", "cholesky", "det", "eigh", "inv", "lstsq", "norm", "pinv", "qr", "slogdet", "solve", "svd"]
+__all__ = [
+    "LinAlgError",
+    "cholesky",
+    "det",
+    "eigh",
+    "inv",
+    "lstsq",
+    "norm",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "svd",
+]
 
 LinAlgError = np.linalg.LinAlgError
 
@@ -44,7 +57,9 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
         call = signature.bind(*arguments, **keywords)
         arrays = {k: np.asanyarray(v) for k, v in call.arguments.items() if k in _OPERANDS}
-        call.arguments.update({k: v.astype(float) for k, v in arrays.items() if v.dtype.type is double32})
+        call.arguments.update(
+            {k: v.astype(float) for k, v in arrays.items() if v.dtype.type is double32}
+        )
         if np.result_type(*arrays.values()) != double32:
             return function(*call.args, **call.kwargs)
         call.arguments.update({k: np.asanyarray(call.arguments[k], float) for k in arrays})

@@ -20,8 +20,14 @@ D32_FN d32m d32_gt(d32 x, d32 y) { return d32_lt(y, x); }
 D32_FN d32m d32_ge(d32 x, d32 y) { return d32_le(y, x); }
 
 /* NaN if either is. */
-D32_FN d32 d32_maximum(d32 x, d32 y) { return d32_select(d32m_or(d32_lt(x, y), d32_isnan(y)), y, x); }
-D32_FN d32 d32_minimum(d32 x, d32 y) { return d32_select(d32m_or(d32_lt(y, x), d32_isnan(y)), y, x); }
+D32_FN d32 d32_maximum(d32 x, d32 y)
+{
+    return d32_select(d32m_or(d32_lt(x, y), d32_isnan(y)), y, x);
+}
+D32_FN d32 d32_minimum(d32 x, d32 y)
+{
+    return d32_select(d32m_or(d32_lt(y, x), d32_isnan(y)), y, x);
+}
 D32_FN d32 d32_clip(d32 x, d32 least, d32 most) { return d32_minimum(d32_maximum(x, least), most); }
 
 /* NaN only if both are. */

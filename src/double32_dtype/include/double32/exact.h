@@ -32,8 +32,8 @@ D32_FN d32 d32_fast_two_sum(d32w a, d32w b)
 
 D32_FN d32 d32_renormalize(d32 x) { return d32_fast_two_sum(x.hi, x.lo); }
 
-/* a as two short words (Veltkamp). With a split constant factor = 2^s + 1, hi has 24 - s bits and lo has s - 1.
- * Requires: factor * a is finite. */
+/* a as two short words (Veltkamp). With a split constant factor = 2^s + 1, hi has 24 - s bits and
+ * lo has s - 1. Requires: factor * a is finite. */
 D32_FN d32 d32_split(d32w a, d32w factor)
 {
     d32w scaled = d32w_mul(factor, a);

@@ -137,7 +137,8 @@ D32_FN d32 d32_accumulate(d32 sum, d32 x, d32 y)
     d32w total = d32w_add(sum.hi, d32w_mul(x.hi, y.hi));
     d32w minus_part = d32w_sub(sum.hi, total);
     d32w sum_error = d32w_sub(sum.hi, d32w_add(total, minus_part)); /* exact */
-    d32w product_error = d32w_fma(x.lo, y.hi, d32w_fma(x.hi, y.lo, d32w_fma(x.hi, y.hi, minus_part)));
+    d32w product_error =
+        d32w_fma(x.lo, y.hi, d32w_fma(x.hi, y.lo, d32w_fma(x.hi, y.hi, minus_part)));
     return d32_pair(total, d32w_add_aside(sum.lo, d32w_add(sum_error, product_error)));
 }
 

@@ -8,20 +8,25 @@ D32_FN d32 d32_operand(float x) { return d32_from_float(x); }
 D32_FN d32 d32_operand(int n) { return d32_from_words((float)(n & ~0xffff), (float)(n & 0xffff)); }
 template <typename Other> void d32_operand(Other) = delete;
 
-#define D32_OPERATOR(result, symbol, function) \
-    D32_FN result operator symbol(d32 x, d32 y) { return function(x, y); } \
-    template <typename Number> D32_FN auto operator symbol(d32 x, Number y)->decltype(function(x, d32_operand(y))) \
-    { \
-        return function(x, d32_operand(y)); \
-    } \
-    template <typename Number> D32_FN auto operator symbol(Number x, d32 y)->decltype(function(d32_operand(x), y)) \
-    { \
-        return function(d32_operand(x), y); \
+#define D32_OPERATOR(result, symbol, function)                                          \
+    D32_FN result operator symbol(d32 x, d32 y) { return function(x, y); }              \
+    template <typename Number>                                                          \
+    D32_FN auto operator symbol(d32 x, Number y)->decltype(function(x, d32_operand(y))) \
+    {                                                                                   \
+        return function(x, d32_operand(y));                                             \
+    }                                                                                   \
+    template <typename Number>                                                          \
+    D32_FN auto operator symbol(Number x, d32 y)->decltype(function(d32_operand(x), y)) \
+    {                                                                                   \
+        return function(d32_operand(x), y);                                             \
     }
 
-#define D32_ARITHMETIC(symbol, assignment, function) \
-    D32_OPERATOR(d32, symbol, function) \
-    template <typename Number> D32_FN d32 &operator assignment(d32 & x, Number y) { return x = x symbol y; }
+#define D32_ARITHMETIC(symbol, assignment, function)                             \
+    D32_OPERATOR(d32, symbol, function)                                          \
+    template <typename Number> D32_FN d32 &operator assignment(d32 &x, Number y) \
+    {                                                                            \
+        return x = x symbol y;                                                   \
+    }
 
 D32_ARITHMETIC(+, +=, d32_add)
 D32_ARITHMETIC(-, -=, d32_sub)

@@ -12,7 +12,8 @@ D32_FN d32 d32_sign(d32 x)
 D32_FN d32 d32_heaviside(d32 x, d32 at_zero)
 {
     d32w step = d32w_select(d32_signbit(x), d32w_zero(), d32w_one());
-    return d32_select(d32_iszero(x), at_zero, d32_word(d32w_select(d32_isnan(x), d32w_nan(), step)));
+    return d32_select(d32_iszero(x), at_zero,
+                      d32_word(d32w_select(d32_isnan(x), d32w_nan(), step)));
 }
 
 /* The fraction and the whole part, both exact and with the sign of x. */
@@ -20,7 +21,8 @@ D32_FN d32_couple d32_modf(d32 x)
 {
     d32 whole = d32_trunc(x);
     d32 of_nonfinite = d32_select(d32_isnan(x), x, d32_of(0.0f));
-    return d32_both(d32_copysign(d32_select(d32_isnonfinite(x), of_nonfinite, d32_sub_dd(x, whole)), x), whole);
+    return d32_both(
+        d32_copysign(d32_select(d32_isnonfinite(x), of_nonfinite, d32_sub_dd(x, whole)), x), whole);
 }
 
 /* Whether hi is a power of two that lo pulls into the binade below. */
@@ -33,7 +35,9 @@ D32_FN d32m d32_is_below_binade(d32 x)
 /* log2 of ulp48(x), or of the quantum. */
 D32_FN d32i d32_ulp_exponent(d32 x, d32m below_binade)
 {
-    return d32i_max(d32i_sub(d32w_exponent(x.hi), d32i_select(below_binade, d32i_of(48), d32i_of(47))), d32i_of(-149));
+    return d32i_max(
+        d32i_sub(d32w_exponent(x.hi), d32i_select(below_binade, d32i_of(48), d32i_of(47))),
+        d32i_of(-149));
 }
 
 typedef struct {
@@ -58,14 +62,16 @@ D32_FN d32_fraction_and_exponent d32_frexp(d32 x)
 /* x * 2^n, as the nearest pair. */
 D32_FN d32 d32_ldexp(d32 x, d32i n)
 {
-    return d32_select(d32_isnonfinite(x), x, d32_rescale(d32_isfinite(x), x, d32i_clamp(n, -1000, 1000)));
+    return d32_select(d32_isnonfinite(x), x,
+                      d32_rescale(d32_isfinite(x), x, d32i_clamp(n, -1000, 1000)));
 }
 
 /* ulp48(x), or the quantum, with the sign of a nonzero x. */
 D32_FN d32 d32_spacing(d32 x)
 {
     d32w ulp = d32w_scale2(d32w_one(), d32_ulp_exponent(x, d32_is_below_binade(x)));
-    return d32_word(d32w_select(d32_isnonfinite(x), d32w_nan(), d32w_orsign(ulp, d32w_add(x.hi, d32w_zero()))));
+    return d32_word(
+        d32w_select(d32_isnonfinite(x), d32w_nan(), d32w_orsign(ulp, d32w_add(x.hi, d32w_zero()))));
 }
 
 /* The next multiple of ulp48, or of the quantum, on the side of `direction`, for a finite x. */
@@ -73,10 +79,12 @@ D32_FN d32 d32_next_multiple(d32 x, d32w direction)
 {
     /* Going inward from a power of two, the step is that of the binade below. */
     d32 ahead = d32_flipsign(x, direction);
-    d32m on_edge = d32_is_below_binade(d32_pair(ahead.hi, d32w_select(d32w_iszero(x.lo), d32w_one(), ahead.lo)));
+    d32m on_edge = d32_is_below_binade(
+        d32_pair(ahead.hi, d32w_select(d32w_iszero(x.lo), d32w_one(), ahead.lo)));
     d32i exponent = d32_ulp_exponent(x, on_edge);
     d32w steps = d32w_floor(d32w_scale2(ahead.lo, d32i_neg(exponent)));
-    d32m just_short = d32m_and(d32w_iszero(steps), d32w_lt(ahead.lo, d32w_zero())); /* it underflowed */
+    d32m just_short =
+        d32m_and(d32w_iszero(steps), d32w_lt(ahead.lo, d32w_zero())); /* it underflowed */
     d32w lo = d32w_scale2(d32w_select(just_short, steps, d32w_add(steps, d32w_one())), exponent);
     d32 next = d32_flipsign(d32_fast_two_sum(ahead.hi, lo), direction);
     return d32_select(d32_iszero(next), d32_copysign(next, x), next);
@@ -88,10 +96,13 @@ D32_FN d32 d32_nextafter(d32 x, d32 y)
     d32m up = d32_lt(x, y);
     d32 next = d32_next_multiple(x, d32w_select(up, d32w_one(), d32w_of(-1.0f)));
     d32m from_largest = d32_eq(d32_abs(x), d32_largest());
-    d32 at_edge = d32_copysign(d32_select(from_largest, d32_word(d32w_infinity()), d32_largest()), x);
+    d32 at_edge =
+        d32_copysign(d32_select(from_largest, d32_word(d32w_infinity()), d32_largest()), x);
     d32 step = d32_select(d32_isnonfinite(next), at_edge, next);
-    d32m short_of_y = d32m_or(d32m_and(up, d32_le(step, y)), d32m_and(d32_gt(x, y), d32_ge(step, y)));
-    d32 result = d32_select(d32_either_nan(x, y), d32_word(d32w_nan()), d32_select(short_of_y, step, y));
+    d32m short_of_y =
+        d32m_or(d32m_and(up, d32_le(step, y)), d32m_and(d32_gt(x, y), d32_ge(step, y)));
+    d32 result =
+        d32_select(d32_either_nan(x, y), d32_word(d32w_nan()), d32_select(short_of_y, step, y));
     D32_SIGNAL(OVERFLOW, d32m_and(d32_isinf(result), d32_isfinite(x)));
     D32_SIGNAL(UNDERFLOW, d32m_and(d32w_below(result.hi, 0x1p-126f), d32_ne(x, y)));
     return result;

@@ -89,7 +89,7 @@ D32_FN d32 d32_atan2(d32 y, d32 x)
     d32 angle = d32_flipsign(d32t_round(d32t_angle(d32t_of(rise), d32t_of(run), x.hi)), y.hi);
 
     d32m shallow = d32m_and(d32m_and(d32w_below(rise.hi, 0x1p-80f), d32w_isnonzero(y.hi)),
-                         d32w_lt(d32w_zero(), x.hi));
+                            d32w_lt(d32w_zero(), x.hi));
     d32m special = d32m_or(d32w_iszero(larger), d32m_not(d32_both_finite(x, y)));
     if (D32_UNLIKELY(d32m_any(d32m_or(shallow, special))))
         return d32_atan2_rare(shallow, special, y, x, angle);

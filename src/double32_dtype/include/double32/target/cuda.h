@@ -19,28 +19,28 @@ typedef int d32i;
 typedef unsigned d32u;
 typedef bool d32m;
 
-#define D32_PTX_UNARY(name, instruction) \
-    D32_FN d32w name(d32w a) \
-    { \
-        d32w result; \
+#define D32_PTX_UNARY(name, instruction)          \
+    D32_FN d32w name(d32w a)                      \
+    {                                             \
+        d32w result;                              \
         asm(instruction : "=f"(result) : "f"(a)); \
-        return result; \
+        return result;                            \
     }
 
-#define D32_PTX_BINARY(name, opcode) \
-    D32_FN d32w name(d32w a, d32w b) \
-    { \
-        d32w result; \
+#define D32_PTX_BINARY(name, opcode)                                       \
+    D32_FN d32w name(d32w a, d32w b)                                       \
+    {                                                                      \
+        d32w result;                                                       \
         asm(opcode ".rn.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b)); \
-        return result; \
+        return result;                                                     \
     }
 
-#define D32_PTX_COMPARISON(name, relation) \
-    D32_FN d32m name(d32w a, d32w b) \
-    { \
-        int truth; \
+#define D32_PTX_COMPARISON(name, relation)                                          \
+    D32_FN d32m name(d32w a, d32w b)                                                \
+    {                                                                               \
+        int truth;                                                                  \
         asm("set." relation ".s32.f32 %0, %1, %2;" : "=r"(truth) : "f"(a), "f"(b)); \
-        return truth != 0; \
+        return truth != 0;                                                          \
     }
 
 D32_PTX_BINARY(d32w_add, "add")

@@ -11,7 +11,7 @@
 #ifdef __CUDACC__
 #define D32_FN static __host__ __device__ __forceinline__ __attribute__((unused))
 #define D32_COLD static __host__ __device__ __noinline__ __attribute__((unused))
-#define D32_TABLE(name, values) \
+#define D32_TABLE(name, values)      \
     D32_HOST_TABLE(name) = {values}; \
     static __device__ const float name##_on_device[32] __attribute__((unused)) = {values}
 #else
