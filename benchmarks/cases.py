@@ -1,10 +1,12 @@
 """The rows of ratios.py. Each builds, for a dtype, the call to be timed."""
 
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import whole_programs
 
 import double32_dtype as d32
 
@@ -145,10 +147,48 @@ PRODUCTS = [
     Case("convolve, 5 taps", call(np.convolve, CACHED, 5)),
 ]
 
+
+def program(function, size):
+    return lambda dtype: function(dtype, size)
+
+
+PROGRAMS = [
+    Case("n-body step, 300 bodies", program(whole_programs.n_body_step, 300)),
+    Case("conjugate gradients, 400 x 400", program(whole_programs.conjugate_gradients, 400)),
+    Case("stencil, 300 x 300", program(whole_programs.stencil, 300)),
+]
+
+
+def on_scalars(statement):
+    def build(dtype):
+        names = {"x": dtype.type(1.1), "y": dtype.type(2.3)}
+        return partial(timeit.Timer(statement, globals=names).timeit, 1000)
+
+    return build
+
+
+def to_text(dtype):
+    return partial(uniform(dtype, 1000).astype, str)
+
+
+def from_text(dtype):
+    return partial(uniform(dtype, 1000).astype(str).astype, dtype)
+
+
+OTHERS = [
+    Case("x + y, 1,000 scalars", on_scalars("x + y"), 2),
+    Case("to text, 1,000", to_text, 10),
+    Case("from text, 1,000", from_text, 10),
+    Case("floor", elementwise(np.floor)),
+    Case("remainder", elementwise(np.remainder)),
+]
+
 GROUPS = {
     "arithmetic": ARITHMETIC,
     "functions": FUNCTIONS,
     "other functions": OWN_FUNCTIONS,
     "reductions": REDUCTIONS,
     "products": PRODUCTS,
+    "scalars, text, rounding": OTHERS,
+    "programs": PROGRAMS,
 }

@@ -78,11 +78,12 @@ FULL_RANGE = [everything(seed, COUNT) for seed in range(3)]
 def switch(calls):
     """A function `apply(which, x, y, z)`, in text that every target can read."""
     cases = "".join(f"    case {i}: return {text};\n" for i, (text, _) in enumerate(calls.values()))
-    return f"D32_FN d32 apply(int which, d32 x, d32 y, d32 z)\n{{\n    switch (which) {{\n{cases}    }}\n    return x;\n}}\n"
+    body = f"{{\n    switch (which) {{\n{cases}    }}\n    return x;\n}}\n"
+    return f"D32_FN d32 apply(int which, d32 x, d32 y, d32 z)\n{body}"
 
 
 def mismatches(calls, operands, run):
-    """Compares run(which) with NumPy bit for bit, and describes the first difference of each call."""
+    """Compares run(which) with NumPy bit for bit; describes each call's first difference."""
     found = {}
     for which, (name, (_, expected)) in enumerate(calls.items()):
         with np.errstate(all="ignore"):

@@ -1,4 +1,4 @@
-"""double32.h gives NumPy's bits in C and C++, whatever the user's flags; and it compiles as CUDA."""
+"""double32.h gives NumPy's bits in C and C++, whatever the user's flags; it compiles as CUDA."""
 
 import re
 import shutil
@@ -30,7 +30,8 @@ OPERATOR_CALLS = {
     "assignments": ("(((x += y) -= 2) *= 0.5f) /= z", lambda x, y, z: (x + y - 2) * 0.5 / z),
     "numbers": ("16777217 * x - 1.5f / y", lambda x, y, _: 16777217 * x - 1.5 / y),
     "comparisons": (
-        "d32_from_float((x < y) + 2 * (x <= 1) + 4 * (0.5f > y) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0))",
+        "d32_from_float((x < y) + 2 * (x <= 1) + 4 * (0.5f > y) "
+        "+ 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0))",
         lambda x, y, z: raw(
             (x < y) + 2 * (x <= 1) + 4 * (y < 0.5) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0)
         ),
@@ -90,7 +91,7 @@ def test_device_source_is_self_contained(target):
 
 
 CUDA_KERNEL = """
-extern "C" __global__ void run(int which, const d32 *x, const d32 *y, const d32 *z, d32 *out, int *faults, float one)
+extern "C" __global__ void run(int which, d32 *x, d32 *y, d32 *z, d32 *out, int *faults, float one)
 {
     out[threadIdx.x] = apply(which, x[threadIdx.x], y[threadIdx.x], z[threadIdx.x]);
     *faults = d32_self_check(one);

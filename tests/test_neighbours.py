@@ -19,7 +19,8 @@ def test_bfloat16_in_either_import_order(imports):
     python(f"""
 import numpy as np, {imports}
 pair, brain = double32_dtype.double32, ml_dtypes.bfloat16
-assert np.can_cast(brain, pair) and not np.can_cast(pair, brain) and np.can_cast(pair, brain, "same_kind")
+assert np.can_cast(brain, pair) and not np.can_cast(pair, brain)
+assert np.can_cast(pair, brain, "same_kind")
 assert (np.ones(2, brain) + np.ones(2, pair)).dtype == np.result_type(brain, pair) == pair
 assert pair(brain(1.5)) == 1.5 and pair(1) * brain(2) == brain(2) * pair(1) == 2
 """)

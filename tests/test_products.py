@@ -84,6 +84,16 @@ def test_matmul_for_every_shape_and_layout(rows, inner, columns):
         assert_same(np.matmul(double32(a), b, out=out), want)
 
 
+@pytest.mark.parametrize(
+    ("rows", "inner", "columns"), [(3, 3, 3), (1, 16, 1), (2, 5, 2), (2, 0, 2)]
+)
+def test_a_stack_of_small_products_gives_the_bits_of_each(rows, inner, columns):
+    a, b = positive(1, 600, rows, inner) - 0.5, positive(2, 600, inner, columns)
+    a[7, 0] = np.inf
+    assert_same(a @ b, np.array(list(map(np.matmul, a, b))))
+    assert_same(np.vecdot(a[:, 0], b[..., 0]), (a @ b)[:, 0, 0])
+
+
 def test_the_identity_changes_nothing():
     a = operands(1, 40 * 300).reshape(40, 300)
     assert_same(a @ np.eye(300, dtype=np.float32), a)
@@ -156,7 +166,8 @@ def test_the_same_bits_for_any_number_of_threads():
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_number_of_threads_is_obeyed(threads):
     script = """
-before, most, caller = len(os.listdir("/proc/self/task")), 0, threading.Thread(target=np.matmul, args=(np.tile(a, (8, 1)), a))
+before, most = len(os.listdir("/proc/self/task")), 0
+caller = threading.Thread(target=np.matmul, args=(np.tile(a, (8, 1)), a))
 caller.start()
 while caller.is_alive():
     most = max(most, len(os.listdir("/proc/self/task")))
@@ -237,6 +248,11 @@ def test_einsum(subscripts, shapes, optimize):
     ]
     got = d32.einsum(subscripts, *map(double32, whole), optimize=optimize)
     assert_same(got + 0, double32(np.einsum(subscripts, *whole)))
+
+
+def test_einsum_takes_no_diagonal_of_a_row():
+    with pytest.raises(ValueError, match="unequal axes"):
+        d32.einsum("ii", np.ones((1, 3), double32))
 
 
 def test_einsum_arguments():

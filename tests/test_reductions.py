@@ -136,6 +136,15 @@ def test_the_sign_of_a_zero_sum(length):
             assert_same(raw(zeros).sum(**options), raw(zeros.sum(**options)))
 
 
+@pytest.mark.parametrize("repeats", [1, 300])
+def test_the_order_of_the_tree_makes_nothing_overflow(repeats):
+    x = raw(np.tile([3e38, -3e38], 2 * repeats))
+    assert with_exceptions(np.sum, x) == (0, set())
+    assert with_exceptions(np.sum, x[:-1]) == (x[0], set())
+    x[1] = -np.inf
+    assert with_exceptions(np.sum, x) == (-np.inf, set())
+
+
 def test_a_sum_whose_steps_overflow_is_rescued():
     x = np.zeros(600, double32)
     x[0], x[32] = raw(-1.5 * 2.0**104), raw(FLT_MAX)

@@ -76,8 +76,10 @@ def test_ldexp_gives_the_nearest_pair():
         want = [nearest(v * Fraction(2) ** k) for v, k in zip(exact(x), n.tolist(), strict=True)]
         assert_same(np.ldexp(x, n), np.array(want))
         assert np.ldexp(raw(1), [2**32, -(2**62)]).tolist() == [np.inf, 0]
-    with pytest.raises(TypeError):
-        np.ldexp(x, x)
+        assert_same(np.ldexp(x, n, signature=(None, "i4", None)), np.array(want))
+    for not_an_int64 in (x, 2.7, np.uint64(2**64 - 1)):
+        with pytest.raises(TypeError, match="must fit in int64"):
+            np.ldexp(x, not_an_int64)
 
 
 def step_up(v):

@@ -1,5 +1,6 @@
 """The words of a pair, and the exact tools that read them."""
 
+from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
@@ -111,6 +112,22 @@ def test_ulp_error():
     assert errors.tolist() == [2, 0, 0, np.inf, np.inf]
     with pytest.raises(TypeError, match="'one'"):
         d32.ulp_error(raw(1), "one")
+
+
+def test_ulp_error_never_rounds_the_exact_values():
+    x = raw(1, 2.0**-60)
+    assert d32.ulp_error(raw(1), [1, x]).tolist() == [0, 2.0**-13]
+    assert d32.ulp_error(double32(2**60 + 1), [2**60 + 1, 1.5])[0] == 0
+    assert d32.ulp_error(x, np.array([x], x.dtype.newbyteorder())) == 0
+    assert d32.ulp_error(raw(np.inf), Decimal("inf")) == 0
+
+
+def test_mpmath_sees_the_low_word():
+    x = raw(1, 2.0**-80)
+    assert x == d32.reference(x) == x
+    assert mpmath.mpf(1) < x > mpmath.mpf(1)
+    with mpmath.workprec(100):
+        assert mpmath.mpf(x) - 1 == 2.0**-80
 
 
 def test_mpmath_is_imported_on_first_use():

@@ -2,7 +2,7 @@
 
 Usage: python tools/accuracy.py [--count N] [NAME ...]
 
-It rewrites the rows of docs/accuracy.md and the "Worst" line above each elementary function.
+It rewrites the rows and the plot of docs/accuracy.md, and the "Worst" line above each function.
 """
 
 import argparse
@@ -14,9 +14,10 @@ from pathlib import Path
 from tqdm import tqdm
 from worst_errors import search  # isort: split
 
+import accuracy_plot
 from arithmetic_table import OPERATIONS
 from function_table import FUNCTIONS
-from oracle import words
+from oracle import raw, words
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "accuracy.md"
@@ -29,9 +30,14 @@ def hexadecimal(word):
     return re.sub(r"\.?0*p\+?", "p", float(word).hex()) if word else "0"
 
 
+def stated_witness(function):
+    row = re.search(rf"^\| `{function.ufunc.__name__}` \|.*`(.*)` \|$", PAGE.read_text(), re.M)
+    return row and [raw(*pair) for pair in re.findall(r"\((\S+), (\S+)\)", row[1])]
+
+
 def measure(job):
     index, count = job
-    worst, witness = search(ROWS[index][0], count)
+    worst, witness = search(ROWS[index][0], count, stated_witness(ROWS[index][0]))
     pairs = ["({}, {})".format(*map(hexadecimal, words(x))) for x in witness]
     return index, math.ceil(worst * 1000) / 1000, pairs
 
@@ -69,6 +75,7 @@ def main():
         ):
             write_row(*ROWS[index], worst, pairs)
             write_comment(ROWS[index][0], worst, pairs)
+    accuracy_plot.draw(PAGE.with_suffix(".png"))
 
 
 if __name__ == "__main__":

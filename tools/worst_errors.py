@@ -23,7 +23,7 @@ def as_mpfr(x):
     return list(map(EXACT.sub, hi.tolist(), (0 - lo).tolist()))  # keeps a negative zero
 
 
-def errors(function, arguments):
+def errors(function, arguments, allowance=2.0**-149):
     """In the function's unit, less one quantum. Infinite where a wrong result is not finite."""
     with np.errstate(all="ignore"), WORKING:
         hi, lo = (word.astype(float) for word in words(function.ufunc(*arguments)))
@@ -40,7 +40,7 @@ def errors(function, arguments):
         if function.scale:
             size = function.scale(size, *(x.astype(float) for x in arguments))
         unit = (np.ldexp(1.0, np.frexp(size)[1]) if function.unit == "ulp48" else size) * 2.0**-48
-        excess = np.maximum(distance - 2.0**-149, 0)
+        excess = np.maximum(distance - allowance, 0)
         ulps = np.where(excess == 0, 0, excess / unit)
         at_edge = abs(abs(truth) - float(EDGE)) <= 2.0**83  # where no bound is under 0.5 ulp48
         ulps = np.where(at_edge & (distance <= 2.0**79), 0, ulps)
@@ -62,10 +62,10 @@ def neighbours(rng, x, count):
     return np.where(np.isfinite(moved), moved, np.resize(x, count))
 
 
-def search(function, count):
+def search(function, count, known=None):
     """Tries `count` operands from the samplers, then a tenth as many around the worst.
 
-    Returns the worst error and its operands.
+    `known` is a witness from an earlier search. Returns the worst error and its operands.
     """
     rng = np.random.default_rng(0)
     worst, witnesses = np.zeros(0), [raw(np.zeros(0))] * function.ufunc.nin
@@ -77,6 +77,8 @@ def search(function, count):
         worst = found[order]
         witnesses = [np.concatenate(both)[order] for both in zip(witnesses, arguments, strict=True)]
 
+    if known:
+        consider([np.array([x]) for x in known])
     batch = min(BATCH, count // len(function.samplers))
     for seed in range(-(-count // batch)):
         with np.errstate(all="ignore"):

@@ -80,8 +80,7 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
     if (start > 0)
         run_span(op, data, strides, 0, start);
     for (; start < count; start += STAGE_ELEMENTS)
-        run_span(op, data, strides, start,
-                 count - start < STAGE_ELEMENTS ? count - start : STAGE_ELEMENTS);
+        run_span(op, data, strides, start, least(STAGE_ELEMENTS, count - start));
 }
 
 void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)

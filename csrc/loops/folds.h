@@ -84,7 +84,7 @@ D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_st
     for (int i = 0; i < rows; i++)
         totals[i] = d32_of(0.0f);
     for (ptrdiff_t start = 0; start < steps; start += RUN_STEPS) {
-        const ptrdiff_t end = start + RUN_STEPS < steps ? start + RUN_STEPS : steps;
+        const ptrdiff_t end = least(start + RUN_STEPS, steps);
 #pragma GCC unroll 4
         for (int i = 0; i < rows; i++)
             sums[i] = d32_of(0.0f);

@@ -34,6 +34,8 @@ static inline ptrdiff_t operand_size(const struct signature *signature, int oper
     return type == 'B' ? 1 : type == 'W' || type == 'I' ? 4 : 8;
 }
 
+static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
+
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "reduce.h"
+#include "dot.h"
 #include "staging.h"
 #include "threads.h"
 
@@ -25,7 +25,6 @@ struct job {
     atomic_bool has_nonfinite;
 };
 
-static ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 static ptrdiff_t parts(ptrdiff_t count, ptrdiff_t size) { return (count + size - 1) / size; }
 static char *element(struct matrix m, ptrdiff_t i, ptrdiff_t j)
 {
@@ -165,7 +164,7 @@ static void multiply_by_dots(struct product p)
         });
 }
 
-bool multiply_matrices(struct product p)
+static bool multiply_one(struct product p)
 {
     if (p.rows == 0 || p.columns == 0)
         return true;
@@ -177,5 +176,36 @@ bool multiply_matrices(struct product p)
     if (p.inner > 0 && p.rows * p.columns >= 8 && !along_memory)
         return multiply_by_tiles(p);
     multiply_by_dots(p);
+    return true;
+}
+
+/* Small matrices would leave most lanes idle, so the lanes go along the stack. */
+static void multiply_along_stack(struct product p, const ptrdiff_t steps[3], ptrdiff_t count)
+{
+    for (ptrdiff_t i = 0; i < p.rows; i++)
+        for (ptrdiff_t j = 0; j < p.columns; j++)
+            dot_products((struct dots){
+                .x = {element(p.a, i, 0), p.a.across},
+                .y = {element(p.b, 0, j), p.b.down},
+                .out = element(p.c, i, j),
+                .x_step = steps[0],
+                .y_step = steps[1],
+                .out_step = steps[2],
+                .length = p.inner,
+                .count = count,
+            });
+}
+
+bool multiply_matrices(struct product p, const ptrdiff_t steps[3], ptrdiff_t count)
+{
+    bool is_small = p.inner <= RUN_STEPS && p.rows * p.columns <= 36 && count >= ROW;
+    for (ptrdiff_t batch; count > 0; count -= batch) {
+        batch = is_small ? least(PATCH, count) : 1;
+        if (is_small)
+            multiply_along_stack(p, steps, batch);
+        else if (!multiply_one(p))
+            return false;
+        p.a.first += batch * steps[0], p.b.first += batch * steps[1], p.c.first += batch * steps[2];
+    }
     return true;
 }

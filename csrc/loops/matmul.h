@@ -16,7 +16,8 @@ struct product {
     ptrdiff_t rows, inner, columns;
 };
 
-/* False if there was no memory. Call it between begin_quiet and end_quiet. */
-bool multiply_matrices(struct product product);
+/* A stack of products, in which a, b and c move on by their steps. False if there was no memory.
+ * Call it between begin_quiet and end_quiet. */
+bool multiply_matrices(struct product product, const ptrdiff_t steps[3], ptrdiff_t count);
 
 #endif

@@ -130,6 +130,8 @@
     X(to_float32,   P_W, d32_to_float) \
     X(from_float64, D_P, unchanged) \
     X(to_float64,   P_D, unchanged) \
+    X(accumulate,   PPP_P, d32_accumulate) \
+    X(ldexp_int32,  PI_P, d32_ldexp) \
     X(self_check,   W_I, d32_self_check)
 
 /* The rows that reduce as a tree of their own kernel. */

@@ -1,15 +1,8 @@
-/* Reductions and dot products. Call these between begin_quiet and end_quiet. */
+/* Sums, products and extremes. Call these between begin_quiet and end_quiet. */
 #ifndef LOOPS_REDUCE_H
 #define LOOPS_REDUCE_H
 
-#include "loops.h"
-#include "one_lane.h"
-
-/* Equally spaced pairs. */
-struct series {
-    const char *first;
-    ptrdiff_t stride;
-};
+#include "tree.h"
 
 /* What a sum has left over from one chunk of its terms, to add back in with the next. */
 struct carry {
@@ -25,17 +18,5 @@ bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t cou
 
 /* The first place of a NaN, or else of what OP_maximum or OP_minimum would give. */
 ptrdiff_t find_extreme(enum operation op, const char *pairs, ptrdiff_t count);
-
-/* `count` dot products of the given length, each a step on from the last. */
-struct dots {
-    struct series x, y;
-    char *out;
-    ptrdiff_t x_step, y_step, out_step, length, count;
-};
-
-void dot_products(struct dots dots);
-
-/* One dot product with every step guarded, for when the bare kernels gave no finite result. */
-d32 guarded_dot(struct series x, struct series y, ptrdiff_t length);
 
 #endif

@@ -63,6 +63,7 @@ D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
 #define STEP_P_PP(f) store_couple(at[1], at[2], f(load_pairs(at[0])))
 #define STEP_PP_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
 #define STEP_PP_B(f) store_bools(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
+#define STEP_PI_P(f) store_pairs(at[2], f(load_pairs(at[0]), d32w_bits(load_words(at[1]))))
 #define STEP_PL_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_exponents(at[1])))
 #define STEP_PPP_P(f) store_pairs(at[3], f(load_pairs(at[0]), load_pairs(at[1]), load_pairs(at[2])))
 #define STEP_D_P(f) store_pairs(at[1], f(load_doubles(at[0])))

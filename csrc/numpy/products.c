@@ -1,7 +1,7 @@
 #include "products.h"
 
 #include "../loops/matmul.h"
-#include "../loops/reduce.h"
+#include "../loops/dot.h"
 #include "ufuncs.h"
 
 void dot_elements(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *out,
@@ -19,13 +19,8 @@ static int multiply_stack(char *const *data, const npy_intp *steps, npy_intp cou
                           struct product product)
 {
     int flags = begin_quiet();
-    bool done = true;
-    for (npy_intp i = 0; i < count && done; i++) {
-        product.a.first = data[0] + i * steps[0];
-        product.b.first = data[1] + i * steps[1];
-        product.c.first = data[2] + i * steps[2];
-        done = multiply_matrices(product);
-    }
+    product.a.first = data[0], product.b.first = data[1], product.c.first = data[2];
+    bool done = multiply_matrices(product, steps, count);
     end_quiet_and_raise(flags);
     if (done)
         return 0;

@@ -63,9 +63,23 @@ static void fill_operands(const struct signature *signature, PyArray_DTypeMeta *
     }
 }
 
-static int promote_to_own_loop(PyObject *ufunc, UNUSED PyArray_DTypeMeta *const given[],
+/* The cast to int64 would wrap a uint64 around, and on NumPy 2.0 truncate a Python float. */
+static int check_exponent(const struct signature *signature, PyArray_DTypeMeta *const given[])
+{
+    if (operand_type(signature, 1) != 'L' || given[1] == &PyArray_PyLongDType ||
+        (given[1]->singleton &&
+         PyArray_CanCastTo(given[1]->singleton, PyArray_Int64DType.singleton)))
+        return 0;
+    PyErr_Format(PyExc_TypeError, "the exponent of %s must fit in int64, but its type is %R",
+                 signature->name, given[1]);
+    return -1;
+}
+
+static int promote_to_own_loop(PyObject *ufunc, PyArray_DTypeMeta *const given[],
                                PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
 {
+    if (check_exponent(signature_of(ufunc), given) < 0)
+        return -1;
     fill_operands(signature_of(ufunc), fixed, &Double32DType, chosen);
     return 0;
 }
@@ -88,6 +102,8 @@ static int promote_to_common(PyObject *ufunc, PyArray_DTypeMeta *const given[],
                              PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
 {
     const struct signature *signature = signature_of(ufunc);
+    if (check_exponent(signature, given) < 0)
+        return -1;
     PyArray_DTypeMeta *common = common_operand_dtype(signature, given, fixed);
     if (!common)
         return -1;

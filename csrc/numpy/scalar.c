@@ -80,6 +80,7 @@ static PyObject *get_lo(PyObject *self, UNUSED void *closure)
 static PyGetSetDef scalar_attributes[] = {
     {.name = "hi", .get = get_hi, .doc = "The high word: the float32 nearest to the value."},
     {.name = "lo", .get = get_lo, .doc = "The low word: the value minus hi, exactly."},
+    {.name = "_mpf_", .get = scalar_mpf_parts, .doc = "The exact value, for mpmath."},
     {0},
 };
 

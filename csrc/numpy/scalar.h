@@ -37,6 +37,7 @@ PyObject *scalar_round(PyObject *self, PyObject *arguments, PyObject *keywords);
 PyObject *scalar_is_integer(PyObject *self, PyObject *no_arguments);
 PyObject *scalar_as_integer_ratio(PyObject *self, PyObject *no_arguments);
 PyObject *scalar_as_fraction(PyObject *self);
+PyObject *scalar_mpf_parts(PyObject *self, void *closure);
 Py_hash_t scalar_hash(PyObject *self);
 
 /* scalar_text.c */

@@ -62,6 +62,18 @@ PyObject *scalar_as_fraction(PyObject *self)
     return fraction;
 }
 
+/* What mpmath reads a number by, so that it converts and compares exactly. */
+PyObject *scalar_mpf_parts(PyObject *self, UNUSED void *closure)
+{
+    d32 x = scalar_words(self);
+    PyObject *library = PyImport_ImportModule("mpmath.libmp");
+    PyObject *hi = library ? PyObject_CallMethod(library, "from_float", "d", x.hi) : NULL;
+    PyObject *lo = hi ? PyObject_CallMethod(library, "from_float", "d", x.lo) : NULL;
+    PyObject *sum = lo ? PyObject_CallMethod(library, "mpf_add", "OO", hi, lo) : NULL;
+    Py_XDECREF(library), Py_XDECREF(hi), Py_XDECREF(lo);
+    return sum;
+}
+
 /* With digits, the pair nearest to the exactly rounded decimal, as for a Python float. */
 PyObject *scalar_round(PyObject *self, PyObject *arguments, PyObject *keywords)
 {

@@ -133,8 +133,11 @@ PyObject *scalar_compare(PyObject *self, PyObject *other, int comparison)
 {
     if (PyLong_Check(other) ? fits_in_a_pair(other) : is_direct(other))
         return compare_pairs(self, other, comparison);
-    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other) &&
-        PyObject_HasAttrString(other, "as_integer_ratio"))
-        return compare_exactly(self, other, comparison);
+    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other)) {
+        if (PyObject_HasAttrString(other, "mpf_convert_rhs"))
+            Py_RETURN_NOTIMPLEMENTED; /* mpmath's own comparison reads our _mpf_ */
+        if (PyObject_HasAttrString(other, "as_integer_ratio"))
+            return compare_exactly(self, other, comparison);
+    }
     return PyGenericArrType_Type.tp_richcompare(self, other, comparison);
 }

@@ -32,6 +32,7 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
     }
 NUMPY_OPERATIONS(DEFINE_LOOP)
 OWN_OPERATIONS(DEFINE_LOOP)
+DEFINE_LOOP(ldexp_int32, )
 
 #define NUMPY_ROW(name, shape, kernel) {#name, OP_##name, name##_loop, NULL},
 #define ALIAS_ROW(alias, name) {#alias, OP_##name, name##_loop, NULL},
@@ -156,5 +157,10 @@ int register_ufuncs(PyObject *module)
     for (size_t i = 0; i < Py_ARRAY_LENGTH(rows); i++)
         if (register_row(module, &rows[i]) < 0)
             return -1;
-    return 0;
+    PyArray_DTypeMeta *with_int32[] = {dtype_of_letter('P'), dtype_of_letter('I'),
+                                       dtype_of_letter('P')};
+    PyObject *ldexp = numpy_ufunc("ldexp");
+    int status = ldexp ? register_loop(ldexp, with_int32, ldexp_int32_loop) : -1;
+    Py_XDECREF(ldexp);
+    return status;
 }

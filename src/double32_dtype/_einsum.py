@@ -66,6 +66,10 @@ def plain_term(array: NDArray[Any], labels: Labels, sizes: dict[int, int]) -> Te
     while repeated := [k for k in labels if labels.count(k) > 1]:
         first = labels.index(repeated[0])
         second = labels.index(repeated[0], first + 1)
+        if array.shape[first] != array.shape[second]:
+            raise ValueError(
+                f"an operand of shape {array.shape} repeats a subscript on unequal axes"
+            )
         writeable, array = array.flags.writeable, array.diagonal(0, first, second)
         array.flags.writeable = writeable
         labels = [k for axis, k in enumerate(labels) if axis not in (first, second)] + repeated[:1]
@@ -141,7 +145,7 @@ def einsum(
     )
     if out is None:
         return np.asarray(result, order=order) if result.ndim else result[()]
-    if out.shape != result.shape:
+    if out.ndim != result.ndim:
         raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
     np.copyto(out, result, casting=casting)
     return out

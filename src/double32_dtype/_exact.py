@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import double32, to_words
+from ._core import double32
 
 QUANTUM_EXPONENT = -149
 
@@ -16,13 +16,11 @@ def reference(x: ArrayLike) -> Any:
 
     The result does not depend on `mp.prec`, which is left alone. An mpf has no negative zero.
     """
-    from mpmath import libmp, mp
+    from mpmath import mp
 
-    def exact_sum(hi: float, lo: float) -> Any:
-        return mp.make_mpf(libmp.mpf_add(libmp.from_float(hi), libmp.from_float(lo)))
-
-    with np.errstate(invalid="ignore"):
-        return np.frompyfunc(exact_sum, 2, 1)(*to_words(np.asarray(x, dtype=double32)))
+    pairs = np.asarray(x, dtype=double32)
+    values = np.fromiter((mp.make_mpf(pair._mpf_) for pair in pairs.flat), object, pairs.size)
+    return values.reshape(pairs.shape)[()]
 
 
 def ulp_error(x: ArrayLike, exact: Any) -> Any:
@@ -36,11 +34,13 @@ def ulp_error(x: ArrayLike, exact: Any) -> Any:
 
     def raw(number: Any) -> Any:
         if hasattr(number, "_mpf_"):
-            return number._mpf_
-        if isinstance(number, float | np.floating) and not np.isfinite(number):
-            return libmp.from_float(float(number))
+            return number._mpf_ if number._mpf_[1] else libmp.from_float(float(number))
+        if isinstance(number, np.integer):
+            number = int(number)
         if not hasattr(number, "as_integer_ratio"):
             raise TypeError(f"an exact value must be a real number, not {number!r}")
+        if number != number or abs(number) == math.inf:
+            return libmp.from_float(float(number))
         return libmp.from_rational(*number.as_integer_ratio(), 512)
 
     def error(value: Any, target: Any) -> float:
@@ -52,7 +52,7 @@ def ulp_error(x: ArrayLike, exact: Any) -> Any:
         distance = libmp.mpf_abs(libmp.mpf_sub(got, want, 53, libmp.round_nearest))
         return float(libmp.to_float(libmp.mpf_shift(distance, -unit)))
 
-    if getattr(exact, "dtype", None) == double32:
-        exact = reference(exact)
+    is_pairs = isinstance(exact, np.ndarray | np.generic) and exact.dtype.type is double32
+    exact = reference(exact) if is_pairs else np.asarray(exact, dtype=object)
     with np.errstate(all="ignore"):
         return np.asarray(np.frompyfunc(error, 2, 1)(reference(x), exact), dtype=np.float64)[()]

@@ -34,7 +34,7 @@ D32_FN d32m d32_iscanonical(d32 x)
 }
 
 /* x rounded to odd: x.hi if that is exact or odd, and otherwise its neighbour on the side of
- * x.lo. Rounding this to 22 bits or fewer rounds x correctly (Boldo and Melquiond, 2008).
+ * x.lo. Rounding this to 22 bits or fewer rounds x correctly (Boldo and Melquiond).
  * FLT_MAX is odd, so a finite x stays finite. */
 D32_FN d32w d32_to_odd_hi(d32 x)
 {

@@ -11,7 +11,7 @@ D32_FN d32w d32_div_correction(d32 x, d32 y, d32 quotient)
 }
 
 /* x / y, corrected once.
- * Error: measured, 7.4 ulp48. */
+ * Error: measured, 7.95 ulp48. */
 D32_FN d32 d32_div_dd(d32 x, d32 y)
 {
     d32w leading = d32w_div(x.hi, y.hi);
@@ -21,14 +21,14 @@ D32_FN d32 d32_div_dd(d32 x, d32 y)
 D32_FN d32 d32_inv_dd(d32 y) { return d32_div_dd(d32_of(1.0f), y); }
 
 /* x / y, corrected twice.
- * Error: measured, 3.7 ulp48. */
+ * Error: measured, 3.8 ulp48. */
 D32_FN d32 d32_div_dd_refined(d32 x, d32 y)
 {
     d32 quotient = d32_div_dd(x, y);
     return d32_add_dd(quotient, d32_word(d32_div_correction(x, y, quotient)));
 }
 
-/* x / y to about 68 bits, from an exact residual.
+/* x / y to 84u^3, from an exact residual.
  * Requires: first = x.hi / y.hi and inverse = 1 / y.hi. */
 D32_FN d32_triple d32_div_triple(d32 x, d32 y, d32w first, d32w inverse)
 {
@@ -61,7 +61,7 @@ D32_FN d32 d32_div_dd_nearest(d32 x, d32 y)
 }
 
 /* sqrt(x), corrected once from a rounded residual. Requires: x > 0.
- * Error: measured, 1.7 ulp48. */
+ * Error: measured, 1.72 ulp48. */
 D32_FN d32 d32_sqrt_dd(d32 x)
 {
     d32w root = d32w_sqrt(x.hi);
@@ -70,7 +70,7 @@ D32_FN d32 d32_sqrt_dd(d32 x)
     return d32_fast_two_sum(root, correction);
 }
 
-/* sqrt(x) to about 68 bits, from an exact residual. Requires: x > 0. */
+/* sqrt(x) to 33u^3, from an exact residual. Requires: x > 0. */
 D32_FN d32_triple d32_sqrt_triple(d32 x)
 {
     d32w first = d32w_sqrt(x.hi);

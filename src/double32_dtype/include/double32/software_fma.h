@@ -1,6 +1,6 @@
 /* fma for targets that have no fused one, from Dekker's product and a sum rounded to odd.
  * Requires: |a| and |b| are below 2^115, and a * b is zero or at least 2^-102.
- * Source:   Boldo and Melquiond, IEEE Transactions on Computers 57(4), 2008. */
+ * The method is Boldo and Melquiond's. */
 #ifndef D32_SOFTWARE_FMA_H
 #define D32_SOFTWARE_FMA_H
 
