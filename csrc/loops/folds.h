@@ -76,27 +76,38 @@ D32_FN d32 broadcast_pair(const char *from)
     return d32_pair(d32w_of(words[0]), d32w_of(words[1]));
 }
 
-/* tile += a b, where a has `rows` adjacent pairs for each step and b has one vector. */
+/* totals += a b over one run, where a has `rows` adjacent pairs for each step and b has one vector.
+ */
+D32_FN void multiply_run(int rows, const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps,
+                         d32 *totals)
+{
+    d32 sums[MOST_TILE_ROWS];
+#pragma GCC unroll 4
+    for (int i = 0; i < rows; i++)
+        sums[i] = d32_of(0.0f);
+    for (; steps > 0; steps--, a += 8 * rows, b += b_step) {
+        d32 y = load_pairs(b);
+#pragma GCC unroll 4
+        for (int i = 0; i < rows; i++) {
+            sums[i] = d32_accumulate(sums[i], broadcast_pair(a + 8 * i), y);
+            __asm__ volatile("" ::: "memory"); /* one row at a time, or the compiler spills */
+        }
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < rows; i++)
+        totals[i] = d32_add_dd_fast(totals[i], sums[i]);
+}
+
 D32_FN void multiply_tile(int rows, const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps,
                           char *tile)
 {
-    d32 totals[MOST_TILE_ROWS], sums[MOST_TILE_ROWS];
+    d32 totals[MOST_TILE_ROWS];
     for (int i = 0; i < rows; i++)
         totals[i] = d32_of(0.0f);
-    for (ptrdiff_t start = 0; start < steps; start += RUN_STEPS) {
-        const ptrdiff_t end = least(start + RUN_STEPS, steps);
-#pragma GCC unroll 4
-        for (int i = 0; i < rows; i++)
-            sums[i] = d32_of(0.0f);
-        for (ptrdiff_t k = start; k < end; k++) {
-            d32 y = load_pairs(b + k * b_step);
-#pragma GCC unroll 4
-            for (int i = 0; i < rows; i++)
-                sums[i] = d32_accumulate(sums[i], broadcast_pair(a + 8 * (k * rows + i)), y);
-        }
-#pragma GCC unroll 4
-        for (int i = 0; i < rows; i++)
-            totals[i] = d32_add_dd_fast(totals[i], sums[i]);
+    for (ptrdiff_t k = 0; k < steps; k += RUN_STEPS) {
+        __asm__ volatile("" : : "r"(totals) : "memory"); /* leaves the registers to the sums */
+        multiply_run(rows, a + 8 * rows * k, b + k * b_step, b_step, least(RUN_STEPS, steps - k),
+                     totals);
     }
     for (int i = 0; i < rows; i++, tile += VECTOR_BYTES)
         store_pairs(tile, d32_add_dd(load_pairs(tile), totals[i]));

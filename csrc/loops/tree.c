@@ -25,24 +25,41 @@ ptrdiff_t halve(enum operation op, d32 *values, ptrdiff_t count, ptrdiff_t kept,
     return count;
 }
 
-static const char *leaf_of(struct series x, d32 stage[LEAF])
+/* Fills a leaf up with what changes nothing: zeros in a sum, and a repeat in a maximum. */
+static const char *padded(const struct plan *plan, d32 leaf[LEAF], ptrdiff_t count)
 {
-    if (!x.first || x.stride == sizeof(d32))
-        return x.first;
-    gather(stage, x.first, x.stride, LEAF, sizeof(d32));
-    return (const char *)stage;
+    if (plan->combine == OP_add_dd || plan->combine == OP_add_dd_fast)
+        memset(leaf + count, 0, (size_t)(LEAF - count) * sizeof(d32));
+    else
+        gather(leaf + count, (char *)leaf, 0, LEAF - count, sizeof(d32));
+    return (const char *)leaf;
 }
 
-static void fold_leaf(const struct plan *plan, ptrdiff_t start, d32 row[ROW])
+static const char *leaf_of(const struct plan *plan, struct series x, ptrdiff_t count,
+                           d32 stage[LEAF])
+{
+    if (!x.first || (x.stride == sizeof(d32) && count == LEAF))
+        return x.first;
+    gather(stage, x.first, x.stride, count, sizeof(d32));
+    return padded(plan, stage, count);
+}
+
+static void fold_leaf(const struct plan *plan, ptrdiff_t start, ptrdiff_t count, d32 row[ROW])
 {
     alignas(64) d32 xs[LEAF], ys[LEAF];
-    plan->leaf(leaf_of(from(plan->x, start), xs), leaf_of(from(plan->y, start), ys), (char *)row);
+    plan->leaf(leaf_of(plan, from(plan->x, start), count, xs),
+               leaf_of(plan, from(plan->y, start), count, ys), (char *)row);
+}
+
+static bool is_worth_a_leaf(const struct plan *plan, ptrdiff_t count)
+{
+    return plan->leaf && count > 2 * ROW && count <= LEAF;
 }
 
 ptrdiff_t fold(const struct plan *plan, ptrdiff_t start, ptrdiff_t count, d32 row[ROW])
 {
-    if (count == LEAF && plan->leaf) {
-        fold_leaf(plan, start, row);
+    if (is_worth_a_leaf(plan, count)) {
+        fold_leaf(plan, start, count, row);
         return ROW;
     }
     alignas(64) d32 terms[LEAF];
@@ -58,8 +75,8 @@ ptrdiff_t fold(const struct plan *plan, ptrdiff_t start, ptrdiff_t count, d32 ro
     } else {
         gather(terms, from(plan->x, start).first, plan->x.stride, filled = count, sizeof(d32));
     }
-    if (filled == LEAF && plan->leaf) {
-        active_path->folds[plan->combine]((char *)terms, NULL, (char *)row);
+    if (is_worth_a_leaf(plan, filled)) {
+        active_path->folds[plan->combine](padded(plan, terms, filled), NULL, (char *)row);
         return ROW;
     }
     filled = halve(plan->combine, terms, filled, ROW, 1);
