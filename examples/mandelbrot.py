@@ -14,9 +14,9 @@ from tqdm import tqdm
 import double32_dtype as d32
 from double32_dtype import double32
 
-CENTRE = double32("-0.743643887037151"), double32("0.131825904205330")
+CENTRE = double32("-0.77568377"), double32("0.13646737")
 WIDTH = 6e-7  # ten float32 numbers wide
-STEPS = 5000
+STEPS = 1000
 
 KERNEL = """
 __kernel void escape(__global const d32 *real, __global const d32 *imaginary, __global int *counts)
