@@ -276,3 +276,14 @@ def test_einsum_arguments():
 def test_einsum_refuses_what_numpy_refuses(subscripts):
     with pytest.raises(ValueError):  # noqa: PT011 (the wording is NumPy's)
         d32.einsum(subscripts, np.ones((3, 4), double32), np.ones((4, 5), double32))
+
+
+@pytest.mark.parametrize("length", [16, 17, 32, 33, 400, 511, 513, 1000])
+def test_dot_of_a_part_filled_leaf(length):
+    x, y = positive(length, 2, length)
+    assert_canonical(x @ y)
+    assert error_in_u2(x @ y, x, y) <= 16
+    assert_same(np.dot(np.repeat(x, 2)[::2], y), x @ y)
+    for a, b in positive(length, 30, 2):
+        got = np.dot(np.full(length, a), np.full(length, b))
+        assert abs(exact(got) / (length * exact(a) * exact(b)) - 1) <= 64 * U**2

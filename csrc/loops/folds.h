@@ -9,8 +9,7 @@
 #define ROW_BYTES (ROW * 8)
 #define VECTOR_BYTES (D32_LANES * 8)
 
-/* Reading out of order, as a compiler would, defeats the CPU's prefetching and costs a factor of 3.
- */
+/* A compiler would read out of order, which defeats the CPU's prefetching: 3 times slower. */
 D32_FN d32 load_in_order(const char *from)
 {
     d32 pairs = load_pairs(from);
@@ -44,6 +43,16 @@ D32_FN d32 load_in_order(const char *from)
 FOLDS(FOLD_OF_ROW)
 DEFINE_FOLD(add_dd, ELEMENT, d32_triple, d32_start_sum, d32_continue_sum, d32_finish_sum)
 DEFINE_FOLD(dot, PRODUCT, d32, d32_add_dd_fast, d32_add_dd_fast, unchanged)
+
+static void dot_rows(const char *x, const char *y, ptrdiff_t rows, const char *last, char *row)
+{
+    for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) {
+        d32 sum = d32_loose_mul(load_pairs(last + lane), load_pairs(last + ROW_BYTES + lane));
+        for (ptrdiff_t i = 0, at = lane; i < rows; i++, at += ROW_BYTES)
+            sum = d32_accumulate(sum, load_pairs(x + at), load_pairs(y + at));
+        store_pairs(row + lane, d32_two_sum(sum.hi, sum.lo));
+    }
+}
 
 /* x over a power of two that brings it next to 1; the power's exponent joins *exponent. */
 D32_FN d32 take_exponent(d32 x, d32i *exponent)

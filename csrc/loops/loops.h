@@ -48,6 +48,9 @@ typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vec
 /* Combines FOLD_ROWS adjacent rows of x, or of x times y, into one. */
 typedef void fold_loop(const char *x, const char *y, char *row);
 
+/* Sums the products of fewer rows, and of a last one that holds a row of x and then one of y. */
+typedef void rows_loop(const char *x, const char *y, ptrdiff_t rows, const char *last, char *row);
+
 /* Multiplies `rows` rows into a row of significands, and gives the exponents that it set aside. */
 typedef void product_loop(const char *x, ptrdiff_t rows, char *significands, int *exponents);
 
@@ -62,6 +65,7 @@ struct path {
     const struct path *one_lane; /* for work that has to go element by element */
     block_loop *blocks[OPERATION_COUNT];
     fold_loop *folds[OPERATION_COUNT], *dot_fold;
+    rows_loop *dot_rows;
     product_loop *multiply_rows;
     int tile_rows;
     tile_loop *tall_tile, *flat_tile; /* of tile_rows rows, and of one */

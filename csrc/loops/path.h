@@ -16,6 +16,7 @@
         .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
         .dot_fold = dot_fold,                                    \
+        .dot_rows = dot_rows,                                    \
         .multiply_rows = multiply_rows,                          \
         .tile_rows = TILE_ROWS,                                  \
         .tall_tile = multiply_tall_tile,                         \

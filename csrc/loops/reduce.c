@@ -11,9 +11,20 @@ static d32 apply(enum operation op, d32 x, d32 y)
     return x;
 }
 
+/* Rounds only in a third word until the end. For a few terms that is quicker than a tree, too. */
+static d32 add_in_turn(struct series x, ptrdiff_t count)
+{
+    d32_triple sum = d32t_of(load_pairs(x.first));
+    for (ptrdiff_t i = 1; i < count; i++)
+        sum = d32t_add(sum, d32t_of(load_pairs(from(x, i).first)));
+    return d32_finish_sum(sum);
+}
+
 static d32 total_by(enum operation op, struct series x, ptrdiff_t count)
 {
-    return total(&(struct plan){.combine = op, .leaf = active_path->folds[op], .x = x}, count);
+    if (op == OP_add_dd && count <= ROW)
+        return add_in_turn(x, count);
+    return total(&(struct plan){.combine = op, .x = x}, count);
 }
 
 /* With guards and scaled down, so that the order of the tree cannot make a sum overflow. */
@@ -30,6 +41,10 @@ static d32 total_without_overflow(enum operation op, struct series x, ptrdiff_t 
 static d32 add_with_carry(const char *accumulator, d32 chunk, struct carry *carry)
 {
     d32 before = load_pairs(accumulator);
+    if (d32_iszero(before) && !d32_iszero(chunk)) {
+        *carry = (struct carry){accumulator, chunk, 0};
+        return chunk;
+    }
     bool continues = carry->accumulator == accumulator && d32_eq(carry->sum, before);
     d32_triple sum =
         d32t_add(d32t_of(before), d32_terms(chunk.hi, chunk.lo, continues ? carry->rest : 0));

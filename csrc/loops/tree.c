@@ -35,48 +35,58 @@ static const char *padded(const struct plan *plan, d32 leaf[LEAF], ptrdiff_t cou
     return (const char *)leaf;
 }
 
-static const char *leaf_of(const struct plan *plan, struct series x, ptrdiff_t count,
-                           d32 stage[LEAF])
+/* The terms where they lie if they are adjacent, or else a copy. */
+static const char *as_adjacent(struct series x, ptrdiff_t count, d32 stage[LEAF])
 {
-    if (!x.first || (x.stride == sizeof(d32) && count == LEAF))
+    if (x.stride == sizeof(d32))
         return x.first;
     gather(stage, x.first, x.stride, count, sizeof(d32));
-    return padded(plan, stage, count);
+    return (const char *)stage;
 }
 
-static void fold_leaf(const struct plan *plan, ptrdiff_t start, ptrdiff_t count, d32 row[ROW])
+static void fold_products(struct series x, struct series y, ptrdiff_t count, d32 row[ROW])
 {
-    alignas(64) d32 xs[LEAF], ys[LEAF];
-    plan->leaf(leaf_of(plan, from(plan->x, start), count, xs),
-               leaf_of(plan, from(plan->y, start), count, ys), (char *)row);
-}
-
-static bool is_worth_a_leaf(const struct plan *plan, ptrdiff_t count)
-{
-    return plan->leaf && count > 2 * ROW && count <= LEAF;
+    alignas(64) d32 x_stage[LEAF], y_stage[LEAF];
+    const char *xs = as_adjacent(x, count, x_stage), *ys = as_adjacent(y, count, y_stage);
+    if (count == LEAF) {
+        active_path->dot_fold(xs, ys, (char *)row);
+        return;
+    }
+    alignas(64) d32 last[2][ROW];
+    const ptrdiff_t left = count % ROW, done = count - left;
+    for (int lane = 0; lane < ROW; lane++)
+        last[0][lane] = last[1][lane] = d32_of(0);
+    gather(last[0], xs + 8 * done, sizeof(d32), left, sizeof(d32));
+    gather(last[1], ys + 8 * done, sizeof(d32), left, sizeof(d32));
+    active_path->dot_rows(xs, ys, done / ROW, (const char *)last, (char *)row);
 }
 
 ptrdiff_t fold(const struct plan *plan, ptrdiff_t start, ptrdiff_t count, d32 row[ROW])
 {
-    if (is_worth_a_leaf(plan, count)) {
-        fold_leaf(plan, start, count, row);
-        return ROW;
-    }
+    const struct series x = from(plan->x, start), y = from(plan->y, start);
+    fold_loop *fold_leaf = active_path->folds[plan->combine];
     alignas(64) d32 terms[LEAF];
-    ptrdiff_t filled = 0, span = LEAF;
+    ptrdiff_t filled = count;
     if (count > LEAF) {
+        ptrdiff_t span = LEAF;
         while (span * FOLD_ROWS < count)
             span *= FOLD_ROWS;
+        filled = 0;
         for (ptrdiff_t done = 0; done < count; done += span)
             filled += fold(plan, start + done, least(span, count - done), terms + filled);
-    } else if (plan->y.first) {
-        run_pairs(plan->multiply, from(plan->x, start), from(plan->y, start), terms,
-                  filled = count);
+    } else if (y.first && plan->multiply == OP_mul_dd) {
+        fold_products(x, y, count, row);
+        return least(count, ROW);
+    } else if (y.first) {
+        run_pairs(plan->multiply, x, y, terms, count);
+    } else if (count == LEAF && fold_leaf) {
+        fold_leaf(as_adjacent(x, count, terms), NULL, (char *)row);
+        return ROW;
     } else {
-        gather(terms, from(plan->x, start).first, plan->x.stride, filled = count, sizeof(d32));
+        gather(terms, x.first, x.stride, count, sizeof(d32));
     }
-    if (is_worth_a_leaf(plan, filled)) {
-        active_path->folds[plan->combine](padded(plan, terms, filled), NULL, (char *)row);
+    if (filled > 2 * ROW && fold_leaf) {
+        fold_leaf(padded(plan, terms, filled), NULL, (char *)row);
         return ROW;
     }
     filled = halve(plan->combine, terms, filled, ROW, 1);

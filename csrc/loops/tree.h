@@ -28,7 +28,7 @@ static inline struct series from(struct series x, ptrdiff_t start)
 struct plan {
     enum operation combine;
     enum operation multiply;
-    fold_loop *leaf; /* NULL to go by those two alone */
+
     struct series x, y;
 };
 

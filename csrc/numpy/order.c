@@ -52,7 +52,10 @@ static uint64_t rank_of(d32 x)
 
 int compare_elements(const void *x, const void *y, UNUSED void *array)
 {
-    uint64_t a = rank_of(load_pairs(x)), b = rank_of(load_pairs(y));
+    d32 first = load_pairs(x), second = load_pairs(y);
+    if (__builtin_islessgreater(first.hi, second.hi)) /* as it nearly always is */
+        return (first.hi > second.hi) - (first.hi < second.hi);
+    uint64_t a = rank_of(first), b = rank_of(second);
     return (a > b) - (a < b);
 }
 
