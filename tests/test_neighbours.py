@@ -26,6 +26,28 @@ assert pair(brain(1.5)) == 1.5 and pair(1) * brain(2) == brain(2) * pair(1) == 2
 """)
 
 
+@pytest.mark.parametrize(
+    "imports", ["numpy_quaddtype, double32_dtype", "double32_dtype, numpy_quaddtype"]
+)
+def test_promotion_beside_a_promoter_for_all_dtypes(imports):
+    neighbour("numpy_quaddtype")
+    python(
+        f"""
+import numpy as np, {imports}
+from ufunc_table import UFUNCS, ufuncs_of
+pair = double32_dtype.double32
+x = np.ones(3, pair)
+for ufunc in {{u for u in UFUNCS if u.nin == 2}} & set(ufuncs_of(np)) - {{np.ldexp}}:
+    for other in (1, 1.0, np.ones(3, "f4")):
+        assert repr(ufunc(x, other)) == repr(ufunc(other, x)) == repr(ufunc(x, x)), ufunc
+assert (x + np.ones(3)).dtype == float
+assert x.sum().dtype == (x @ np.ones(3, "f4")).dtype == pair
+assert np.ones(3, "f4").sum(dtype=pair).dtype == pair
+""",
+        cwd=ROOT / "tests",
+    )
+
+
 def test_ml_dtypes_is_not_needed():
     python("import sys; sys.modules['ml_dtypes'] = None; import double32_dtype")
 

@@ -112,15 +112,18 @@ static int promote_to_common(PyObject *ufunc, PyArray_DTypeMeta *const given[],
     return 0;
 }
 
-/* `ours` has a bit for each input that must be double32; the other operands may be anything. */
-static int add_promoter(PyObject *ufunc, int operands, unsigned ours,
-                        PyArrayMethod_PromoterFunction *promoter)
+/* `ours` has a bit for each input that must be double32. `any` stands for the other inputs. */
+static int add_promoter(PyObject *ufunc, const struct signature *signature, unsigned ours,
+                        void *any, PyArrayMethod_PromoterFunction *promoter)
 {
     PyObject *capsule = PyCapsule_New(promoter, "numpy._ufunc_promoter", NULL);
-    PyObject *pattern = capsule ? PyTuple_New(operands) : NULL;
-    for (int i = 0; pattern && i < operands; i++)
-        PyTuple_SET_ITEM(pattern, i,
-                         Py_NewRef(ours >> i & 1 ? (PyObject *)&Double32DType : Py_None));
+    PyObject *pattern = capsule ? PyTuple_New(signature->operands) : NULL;
+    for (int i = 0; pattern && i < signature->operands; i++) {
+        void *item = i >= signature->inputs ? Py_None
+                     : ours >> i & 1        ? (void *)&Double32DType
+                                            : any;
+        PyTuple_SET_ITEM(pattern, i, Py_NewRef(item));
+    }
     int status = pattern ? PyUFunc_AddPromoter(ufunc, pattern, capsule) : -1;
     Py_XDECREF(capsule), Py_XDECREF(pattern);
     return status;
@@ -131,17 +134,20 @@ int add_promoters(PyObject *ufunc, const struct signature *signature, bool own)
     shapes[shape_count].ufunc = ufunc;
     shapes[shape_count++].signature = signature;
     if (own)
-        return add_promoter(ufunc, signature->operands, 0, promote_to_own_loop);
+        return add_promoter(ufunc, signature, 0, Py_None, promote_to_own_loop);
 
     /* Most specific first, or NumPy finds two of them tied. Each names double32 as an input, so
-     * that no call on builtin types alone can match. */
+     * that no call on builtin types alone can match. The rest are np.dtype: None would tie with the
+     * promoter for all dtypes that numpy-quaddtype adds. */
     unsigned pairs = 0;
     for (int i = 0; i < signature->inputs; i++)
         pairs |= (unsigned)(operand_type(signature, i) == 'P') << i;
     for (int named = signature->inputs; named > 0; named--)
         for (unsigned ours = 1; ours <= pairs; ours++)
             if (__builtin_popcount(ours) == named && (ours & pairs) == ours &&
-                add_promoter(ufunc, signature->operands, ours, promote_to_common) < 0)
+                add_promoter(ufunc, signature, ours, &PyArrayDescr_Type, promote_to_common) < 0)
                 return -1;
-    return 0;
+
+    /* A reduction has no first input, and only None matches that. */
+    return pairs == 3 ? add_promoter(ufunc, signature, 2, Py_None, promote_to_common) : 0;
 }
