@@ -7,6 +7,8 @@ import os
 import timeit
 import tracemalloc
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import numpy as np
 import whole_programs
 from cases import call, elementwise
@@ -26,9 +28,9 @@ ROWS = {
 }
 
 
-def cost(build):
+def cost(build, dtype=double32):
     """Seconds, and the peak of the memory that the call allocates."""
-    action = build(np.dtype(double32))
+    action = build(np.dtype(dtype))
     seconds = min(timeit.repeat(action, number=1, repeat=3))
     tracemalloc.start()
     action()
@@ -45,7 +47,8 @@ def matmul_seconds(threads):
 if __name__ == "__main__":
     two, one = matmul_seconds(2), matmul_seconds(1)  # the rest runs on one thread
     print(f"1024 x 1024 matmul: two threads are {one / two:.2f} times as fast as one")
-    print("| ten times the work | time | memory |\n|---|---:|---:|")
+    print("| ten times the work | time | float64's time | memory |\n|---|---:|---:|---:|")
     for name, (build, small, large) in ROWS.items():
         time, memory = cost(build(large)) / cost(build(small))
-        print(f"| {name} | {time:.1f} | {memory:.1f} |", flush=True)
+        baseline, _ = cost(build(large), float) / cost(build(small), float)
+        print(f"| {name} | {time:.1f} | {baseline:.1f} | {memory:.1f} |", flush=True)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from oracle import everything, words
+from oracle import everything, operands, words
 from programs import C_FILES, ROOT, python, require, run
 from ufunc_table import UFUNCS, arguments_for, as_bytes
 
@@ -60,25 +60,31 @@ def test_x86_without_fma():
 
 
 @pytest.fixture(scope="module")
-def neon(tmp_path_factory):
-    """Runs an operation in the C loops, built for AArch64, and returns the bytes of its outputs."""
+def on_neon(tmp_path_factory):
+    """Runs a program of tests/c on the C loops, built for AArch64, and returns what it writes."""
     compiler, emulator = require("aarch64-linux-gnu-gcc"), require("qemu-aarch64")
     folder = tmp_path_factory.mktemp("neon")
     flags = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-DD32_CONTRACTION_IS_OFF"]
     flags += ["-Wall", "-Wextra", "-Werror", f"-I{d32.get_include()}"]
-    sources = [C_FILES / "run_loops.c", *(ROOT / "csrc" / "loops").glob("*.c")]
+    sources = (ROOT / "csrc" / "loops").glob("*.c")
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda source: run(compiler, *flags, "-c", source, cwd=folder), sources))
-    run(compiler, "-static", *folder.glob("*.o"), "-lm", "-pthread", "-o", folder / "run_loops")
+    linked = [*folder.glob("*.o"), "-static", "-lm", "-pthread"]
+    for program in ("run_loops", "run_reductions"):
+        run(compiler, *flags, C_FILES / f"{program}.c", *linked, "-o", folder / program)
 
-    def run_loops(name, arguments, stride=1):
-        data = b"".join(x.tobytes() for x in arguments)
-        command = [emulator, folder / "run_loops", name, arguments[0].size, stride]
-        output = run(*command, input=data, text=False).stdout
+    def run_program(program, options, inputs):
+        data = b"".join(x.tobytes() for x in inputs)
+        output = run(emulator, folder / program, *options, input=data, text=False).stdout
         assert output.endswith(b"neon")
         return np.frombuffer(output[:-4], np.uint8)
 
-    return run_loops
+    return run_program
+
+
+@pytest.fixture
+def neon(on_neon):
+    return lambda name, x, stride=1: on_neon("run_loops", [name, x[0].size, stride], x)
 
 
 @on_x86
@@ -105,3 +111,13 @@ def test_neon_casts(neon):
     assert neon("from_float64", [doubles]).tobytes() == doubles.astype(d32.double32).tobytes()
     assert neon("from_float32", [singles]).tobytes() == singles.astype(d32.double32).tobytes()
     assert not neon("self_check", [np.ones(20, np.float32)]).any()
+
+
+@on_x86
+@pytest.mark.emulated
+@pytest.mark.parametrize("side", [9, 45])
+def test_neon_reductions(on_neon, side):
+    x = np.exp(operands(1, side * side, -9, -3))
+    matrix = x.reshape(side, side)
+    want = np.array([x.sum(), x.prod(), x.max(), x @ x, *(matrix @ matrix).flat])
+    assert on_neon("run_reductions", [side], [x]).tobytes() == want.tobytes()
