@@ -15,9 +15,10 @@ from tqdm import tqdm
 from worst_errors import search  # isort: split
 
 import accuracy_plot
-from arithmetic_table import OPERATIONS
+from arithmetic_table import OPERATIONS, split_rows
 from function_table import FUNCTIONS
 from oracle import raw, words
+from sum_table import sum_rows
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "accuracy.md"
@@ -50,6 +51,11 @@ def write_row(function, bound, status, worst, pairs):
     PAGE.write_text(page if found else page.replace(marker, f"\n{row}{marker}"))
 
 
+def write_table(name, rows):
+    old = rf"(?<=:\|\n)(\|.*\n)*(?=\n<!-- end of {name} -->)"
+    PAGE.write_text(re.sub(old, "\n".join(rows) + "\n", PAGE.read_text()))
+
+
 def write_comment(function, worst, pairs):
     old = rf"Worst:[^/]*\*/(?=\nD32_FN d32 d32_{function.c_name}\()"
     new = f"Worst: {worst:.3f} ulp48 at " + ",\n *        ".join(pairs) + ". */"
@@ -75,6 +81,8 @@ def main():
         ):
             write_row(*ROWS[index], worst, pairs)
             write_comment(ROWS[index][0], worst, pairs)
+    write_table("split constants", split_rows())
+    write_table("sums", tqdm(sum_rows(), "sums"))
     accuracy_plot.draw(PAGE.with_suffix(".png"))
 
 

@@ -100,3 +100,12 @@ OPERATIONS = [
     operation(kernels.sqrt_dd, "sqrt_dd", ROOTS, root, "", "measured"),
     operation(kernels.sqrt_dd_nearest, "sqrt_dd_nearest", ROOTS, root, "", "measured"),
 ]
+
+
+def split_rows(count=2 * 10**6):
+    """Compares Dekker's product with the exact one, in integers, for each split constant."""
+    a, b = np.random.default_rng(0).integers(2**23, 2**24, (2, count))
+    for s in (11, 12, 13, 14):
+        hi, lo = kernels.two_prod_dekker(a.astype("f4"), b.astype("f4"), 2**s + 1)
+        wrong = np.sum(hi.astype(np.int64) + lo.astype(np.int64) != a * b)
+        yield f"| {2**s + 1} | {24 - s} and {s - 1} | {wrong:,} |"

@@ -21,7 +21,7 @@ D32_FN d32 d32_div_dd(d32 x, d32 y)
 D32_FN d32 d32_inv_dd(d32 y) { return d32_div_dd(d32_of(1.0f), y); }
 
 /* x / y, corrected twice.
- * Error: measured, 3.8 ulp48. */
+ * Error: measured, 3.96 ulp48. */
 D32_FN d32 d32_div_dd_refined(d32 x, d32 y)
 {
     d32 quotient = d32_div_dd(x, y);
@@ -52,8 +52,7 @@ D32_FN d32 d32_drop_noise(d32 quotient, d32w second)
 }
 
 /* x / y, all but correctly rounded.
- * Error: at most 0.2501 ulp48, where the nearest pair has 0.25; docs/accuracy.md has the analysis.
- */
+ * Error: at most 0.2501 ulp48, where the nearest pair has 0.25; see docs/accuracy.md. */
 D32_FN d32 d32_div_dd_nearest(d32 x, d32 y)
 {
     d32_triple quotient = d32_div_triple(x, y, d32w_div(x.hi, y.hi), d32w_div(d32w_one(), y.hi));
