@@ -32,6 +32,22 @@ def neighbour(module):
         return importlib.import_module(module)
 
 
+def opencl_context():
+    cl = neighbour("pyopencl")
+    try:
+        return cl.create_some_context(interactive=False)
+    except (cl.Error, RuntimeError):
+        missing("an OpenCL device")
+
+
+def gl_context():
+    moderngl = neighbour("moderngl")
+    try:
+        return moderngl.create_context(standalone=True, backend="egl", require=430)
+    except Exception:  # it has no narrower class
+        missing("an OpenGL 4.3 driver with EGL")
+
+
 def run(*command, check=True, environment=None, **options):
     options.setdefault("text", True)
     result = subprocess.run(

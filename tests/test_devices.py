@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
 from oracle import operands, raw, words
-from programs import ROOT, missing, neighbour, run
+from programs import ROOT, gl_context, neighbour, opencl_context, run
 
 import double32_dtype as d32
 
@@ -24,11 +24,7 @@ EXACT_DIVISION = "-cl-fp32-correctly-rounded-divide-sqrt"
 @pytest.fixture(scope="module")
 def opencl():
     cl = neighbour("pyopencl")
-    try:
-        context = cl.create_some_context(interactive=False)
-    except (cl.Error, RuntimeError):
-        missing("an OpenCL device")
-    return cl, cl.CommandQueue(context)
+    return cl, cl.CommandQueue(opencl_context())
 
 
 def run_kernel(opencl, kernel, *arguments):
@@ -121,11 +117,7 @@ void main()
 
 @pytest.fixture(scope="module")
 def glsl():
-    moderngl = neighbour("moderngl")
-    try:
-        context = moderngl.create_context(standalone=True, backend="egl", require=430)
-    except Exception:  # it has no narrower class
-        missing("an OpenGL 4.3 driver with EGL")
+    context = gl_context()
 
     def run_shader(expression, arguments, prelude=""):
         source = f"#version 430\n{prelude}\n{d32.device_source('glsl')}{GLSL_MAIN % expression}"

@@ -1,6 +1,6 @@
 """Fuzzes the parser and the formatter against Fraction, guided by the coverage of the C code.
 
-docs/internals.md has the commands that build an instrumented copy and run this.
+fuzz_text.sh builds an instrumented copy and runs this.
 """
 
 import math

@@ -37,15 +37,12 @@ d32w d32w_fma(d32w a, d32w b, d32w c) D32_PRECISE(fma(a, b, c))
 #define D32_SOFTWARE_FMA
 d32w d32w_fma(d32w a, d32w b, d32w c);
 #endif
-    /* clang-format on */
 
-    d32i d32w_bits(d32w a)
-{
-    return floatBitsToInt(a);
-}
+d32i d32w_bits(d32w a) { return floatBitsToInt(a); }
 d32w d32w_from_bits(d32i bits) { return intBitsToFloat(bits); }
 d32w d32w_neg(d32w a) { return intBitsToFloat(floatBitsToInt(a) ^ ~0x7fffffff); }
 d32w d32w_abs(d32w a) { return intBitsToFloat(floatBitsToInt(a) & 0x7fffffff); }
+/* clang-format on */
 
 #include "comparisons.h"
 #include "one_lane.h"
