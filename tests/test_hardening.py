@@ -5,6 +5,7 @@ import gc
 import sys
 import threading
 import tracemalloc
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -52,6 +53,24 @@ def test_any_layout_gives_what_a_plain_copy_does(data, shape):
         assert_same(np.sort(x, None, "stable").astype(double32), np.sort(plain(x), None, "stable"))
         if x.size:
             assert x.argmax() == plain(x).argmax()
+
+
+@pytest.mark.parametrize("shape", [(0,), (0, 5), (5, 0), (0, 0), (2, 0, 3)])
+def test_nothing_is_read_from_an_empty_array(shape):
+    """NumPy runs loops on them too, and a sanitizer sees the read."""
+
+    def result_shapes(x):
+        results = [x.astype(other).astype(x.dtype) for other in "?bqefdgDUO"]
+        results += [x < x.astype(other) for other in "fdg"]
+        results += [f(x) for f in (np.sort, np.argsort, np.cumsum, np.exp, np.copy)]
+        results += [f(x, axis=axis) for f in (np.sum, np.prod) for axis in (None, 0, -1)]
+        results += [x / x, x % x, x * 2, np.vdot(x, x), np.vecdot(x, x), np.inner(x, x)]
+        results += [x @ x.swapaxes(-1, -min(x.ndim, 2)), x.byteswap()]
+        np.empty(1, x.dtype)[:0] = x.ravel()
+        return [np.shape(result) for result in results]
+
+    with warnings.catch_warnings(action="ignore", category=np.exceptions.ComplexWarning):
+        assert result_shapes(np.empty(shape, double32)) == result_shapes(np.empty(shape))
 
 
 @given(st.data(), st.sampled_from([np.subtract, np.multiply]))

@@ -42,7 +42,8 @@ void copy_elements(char *to, npy_intp to_stride, const char *from, npy_intp from
             store_pairs(to + i * to_stride, swapped_if(true, load_pairs(from + i * from_stride)));
     } else if (to_stride == sizeof(d32) && from_stride == sizeof(d32)) {
         memmove(to, from, (size_t)count * sizeof(d32));
-    } else if (to_stride == sizeof(d32) && from_stride == 0) {
+    } else if (to_stride == sizeof(d32) && from_stride == 0 && count > 0) {
+        /* NumPy gives an empty array a stride of zero too, and no element to read. */
         uint64_t bits;
         memcpy(&bits, from, sizeof bits);
         for (npy_intp i = 0; i < count; i++)
