@@ -21,7 +21,7 @@ PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def sections():
-    """The `sh` blocks install the package, and .ci/run runs them."""
+    """The `sh` blocks install the package, so they are left to .ci/run."""
     for page in PAGES:
         for section in re.split(r"^## ", page.read_text(encoding="utf-8"), flags=re.M):
             if blocks := [block for block in BLOCK.findall(section) if block[0] != "sh"]:

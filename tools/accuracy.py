@@ -67,7 +67,7 @@ def write_comment(function, worst, pairs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("names", nargs="*", help="measure these operations alone")
     parser.add_argument("--count", type=int, default=10**7, help="operands for each operation")
     options = parser.parse_args()
     jobs = [
@@ -81,9 +81,10 @@ def main():
         ):
             write_row(*ROWS[index], worst, pairs)
             write_comment(ROWS[index][0], worst, pairs)
-    write_table("split constants", split_rows())
-    write_table("sums", tqdm(sum_rows(), "sums"))
-    accuracy_plot.draw(PAGE.with_suffix(".png"))
+    if not options.names:
+        write_table("split constants", split_rows())
+        write_table("sums", tqdm(sum_rows(), "sums"))
+        accuracy_plot.draw(PAGE.with_suffix(".png"))
 
 
 if __name__ == "__main__":
