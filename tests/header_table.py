@@ -71,6 +71,19 @@ CALLS |= {
     "product": ("d32_add(d32_from_float(x.hi * y.hi), z)", lambda x, y, z: raw(hi(x) * hi(y)) + z),
 }
 
+OPERATOR_CALLS = {
+    "operators": ("-(x + y) * z / +(x - z)", lambda x, y, z: -(x + y) * z / (x - z)),
+    "assignments": ("(((x += y) -= 2) *= 0.5f) /= z", lambda x, y, z: (x + y - 2) * 0.5 / z),
+    "numbers": ("16777217 * x - 1.5f / y", lambda x, y, _: 16777217 * x - 1.5 / y),
+    "comparisons": (
+        "d32_from_float((x < y) + 2 * (x <= 1) + 4 * (0.5f > y) "
+        "+ 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0))",
+        lambda x, y, z: raw(
+            (x < y) + 2 * (x <= 1) + 4 * (y < 0.5) + 8 * (x >= z) + 16 * (x == z) + 32 * (x != 0)
+        ),
+    ),
+}
+
 COUNT = 100_000
 FULL_RANGE = [everything(seed, COUNT) for seed in range(3)]
 

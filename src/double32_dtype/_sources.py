@@ -6,6 +6,8 @@ from pathlib import Path
 
 INCLUDE = Path(__file__).with_name("include")
 
+HEX_FLOAT = re.compile(r"\b(0x[\da-f.]+p-?\d+)f\b")
+
 FILES = {
     "cuda": ["target/cuda.h", "library.h", "operators.h"],
     "opencl": ["target/opencl.h", "library.h"],
@@ -30,7 +32,12 @@ def as_glsl(text: str) -> str:
         return f"uintBitsToFloat(0x{struct.pack('>f', float.fromhex(literal[1])).hex()}u)"
 
     text = re.sub(r"typedef struct (\{.*?\}) (\w+);", r"struct \2 \1;", text, flags=re.S)
-    return re.sub(r"\b(0x[\da-f.]+p-?\d+)f\b", by_bits, text)
+    return HEX_FLOAT.sub(by_bits, text)
+
+
+def as_cuda(text: str) -> str:
+    """NVRTC reads hexadecimal floats only from C++17 on, and its callers may ask for C++11."""
+    return HEX_FLOAT.sub(lambda literal: f"{float.fromhex(literal[1])!r}f", text)
 
 
 def device_source(target: str) -> str:
@@ -41,4 +48,6 @@ def device_source(target: str) -> str:
     if target not in FILES:
         raise ValueError(f"unknown target {target!r}: choose from {', '.join(map(repr, FILES))}")
     text = "\n".join(with_includes(INCLUDE / "double32" / name) for name in FILES[target])
+    if target == "cuda":
+        return as_cuda(text)
     return as_glsl(text) if target == "glsl" else text

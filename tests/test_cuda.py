@@ -1,0 +1,96 @@
+"""The library compiles as CUDA, to strict float32 instructions. Nothing here needs a GPU."""
+
+import ctypes
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from header_table import CALLS, OPERATOR_CALLS, switch
+from programs import ROOT, missing, neighbour, require, run
+
+import double32_dtype as d32
+from double32_dtype import _sources
+
+INCLUDE = f"-I{d32.get_include()}"
+
+# The two that are left out do float arithmetic of their own, which the flags may change.
+LIBRARY_CALLS = {
+    name: row
+    for name, row in (CALLS | OPERATOR_CALLS).items()
+    if name not in ("product", "comparisons")
+}
+KERNEL = (
+    switch(LIBRARY_CALLS)
+    + """
+extern "C" __global__ void run(int which, d32 *x, d32 *y, d32 *z, d32 *out, int *faults, float one)
+{
+    out[threadIdx.x] = apply(which, x[threadIdx.x], y[threadIdx.x], z[threadIdx.x]);
+    *faults = d32_self_check(one);
+}
+"""
+)
+with_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not installed")
+
+
+def assert_strict(ptx):
+    ptx = re.sub(r"//.*", "", ptx)
+    assert "fma.rn.f32" in ptx
+    assert not re.findall(r".*\.(?:f64|ftz|approx|full).*", ptx)
+    # Only an instruction that names its rounding is safe from fusion in the assembler.
+    assert not re.findall(r"\b(?:add|sub|mul|mad)\.f32", ptx)
+
+
+@with_nvcc
+@pytest.mark.parametrize(
+    ("architecture", "flags", "prelude"),
+    [
+        ("sm_80", [], "#include <double32.h>\n"),
+        ("sm_90", ["--use_fast_math"], "#include <double32.h>\n"),
+        ("sm_90", ["--use_fast_math"], d32.device_source("cuda")),
+    ],
+    ids=["header", "header with fast math", "device_source with fast math"],
+)
+def test_cuda_compiles_to_strict_float32(tmp_path, architecture, flags, prelude):
+    (tmp_path / "all.cu").write_text(prelude + KERNEL)
+    options = [f"-arch={architecture}", *flags, "-Werror", "all-warnings", INCLUDE]
+    run("nvcc", *options, "-c", "--keep", "all.cu", cwd=tmp_path)
+    assert_strict((tmp_path / "all.ptx").read_text())
+
+
+@with_nvcc
+def test_the_cuda_check_builds(tmp_path):
+    run(
+        require("make"),
+        "-C",
+        ROOT / "benchmarks",
+        f"BUILD={tmp_path}",
+        "ARCH=sm_90",
+        tmp_path / "cuda",
+    )
+    assert (tmp_path / "cuda").exists()
+
+
+def ptx_by_nvrtc(source, *options):
+    folders = map(Path, neighbour("nvidia").__path__)
+    paths = [path for folder in folders for path in folder.glob("*/lib/libnvrtc.so.*")]
+    nvrtc = ctypes.CDLL(paths[0] if paths else missing("nvidia-cuda-nvrtc"))
+    program, size = ctypes.c_void_p(), ctypes.c_size_t()
+    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), b"all.cu", 0, None, None)
+    array = (ctypes.c_char_p * len(options))(*map(str.encode, options))
+    failed = nvrtc.nvrtcCompileProgram(program, len(options), array)
+    output = "ProgramLog" if failed else "PTX"
+    nvrtc[f"nvrtcGet{output}Size"](program, ctypes.byref(size))
+    text = ctypes.create_string_buffer(size.value)
+    nvrtc[f"nvrtcGet{output}"](program, text)
+    assert not failed, text.value.decode()
+    return text.value.decode()
+
+
+def test_nvrtc_compiles_device_source_as_cpp11(monkeypatch):
+    options = ["-arch=compute_80", "-ftz=true"]
+    ptx = ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++11")
+    assert_strict(ptx)
+    # Its decimal constants are the header's hexadecimal ones.
+    monkeypatch.setattr(_sources, "as_cuda", str)
+    assert ptx == ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++17")
