@@ -26,6 +26,8 @@ static void fill(char *buffer, char type, double least)
             store_pairs(buffer + 8 * i, d32_from_double(v));
         else if (type == 'D')
             memcpy(buffer + 8 * i, &v, 8);
+        else if (type == 'L')
+            memcpy(buffer + 8 * i, &(int64_t){3}, 8);
         else
             store_words(buffer + 4 * i, type == 'I' ? d32w_from_bits(3) : (float)v);
     }
