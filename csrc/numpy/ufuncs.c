@@ -14,9 +14,8 @@ struct sum_state {
 static int run_loop(enum operation op, char *const *data, const npy_intp *strides, npy_intp count,
                     struct sum_state *state)
 {
-    bool is_reduction = count > 0 && strcmp(signatures[op].shape, "PP_P") == 0 &&
-                        data[0] == data[2] && strides[0] == 0 && strides[2] == 0 &&
-                        (count > 1 || strides[1] != 0);
+    bool is_reduction = count > 0 && signatures[op].operands == 3 && data[0] == data[2] &&
+                        strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
     int flags = begin_quiet();
     if (!is_reduction || !reduce(op, data[0], (struct series){data[1], strides[1]}, count,
                                  state ? &state->carry : NULL))
