@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
+import double32_dtype as d32
+
 ROOT = Path(__file__).parents[1]
 C_FILES = ROOT / "tests" / "c"
+INCLUDE = f"-I{d32.get_include()}"
 
 
 def missing(what):

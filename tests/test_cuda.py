@@ -7,12 +7,10 @@ from pathlib import Path
 
 import pytest
 from header_table import CALLS, OPERATOR_CALLS, switch
-from programs import ROOT, missing, neighbour, require, run
+from programs import INCLUDE, ROOT, missing, neighbour, require, run
 
 import double32_dtype as d32
 from double32_dtype import _sources
-
-INCLUDE = f"-I{d32.get_include()}"
 
 # The two that are left out do float arithmetic of their own, which the flags may change.
 LIBRARY_CALLS = {

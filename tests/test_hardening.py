@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, basic_indices
 from oracle import assert_canonical, assert_same, everything, exact, operands, raw, with_exceptions
-from programs import ROOT, require, run
+from programs import INCLUDE, ROOT, require, run
 
 import double32_dtype as d32
 from double32_dtype import double32
@@ -188,7 +188,7 @@ def test_every_operand_of_a_small_format(tmp_path, bits):
         require("cc"),
         "-O2",
         f"-DBITS={bits}",
-        f"-I{d32.get_include()}",
+        INCLUDE,
         source,
         "-lm",
         cwd=tmp_path,

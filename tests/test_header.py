@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, OPERATOR_CALLS, hi, mismatches, switch
 from oracle import raw
-from programs import C_FILES, require, run
+from programs import C_FILES, INCLUDE, require, run
 
 import double32_dtype as d32
 
-INCLUDE = f"-I{d32.get_include()}"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 AGGRESSIVE = ["-O3", "-march=native", "-ffp-contract=fast"]
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from oracle import everything, operands, words
-from programs import C_FILES, ROOT, python, require, run
+from programs import C_FILES, INCLUDE, ROOT, python, require, run
 from ufunc_table import UFUNCS, arguments_for, as_bytes
 
 import double32_dtype as d32
@@ -65,7 +65,7 @@ def on_neon(tmp_path_factory):
     compiler, emulator = require("aarch64-linux-gnu-gcc"), require("qemu-aarch64")
     folder = tmp_path_factory.mktemp("neon")
     flags = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-DD32_CONTRACTION_IS_OFF"]
-    flags += ["-Wall", "-Wextra", "-Werror", f"-I{d32.get_include()}"]
+    flags += ["-Wall", "-Wextra", "-Werror", INCLUDE]
     sources = (ROOT / "csrc" / "loops").glob("*.c")
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda source: run(compiler, *flags, "-c", source, cwd=folder), sources))

@@ -3,12 +3,10 @@
 import sys
 
 import pytest
-from programs import C_FILES, ROOT, missing, python, require, run
+from programs import C_FILES, INCLUDE, ROOT, missing, python, require, run
 
 import double32_dtype as d32
 from double32_dtype import _self_check
-
-INCLUDE = f"-I{d32.get_include()}"
 
 
 def test_self_check_passes_here():

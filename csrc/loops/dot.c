@@ -17,7 +17,6 @@ static struct plan plan_of_dot(const struct dots *dots, ptrdiff_t i)
 {
     return (struct plan){OP_add_dd,
                          OP_mul_dd,
-
                          {dots->x.first + i * dots->x_step, dots->x.stride},
                          {dots->y.first + i * dots->y_step, dots->y.stride}};
 }

@@ -26,9 +26,7 @@ static inline struct series from(struct series x, ptrdiff_t start)
 
 /* The terms are x, or x times y. */
 struct plan {
-    enum operation combine;
-    enum operation multiply;
-
+    enum operation combine, multiply;
     struct series x, y;
 };
 

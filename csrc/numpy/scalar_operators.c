@@ -31,18 +31,18 @@ static PyObject *apply(enum operation op, const char *where, PyObject *left, PyO
     return new_scalar(result);
 }
 
-#define BINARY_OPERATOR(slot, name)                                 \
+#define BINARY_OPERATOR(slot, name, run, operation)                 \
     static PyObject *scalar_##name(PyObject *left, PyObject *right) \
     {                                                               \
         if (is_direct(left) && is_direct(right))                    \
-            return apply(OP_##name, "scalar " #name, left, right);  \
+            return run(operation, "scalar " #name, left, right);    \
         return GENERIC.slot(left, right);                           \
     }
 
-BINARY_OPERATOR(nb_add, add)
-BINARY_OPERATOR(nb_subtract, subtract)
-BINARY_OPERATOR(nb_multiply, multiply)
-BINARY_OPERATOR(nb_true_divide, divide)
+BINARY_OPERATOR(nb_add, add, apply, OP_add)
+BINARY_OPERATOR(nb_subtract, subtract, apply, OP_subtract)
+BINARY_OPERATOR(nb_multiply, multiply, apply, OP_multiply)
+BINARY_OPERATOR(nb_true_divide, divide, apply, OP_divide)
 
 static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus)
 {
@@ -62,16 +62,8 @@ static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObje
     return report_exceptions(where, end_quiet(flags)) < 0 ? NULL : new_scalar(result);
 }
 
-#define DIVISION_OPERATOR(name)                                               \
-    static PyObject *scalar_##name(PyObject *left, PyObject *right)           \
-    {                                                                         \
-        if (is_direct(left) && is_direct(right))                              \
-            return divide_exactly(pair_##name, "scalar " #name, left, right); \
-        return GENERIC.nb_##name(left, right);                                \
-    }
-
-DIVISION_OPERATOR(floor_divide)
-DIVISION_OPERATOR(remainder)
+BINARY_OPERATOR(nb_floor_divide, floor_divide, divide_exactly, pair_floor_divide)
+BINARY_OPERATOR(nb_remainder, remainder, divide_exactly, pair_remainder)
 
 static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
 static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }

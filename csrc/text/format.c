@@ -45,7 +45,6 @@ size_t format_pair(d32 words, char text[TEXT_WIDTH + 1])
     struct decimal decimal;
     shortest_digits(x, &decimal);
     text[0] = '-';
-    return (
-        size_t)(write_decimal(text + d32_signbit(x), &decimal, general_notation(&decimal, 16, 1)) -
-                text);
+    char *end = write_decimal(text + d32_signbit(x), &decimal, general_notation(&decimal, 16, 1));
+    return (size_t)(end - text);
 }

@@ -57,12 +57,12 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
         call = signature.bind(*arguments, **keywords)
         arrays = {k: np.asanyarray(v) for k, v in call.arguments.items() if k in _OPERANDS}
-        call.arguments.update(
-            {k: v.astype(float) for k, v in arrays.items() if v.dtype.type is double32}
-        )
-        if np.result_type(*arrays.values()) != double32:
+        gives_pairs = np.result_type(*arrays.values()) == double32
+        for name, array in arrays.items():
+            if gives_pairs or array.dtype.type is double32:
+                call.arguments[name] = array.astype(float)
+        if not gives_pairs:
             return function(*call.args, **call.kwargs)
-        call.arguments.update({k: np.asanyarray(call.arguments[k], float) for k in arrays})
         if "rcond" in signature.parameters:
             _scale_cutoff(function.__name__, call.arguments)
         return _rounded(function(*call.args, **call.kwargs))

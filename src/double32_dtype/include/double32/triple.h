@@ -16,10 +16,13 @@ D32_FN d32_triple d32_terms(d32w first, d32w second, d32w third)
     return sum;
 }
 
+/* The first two words as a canonical pair. */
+D32_FN d32 d32t_head(d32_triple a) { return d32_fast_two_sum(a.first, a.second); }
+
 /* The sum as two words, with one rounding. They are the nearest pair unless d32_near_tie. */
 D32_FN d32 d32_two_words(d32_triple sum)
 {
-    d32 head = d32_fast_two_sum(sum.first, sum.second); /* exact */
+    d32 head = d32t_head(sum); /* exact */
     return d32_pair(head.hi, d32w_add(head.lo, sum.third));
 }
 
@@ -34,8 +37,8 @@ D32_FN d32m d32_near_tie(d32 x) { return d32w_ne(d32_rival_hi(x), x.hi); }
  * next high word, and keeps the one that leaves less. */
 D32_FN d32 d32_nearest(d32_triple sum)
 {
-    d32 head = d32_fast_two_sum(sum.first, sum.second); /* exact */
-    d32 tail = d32_fast_two_sum(head.lo, sum.third);    /* exact where it matters */
+    d32 head = d32t_head(sum);                       /* exact */
+    d32 tail = d32_fast_two_sum(head.lo, sum.third); /* exact where it matters */
     d32 words = d32_pair(head.hi, tail.hi);
     d32w rival = d32_rival_hi(words);
     d32w left = d32w_add(d32w_sub(tail.hi, d32w_sub(rival, head.hi)), tail.lo);

@@ -26,8 +26,6 @@ D32_FN d32m d32w_isodd(d32w a) { return d32w_signbit(d32w_from_bits(d32i_shl(d32
 /* |a| < limit; false for NaN. */
 D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
 
-D32_FN d32w d32w_copysign(d32w a, d32w sign) { return d32w_orsign(d32w_abs(a), sign); }
-
 /* Both give b when either operand is NaN. */
 D32_FN d32w d32w_min(d32w a, d32w b) { return d32w_select(d32w_lt(a, b), a, b); }
 D32_FN d32w d32w_max(d32w a, d32w b) { return d32w_select(d32w_lt(b, a), a, b); }

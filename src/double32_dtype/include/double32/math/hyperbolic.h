@@ -60,14 +60,12 @@ D32_FN d32 d32_asinh(d32 x)
                       d32_round_odd(x, -0x1.555556p-3f, d32_log_sum(parts)));
 }
 
-/* log1p((x - 1) + sqrt((x - 1)(x + 1))), scaled on the way because x - 1 can be a quantum.
+/* log1p((x - 1) + sqrt((x - 1)(x + 1)))
  * Worst: 0.520 ulp48 at (0x1.0009d6p0, 0x1.5a9814p-25). */
 D32_FN d32 d32_acosh(d32 x)
 {
     d32_triple gap = d32t_tighten(d32t_add_word(d32t_of(x), d32w_of(-1.0f)));
-    d32_triple product =
-        d32t_mul(d32t_times_pow2(gap, d32w_of(0x1p64f)), d32t_add_word(d32t_of(x), d32w_one()));
-    d32_triple excess = d32t_add(gap, d32t_times_pow2(d32t_sqrt(product), d32w_of(0x1p-32f)));
+    d32_triple excess = d32t_add(gap, d32t_leg_from_gap(x, gap));
     d32m large = d32_dwarfs_one(x);
     d32_triple sum = d32t_select(large, d32t_of(x), d32t_add_word(excess, d32w_one()));
     d32 result = d32t_round(d32_log_sum(d32_log1p_reduce(excess, sum, d32_doubling_where(large))));

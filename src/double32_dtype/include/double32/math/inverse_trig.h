@@ -29,14 +29,11 @@ D32_FN d32_triple d32t_angle(d32_triple rise, d32_triple run, d32w side)
     return d32t_add(d32t_times_pow2(d32_pi(), half_turns), d32t_flipsign(octant, direction));
 }
 
-/* sqrt((1 - x)(1 + x)), scaled on the way because 1 - x can be as small as a quantum.
- * Requires: 0 <= x <= 1. */
+/* sqrt((1 - x)(1 + x)). Requires: 0 <= x <= 1. */
 D32_FN d32_triple d32t_other_leg(d32 x)
 {
     d32_triple gap = d32t_tighten(d32t_add_word(d32t_of(d32_neg(x)), d32w_one()));
-    d32_triple product =
-        d32t_mul(d32t_times_pow2(gap, d32w_of(0x1p64f)), d32t_add_word(d32t_of(x), d32w_one()));
-    return d32t_times_pow2(d32t_sqrt(product), d32w_of(0x1p-32f));
+    return d32t_leg_from_gap(x, gap);
 }
 
 /* Worst: 0.523 ulp48 at (0x1.ffe234p-15, 0x1.fffffcp-40). */

@@ -93,9 +93,6 @@ D32_FN d32_triple d32t_square(d32 x)
     return d32_terms(high.hi, middle.hi, d32w_add(d32w_fma(x.lo, x.lo, cross.lo), middle.lo));
 }
 
-/* The first two words as a canonical pair. */
-D32_FN d32 d32t_head(d32_triple a) { return d32_fast_two_sum(a.first, a.second); }
-
 /* The heads divide as pairs do, and the third words enter to first order. */
 D32_FN d32_triple d32t_div(d32_triple a, d32_triple b)
 {
@@ -115,6 +112,14 @@ D32_FN d32_triple d32t_sqrt(d32_triple a)
     d32w third = d32w_fma(a.third, d32w_div(d32w_of(0.5f), head.first), head.third);
     return d32t_select(d32_iszero(x), d32t_of(d32_of(0.0f)),
                        d32_terms(head.first, head.second, third));
+}
+
+/* sqrt(|x^2 - 1|), given gap = |x - 1|. Scaled on the way, because that can be a quantum. */
+D32_FN d32_triple d32t_leg_from_gap(d32 x, d32_triple gap)
+{
+    d32_triple product =
+        d32t_mul(d32t_times_pow2(gap, d32w_of(0x1p64f)), d32t_add_word(d32t_of(x), d32w_one()));
+    return d32t_times_pow2(d32t_sqrt(product), d32w_of(0x1p-32f));
 }
 
 /* x - n * step, to about 2^-71 |x|.

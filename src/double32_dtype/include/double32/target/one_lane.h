@@ -14,7 +14,6 @@ D32_FN d32i d32i_shl(d32i a, int count) { return D32_AS(d32i, D32_AS(d32u, a) <<
 D32_FN d32i d32i_shr(d32i a, int count) { return a >> count; } /* copies the sign bit */
 D32_FN d32i d32i_and(d32i a, d32i b) { return a & b; }
 D32_FN d32i d32i_or(d32i a, d32i b) { return a | b; }
-D32_FN d32i d32i_xor(d32i a, d32i b) { return a ^ b; }
 D32_FN d32m d32i_eq(d32i a, d32i b) { return a == b; }
 D32_FN d32m d32i_lt(d32i a, d32i b) { return a < b; }
 

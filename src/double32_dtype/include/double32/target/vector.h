@@ -41,7 +41,6 @@ D32_FN d32i d32i_shl(d32i a, int count) { return D32_WRAPPING(a, <<, d32i_of(cou
 D32_FN d32i d32i_shr(d32i a, int count) { return (d32i){a.p >> count, a.q >> count}; }
 D32_FN d32i d32i_and(d32i a, d32i b) { return D32_INFIX(d32i, a, &, b); }
 D32_FN d32i d32i_or(d32i a, d32i b) { return D32_INFIX(d32i, a, |, b); }
-D32_FN d32i d32i_xor(d32i a, d32i b) { return D32_INFIX(d32i, a, ^, b); }
 D32_FN d32m d32i_eq(d32i a, d32i b) { return D32_EACH2(d32m, d32r_int_eq, a, b); }
 D32_FN d32m d32i_lt(d32i a, d32i b) { return D32_EACH2(d32m, d32r_int_lt, a, b); }
 
