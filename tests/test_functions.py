@@ -85,8 +85,8 @@ def test_every_result_is_canonical(function):
 
 
 def test_the_constants_are_what_the_script_makes():
-    made = runpy.run_path(ROOT / "tools" / "constants.py")["header_text"]()
-    assert (MATH / "constants.h").read_text() == made
+    made = runpy.run_path(ROOT / "tools" / "constants.py")["headers"]()
+    assert {path.name: path.read_text() for path in MATH.glob("*_constants.h")} == made
 
 
 def test_the_kernels_use_no_double_and_no_libm():

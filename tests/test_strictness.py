@@ -48,7 +48,7 @@ def test_a_changed_mode_is_named_at_import_and_on_request(modes, switch, fault):
 
 UNSEEN_REASSOCIATION = [
     *("-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math"),
-    *("-DD32_STRICT_H", "-DD32_CONTRACTION_IS_OFF"),
+    *("-DD32_TARGET_CPU_STRICT_H", "-DD32_CONTRACTION_IS_OFF"),
 ]
 
 

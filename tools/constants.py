@@ -8,16 +8,23 @@ from pathlib import Path
 import mpmath
 from mpmath import mpf
 
-HEADER = Path(__file__).parents[1] / "src/double32_dtype/include/double32/math/constants.h"
+MATH = Path(__file__).parents[1] / "src/double32_dtype/include/double32/math"
 
-PREAMBLE = """\
-/* Made by tools/constants.py: change that, not this. */
-#ifndef D32_MATH_CONSTANTS_H
-#define D32_MATH_CONSTANTS_H
+HEADER = """\
+/* The constants of {name}.h. Made by tools/constants.py: change that, not this. */
+#ifndef D32_MATH_{upper}_CONSTANTS_H
+#define D32_MATH_{upper}_CONSTANTS_H
+
+#include "../core/triple.h"
+#include "series.h"
 
 /* clang-format off */
+
+{body}
+/* clang-format on */
+
+#endif
 """
-ENDING = "/* clang-format on */\n\n#endif\n"
 
 
 def to_grid(value, grid):
@@ -213,11 +220,25 @@ def atan_constants():
     )
 
 
-def header_text():
+FAMILIES = {
+    "exp": exp_constants,
+    "log": log_constants,
+    "trig": trig_constants,
+    "inverse_trig": atan_constants,
+}
+
+
+def headers():
+    """The text of each header, by its file name."""
     with mpmath.workprec(500):
-        parts = [*exp_constants(), *log_constants(), *trig_constants(), *atan_constants()]
-    return "\n".join([PREAMBLE, *parts, ENDING])
+        return {
+            f"{name}_constants.h": HEADER.format(
+                name=name, upper=name.upper(), body="\n".join(parts())
+            )
+            for name, parts in FAMILIES.items()
+        }
 
 
 if __name__ == "__main__":
-    HEADER.write_text(header_text())
+    for file, text in headers().items():
+        (MATH / file).write_text(text)

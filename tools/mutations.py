@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-HEADERS = "src/double32_dtype/include/double32/"
+HEADERS = "src/double32_dtype/include/double32/core/"
 
 MUTATIONS = {
     "no renormalization in add": (
@@ -20,7 +20,7 @@ MUTATIONS = {
         "return d32_pair(head.hi, d32w_add_aside(low.lo, head.lo));",
     ),
     "no guard for tiny products": (HEADERS + "guards.h", "0x1p-98f", "0.0f"),
-    "no second look at a tie": (HEADERS + "triple.h", "0x1.000002p0f", "0.0f"),
+    "no second look at a tie": (HEADERS + "nearest.h", "0x1.000002p0f", "0.0f"),
     "contraction on": ("setup.py", "-ffp-contract=off", "-ffp-contract=fast"),
 }
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <double32/target/host.h>
+#include <double32/target/cpu/compiler.h>
 
 #define D32_LANES 1
 #define D32_AS(type, value) ((type)(value))
@@ -58,12 +58,7 @@ D32_FN d32w d32w_from_bits(d32i bits) { return (union word){.bits = bits}.value;
 #include <double32/target/comparisons.h>
 #include <double32/target/one_lane.h>
 
-#include <double32/word.h>
-#include <double32/pair.h>
-#include <double32/exact.h>
-#include <double32/triple.h>
-#include <double32/kernels.h>
-#include <double32/quotients.h>
+#include <double32/core/quotients.h>
 
 static long list_pairs(d32 *pairs, float limit)
 {

@@ -5,7 +5,7 @@
 #include "x86_target.h"
 BEGIN_TARGET("avx2,fma")
 
-#include <double32/target/avx2.h>
+#include <double32/target/cpu/avx2.h>
 #include <double32.h>
 
 D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)

@@ -5,7 +5,7 @@
 #include "x86_target.h"
 BEGIN_TARGET("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma")
 
-#include <double32/target/avx512.h>
+#include <double32/target/cpu/avx512.h>
 #include <double32.h>
 
 D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)

@@ -4,7 +4,7 @@
 #ifdef __aarch64__
 #include <string.h>
 
-#include <double32/target/neon.h>
+#include <double32/target/cpu/neon.h>
 #include <double32.h>
 
 D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)

@@ -15,7 +15,7 @@ from ._core import (
     to_words,
 )
 from ._einsum import einsum
-from ._exact import reference, ulp_error
+from ._reference import reference, ulp_error
 from ._self_check import self_check, warn_unless_strict
 from ._sources import device_source, get_include
 

@@ -9,9 +9,9 @@ INCLUDE = Path(__file__).with_name("include")
 HEX_FLOAT = re.compile(r"\b(0x[\da-f.]+p-?\d+)f\b")
 
 FILES = {
-    "cuda": ["target/cuda.h", "library.h", "operators.h"],
-    "opencl": ["target/opencl.h", "library.h"],
-    "glsl": ["target/glsl.h", "library.h"],
+    "cuda": ["target/device/cuda.h", "library.h", "core/operators.h"],
+    "opencl": ["target/device/opencl.h", "library.h"],
+    "glsl": ["target/device/glsl.h", "library.h"],
 }
 
 
@@ -20,10 +20,13 @@ def get_include() -> str:
     return str(INCLUDE)
 
 
-def with_includes(path: Path) -> str:
+def with_includes(path: Path, seen: set[Path]) -> str:
+    if path.resolve() in seen:
+        return ""
+    seen.add(path.resolve())
     text = path.read_text(encoding="utf-8")
     return re.sub(
-        r'^#include "(.*)"$', lambda line: with_includes(path.parent / line[1]), text, flags=re.M
+        r'^#include "(.*)"\n', lambda line: with_includes(path.parent / line[1], seen), text, flags=re.M
     )
 
 
@@ -47,7 +50,8 @@ def device_source(target: str) -> str:
     """
     if target not in FILES:
         raise ValueError(f"unknown target {target!r}: choose from {', '.join(map(repr, FILES))}")
-    text = "\n".join(with_includes(INCLUDE / "double32" / name) for name in FILES[target])
+    seen = {(INCLUDE / "double32/target/target.h").resolve()}
+    text = "\n".join(with_includes(INCLUDE / "double32" / name, seen) for name in FILES[target])
     if target == "cuda":
         return as_cuda(text)
     return as_glsl(text) if target == "glsl" else text

@@ -2,26 +2,19 @@
  *
  * Every kernel is written once, over three types that a target supplies: d32w (float32),
  * d32i (int32) and d32m (a condition). Each is one lane or a vector of lanes; the default
- * target has one. docs/api.md lists the public functions; every other name is private.
+ * target has one. double32/target/contract.h lists what else it supplies.
+ * docs/api.md lists the public functions; every other name is private.
  *
  * In the comments, u = 2^-24, ulp48(v) = 2^(floor(log2|v|) - 47), and a quantum is 2^-149.
  * Operands are canonical: hi is the float32 nearest to hi + lo. */
 #ifndef D32_DOUBLE32_H
 #define D32_DOUBLE32_H
 
-#include "double32/target/host.h"
-
-#if defined(__CUDA_ARCH__)
-#include "double32/target/cuda.h"
-#elif !defined(D32_LANES)
-#include "double32/target/scalar.h"
-#endif
-
 #include "double32/library.h"
-#include "double32/float64.h"
+#include "double32/core/float64.h"
 
 #ifdef __cplusplus
-#include "double32/operators.h"
+#include "double32/core/operators.h"
 #endif
 
 #endif

@@ -2,6 +2,15 @@
 #ifndef D32_MATH_DEGREES_H
 #define D32_MATH_DEGREES_H
 
+#include "../core/convert.h"
+#include "../core/error_free.h"
+#include "../core/pair.h"
+#include "../core/scale.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "results.h"
+#include "trig_constants.h"
+
 D32_COLD d32 d32_times_constant_rare(d32m rare, d32 x, d32_triple factor, d32 product)
 {
     d32 scaled = d32_renormalize(d32t_snap(d32t_mul(d32t_of(d32_significand(x)), factor)));

@@ -2,6 +2,17 @@
 #ifndef D32_MATH_EXP_H
 #define D32_MATH_EXP_H
 
+#include "../core/error_free.h"
+#include "../core/kernels.h"
+#include "../core/nearest.h"
+#include "../core/pair.h"
+#include "../core/scale.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "exp_constants.h"
+#include "results.h"
+#include "series.h"
+
 typedef struct {
     d32i exponent;    /* k */
     d32_triple power; /* 2^(j / 32) */

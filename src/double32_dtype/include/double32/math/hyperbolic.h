@@ -2,6 +2,19 @@
 #ifndef D32_MATH_HYPERBOLIC_H
 #define D32_MATH_HYPERBOLIC_H
 
+#include "../core/compare.h"
+#include "../core/convert.h"
+#include "../core/kernels.h"
+#include "../core/nearest.h"
+#include "../core/pair.h"
+#include "../core/quotients.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "exp.h"
+#include "log.h"
+#include "results.h"
+#include "roots.h"
+
 /* From 40 up, exp(-x) no longer counts. */
 D32_FN d32m d32_is_one_sided(d32 x) { return d32m_not(d32w_below(x.hi, 40.0f)); }
 

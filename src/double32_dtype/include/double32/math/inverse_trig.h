@@ -2,6 +2,19 @@
 #ifndef D32_MATH_INVERSE_TRIG_H
 #define D32_MATH_INVERSE_TRIG_H
 
+#include "../core/compare.h"
+#include "../core/guards.h"
+#include "../core/kernels.h"
+#include "../core/pair.h"
+#include "../core/quotients.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "inverse_trig_constants.h"
+#include "results.h"
+#include "roots.h"
+#include "series.h"
+#include "trig_constants.h"
+
 /* atan(a / b) = atan(c) + atan((a - c b) / (b + c a)), for c = j / 32 near a / b.
  * Requires: 0 <= a <= b, or nearly; b is of moderate size, and a is zero or above 2^-88. */
 D32_FN d32_triple d32t_atan_ratio(d32_triple a, d32_triple b)

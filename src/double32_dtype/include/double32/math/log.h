@@ -3,6 +3,17 @@
 #ifndef D32_MATH_LOG_H
 #define D32_MATH_LOG_H
 
+#include "../core/error_free.h"
+#include "../core/guards.h"
+#include "../core/kernels.h"
+#include "../core/pair.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "exp_constants.h"
+#include "log_constants.h"
+#include "results.h"
+#include "series.h"
+
 typedef struct {
     d32w exponent; /* k */
     d32i interval;

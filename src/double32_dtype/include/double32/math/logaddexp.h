@@ -3,6 +3,17 @@
 #ifndef D32_MATH_LOGADDEXP_H
 #define D32_MATH_LOGADDEXP_H
 
+#include "../core/compare.h"
+#include "../core/guards.h"
+#include "../core/pair.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "exp.h"
+#include "exp_constants.h"
+#include "log.h"
+#include "log_constants.h"
+#include "results.h"
+
 /* -|x - y|. The high words can cancel, and then the low words again. */
 D32_FN d32_triple d32_minus_distance(d32 x, d32 y)
 {

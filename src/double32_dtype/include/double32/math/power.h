@@ -2,6 +2,17 @@
 #ifndef D32_MATH_POWER_H
 #define D32_MATH_POWER_H
 
+#include "../core/compare.h"
+#include "../core/guards.h"
+#include "../core/kernels.h"
+#include "../core/pair.h"
+#include "../core/round.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "exp.h"
+#include "log.h"
+#include "results.h"
+
 /* Requires: x is positive, and both are finite. */
 D32_COLD d32 d32_pow_positive(d32 x, d32 y)
 {

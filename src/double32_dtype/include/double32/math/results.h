@@ -6,6 +6,14 @@
 #ifndef D32_MATH_RESULTS_H
 #define D32_MATH_RESULTS_H
 
+#include "../core/error_free.h"
+#include "../core/guards.h"
+#include "../core/kernels.h"
+#include "../core/nearest.h"
+#include "../core/pair.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+
 D32_FN d32 d32t_round(d32_triple a) { return d32_renormalize(d32_two_words(a)); }
 
 /* Two words, with the low one on a grid of half an ulp48. A low word can be as small as it

@@ -2,6 +2,26 @@
 #ifndef D32_MATH_ROOTS_H
 #define D32_MATH_ROOTS_H
 
+#include "../core/convert.h"
+#include "../core/error_free.h"
+#include "../core/guards.h"
+#include "../core/kernels.h"
+#include "../core/nearest.h"
+#include "../core/pair.h"
+#include "../core/quotients.h"
+#include "../core/scale.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "results.h"
+
+/* sqrt(|x^2 - 1|), given gap = |x - 1|. Scaled on the way, because that can be a quantum. */
+D32_FN d32_triple d32t_leg_from_gap(d32 x, d32_triple gap)
+{
+    d32_triple product =
+        d32t_mul(d32t_times_pow2(gap, d32w_of(0x1p64f)), d32t_add_word(d32t_of(x), d32w_one()));
+    return d32t_times_pow2(d32t_sqrt(product), d32w_of(0x1p-32f));
+}
+
 /* Worst: 0.500 ulp48 at (0x1.fffffcp75, 0x1.000002p28). */
 D32_FN d32 d32_rsqrt(d32 x)
 {

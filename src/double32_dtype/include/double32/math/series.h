@@ -3,13 +3,12 @@
 #ifndef D32_MATH_SERIES_H
 #define D32_MATH_SERIES_H
 
-D32_FN d32 d32t_loose_pair(d32_triple a) { return d32_pair(a.first, d32w_add(a.second, a.third)); }
+#include "../core/error_free.h"
+#include "../core/kernels.h"
+#include "../core/pair.h"
+#include "../core/triple.h"
 
-D32_FN d32 d32_loose_mul(d32 x, d32 y)
-{
-    d32 high = d32_two_prod(x.hi, y.hi);
-    return d32_pair(high.hi, d32w_fma(x.hi, y.lo, d32w_fma(x.lo, y.hi, high.lo)));
-}
+D32_FN d32 d32t_loose_pair(d32_triple a) { return d32_pair(a.first, d32w_add(a.second, a.third)); }
 
 D32_FN d32 d32_loose_square(d32 x)
 {
@@ -52,6 +51,17 @@ D32_FN d32_integer d32_nearest_integer(d32w a, float b)
     n.word = d32w_sub(shifted, shift);
     n.value = d32i_sub(d32w_bits(shifted), d32w_bits(shift));
     return n;
+}
+
+/* x - n * step, to about 2^-71 |x|.
+ * Requires: n is an integer near x / step, so that the first difference is exact. */
+D32_FN d32_triple d32t_reduce(d32_triple x, d32w n, d32_triple step)
+{
+    d32 middle = d32_two_prod(n, step.second);
+    d32 low = d32_two_diff(x.second, middle.hi);
+    d32 head = d32_fast_two_sum(d32w_fnma(n, step.first, x.first), low.hi);
+    d32w thirds = d32w_sub(d32w_fnma(n, step.third, x.third), middle.lo);
+    return d32_terms(head.hi, head.lo, d32w_add(thirds, low.lo));
 }
 
 #endif

@@ -2,6 +2,15 @@
 #ifndef D32_MATH_TRIG_H
 #define D32_MATH_TRIG_H
 
+#include "../core/kernels.h"
+#include "../core/pair.h"
+#include "../core/quotients.h"
+#include "../core/triple.h"
+#include "results.h"
+#include "series.h"
+#include "trig_constants.h"
+#include "trig_reduce.h"
+
 /* sin(steps * pi / 32 + r). Where the table has 1 and 0, this is 1 less a square. */
 D32_FN d32 d32_sine(d32i steps, d32_triple r)
 {

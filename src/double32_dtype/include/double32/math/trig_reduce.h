@@ -3,6 +3,12 @@
 #ifndef D32_MATH_TRIG_REDUCE_H
 #define D32_MATH_TRIG_REDUCE_H
 
+#include "../core/pair.h"
+#include "../core/triple.h"
+#include "../core/word.h"
+#include "series.h"
+#include "trig_constants.h"
+
 typedef struct {
     d32i steps;   /* n, modulo 64 */
     d32_triple r; /* at most 0.54 pi / 32 */

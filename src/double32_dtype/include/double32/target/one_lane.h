@@ -6,12 +6,11 @@ D32_FN d32w d32w_of(float value) { return value; }
 D32_FN d32i d32i_of(int value) { return value; }
 D32_FN d32w d32w_from_int(d32i n) { return D32_AS(d32w, n); }
 
-/* Integers wrap around. */
 D32_FN d32i d32i_add(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) + D32_AS(d32u, b)); }
 D32_FN d32i d32i_sub(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) - D32_AS(d32u, b)); }
 D32_FN d32i d32i_mul(d32i a, d32i b) { return D32_AS(d32i, D32_AS(d32u, a) * D32_AS(d32u, b)); }
 D32_FN d32i d32i_shl(d32i a, int count) { return D32_AS(d32i, D32_AS(d32u, a) << count); }
-D32_FN d32i d32i_shr(d32i a, int count) { return a >> count; } /* copies the sign bit */
+D32_FN d32i d32i_shr(d32i a, int count) { return a >> count; }
 D32_FN d32i d32i_and(d32i a, d32i b) { return a & b; }
 D32_FN d32i d32i_or(d32i a, d32i b) { return a | b; }
 D32_FN d32m d32i_eq(d32i a, d32i b) { return a == b; }
@@ -24,14 +23,11 @@ D32_FN bool d32m_any(d32m a) { return a; }
 
 D32_FN d32w d32w_select(d32m condition, d32w a, d32w b) { return condition ? a : b; }
 
-/* A sum that a vector target may move to another pipe, in kernels that are mostly sums. */
 D32_FN d32w d32w_add_aside(d32w a, d32w b) { return d32w_add(a, b); }
 D32_FN d32w d32w_sub_aside(d32w a, d32w b) { return d32w_sub(a, b); }
 
-/* c - a * b, rounded once. */
 D32_FN d32w d32w_fnma(d32w a, d32w b, d32w c) { return d32w_fma(d32w_neg(a), b, c); }
 
-/* a with its sign bit flipped, or set, where `sign` has its own set. */
 D32_FN d32w d32w_flipsign(d32w a, d32w sign)
 {
     return d32w_from_bits(d32w_bits(a) ^ (d32w_bits(sign) & ~0x7fffffff));
@@ -43,7 +39,6 @@ D32_FN d32w d32w_orsign(d32w a, d32w sign)
 
 D32_FN d32m d32w_isnonfinite(d32w a) { return (d32w_bits(a) & 0x7f800000) == 0x7f800000; }
 
-/* min(|a|, |b|). With a NaN, targets may differ. */
 D32_FN d32w d32w_min_abs(d32w a, d32w b)
 {
     return d32w_lt(d32w_abs(a), d32w_abs(b)) ? d32w_abs(a) : d32w_abs(b);
