@@ -4,9 +4,9 @@ BUILD := ../build/benchmarks
 INCLUDE := ../src/double32_dtype/include
 FLAGS := -std=c11 -O3 -ffp-contract=off -fno-math-errno -DD32_CONTRACTION_IS_OFF -I$(INCLUDE)
 FLAGS += $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure)
-SOURCES := kernels.c plain_double.c $(wildcard ../csrc/loops/*.c)
+VPATH := ../csrc/base ../csrc/paths ../csrc/elementwise
+SOURCES := kernels.c plain_double.c $(wildcard $(VPATH:=/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(notdir $(SOURCES)))
-VPATH := ../csrc/loops
 
 .PHONY: run cuda
 run: $(BUILD)/kernels

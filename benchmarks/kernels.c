@@ -9,8 +9,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "../csrc/loops/loops.h"
-#include "../csrc/loops/one_lane.h"
+#include "../csrc/elementwise/driver.h"
+#include "../csrc/base/number.h"
 #include "plain_double.h"
 
 #define COUNT 16384

@@ -2,7 +2,7 @@
 #ifndef BENCHMARKS_PLAIN_DOUBLE_H
 #define BENCHMARKS_PLAIN_DOUBLE_H
 
-#include "../csrc/loops/loops.h"
+#include "../csrc/paths/path.h"
 
 typedef void plain_loop(const double *restrict x, const double *restrict y, double *restrict out,
                         int count);

@@ -17,6 +17,7 @@ DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
 ALIASES = {"radians": "deg2rad", "degrees": "rad2deg", "float_power": "power"}
 ALIASES |= {"fabs": "absolute", "conjugate": "positive"}
 IN_THE_TABLE = [u for u in UFUNCS if u not in (np.fmod, np.remainder, np.floor_divide, np.divmod)]
+LAYERS = ["base", "paths", "elementwise", "reduce", "matmul"]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
 
 
@@ -66,7 +67,7 @@ def on_neon(tmp_path_factory):
     folder = tmp_path_factory.mktemp("neon")
     flags = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-DD32_CONTRACTION_IS_OFF"]
     flags += ["-Wall", "-Wextra", "-Werror", INCLUDE]
-    sources = (ROOT / "csrc" / "loops").glob("*.c")
+    sources = [file for layer in LAYERS for file in (ROOT / "csrc" / layer).glob("*.c")]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda source: run(compiler, *flags, "-c", source, cwd=folder), sources))
     linked = [*folder.glob("*.o"), "-static", "-lm", "-pthread"]

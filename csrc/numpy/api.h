@@ -17,14 +17,24 @@
 #include <numpy/arrayscalars.h>
 #include <numpy/ufuncobject.h>
 
-#include "../loops/loops.h"
-#include "../loops/one_lane.h"
+#include "../base/number.h"
+#include "../elementwise/driver.h"
 
-/* One binary serves every NumPy from 2.0, whichever headers built it. */
-#define NUMPY_2_4 0x15
-#define NUMPY_2_5 0x16
+/* Our two types. Every part names them; dtype/ and scalar/ define them. */
+extern PyArray_DTypeMeta Double32DType;
+extern PyTypeObject Double32Scalar;
 
-#define UNUSED __attribute__((unused))
+/* NumPy copies the words from directly after the head. */
+typedef struct {
+    PyObject_HEAD
+    d32 words;
+} Double32Object;
+
+static inline bool is_scalar(PyObject *object)
+{
+    return PyObject_TypeCheck(object, &Double32Scalar);
+}
+static inline d32 scalar_words(PyObject *scalar) { return ((Double32Object *)scalar)->words; }
 
 /* The parameters of a strided loop, for ufuncs and casts alike. */
 #define LOOP_PARAMETERS                                                                   \

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "../exact/fixed.h"
+#include "../bigint/fixed.h"
 #include "text.h"
 
 /* Writes n as exactly `width` digits, a multiple of nine. Uses up n. */

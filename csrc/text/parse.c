@@ -1,7 +1,7 @@
 /* Decimal text to the nearest pair, in time linear in its length. */
 #include <float.h>
 
-#include "../exact/fixed.h"
+#include "../bigint/fixed.h"
 #include "text.h"
 
 /* No pair reaches 10^39, and no boundary between two has more than FIXED_POINT decimals. */

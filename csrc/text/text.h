@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "../loops/one_lane.h"
+#include "../base/number.h"
 
 /* Room for the longest shortest text: a sign, 85 digits, a point and an exponent. */
 #define TEXT_WIDTH 96

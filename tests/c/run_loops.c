@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../csrc/loops/loops.h"
+#include "../../csrc/elementwise/driver.h"
 
 int main(int argc, char **argv)
 {

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../../csrc/loops/dot.h"
-#include "../../csrc/loops/matmul.h"
-#include "../../csrc/loops/reduce.h"
+#include "../../csrc/matmul/dot.h"
+#include "../../csrc/matmul/matmul.h"
+#include "../../csrc/reduce/reduce.h"
 
 int main(int argc, char **argv)
 {

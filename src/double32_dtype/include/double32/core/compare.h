@@ -21,6 +21,20 @@ D32_FN d32m d32_le(d32 x, d32 y)
 D32_FN d32m d32_gt(d32 x, d32 y) { return d32_lt(y, x); }
 D32_FN d32m d32_ge(d32 x, d32 y) { return d32_le(y, x); }
 
+/* Any value but zero is true, even NaN. */
+D32_FN d32m d32_logical_and(d32 x, d32 y)
+{
+    return d32m_not(d32m_or(d32_iszero(x), d32_iszero(y)));
+}
+D32_FN d32m d32_logical_or(d32 x, d32 y)
+{
+    return d32m_not(d32m_and(d32_iszero(x), d32_iszero(y)));
+}
+D32_FN d32m d32_logical_xor(d32 x, d32 y)
+{
+    return d32m_and_not(d32_logical_or(x, y), d32_logical_and(x, y));
+}
+
 /* NaN if either is. */
 D32_FN d32 d32_maximum(d32 x, d32 y)
 {

@@ -55,6 +55,7 @@ D32_FN d32 d32_with_plain_zero(d32 x)
     return d32_pair(x.hi, d32w_select(d32w_isnonzero(x.lo), x.lo, d32w_zero()));
 }
 
+D32_FN d32 d32_positive(d32 x) { return x; }
 D32_FN d32 d32_neg(d32 x) { return d32_with_plain_zero(d32_pair(d32w_neg(x.hi), d32w_neg(x.lo))); }
 
 /* x, negated where `sign` has its sign bit set. A zero low word may change sign. */

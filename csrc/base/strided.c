@@ -1,0 +1,48 @@
+#include "strided.h"
+
+#include <string.h>
+
+#include "compiler.h"
+
+static inline void copy_sized(char *to, ptrdiff_t to_stride, const char *from,
+                              ptrdiff_t from_stride, ptrdiff_t count, size_t size)
+{
+    UNROLL(8)
+    for (ptrdiff_t i = 0; i < count; i++)
+        memcpy(to + i * to_stride, from + i * from_stride, size);
+}
+
+void gather(void *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size)
+{
+    if (stride == size) {
+        memcpy(stage, from, (size_t)(count * size));
+        return;
+    }
+    if (size == 4) {
+        copy_sized(stage, 4, from, stride, count, 4);
+        return;
+    }
+    /* Stores are what limits a copy, so each takes two elements. */
+    ptrdiff_t i = 0;
+    UNROLL(4)
+    for (; i + 2 <= count; i += 2) {
+        double first, second;
+        memcpy(&first, from + i * stride, 8);
+        memcpy(&second, from + (i + 1) * stride, 8);
+        double both VECTOR_OF_BYTES(16) = {first, second};
+        memcpy((char *)stage + 8 * i, &both, 16);
+    }
+    copy_sized((char *)stage + 8 * i, 8, from + i * stride, stride, count - i, 8);
+}
+
+void scatter(char *to, ptrdiff_t stride, const void *stage, ptrdiff_t count, ptrdiff_t size)
+{
+    if (stride == size)
+        memcpy(to, stage, (size_t)(count * size));
+    else if (size == 8)
+        copy_sized(to, stride, stage, 8, count, 8);
+    else if (size == 4)
+        copy_sized(to, stride, stage, 4, count, 4);
+    else
+        copy_sized(to, stride, stage, 1, count, 1);
+}

@@ -1,0 +1,28 @@
+/* Strided memory. A stage is a small copy of some of it, with its elements adjacent. */
+#ifndef BASE_STRIDED_H
+#define BASE_STRIDED_H
+
+#include <stddef.h>
+
+#define PAIR ((ptrdiff_t)8) /* the bytes of a pair */
+
+static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
+
+/* Equally spaced pairs. */
+struct series {
+    const char *first;
+    ptrdiff_t stride;
+};
+
+static inline struct series adjacent(const void *pairs) { return (struct series){pairs, PAIR}; }
+
+static inline struct series from(struct series x, ptrdiff_t start)
+{
+    return (struct series){x.first ? x.first + start * x.stride : NULL, x.stride};
+}
+
+/* To a stage and back, for elements of 1, 4 or 8 bytes. */
+void gather(void *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size);
+void scatter(char *to, ptrdiff_t stride, const void *stage, ptrdiff_t count, ptrdiff_t size);
+
+#endif

@@ -1,0 +1,109 @@
+/* Feeds the block loops, which know only whole vectors of adjacent elements. Strided operands,
+ * broadcast ones and the last few elements pass through a small stage on the stack. */
+#include "driver.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+
+#include "../base/exceptions.h"
+#include "../base/strided.h"
+
+#define STAGE_ELEMENTS 512
+
+#define SHAPE_INPUTS(shape) (#shape[1] == '_' ? 1 : #shape[2] == '_' ? 2 : 3)
+#define SIGNATURE(name, shape, ...) {#name, #shape, SHAPE_INPUTS(shape), SHAPE_OPERANDS(shape)},
+const struct signature signatures[OPERATION_COUNT] = {OPERATIONS(SIGNATURE)};
+
+/* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
+static bool reads_own_output(const struct signature *signature, char *const *data,
+                             const ptrdiff_t *strides, ptrdiff_t count)
+{
+    for (int out = signature->inputs; out < signature->operands; out++) {
+        for (int in = 0; in < signature->inputs; in++) {
+            intptr_t lead = (intptr_t)data[in] - (intptr_t)data[out];
+            ptrdiff_t in_span = strides[in] * (count - 1), out_span = strides[out] * (count - 1);
+            bool above = lead + (in_span < 0 ? in_span : 0) >=
+                         (out_span > 0 ? out_span : 0) + operand_size(signature, out);
+            bool below = lead + (in_span > 0 ? in_span : 0) + operand_size(signature, in) <=
+                         (out_span < 0 ? out_span : 0);
+            bool stays_ahead = strides[in] == strides[out] &&
+                               (strides[in] > 0 ? lead >= 0 : strides[in] < 0 && lead <= 0);
+            if (!above && !below && !stays_ahead)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Runs elements [start, start + count): at most a stage of them, unless none needs staging. */
+static void run_span(enum operation op, char *const *data, const ptrdiff_t *strides,
+                     ptrdiff_t start, ptrdiff_t count)
+{
+    const struct signature *signature = &signatures[op];
+    const ptrdiff_t lanes = active_path->lanes, padding = -count & (lanes - 1);
+    alignas(64) char stages[MAX_OPERANDS][STAGE_ELEMENTS * 8];
+    char *at[MAX_OPERANDS];
+    ptrdiff_t steps[MAX_OPERANDS];
+
+    for (int i = 0; i < signature->operands; i++) {
+        const ptrdiff_t size = operand_size(signature, i);
+        char *first = data[i] + start * strides[i];
+        at[i] = strides[i] == size && !padding ? first : stages[i];
+        steps[i] = size * lanes;
+        if (at[i] == first || i >= signature->inputs)
+            continue;
+        if (strides[i] == 0) {
+            gather(stages[i], first, 0, lanes, size);
+            steps[i] = 0;
+        } else {
+            /* Copies of the last element fill the vector, and signal nothing that it does not. */
+            gather(stages[i], first, strides[i], count, size);
+            gather(stages[i] + count * size, first + (count - 1) * strides[i], 0, padding, size);
+        }
+    }
+    active_path->blocks[op](at, steps, (count + padding) / lanes);
+    for (int i = signature->inputs; i < signature->operands; i++)
+        if (at[i] == stages[i])
+            scatter(data[i] + start * strides[i], strides[i], stages[i], count,
+                    operand_size(signature, i));
+}
+
+static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *strides,
+                        ptrdiff_t count)
+{
+    const struct signature *signature = &signatures[op];
+    bool adjacent = true;
+    for (int i = 0; i < signature->operands; i++)
+        adjacent &=
+            strides[i] == operand_size(signature, i) || (strides[i] == 0 && i < signature->inputs);
+
+    ptrdiff_t start = adjacent ? count & -(ptrdiff_t)active_path->lanes : 0;
+    if (start > 0)
+        run_span(op, data, strides, 0, start);
+    for (; start < count; start += STAGE_ELEMENTS)
+        run_span(op, data, strides, start, least(STAGE_ELEMENTS, count - start));
+}
+
+void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
+{
+    if (count < 4 || active_path->lanes == 1 ||
+        reads_own_output(&signatures[op], data, strides, count))
+        active_path->one_lane->blocks[op](data, strides, count);
+    else
+        run_vectors(op, data, strides, count);
+}
+
+void run_operation(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
+{
+    int flags = begin_quiet();
+    run_quietly(op, data, strides, count);
+    end_quiet_and_raise(flags);
+}
+
+int run_once(enum operation op, char *const *data)
+{
+    static const ptrdiff_t no_steps[MAX_OPERANDS];
+    int flags = begin_quiet();
+    active_path->one_lane->blocks[op](data, no_steps, 1);
+    return end_quiet(flags);
+}

@@ -1,0 +1,100 @@
+/* Between pairs and C's other number types. Each rounds once, and none goes through double
+ * unless that is exact. Call these between begin_quiet and end_quiet. */
+#ifndef NUMPY_LAYER_CASTS_NUMBERS_H
+#define NUMPY_LAYER_CASTS_NUMBERS_H
+
+#include <math.h>
+
+#include "../../base/number.h"
+
+static inline d32 pair_from_long_double(long double v)
+{
+    float hi = (float)v;
+    D32_SIGNAL(UNDERFLOW, fabsf(hi) < 0x1p-126f && hi != v);
+    return d32_from_rounded_words(hi, (float)(v - hi));
+}
+
+static inline d32 pair_from_double(double v)
+{
+    d32 x = d32_from_double(v);
+    D32_SIGNAL(UNDERFLOW, fabsf(x.hi) < 0x1p-126f && x.hi != v);
+    return x;
+}
+
+static inline long double pair_to_long_double(d32 x) { return (long double)x.hi - d32_neg(x).lo; }
+
+/* The integer upper * 2^32 + lower, whose nearest float32 is hi. */
+static inline d32 pair_from_halves(float hi, double upper, uint32_t lower)
+{
+    return d32_fast_two_sum(hi, (float)((upper * 0x1p32 - hi) + lower));
+}
+
+static inline d32 pair_from_int64(int64_t n)
+{
+    return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n);
+}
+static inline d32 pair_from_uint64(uint64_t n)
+{
+    return pair_from_halves((float)n, (double)(n >> 32), (uint32_t)n);
+}
+
+/* An integer word modulo 2^64. Requires: |word| <= 2^64. */
+static inline uint64_t wrap_word(float word)
+{
+    uint64_t magnitude = fabsf(word) < 0x1p64f ? (uint64_t)fabsf(word) : 0;
+    return word < 0 ? -magnitude : magnitude;
+}
+
+/* x truncated, modulo 2^64. As for float64, what lies outside [least, limit) is an invalid
+ * operation and gives `least`. */
+static inline uint64_t pair_to_integer(d32 x, float least, float limit)
+{
+    if (fabsf(x.hi) < 0x1p23f) {
+        int32_t whole = (int32_t)x.hi;
+        bool just_short = (float)whole == x.hi && d32w_flipsign(x.lo, x.hi) < 0;
+        return (uint64_t)(int64_t)(whole - (just_short ? (x.hi < 0 ? -1 : 1) : 0));
+    }
+    d32 whole = d32_trunc(x);
+    bool in_range = d32_ge(whole, d32_word(least)) && d32_lt(whole, d32_word(limit));
+    D32_SIGNAL(INVALID, !in_range);
+    return in_range ? wrap_word(whole.hi) + wrap_word(whole.lo) : wrap_word(least);
+}
+
+static inline d32 pair_from_half(uint16_t bits)
+{
+    int32_t magnitude = bits & 0x7fff;
+    float word = magnitude < 0x400    ? (float)magnitude * 0x1p-24f
+                 : magnitude < 0x7c00 ? d32w_from_bits((magnitude << 13) + ((127 - 15) << 23))
+                                      : d32w_from_bits(magnitude << 13 | 0x7f800000);
+    return d32_from_float(bits & 0x8000 ? -word : word);
+}
+
+static inline uint16_t pair_to_half(d32 x)
+{
+    float odd = fabsf(d32_to_odd_hi(x));
+    int sign = d32_signbit(x) << 15;
+    if (!(odd < 65520)) {
+        D32_SIGNAL(OVERFLOW, isfinite(odd));
+        return (uint16_t)(sign | (isnan(odd) ? 0x7e00 : 0x7c00));
+    }
+    int exponent = odd < 0x1p-14f ? -14 : d32w_exponent(odd);
+    float ulps = odd * d32w_pow2(10 - exponent), digits = d32w_rint(ulps);
+    D32_SIGNAL(UNDERFLOW, odd < 0x1p-14f && digits != ulps);
+    return (uint16_t)(sign | (((exponent + 14) << 10) + (int)digits));
+}
+
+static inline d32 pair_from_bfloat16(uint16_t bits)
+{
+    return d32_from_float(d32w_from_bits(d32i_shl(bits, 16)));
+}
+
+static inline uint16_t pair_to_bfloat16(d32 x)
+{
+    uint32_t odd =
+        (uint32_t)d32w_bits(d32_isnan(x) ? d32w_orsign(d32w_nan(), x.hi) : d32_to_odd_hi(x));
+    uint16_t nearest = (uint16_t)((odd + 0x7fff + (odd >> 16 & 1)) >> 16);
+    D32_SIGNAL(OVERFLOW, d32_isfinite(x) && (nearest & 0x7fff) == 0x7f80);
+    return nearest;
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "elements.h"
+
+#include "../../matmul/dot.h"
+#include "../casts/copy.h"
+#include "../casts/from_python.h"
+#include "../casts/numbers.h"
+#include "order.h"
+#include "text_readers.h"
+
+static d32 read_element(PyArray_Descr *descr, const char *element)
+{
+    return swapped_if(descr && PyDataType_ISBYTESWAPPED(descr), load_pairs(element));
+}
+
+/* A Python float, which json and the like accept. Indexing gives a double32 all the same. */
+PyObject *get_element(PyArray_Descr *descr, char *element)
+{
+    return PyFloat_FromDouble(d32_to_double(read_element(descr, element)));
+}
+
+int set_element(PyArray_Descr *descr, PyObject *object, char *element)
+{
+    d32 x;
+    if (pair_from_object(object, &x) < 0)
+        return -1;
+    store_pairs(element, swapped_if(descr && PyDataType_ISBYTESWAPPED(descr), x));
+    return 0;
+}
+
+/* The table's functions get an array, which may be NULL, in place of a descriptor. */
+static PyArray_Descr *descr_of(void *array) { return array ? PyArray_DESCR(array) : NULL; }
+
+static PyObject *getitem(void *element, void *array)
+{
+    return get_element(descr_of(array), element);
+}
+
+static int setitem(PyObject *object, void *element, void *array)
+{
+    return set_element(descr_of(array), object, element);
+}
+
+/* Without a source, it swaps in place. */
+static void copyswapn(void *to, npy_intp to_stride, void *from, npy_intp from_stride,
+                      npy_intp count, int swap, UNUSED void *array)
+{
+    copy_elements(to, to_stride, from ? from : to, from ? from_stride : to_stride, count, swap);
+}
+
+static void copyswap(void *to, void *from, int swap, void *array)
+{
+    copyswapn(to, 0, from, 0, 1, swap, array);
+}
+
+static npy_bool nonzero(void *element, void *array)
+{
+    return !d32_iszero(read_element(descr_of(array), element));
+}
+
+/* Continues the progression that np.arange has started with two elements. */
+static int fill(void *elements, npy_intp count, UNUSED void *array)
+{
+    d32 *pairs = elements;
+    int flags = begin_quiet();
+    d32 step = d32_sub(pairs[1], pairs[0]);
+    for (npy_intp i = 2; i < count; i++)
+        pairs[i] = pair_from_int64(i);
+    char *data[] = {(char *)(pairs + 2), (char *)&step, (char *)pairs, (char *)(pairs + 2)};
+    run_quietly(OP_fma, data, (ptrdiff_t[]){sizeof(d32), 0, 0, sizeof(d32)}, count - 2);
+    end_quiet(flags);
+    return 0;
+}
+
+/* Behind np.dot, np.inner and np.convolve. */
+static void dot(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *out, npy_intp length,
+                UNUSED void *array)
+{
+    int flags = begin_quiet();
+    dot_products((struct dots){
+        .x = {x, x_stride}, .y = {y, y_stride}, .out = out, .length = length, .count = 1});
+    end_quiet_and_raise(flags);
+}
+
+PyArray_ArrFuncs element_functions(void)
+{
+    PyArray_ArrFuncs functions = {
+        .getitem = getitem,
+        .setitem = setitem,
+        .copyswapn = copyswapn,
+        .copyswap = copyswap,
+        .nonzero = nonzero,
+        .compare = compare_elements,
+        .argmax = argmax_elements,
+        .argmin = argmin_elements,
+        .dotfunc = dot,
+        .fill = fill,
+        .fromstr = element_from_string,
+        .scanfunc = element_from_file,
+    };
+    add_sorts(&functions);
+    return functions;
+}

@@ -1,0 +1,43 @@
+/* All that we rely on in NumPy beyond the public API of 2.0. One binary serves every NumPy from
+ * 2.0, whichever headers built it, so it has its own names for the numbers of later ones. */
+#ifndef NUMPY_LAYER_INTERNALS_H
+#define NUMPY_LAYER_INTERNALS_H
+
+#include "api.h"
+
+/* Values of PyArray_RUNTIME_VERSION. */
+enum { NUMPY_2_4 = 0x15, NUMPY_2_5 = 0x16 };
+
+/* NPY_DT_get_constant, from 2.4, and the NPY_CONSTANT_ numbers that it is asked for. */
+enum { SLOT_GET_CONSTANT = 12 };
+enum {
+    CONSTANT_ZERO = 1,
+    CONSTANT_ONE,
+    CONSTANT_LARGEST = 4,
+    CONSTANT_MINUS_LARGEST,
+    CONSTANT_INFINITY,
+    CONSTANT_MINUS_INFINITY,
+    CONSTANT_NAN,
+    CONSTANT_RADIX,
+    CONSTANT_EPS,
+    CONSTANT_SMALLEST_NORMAL,
+    CONSTANT_SMALLEST_SUBNORMAL,
+    CONSTANT_NMANT = 1 << 16,
+    CONSTANT_MINEXP,
+    CONSTANT_MAXEXP,
+    CONSTANT_DECIMAL_DIGITS,
+};
+
+/* NumPy allocates the copies of a descriptor from the size of its class, and a type number makes
+ * it fill in the fields of a legacy one. */
+#define LEGACY_DESCRIPTOR_BYTES sizeof(_PyArray_LegacyDescr)
+
+/* Gives a new descriptor a copy of the dict. */
+int set_metadata(PyArray_Descr *descr, PyObject *metadata);
+
+/* Registers a DType that also has a legacy type number, and the element functions of `prototype`.
+ * Slots that this NumPy does not know are left out. */
+int register_with_type_number(PyArray_DTypeMeta *cls, PyArrayDTypeMeta_Spec spec,
+                              PyArray_DescrProto *prototype);
+
+#endif

@@ -1,0 +1,19 @@
+#ifndef NUMPY_LAYER_UFUNCS_UFUNCS_H
+#define NUMPY_LAYER_UFUNCS_UFUNCS_H
+
+#include "../api.h"
+
+/* Adds the table's loops to NumPy's ufuncs, and makes our own as attributes of the module. */
+int register_ufuncs(PyObject *module);
+
+/* NumPy's ufunc of that name, as a new reference. */
+PyObject *numpy_ufunc(const char *name);
+
+/* Adds a loop of this shape to NumPy's ufunc, and the promoters that lead to it. */
+int extend_numpy_ufunc(const char *name, const struct signature *signature,
+                       PyArrayMethod_StridedLoop *loop);
+
+/* Adds only a loop. */
+int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop);
+
+#endif

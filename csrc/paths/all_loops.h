@@ -1,0 +1,26 @@
+/* Compiles every loop for the target that the including file has set up, with its loads and
+ * stores from base/number.h or lanes.h. */
+#ifndef PATHS_ALL_LOOPS_H
+#define PATHS_ALL_LOOPS_H
+
+#include "block_loops.h"
+#include "fold_loops.h"
+
+#define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
+
+#define PATH(label, one_lane_path)                               \
+    {                                                            \
+        .name = label,                                           \
+        .lanes = D32_LANES,                                      \
+        .one_lane = &one_lane_path,                              \
+        .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
+        .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
+        .dot_fold = dot_fold,                                    \
+        .dot_rows = dot_rows,                                    \
+        .multiply_rows = multiply_rows,                          \
+        .tile_rows = TILE_ROWS,                                  \
+        .tall_tile = multiply_tall_tile,                         \
+        .flat_tile = multiply_flat_tile,                         \
+    }
+
+#endif

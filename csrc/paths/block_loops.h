@@ -1,0 +1,111 @@
+/* One loop for each shape of operation, and from them a block loop for each row of the table. */
+#ifndef PATHS_BLOCK_LOOPS_H
+#define PATHS_BLOCK_LOOPS_H
+
+#include "path.h"
+
+/* Beyond the clamp, every result is zero or infinite. */
+D32_FN d32i load_exponents(const char *from)
+{
+    int32_t clamped[D32_LANES];
+    for (int lane = 0; lane < D32_LANES; lane++) {
+        int64_t n;
+        memcpy(&n, from + lane * sizeof n, sizeof n);
+        clamped[lane] = n < -1000 ? -1000 : n > 1000 ? 1000 : (int32_t)n;
+    }
+    return d32w_bits(load_words((const char *)clamped));
+}
+
+D32_FN void store_ints(char *to, d32i ints) { store_words(to, d32w_from_bits(ints)); }
+
+/* As d32_from_double. */
+D32_FN d32 load_doubles(const char *from)
+{
+    d32 words = load_rounded_words(from, 1);
+    d32m tiny = d32w_below(words.hi, 0x1p-126f);
+    if (d32m_any(tiny))
+        D32_SIGNAL(UNDERFLOW,
+                   d32m_and(tiny, d32w_isnonzero(load_rounded_words(from, 0x1p1000).lo)));
+    return d32_from_rounded_words(words.hi, words.lo);
+}
+
+D32_FN void store_both_words(char *hi, char *lo, d32 x)
+{
+    store_words(hi, x.hi);
+    store_words(lo, x.lo);
+}
+
+D32_FN void store_couple(char *first, char *second, d32_couple results)
+{
+    store_pairs(first, results.first);
+    store_pairs(second, results.second);
+}
+
+D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
+                                        d32_fraction_and_exponent parts)
+{
+    store_pairs(fraction, parts.fraction);
+    store_ints(exponent, parts.exponent);
+}
+
+#define STEP_P_P(f) store_pairs(at[1], f(load_pairs(at[0])))
+#define STEP_P_B(f) store_bools(at[1], f(load_pairs(at[0])))
+#define STEP_P_W(f) store_words(at[1], f(load_pairs(at[0])))
+#define STEP_P_D(f) store_doubles(at[1], f(load_pairs(at[0])))
+#define STEP_P_WW(f) store_both_words(at[1], at[2], f(load_pairs(at[0])))
+#define STEP_P_PI(f) store_fraction_and_exponent(at[1], at[2], f(load_pairs(at[0])))
+#define STEP_P_PP(f) store_couple(at[1], at[2], f(load_pairs(at[0])))
+#define STEP_PP_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
+#define STEP_PP_B(f) store_bools(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
+#define STEP_PI_P(f) store_pairs(at[2], f(load_pairs(at[0]), d32w_bits(load_words(at[1]))))
+#define STEP_PL_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_exponents(at[1])))
+#define STEP_PPP_P(f) store_pairs(at[3], f(load_pairs(at[0]), load_pairs(at[1]), load_pairs(at[2])))
+#define STEP_D_P(f) store_pairs(at[1], f(load_doubles(at[0])))
+#define STEP_W_P(f) store_pairs(at[1], f(load_words(at[0])))
+#define STEP_W_I(f) store_ints(at[1], f(load_words(at[0])))
+#define STEP_WW_P(f) store_pairs(at[2], f(load_words(at[0]), load_words(at[1])))
+#define STEP_WW_WW(f) store_both_words(at[2], at[3], f(load_words(at[0]), load_words(at[1])))
+#define STEP_WWW_WW(f) \
+    store_both_words(at[3], at[4], f(load_words(at[0]), load_words(at[1]), load_words(at[2])))
+
+/* Local copies of the pointers and steps stay in registers across the stores. */
+#define DEFINE_BLOCK(name, shape, kernel, ...)                                             \
+    static void name##_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors) \
+    {                                                                                      \
+        enum { operands = SHAPE_OPERANDS(shape) };                                         \
+        char *at[operands];                                                                \
+        ptrdiff_t step[operands];                                                          \
+        for (int i = 0; i < operands; i++)                                                 \
+            at[i] = data[i], step[i] = steps[i];                                           \
+        for (; vectors > 0; vectors--) {                                                   \
+            STEP_##shape(kernel);                                                          \
+            for (int i = 0; i < operands; i++)                                             \
+                at[i] += step[i];                                                          \
+        }                                                                                  \
+    }
+#define BLOCK_OF_ROW(...) DEFINE_BLOCK(__VA_ARGS__, )
+OPERATIONS(BLOCK_OF_ROW)
+
+/* Every step of a quotient waits for its two float32 divisions, so the vector paths start them
+ * one vector ahead. */
+static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
+{
+    const char *xs = data[0], *ys = data[1];
+    char *out = data[2];
+    const ptrdiff_t x_step = steps[0], y_step = steps[1], out_step = steps[2];
+    d32 x = load_pairs(xs), y = load_pairs(ys);
+    d32w leading = d32w_div(x.hi, y.hi), inverse = d32w_div(d32w_one(), y.hi);
+    for (; vectors > 1; vectors--, out += out_step) {
+        d32 next_x = load_pairs(xs += x_step), next_y = load_pairs(ys += y_step);
+        d32w next_leading = d32w_div(next_x.hi, next_y.hi);
+        d32w next_inverse = d32w_div(d32w_one(), next_y.hi);
+        store_pairs(out, d32_finish_div(x, y, leading, inverse));
+        x = next_x, y = next_y, leading = next_leading, inverse = next_inverse;
+    }
+    divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
+}
+
+#define BLOCK_ENTRY(name, ...) \
+    OP_##name == OP_divide &&D32_LANES > 1 ? divide_ahead_block : name##_block,
+
+#endif
