@@ -9,6 +9,7 @@ import numpy as np
 import whole_programs
 
 import double32_dtype as d32
+from double32_dtype._operations import ufuncs_with
 
 CACHED = 16_384
 LARGE = 8_000_000
@@ -76,18 +77,12 @@ ARITHMETIC = [
 ]
 
 WIDE, UNIT, POSITIVE = (-10, 10), (-1, 1), (0.01, 100)
-DOMAINS = {
-    (WIDE,): "exp exp2 expm1 sin cos tan arctan sinh cosh tanh arcsinh cbrt deg2rad rad2deg",
-    (POSITIVE,): "log log2 log10 log1p",
-    (UNIT,): "arcsin arccos arctanh",
-    ((1, 100),): "arccosh",
-    (WIDE, WIDE): "arctan2 hypot logaddexp logaddexp2",
-    (POSITIVE, WIDE): "power float_power",
-}
+FIRST_RANGES = dict.fromkeys(["log", "log2", "log10", "log1p", "power"], POSITIVE)
+FIRST_RANGES |= dict.fromkeys(["arcsin", "arccos", "arctanh"], UNIT) | {"arccosh": (1, 100)}
 FUNCTIONS = [
-    Case(name, elementwise(getattr(np, name), ranges=ranges), 4)
-    for ranges, names in DOMAINS.items()
-    for name in names.split()
+    Case(name, elementwise(getattr(np, name), ranges=(FIRST_RANGES.get(name, WIDE), WIDE)), 4)
+    for name in ufuncs_with("ELEMENTARY")
+    if hasattr(np, name)
 ]
 
 

@@ -9,6 +9,8 @@
 
 #include <double32.h>
 
+#include "../csrc/paths/operations.h"
+
 constexpr int CHECKED = 1 << 17, TIMED = 1 << 24, THREADS = 256, BLOCKS = 4096, REPEATS = 256;
 
 static void require(cudaError_t status)
@@ -32,28 +34,31 @@ template <typename T> static T *shared_array(int count)
     return array;
 }
 
-/* clang-format off */
-#define FUNCTIONS(UNARY, BINARY, OTHER) \
-    BINARY(add) BINARY(sub) BINARY(mul) BINARY(div) BINARY(add_fast) BINARY(sub_fast) \
-    BINARY(mul_fast) BINARY(atan2) BINARY(hypot) BINARY(pow) BINARY(logaddexp) BINARY(logaddexp2) \
-    BINARY(copysign) BINARY(fmax) BINARY(fmin) BINARY(nextafter) \
-    UNARY(inv) UNARY(sqrt) UNARY(neg) UNARY(abs) UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) \
-    UNARY(exp) UNARY(exp2) UNARY(exp10) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) \
-    UNARY(log1p) UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) \
-    UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(cbrt) UNARY(rsqrt) \
-    UNARY(deg2rad) UNARY(rad2deg) \
-    OTHER(fma, d32_fma(x, y, z)) OTHER(from_words, d32_from_words(x.hi, y.hi)) \
-    OTHER(to_odd_hi, d32_from_float(d32_to_odd_hi(x))) \
-    OTHER(compare, d32_from_float((x < y) + 2 * (x <= y) + 4 * (x == y) + 8 * (x != y)))
-/* clang-format on */
+/* Each row of the table runs on x, y and z, or on what it takes of them, and gives one pair. */
+#define ARGUMENTS_P x
+#define ARGUMENTS_PP x, y
+#define ARGUMENTS_PPP x, y, z
+#define ARGUMENTS_PI x, d32w_exponent(y.hi)
+#define ARGUMENTS_PL ARGUMENTS_PI
+#define ARGUMENTS_W x.hi
+#define ARGUMENTS_WW x.hi, y.hi
+#define ARGUMENTS_WWW x.hi, y.hi, z.hi
+#define ARGUMENTS_D x
 
-#define DEFINE(name, call)                                                             \
-    struct name##_call {                                                               \
-        __host__ __device__ d32 operator()(d32 x, d32 y, d32 z) const { return call; } \
+D32_FN d32 as_pair(d32 x) { return x; }
+D32_FN d32 as_pair(float word) { return d32_word(word); }
+D32_FN d32 as_pair(int n) { return d32_word((float)n); }
+D32_FN d32 as_pair(d32_couple both) { return both.first - both.second; }
+D32_FN d32 as_pair(d32_fraction_and_exponent parts) { return parts.fraction + parts.exponent; }
+
+#define DEFINE(name, in, out, function, ...)                          \
+    struct name##_call {                                              \
+        __host__ __device__ d32 operator()(d32 x, d32 y, d32 z) const \
+        {                                                             \
+            return as_pair(function(ARGUMENTS_##in));                 \
+        }                                                             \
     };
-#define DEFINE_UNARY(name) DEFINE(name, d32_##name(x))
-#define DEFINE_BINARY(name) DEFINE(name, d32_##name(x, y))
-FUNCTIONS(DEFINE_UNARY, DEFINE_BINARY, DEFINE)
+OPERATIONS(DEFINE)
 
 template <typename Call> __global__ void apply(const d32 *operands, d32 *results)
 {
@@ -92,9 +97,10 @@ static bool check_bits()
     int *faults = shared_array<int>(1), wrong = 0;
     self_check<<<1, 1>>>(1, faults);
     finish();
-#define CHECK(name, ...) wrong += differences<name##_call>(#name, operands, results);
-#define CHECK_CALL(name) CHECK(name, )
-    FUNCTIONS(CHECK_CALL, CHECK_CALL, CHECK)
+#define CHECK(name, in, out, function, properties, doc)   \
+    if ((properties) & (IN_NUMPY | IN_PACKAGE | IN_FAST)) \
+        wrong += differences<name##_call>(#name, operands, results);
+    OPERATIONS(CHECK)
     std::printf("self-check faults: %d; results that differ from the host's: %d\n", *faults, wrong);
     return !*faults && !wrong;
 }

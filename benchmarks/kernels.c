@@ -48,7 +48,7 @@ static double measure(enum operation op, plain_loop *plain)
     for (int i = 0; i < signature->operands; i++) {
         strides[i] = plain ? 8 : operand_size(signature, i);
         if (i < signature->inputs)
-            fill(data[i], plain ? 'D' : operand_type(signature, i),
+            fill(data[i], plain ? 'D' : signature->types[i],
                  strcmp(signature->name, "arccosh") ? 0.4 : 1.4);
     }
     double best = INFINITY;

@@ -36,8 +36,8 @@ def larger_term(_, x, y, z):
     return np.maximum(abs(x * y), abs(z))
 
 
-def operation(ufunc, name, samplers, value, bound, status, unit="ulp48", scale=None):
-    return Function(ufunc, name, samplers, value, unit, scale), bound, status
+def operation(ufunc, samplers, value, bound, status, unit="ulp48", scale=None):
+    return Function(ufunc, samplers, value, unit, scale), bound, status
 
 
 def add(_, x, y):
@@ -67,14 +67,13 @@ ROOTS = [sized(-30, 30, False), squares_next_to_ties]
 FMA = [fma_operands(-149, 127), fma_operands(-2, 2)]
 
 OPERATIONS = [
-    operation(np.add, "add", SUMS, add, "3u² / (1 − 4u)", "proven [1]", "u^2"),
-    operation(np.multiply, "mul", PRODUCTS, multiply, "4u²", "proven [2], and below", "u^2"),
-    operation(np.divide, "div", [*PRODUCTS, *WINDOW], divide, "0.26 ulp48", "measured"),
-    operation(np.reciprocal, "inv", [ANY, sized(0, 0)], invert, "0.26 ulp48", "measured"),
-    operation(np.sqrt, "sqrt", [POSITIVE, *ROOTS], root, "0.26 ulp48", "measured"),
+    operation(np.add, SUMS, add, "3u² / (1 − 4u)", "proven [1]", "u^2"),
+    operation(np.multiply, PRODUCTS, multiply, "4u²", "proven [2], and below", "u^2"),
+    operation(np.divide, [*PRODUCTS, *WINDOW], divide, "0.26 ulp48", "measured"),
+    operation(np.reciprocal, [ANY, sized(0, 0)], invert, "0.26 ulp48", "measured"),
+    operation(np.sqrt, [POSITIVE, *ROOTS], root, "0.26 ulp48", "measured"),
     operation(
         d32.fma,
-        "fma",
         FMA,
         lambda m, *xyz: m.fma(*xyz),
         "2u² (1 + 80u) M",
@@ -84,7 +83,6 @@ OPERATIONS = [
     ),
     operation(
         fast.add,
-        "add_fast",
         SUMS,
         add,
         "3u² (1 + 4u) S",
@@ -92,13 +90,13 @@ OPERATIONS = [
         "u^2",
         lambda _, x, y: abs(x) + abs(y),
     ),
-    operation(fast.multiply, "mul_fast", PRODUCTS, multiply, "5u²", "measured", "u^2"),
-    operation(kernels.div_dd, "div_dd", WINDOW, divide, "", "measured"),
-    operation(kernels.div_dd_refined, "div_dd_refined", WINDOW, divide, "", "measured"),
-    operation(kernels.div_dd_nearest, "div_dd_nearest", WINDOW, divide, "", "measured"),
-    operation(kernels.inv_dd, "inv_dd", [sized(-30, 30)], invert, "", "measured"),
-    operation(kernels.sqrt_dd, "sqrt_dd", ROOTS, root, "", "measured"),
-    operation(kernels.sqrt_dd_nearest, "sqrt_dd_nearest", ROOTS, root, "", "measured"),
+    operation(fast.multiply, PRODUCTS, multiply, "5u²", "measured", "u^2"),
+    operation(kernels.div_dd, WINDOW, divide, "", "measured"),
+    operation(kernels.div_dd_refined, WINDOW, divide, "", "measured"),
+    operation(kernels.div_dd_nearest, WINDOW, divide, "", "measured"),
+    operation(kernels.inv_dd, [sized(-30, 30)], invert, "", "measured"),
+    operation(kernels.sqrt_dd, ROOTS, root, "", "measured"),
+    operation(kernels.sqrt_dd_nearest, ROOTS, root, "", "measured"),
 ]
 
 

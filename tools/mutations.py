@@ -42,7 +42,7 @@ def first_failure(file, old, new):
 
         run("setup.py", "build_ext", "--inplace", check=True)
         lines = run(
-            "-m", "pytest", "-x", "tests/test_arithmetic.py", "tests/test_paths.py", check=False
+            "-m", "pytest", "-x", "tests/core", "tests/paths", check=False
         ).stdout.splitlines()
         return next((line.split()[1] for line in lines if line.startswith("FAILED")), None)
 

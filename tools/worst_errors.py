@@ -6,7 +6,7 @@ from pathlib import Path
 import gmpy2
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 from oracle import EDGE, raw, words
 

@@ -10,10 +10,6 @@
 
 #define STAGE_ELEMENTS 512
 
-#define SHAPE_INPUTS(shape) (#shape[1] == '_' ? 1 : #shape[2] == '_' ? 2 : 3)
-#define SIGNATURE(name, shape, ...) {#name, #shape, SHAPE_INPUTS(shape), SHAPE_OPERANDS(shape)},
-const struct signature signatures[OPERATION_COUNT] = {OPERATIONS(SIGNATURE)};
-
 /* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
 static bool reads_own_output(const struct signature *signature, char *const *data,
                              const ptrdiff_t *strides, ptrdiff_t count)

@@ -1,4 +1,4 @@
-/* One loop for each shape of operation, and from them a block loop for each row of the table. */
+/* A block loop for each row of the table, from the loads and stores of its operands. */
 #ifndef PATHS_BLOCK_LOOPS_H
 #define PATHS_BLOCK_LOOPS_H
 
@@ -48,43 +48,41 @@ D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
     store_ints(exponent, parts.exponent);
 }
 
-#define STEP_P_P(f) store_pairs(at[1], f(load_pairs(at[0])))
-#define STEP_P_B(f) store_bools(at[1], f(load_pairs(at[0])))
-#define STEP_P_W(f) store_words(at[1], f(load_pairs(at[0])))
-#define STEP_P_D(f) store_doubles(at[1], f(load_pairs(at[0])))
-#define STEP_P_WW(f) store_both_words(at[1], at[2], f(load_pairs(at[0])))
-#define STEP_P_PI(f) store_fraction_and_exponent(at[1], at[2], f(load_pairs(at[0])))
-#define STEP_P_PP(f) store_couple(at[1], at[2], f(load_pairs(at[0])))
-#define STEP_PP_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
-#define STEP_PP_B(f) store_bools(at[2], f(load_pairs(at[0]), load_pairs(at[1])))
-#define STEP_PI_P(f) store_pairs(at[2], f(load_pairs(at[0]), d32w_bits(load_words(at[1]))))
-#define STEP_PL_P(f) store_pairs(at[2], f(load_pairs(at[0]), load_exponents(at[1])))
-#define STEP_PPP_P(f) store_pairs(at[3], f(load_pairs(at[0]), load_pairs(at[1]), load_pairs(at[2])))
-#define STEP_D_P(f) store_pairs(at[1], f(load_doubles(at[0])))
-#define STEP_W_P(f) store_pairs(at[1], f(load_words(at[0])))
-#define STEP_W_I(f) store_ints(at[1], f(load_words(at[0])))
-#define STEP_WW_P(f) store_pairs(at[2], f(load_words(at[0]), load_words(at[1])))
-#define STEP_WW_WW(f) store_both_words(at[2], at[3], f(load_words(at[0]), load_words(at[1])))
-#define STEP_WWW_WW(f) \
-    store_both_words(at[3], at[4], f(load_words(at[0]), load_words(at[1]), load_words(at[2])))
+#define LOAD_P(at) load_pairs(at[0])
+#define LOAD_PP(at) LOAD_P(at), load_pairs(at[1])
+#define LOAD_PPP(at) LOAD_PP(at), load_pairs(at[2])
+#define LOAD_PI(at) LOAD_P(at), d32w_bits(load_words(at[1]))
+#define LOAD_PL(at) LOAD_P(at), load_exponents(at[1])
+#define LOAD_W(at) load_words(at[0])
+#define LOAD_WW(at) LOAD_W(at), load_words(at[1])
+#define LOAD_WWW(at) LOAD_WW(at), load_words(at[2])
+#define LOAD_D(at) load_doubles(at[0])
+
+#define STORE_P(to, result) store_pairs(to[0], result)
+#define STORE_PP(to, result) store_couple(to[0], to[1], result)
+#define STORE_PI(to, result) store_fraction_and_exponent(to[0], to[1], result)
+#define STORE_W(to, result) store_words(to[0], result)
+#define STORE_WW(to, result) store_both_words(to[0], to[1], result)
+#define STORE_D(to, result) store_doubles(to[0], result)
+#define STORE_I(to, result) store_ints(to[0], result)
+#define STORE_B(to, result) store_bools(to[0], result)
 
 /* Local copies of the pointers and steps stay in registers across the stores. */
-#define DEFINE_BLOCK(name, shape, kernel, ...)                                             \
+#define DEFINE_BLOCK(name, in, out, function, ...)                                         \
     static void name##_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors) \
     {                                                                                      \
-        enum { operands = SHAPE_OPERANDS(shape) };                                         \
-        char *at[operands];                                                                \
+        enum { operands = COUNT_LETTERS(in##out) };                                        \
+        char *at[operands], **results = at + COUNT_LETTERS(in);                            \
         ptrdiff_t step[operands];                                                          \
         for (int i = 0; i < operands; i++)                                                 \
             at[i] = data[i], step[i] = steps[i];                                           \
         for (; vectors > 0; vectors--) {                                                   \
-            STEP_##shape(kernel);                                                          \
+            STORE_##out(results, function(LOAD_##in(at)));                                 \
             for (int i = 0; i < operands; i++)                                             \
                 at[i] += step[i];                                                          \
         }                                                                                  \
     }
-#define BLOCK_OF_ROW(...) DEFINE_BLOCK(__VA_ARGS__, )
-OPERATIONS(BLOCK_OF_ROW)
+OPERATIONS(DEFINE_BLOCK)
 
 /* Every step of a quotient waits for its two float32 divisions, so the vector paths start them
  * one vector ahead. */
@@ -105,7 +103,7 @@ static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdif
     divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
 }
 
-#define BLOCK_ENTRY(name, ...) \
-    OP_##name == OP_divide &&D32_LANES > 1 ? divide_ahead_block : name##_block,
+#define BLOCK_ENTRY(name, in, out, function, properties, doc) \
+    (DIVIDES_AHEAD & (properties)) && D32_LANES > 1 ? divide_ahead_block : name##_block,
 
 #endif

@@ -41,6 +41,11 @@ D32_FN d32 load_in_order(const char *from)
         }                                                                                      \
     }
 
+/* The rows that reduce as a tree of their own kernel. */
+#define FOLDS(X)                    \
+    X(add_dd_fast, d32_add_dd_fast) \
+    X(maximum, d32_maximum) X(minimum, d32_minimum) X(fmax, d32_fmax) X(fmin, d32_fmin)
+
 #define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, ELEMENT, d32, kernel, kernel, d32_positive)
 FOLDS(FOLD_OF_ROW)
 DEFINE_FOLD(add_dd, ELEMENT, d32_triple, d32_start_sum, d32_continue_sum, d32_finish_sum)

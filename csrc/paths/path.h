@@ -6,34 +6,7 @@
 #include <stddef.h>
 
 #include "../base/strided.h"
-#include "operations.h"
-
-#define MAX_OPERANDS 5
-
-#define OPERATION_ID(name, ...) OP_##name,
-enum operation { OPERATIONS(OPERATION_ID) OPERATION_COUNT };
-
-/* Its string has an underscore and a terminator besides the letters. */
-#define SHAPE_OPERANDS(shape) ((int)sizeof(#shape) - 2)
-
-struct signature {
-    const char *name, *shape;
-    int inputs, operands;
-};
-
-extern const struct signature signatures[OPERATION_COUNT];
-
-/* The letter of one operand. */
-static inline char operand_type(const struct signature *signature, int operand)
-{
-    return signature->shape[operand + (operand >= signature->inputs)];
-}
-
-static inline ptrdiff_t operand_size(const struct signature *signature, int operand)
-{
-    char type = operand_type(signature, operand);
-    return type == 'B' ? 1 : type == 'W' || type == 'I' ? 4 : 8;
-}
+#include "signatures.h"
 
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);

@@ -40,35 +40,7 @@ def simd_levels() -> list[_Level]: ...
 def arithmetic_faults() -> int: ...
 def restore_dtype(byteorder: str, metadata: dict[str, Any] | None, /) -> Double32DType: ...
 
-add_dd: np.ufunc
-add_dd_fast: np.ufunc
-canonicalize: np.ufunc
-div_dd: np.ufunc
-div_dd_nearest: np.ufunc
-div_dd_refined: np.ufunc
-exp10: np.ufunc
-fast_add: np.ufunc
-fast_multiply: np.ufunc
-fast_subtract: np.ufunc
-fast_two_sum: np.ufunc
-fma: np.ufunc
-fma_dd: np.ufunc
-from_words: np.ufunc
-inv_dd: np.ufunc
-iscanonical: np.ufunc
-mul_dd: np.ufunc
-mul_dd_fast: np.ufunc
-rsqrt: np.ufunc
-scale2: np.ufunc
-sincos: np.ufunc
-split: np.ufunc
-sqrt_dd: np.ufunc
-sqrt_dd_nearest: np.ufunc
-sub_dd: np.ufunc
-sub_dd_fast: np.ufunc
-to_odd_hi: np.ufunc
-to_words: np.ufunc
-two_diff: np.ufunc
-two_prod: np.ufunc
-two_prod_dekker: np.ufunc
-two_sum: np.ufunc
+operations: list[tuple[np.ufunc, str, str, str, str]]
+
+# The ufuncs of our own that `operations` lists.
+def __getattr__(name: str) -> np.ufunc: ...

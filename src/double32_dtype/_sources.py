@@ -26,7 +26,10 @@ def with_includes(path: Path, seen: set[Path]) -> str:
     seen.add(path.resolve())
     text = path.read_text(encoding="utf-8")
     return re.sub(
-        r'^#include "(.*)"\n', lambda line: with_includes(path.parent / line[1], seen), text, flags=re.M
+        r'^#include "(.*)"\n',
+        lambda line: with_includes(path.parent / line[1], seen),
+        text,
+        flags=re.M,
     )
 
 

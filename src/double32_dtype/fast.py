@@ -4,8 +4,15 @@
 digits. `multiply` is within 5u^2 in place of 4u^2.
 """
 
-from ._core import fast_add as add
-from ._core import fast_multiply as multiply
-from ._core import fast_subtract as subtract
+from typing import TYPE_CHECKING
 
-__all__ = ["add", "multiply", "subtract"]
+from ._operations import ufuncs_with as _ufuncs_with
+
+_UFUNCS = _ufuncs_with("IN_FAST", prefix="fast_")
+globals().update(_UFUNCS)
+__all__ = sorted(_UFUNCS)
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    def __getattr__(name: str) -> np.ufunc: ...

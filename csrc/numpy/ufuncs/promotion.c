@@ -39,7 +39,7 @@ static void fill_operands(const struct signature *signature, PyArray_DTypeMeta *
                           PyArray_DTypeMeta *common, PyArray_DTypeMeta *chosen[])
 {
     for (int i = 0; i < signature->operands; i++) {
-        char letter = operand_type(signature, i);
+        char letter = signature->types[i];
         chosen[i] = fixed[i] ? fixed[i] : letter == 'P' ? common : dtype_of_letter(letter);
         Py_INCREF(chosen[i]);
     }
@@ -48,7 +48,7 @@ static void fill_operands(const struct signature *signature, PyArray_DTypeMeta *
 /* The cast to int64 would wrap a uint64 around, and on NumPy 2.0 truncate a Python float. */
 static int check_exponent(const struct signature *signature, PyArray_DTypeMeta *const given[])
 {
-    if (operand_type(signature, 1) != 'L' || given[1] == &PyArray_PyLongDType ||
+    if (signature->types[1] != 'L' || given[1] == &PyArray_PyLongDType ||
         (given[1]->singleton &&
          PyArray_CanCastTo(given[1]->singleton, PyArray_Int64DType.singleton)))
         return 0;
@@ -71,11 +71,11 @@ static PyArray_DTypeMeta *common_operand_dtype(const struct signature *signature
                                                PyArray_DTypeMeta *const fixed[])
 {
     int first_output = signature->inputs, count = 0;
-    if (fixed[first_output] && operand_type(signature, first_output) == 'P')
+    if (fixed[first_output] && signature->types[first_output] == 'P')
         return (PyArray_DTypeMeta *)Py_NewRef(fixed[first_output]);
     PyArray_DTypeMeta *inputs[MAX_OPERANDS];
     for (int i = 0; i < signature->inputs; i++)
-        if (given[i] && operand_type(signature, i) == 'P') /* a reduction gives no first input */
+        if (given[i] && signature->types[i] == 'P') /* a reduction gives no first input */
             inputs[count++] = given[i];
     return PyArray_PromoteDTypeSequence(count, inputs);
 }
@@ -111,11 +111,11 @@ static int add_promoter(PyObject *ufunc, const struct signature *signature, unsi
     return status;
 }
 
-int add_promoters(PyObject *ufunc, const struct signature *signature, bool own)
+int add_promoters(PyObject *ufunc, const struct signature *signature)
 {
     shapes[shape_count].ufunc = ufunc;
     shapes[shape_count++].signature = signature;
-    if (own)
+    if (!(signature->properties & IN_NUMPY))
         return add_promoter(ufunc, signature, 0, Py_None, promote_to_own_loop);
 
     /* Most specific first, or NumPy finds two of them tied. Each names double32 as an input, so
@@ -123,7 +123,7 @@ int add_promoters(PyObject *ufunc, const struct signature *signature, bool own)
      * promoter for all dtypes that numpy-quaddtype adds. */
     unsigned pairs = 0;
     for (int i = 0; i < signature->inputs; i++)
-        pairs |= (unsigned)(operand_type(signature, i) == 'P') << i;
+        pairs |= (unsigned)(signature->types[i] == 'P') << i;
     for (int named = signature->inputs; named > 0; named--)
         for (unsigned ours = 1; ours <= pairs; ours++)
             if (count_ones(ours) == named && (ours & pairs) == ours &&

@@ -9,6 +9,6 @@ PyArray_DTypeMeta *dtype_of_letter(char letter);
 
 /* Sends mixed calls of a ufunc with this shape to the right loop. A ufunc of our own has only the
  * one, so there every operand is cast to it. */
-int add_promoters(PyObject *ufunc, const struct signature *signature, bool own);
+int add_promoters(PyObject *ufunc, const struct signature *signature);
 
 #endif

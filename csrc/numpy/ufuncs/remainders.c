@@ -35,7 +35,7 @@ static int divmod_loop(LOOP_PARAMETERS)
 
 int register_remainders(void)
 {
-    static const struct signature two_results = {"divmod", "PP_PP", 2, 4};
+    static const struct signature two_results = {"divmod", "PPPP", 2, 4, IN_NUMPY};
     const struct signature *one_result = &signatures[OP_divide];
     return -(extend_numpy_ufunc("fmod", one_result, fmod_loop) < 0 ||
              extend_numpy_ufunc("remainder", one_result, remainder_loop) < 0 ||

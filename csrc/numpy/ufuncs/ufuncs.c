@@ -29,20 +29,20 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
     {                                                                                          \
         return run_loop(OP_##name, data, strides, dimensions[0], (struct sum_state *)auxdata); \
     }
-NUMPY_OPERATIONS(DEFINE_LOOP)
-OWN_OPERATIONS(DEFINE_LOOP)
-DEFINE_LOOP(ldexp_int32, )
+OPERATIONS(DEFINE_LOOP)
 
-#define NUMPY_ROW(name, shape, kernel) {#name, OP_##name, name##_loop, NULL},
-#define ALIAS_ROW(alias, name) {#alias, OP_##name, name##_loop, NULL},
-#define OWN_ROW(name, shape, kernel, doc) {#name, OP_##name, name##_loop, doc},
+/* What NumPy and Python need of a row, besides its signature. */
+#define ROW_OF(name, in, out, function, properties, doc) {name##_loop, #function, #properties, doc},
+static const struct {
+    PyArrayMethod_StridedLoop *loop;
+    const char *function, *properties, *doc;
+} rows[] = {OPERATIONS(ROW_OF)};
 
-static const struct row {
+#define ALIAS_OF(alias, name) {#alias, OP_##name},
+static const struct {
     const char *name;
     enum operation op;
-    PyArrayMethod_StridedLoop *loop;
-    const char *doc; /* NULL if the ufunc is NumPy's */
-} rows[] = {NUMPY_OPERATIONS(NUMPY_ROW) NUMPY_ALIASES(ALIAS_ROW) OWN_OPERATIONS(OWN_ROW)};
+} aliases[] = {ALIASES(ALIAS_OF)};
 
 /* A reduction starts from the ufunc's identity, if it has one. */
 static int get_identity(PyArrayMethod_Context *context, UNUSED npy_bool empty, void *initial)
@@ -79,13 +79,10 @@ static int get_add_loop(UNUSED PyArrayMethod_Context *context, UNUSED int aligne
     return *auxdata ? 0 : (PyErr_NoMemory(), -1);
 }
 
-int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop)
+static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot loop)
 {
     const PyUFuncObject *target = (PyUFuncObject *)ufunc;
-    PyType_Slot slots[] = {
-        {NPY_METH_strided_loop, loop}, {NPY_METH_get_reduction_initial, get_identity}, {0, NULL}};
-    if (loop == add_loop)
-        slots[0] = (PyType_Slot){NPY_METH_get_loop, get_add_loop};
+    PyType_Slot slots[] = {loop, {NPY_METH_get_reduction_initial, get_identity}, {0, NULL}};
     PyArrayMethod_Spec spec = {
         .name = target->name,
         .nin = target->nin,
@@ -98,20 +95,25 @@ int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_Str
     return PyUFunc_AddLoopFromSpec(ufunc, &spec);
 }
 
+int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop)
+{
+    return register_slot(ufunc, dtypes, (PyType_Slot){NPY_METH_strided_loop, loop});
+}
+
 PyObject *numpy_ufunc(const char *name)
 {
     return import_from("numpy._core._multiarray_umath", name);
 }
 
-static PyObject *new_ufunc(PyObject *module, const struct row *row)
+static PyObject *new_ufunc(PyObject *module, enum operation op)
 {
-    const struct signature *signature = &signatures[row->op];
-    int identity = row->op == OP_fast_add        ? PyUFunc_Zero
-                   : row->op == OP_fast_multiply ? PyUFunc_One
-                                                 : PyUFunc_None;
+    const struct signature *signature = &signatures[op];
+    int identity = signature->properties & STARTS_AT_ZERO  ? PyUFunc_Zero
+                   : signature->properties & STARTS_AT_ONE ? PyUFunc_One
+                                                           : PyUFunc_None;
     PyObject *ufunc = PyUFunc_FromFuncAndData(NULL, NULL, NULL, 0, signature->inputs,
                                               signature->operands - signature->inputs, identity,
-                                              signature->name, row->doc, 0);
+                                              signature->name, rows[op].doc, 0);
     if (ufunc && PyModule_AddObjectRef(module, signature->name, ufunc) < 0)
         Py_CLEAR(ufunc);
     /* Or pickle would name the first module that has imported it. NumPy allows this from 2.2. */
@@ -122,44 +124,54 @@ static PyObject *new_ufunc(PyObject *module, const struct row *row)
     return ufunc;
 }
 
-/* Takes over the reference to `ufunc`, which may be NULL after an error. */
 static int add_loop_and_promoters(PyObject *ufunc, const struct signature *signature,
-                                  PyArrayMethod_StridedLoop *loop, bool own)
+                                  PyArrayMethod_StridedLoop *loop)
 {
     PyArray_DTypeMeta *dtypes[MAX_OPERANDS];
     for (int i = 0; i < signature->operands; i++)
-        dtypes[i] = dtype_of_letter(operand_type(signature, i));
-    /* These promote anything to bool by themselves, even strings. */
-    bool is_logical = signature->inputs == 2 && strncmp(signature->name, "logical_", 8) == 0;
-    bool failed = !ufunc || register_loop(ufunc, dtypes, loop) < 0 ||
-                  (!is_logical && add_promoters(ufunc, signature, own) < 0);
-    Py_XDECREF(ufunc);
-    return -failed;
+        dtypes[i] = dtype_of_letter(signature->types[i]);
+    PyType_Slot slot = signature->properties & CARRIES
+                           ? (PyType_Slot){NPY_METH_get_loop, get_add_loop}
+                           : (PyType_Slot){NPY_METH_strided_loop, loop};
+    if (register_slot(ufunc, dtypes, slot) < 0)
+        return -1;
+    return signature->properties & NO_PROMOTERS ? 0 : add_promoters(ufunc, signature);
 }
 
 int extend_numpy_ufunc(const char *name, const struct signature *signature,
                        PyArrayMethod_StridedLoop *loop)
 {
-    return add_loop_and_promoters(numpy_ufunc(name), signature, loop, false);
+    PyObject *ufunc = numpy_ufunc(name);
+    int status = ufunc ? add_loop_and_promoters(ufunc, signature, loop) : -1;
+    Py_XDECREF(ufunc);
+    return status;
 }
 
-static int register_row(PyObject *module, const struct row *row)
+/* Gives the ufunc the row's loop, and lists both for Python. Takes over the reference to `ufunc`,
+ * which may be NULL after an error. */
+static int register_row(PyObject *list, PyObject *ufunc, enum operation op)
 {
-    if (row->doc)
-        return add_loop_and_promoters(new_ufunc(module, row), &signatures[row->op], row->loop,
-                                      true);
-    return extend_numpy_ufunc(row->name, &signatures[row->op], row->loop);
+    const struct signature *signature = &signatures[op];
+    PyObject *entry = Py_BuildValue("Nssss", ufunc, signature->types, rows[op].function,
+                                    rows[op].properties, signature->name);
+    bool failed = !entry || add_loop_and_promoters(ufunc, signature, rows[op].loop) < 0 ||
+                  PyList_Append(list, entry) < 0;
+    Py_XDECREF(entry);
+    return -failed;
 }
 
 int register_ufuncs(PyObject *module)
 {
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(rows); i++)
-        if (register_row(module, &rows[i]) < 0)
-            return -1;
-    PyArray_DTypeMeta *with_int32[] = {dtype_of_letter('P'), dtype_of_letter('I'),
-                                       dtype_of_letter('P')};
-    PyObject *ldexp = numpy_ufunc("ldexp");
-    int status = ldexp ? register_loop(ldexp, with_int32, ldexp_int32_loop) : -1;
-    Py_XDECREF(ldexp);
+    PyObject *list = PyList_New(0);
+    int status = PyModule_AddObjectRef(module, "operations", list);
+    for (int op = 0; op < OPERATION_COUNT && status == 0; op++) {
+        if (signatures[op].properties & IN_NUMPY)
+            status = register_row(list, numpy_ufunc(signatures[op].name), op);
+        else if (rows[op].doc)
+            status = register_row(list, new_ufunc(module, op), op);
+    }
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(aliases) && status == 0; i++)
+        status = register_row(list, numpy_ufunc(aliases[i].name), aliases[i].op);
+    Py_XDECREF(list);
     return status;
 }

@@ -3,7 +3,8 @@
 
 #include "../api.h"
 
-/* Adds the table's loops to NumPy's ufuncs, and makes our own as attributes of the module. */
+/* Adds the table's loops to NumPy's ufuncs, and makes our own as attributes of the module. Its
+ * attribute `operations` lists them all. */
 int register_ufuncs(PyObject *module);
 
 /* NumPy's ufunc of that name, as a new reference. */

@@ -8,15 +8,13 @@ import numpy as np
 import pytest
 from oracle import everything, operands, words
 from programs import C_FILES, INCLUDE, ROOT, python, require, run
-from ufunc_table import UFUNCS, arguments_for, as_bytes
+from ufunc_table import arguments_for, as_bytes
 
 import double32_dtype as d32
 from double32_dtype import _core
+from double32_dtype._operations import OPERATIONS
 
 DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
-ALIASES = {"radians": "deg2rad", "degrees": "rad2deg", "float_power": "power"}
-ALIASES |= {"fabs": "absolute", "conjugate": "positive"}
-IN_THE_TABLE = [u for u in UFUNCS if u not in (np.fmod, np.remainder, np.floor_divide, np.divmod)]
 LAYERS = ["base", "paths", "elementwise", "reduce", "matmul"]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
 
@@ -24,7 +22,9 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates oth
 def digests(level, count):
     check = f"import double32_dtype as d32; assert d32.simd_level() == '{level}'; "
     environment = {"DOUBLE32_SIMD": level}
-    return python(check + DIGESTS.format(count), environment=environment, cwd=ROOT / "tests").stdout
+    return python(
+        check + DIGESTS.format(count), environment=environment, cwd=ROOT / "tests" / "support"
+    ).stdout
 
 
 @pytest.mark.parametrize("level", _core.simd_levels()[:-1])
@@ -55,7 +55,12 @@ def test_x86_without_fma():
     emulator = [require("qemu-x86_64"), "-cpu", "SandyBridge"]
     environment = {"DOUBLE32_SIMD": "", "OPENBLAS_CORETYPE": "SandyBridge"}
     result = run(
-        *emulator, sys.executable, "-c", script, cwd=ROOT / "tests", environment=environment
+        *emulator,
+        sys.executable,
+        "-c",
+        script,
+        cwd=ROOT / "tests" / "support",
+        environment=environment,
     )
     assert result.stdout.splitlines() == digests("scalar", 501).splitlines()
 
@@ -90,16 +95,13 @@ def neon(on_neon):
 
 @on_x86
 @pytest.mark.emulated
-@pytest.mark.parametrize("ufunc", IN_THE_TABLE, ids=lambda ufunc: ufunc.__name__)
+@pytest.mark.parametrize("ufunc", OPERATIONS, ids=lambda ufunc: ufunc.__name__)
 def test_neon(neon, ufunc):
     for count, stride in [(10_003, 1), (1003, 3)]:
         arguments = arguments_for(ufunc, count)
         with np.errstate(all="ignore"):
             want = as_bytes(ufunc, ufunc(*arguments))
-        assert (
-            as_bytes(ufunc, neon(ALIASES.get(ufunc.__name__, ufunc.__name__), arguments, stride))
-            == want
-        )
+        assert as_bytes(ufunc, neon(OPERATIONS[ufunc].name, arguments, stride)) == want
 
 
 @on_x86

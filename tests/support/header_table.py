@@ -4,21 +4,21 @@ A call reads the pairs x, y and z and gives a pair, so that one driver serves ev
 """
 
 import numpy as np
-from function_table import FUNCTIONS
 from oracle import everything, raw, show, words
 
 import double32_dtype as d32
-from double32_dtype import fast, kernels
+from double32_dtype import kernels
+from double32_dtype._operations import OPERATIONS
 
-UNARY = {"inv": np.reciprocal, "sqrt": np.sqrt, "neg": np.negative, "abs": np.absolute}
-UNARY |= {name: getattr(np, name) for name in ("floor", "ceil", "trunc", "rint")}
-BINARY = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide}
-BINARY |= {"add_fast": fast.add, "sub_fast": fast.subtract, "mul_fast": fast.multiply}
-BINARY |= {name: getattr(np, name) for name in ("copysign", "fmax", "fmin", "nextafter")}
-PLAIN = UNARY | BINARY | {"fma": d32.fma} | {f.c_name: f.ufunc for f in FUNCTIONS}
-PREDICATES = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
-PREDICATES |= {"gt": np.greater, "ge": np.greater_equal}
-PREDICATES |= {name: getattr(np, name) for name in ("isnan", "isinf", "isfinite", "signbit")}
+GUARDED = [row for row in OPERATIONS.values() if "IN_KERNELS" not in row.properties]
+
+
+def taking_pairs(output):
+    rows = [row for row in GUARDED if set(row.inputs) == {"P"} and row.outputs == output]
+    return {row.function.removeprefix("d32_"): row.ufunc for row in reversed(rows)}
+
+
+PLAIN, PREDICATES = taking_pairs("P"), taking_pairs("B")
 
 
 def call(name, ufunc):

@@ -44,7 +44,7 @@ assert (x + np.ones(3)).dtype == float
 assert x.sum().dtype == (x @ np.ones(3, "f4")).dtype == pair
 assert np.ones(3, "f4").sum(dtype=pair).dtype == pair
 """,
-        cwd=ROOT / "tests",
+        cwd=ROOT / "tests" / "support",
     )
 
 

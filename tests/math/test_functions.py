@@ -28,6 +28,7 @@ from programs import ROOT
 
 import double32_dtype as d32
 from double32_dtype import double32
+from double32_dtype._operations import ufuncs_with
 
 MATH = Path(d32.get_include()) / "double32" / "math"
 HEADERS = "".join(path.read_text() for path in MATH.glob("*.h"))
@@ -84,6 +85,10 @@ def test_every_result_is_canonical(function):
         )
 
 
+def test_every_elementary_function_has_its_test_ranges():
+    assert {function.ufunc.__name__ for function in FUNCTIONS} == set(ufuncs_with("ELEMENTARY"))
+
+
 def test_the_constants_are_what_the_script_makes():
     made = runpy.run_path(ROOT / "tools" / "constants.py")["headers"]()
     assert {path.name: path.read_text() for path in MATH.glob("*_constants.h")} == made
@@ -91,7 +96,7 @@ def test_the_constants_are_what_the_script_makes():
 
 def test_the_kernels_use_no_double_and_no_libm():
     code = re.sub(r"/\*.*?\*/", "", HEADERS, flags=re.S)
-    assert not re.search(r"\bdouble\b|\blong\b|#include", code)
+    assert not re.search(r"\bdouble\b|\blong\b|#include <", code)
     assert not re.search(r"\b(?!d32|D32|if\b|for\b|return\b)[a-zA-Z_]\w*\(", code)
 
 

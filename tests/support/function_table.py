@@ -11,6 +11,7 @@ from oracle import close_to, negated, operands, raw, with_low_words, words
 
 import double32_dtype as d32
 from double32_dtype import double32
+from double32_dtype._operations import OPERATIONS
 
 
 def sized(least, most, signed=True):
@@ -127,11 +128,14 @@ def largest(result, x, y):
 @dataclass
 class Function:
     ufunc: np.ufunc
-    c_name: str
     samplers: list
     value: Callable | None = None  # of (library, *operands), if the library has no `c_name`
     unit: str = "ulp48"  # or "u^2"
     scale: Callable | None = None  # of (|result|, *operands), if the error is not relative
+
+    @property
+    def c_name(self):
+        return OPERATIONS[self.ufunc].function.removeprefix("d32_")
 
     def exact(self, library, *arguments):
         if self.value:
@@ -140,57 +144,49 @@ class Function:
 
 
 FUNCTIONS = [
-    Function(np.exp, "exp", exponential(1)),
-    Function(np.exp2, "exp2", exponential(np.log(2)), lambda _, x: 2**x),
-    Function(d32.exp10, "exp10", exponential(np.log(10)), lambda _, x: 10**x),
-    Function(np.expm1, "expm1", [*exponential(1), uniform(-0.1, 0.1)]),
-    Function(np.log, "log", LOGARITHM),
-    Function(np.log2, "log2", LOGARITHM, lambda m, x: m.log(x) / m.log(2)),
-    Function(np.log10, "log10", LOGARITHM),
-    Function(
-        np.log1p, "log1p", [POSITIVE, *UNIT, uniform(-0.05, 0.05), near([*LOG_SEAMS - 1, 2**-8])]
-    ),
-    Function(np.sin, "sin", CIRCULAR),
-    Function(np.cos, "cos", CIRCULAR),
-    Function(np.tan, "tan", CIRCULAR),
-    Function(np.arcsin, "asin", ARC),
-    Function(np.arccos, "acos", ARC),
+    Function(np.exp, exponential(1)),
+    Function(np.exp2, exponential(np.log(2)), lambda _, x: 2**x),
+    Function(d32.exp10, exponential(np.log(10)), lambda _, x: 10**x),
+    Function(np.expm1, [*exponential(1), uniform(-0.1, 0.1)]),
+    Function(np.log, LOGARITHM),
+    Function(np.log2, LOGARITHM, lambda m, x: m.log(x) / m.log(2)),
+    Function(np.log10, LOGARITHM),
+    Function(np.log1p, [POSITIVE, *UNIT, uniform(-0.05, 0.05), near([*LOG_SEAMS - 1, 2**-8])]),
+    Function(np.sin, CIRCULAR),
+    Function(np.cos, CIRCULAR),
+    Function(np.tan, CIRCULAR),
+    Function(np.arcsin, ARC),
+    Function(np.arccos, ARC),
     Function(
         np.arctan,
-        "atan",
         [ANY, MODERATE, uniform(-2, 2), near([*ATAN_SEAMS, *1 / ATAN_SEAMS]), ODD_SEAM],
     ),
-    Function(np.arctan2, "atan2", [*PLANE, with_ratio(near(ATAN_SEAMS))]),
-    Function(np.sinh, "sinh", HYPERBOLIC),
-    Function(np.cosh, "cosh", HYPERBOLIC),
-    Function(np.tanh, "tanh", [*HYPERBOLIC, ANY]),
-    Function(np.arcsinh, "asinh", [ANY, MODERATE, uniform(-0.1, 0.1), near([2**27]), ODD_SEAM]),
+    Function(np.arctan2, [*PLANE, with_ratio(near(ATAN_SEAMS))]),
+    Function(np.sinh, HYPERBOLIC),
+    Function(np.cosh, HYPERBOLIC),
+    Function(np.tanh, [*HYPERBOLIC, ANY]),
+    Function(np.arcsinh, [ANY, MODERATE, uniform(-0.1, 0.1), near([2**27]), ODD_SEAM]),
     Function(
         np.arccosh,
-        "acosh",
         [sized(0, 127, False), uniform(1, 3), uniform(1, 1.001), near([1, 1, 2**27])],
     ),
-    Function(np.arctanh, "atanh", [*UNIT, uniform(-0.05, 0.05)]),
-    Function(np.cbrt, "cbrt", [ANY, uniform(1, 8)], lambda m, x: m.cbrt(abs(x)) * m.sign(x)),
-    Function(d32.rsqrt, "rsqrt", [POSITIVE, uniform(1, 4)], lambda m, x: 1 / m.sqrt(x)),
-    Function(np.hypot, "hypot", [*PLANE, alike(126, 127)]),
-    Function(
-        np.power, "pow", [*map(spanning_the_range, LOGARITHM), whole_powers], lambda _, x, y: x**y
-    ),
+    Function(np.arctanh, [*UNIT, uniform(-0.05, 0.05)]),
+    Function(np.cbrt, [ANY, uniform(1, 8)], lambda m, x: m.cbrt(abs(x)) * m.sign(x)),
+    Function(d32.rsqrt, [POSITIVE, uniform(1, 4)], lambda m, x: 1 / m.sqrt(x)),
+    Function(np.hypot, [*PLANE, alike(126, 127)]),
+    Function(np.power, [*map(spanning_the_range, LOGARITHM), whole_powers], lambda _, x, y: x**y),
     Function(
         np.logaddexp,
-        "logaddexp",
         LOG_SUM,
         lambda m, x, y: log_of_sum(m.exp, m.log1p, x, y),
         scale=largest,
     ),
     Function(
         np.logaddexp2,
-        "logaddexp2",
         LOG_SUM,
         lambda m, x, y: log_of_sum(lambda d: 2**d, lambda t: m.log1p(t) / m.log(2), x, y),
         scale=largest,
     ),
-    Function(np.deg2rad, "deg2rad", [ANY, uniform(0, 360)], lambda m, x: m.radians(x)),
-    Function(np.rad2deg, "rad2deg", [ANY, uniform(0, 7)], lambda m, x: m.degrees(x)),
+    Function(np.deg2rad, [ANY, uniform(0, 360)], lambda m, x: m.radians(x)),
+    Function(np.rad2deg, [ANY, uniform(0, 7)], lambda m, x: m.degrees(x)),
 ]

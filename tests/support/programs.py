@@ -12,7 +12,7 @@ import pytest
 
 import double32_dtype as d32
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 C_FILES = ROOT / "tests" / "c"
 INCLUDE = f"-I{d32.get_include()}"
 

@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 from oracle import SPECIAL_WORDS, raw, with_exceptions, words
-from ufunc_table import UFUNCS, WORD_INPUTS, as_bytes
+from ufunc_table import UFUNCS, as_bytes, typed_for
 
 from double32_dtype import double32, fast
 
@@ -52,11 +52,7 @@ def line(name, data, exceptions=()):
 def elementwise():
     pairs = [mixed(label) for label in "xyz"]
     for ufunc in UFUNCS:
-        arguments = pairs[: ufunc.nin]
-        if ufunc.__name__ in WORD_INPUTS:
-            arguments = [words(x)[0].copy() for x in arguments]
-        if ufunc.__name__ in ("scale2", "ldexp"):
-            arguments[1] = noise("n", COUNT) % 600 - 300
+        arguments = typed_for(ufunc, pairs, noise("n", COUNT) % 600 - 300)
         results, exceptions = with_exceptions(ufunc, *arguments)
         yield line(ufunc.__name__, as_bytes(ufunc, results), exceptions)
 

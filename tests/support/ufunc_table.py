@@ -6,25 +6,21 @@ import numpy as np
 from oracle import everything, operands, with_exceptions, words
 
 from double32_dtype import _core, double32, fast, kernels
+from double32_dtype._operations import OPERATIONS
 
-WORD_INPUTS = {
-    "from_words",
-    "two_sum",
-    "fast_two_sum",
-    "two_diff",
-    "two_prod",
-    "split",
-    "two_prod_dekker",
-}
+
+def typed_for(ufunc, pairs, integers):
+    """The ufunc's operands: of the pairs, their high words, or the integers, as its row says."""
+    letters = OPERATIONS[ufunc].inputs if ufunc in OPERATIONS else "P" * ufunc.nin
+    return [
+        {"P": x, "W": words(x)[0].copy(), "L": integers}[letter]
+        for letter, x in zip(letters, pairs, strict=False)
+    ]
 
 
 def arguments_for(ufunc, count):
-    arguments = [everything(seed, count) for seed in range(ufunc.nin)]
-    if ufunc.__name__ in WORD_INPUTS:
-        return [words(x)[0].copy() for x in arguments]
-    if ufunc.__name__ in ("scale2", "ldexp"):
-        arguments[1] = np.random.default_rng(1).integers(-300, 300, count)
-    return arguments
+    pairs = [everything(seed, count) for seed in range(ufunc.nin)]
+    return typed_for(ufunc, pairs, np.random.default_rng(1).integers(-300, 300, count))
 
 
 def has_loop(ufunc):

@@ -12,7 +12,7 @@ from programs import python
 import double32_dtype as d32
 from double32_dtype import double32
 
-STORED = Path(__file__).with_name("stored")
+STORED = Path(__file__).parents[1] / "stored"
 NATIVE = np.dtype(double32)
 SWAPPED = NATIVE.newbyteorder()
 RECORD = np.dtype([("id", "u1"), ("value", NATIVE), ("others", SWAPPED, 2)])
