@@ -16,6 +16,9 @@
 /* No load or store moves across this. */
 #define KEEP_ORDER() __asm__ volatile("" ::: "memory")
 
+/* Asks for memory in the second-level cache. Any address is safe. */
+#define PREFETCH(address) __builtin_prefetch(address, 0, 2)
+
 /* Both x86 vectors are in registers here, so each is loaded once, and in order. */
 #define HOLD_IN_REGISTERS(a, b) __asm__ volatile("" : "+v"(a), "+v"(b))
 

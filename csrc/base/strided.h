@@ -8,6 +8,8 @@
 
 static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 
+static inline ptrdiff_t parts(ptrdiff_t count, ptrdiff_t size) { return (count + size - 1) / size; }
+
 /* Equally spaced pairs. */
 struct series {
     const char *first;
@@ -18,7 +20,7 @@ static inline struct series adjacent(const void *pairs) { return (struct series)
 
 static inline struct series from(struct series x, ptrdiff_t start)
 {
-    return (struct series){x.first ? x.first + start * x.stride : NULL, x.stride};
+    return (struct series){x.first + start * x.stride, x.stride};
 }
 
 /* To a stage and back, for elements of 1, 4 or 8 bytes. */

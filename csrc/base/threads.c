@@ -3,28 +3,17 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#define MOST_THREADS 64
-
-static long usable_processors(void)
+long usable_processors(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable) == 0)
         return CPU_COUNT(&usable);
 #endif
-    return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-int allowed_threads(void)
-{
-    const char *setting = getenv("OMP_NUM_THREADS");
-    long count = setting ? strtol(setting, NULL, 10) : 0;
-    if (count < 1)
-        count = usable_processors();
-    return count < 1 ? 1 : count > MOST_THREADS ? MOST_THREADS : (int)count;
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? online : 1;
 }
 
 struct worker {

@@ -8,7 +8,7 @@
 #include "../base/exceptions.h"
 #include "../base/strided.h"
 
-#define STAGE_ELEMENTS 512
+#define STAGE_ELEMENTS 256
 
 /* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
 static bool reads_own_output(const struct signature *signature, char *const *data,

@@ -2,74 +2,150 @@
 
 #include <stdalign.h>
 
-#include "../base/strided.h"
+#include "nonfinite.h"
 
-d32 guarded_dot(struct series x, struct series y, ptrdiff_t length)
+#define BATCH 16     /* the leaves whose runs are joined together, so as to fill the vectors */
+#define FEW_TERMS 16 /* up to here, it is quicker to give each dot a lane than each run */
+#define DOT_SCALE 88 /* with each factor over 2^88, 2^47 terms have a finite sum */
+
+/* The factors of a leaf where they lie if they can be used so, or else a copy. */
+static const char *as_adjacent(struct series x, ptrdiff_t count, bool scaled_down, d32 stage[LEAF])
 {
-    for (ptrdiff_t i = 0; i < length; i++)
-        if (d32_either_nan(load_pairs(from(x, i).first), load_pairs(from(y, i).first)))
-            return d32_word(d32w_nan());
-    return total(&(struct plan){.combine = OP_add, .multiply = OP_multiply, .x = x, .y = y},
-                 length);
+    if (x.stride == PAIR && !scaled_down)
+        return x.first;
+    gather(stage, x.first, x.stride, count, PAIR);
+    for (ptrdiff_t i = 0; scaled_down && i < count; i++)
+        stage[i] = d32_times_pow2(stage[i], d32w_pow2(-DOT_SCALE));
+    return (const char *)stage;
 }
 
-static struct plan plan_of_dot(const struct dots *dots, ptrdiff_t i)
+static void sum_runs(struct series x, struct series y, ptrdiff_t count, bool scaled_down,
+                     d32 row[ROW])
 {
-    return (struct plan){OP_add_dd,
-                         OP_mul_dd,
-                         {dots->x.first + i * dots->x_step, dots->x.stride},
-                         {dots->y.first + i * dots->y_step, dots->y.stride}};
+    alignas(64) d32 stages[2][LEAF];
+    active_path->dot_runs(as_adjacent(x, count, scaled_down, stages[0]),
+                          as_adjacent(y, count, scaled_down, stages[1]), count, (char *)row);
 }
 
-/* For so few terms, the steps of a matrix product are quicker than a tree. Each dot has a lane. */
-static void short_dots(const struct dots *dots, ptrdiff_t start, ptrdiff_t batch, d32 *sums)
+/* Turns a row for each leaf into a pair for each leaf. */
+static void join_runs(d32 sums[BATCH * ROW], ptrdiff_t leaves)
 {
-    static const d32 zero;
-    const struct plan plan = plan_of_dot(dots, start);
-    const ptrdiff_t strides[] = {sizeof *sums, dots->x_step, dots->y_step, sizeof *sums};
-    memset(sums, 0, (size_t)batch * sizeof *sums);
-    if (batch == 1) { /* as np.dot and np.convolve ask: one call takes all the steps */
-        d32 xs[RUN_STEPS];
-        gather(xs, plan.x.first, plan.x.stride, dots->length, sizeof(d32));
-        active_path->one_lane->flat_tile((char *)xs, plan.y.first, plan.y.stride, dots->length,
-                                         (char *)sums);
-        return;
-    }
-    for (ptrdiff_t i = 0; i < dots->length; i++) {
-        char *data[] = {(char *)sums, (char *)from(plan.x, i).first, (char *)from(plan.y, i).first,
-                        (char *)sums};
-        run_quietly(OP_accumulate, data, strides, batch);
-    }
-    run_pairs(OP_add_dd_fast, (struct series){(const char *)&zero, 0}, adjacent(sums), sums, batch);
+    for (ptrdiff_t i = leaves * ROW; i % (2 * ROW); i++) /* whole vectors read on so far */
+        sums[i] = d32_of(0);
+    for (ptrdiff_t joins = leaves * ROW / 2; joins >= leaves; joins /= 2)
+        (joins > 4 ? active_path : active_path->one_lane)->join_neighbours((char *)sums, joins);
+    for (ptrdiff_t i = 0; i < leaves; i++)
+        sums[i] = d32_finish_leaf(sums[i]);
 }
 
-/* The lanes of the dots lie side by side, so that adding them up takes whole vectors. */
-static void long_dots(const struct dots *dots, ptrdiff_t start, ptrdiff_t batch,
-                      d32 lanes[ROW * ROW])
+/* The leaves wait in a stack that counts in binary: each is added as soon as its neighbour is
+ * there. */
+static d32 long_dot(struct series x, struct series y, ptrdiff_t length, bool scaled_down,
+                    d32 sums[BATCH * ROW])
 {
-    ptrdiff_t used = 0;
-    for (ptrdiff_t i = 0; i < batch; i++) {
-        d32 row[ROW];
-        struct plan plan = plan_of_dot(dots, start + i);
-        used = fold(&plan, 0, dots->length, row);
-        scatter((char *)(lanes + i), batch * (ptrdiff_t)sizeof(d32), row, used, sizeof(d32));
-    }
-    halve(OP_add_dd, lanes, used, 1, batch);
-}
-
-void dot_products(struct dots dots)
-{
-    alignas(64) d32 results[ROW * ROW];
-    const bool is_short = dots.length <= RUN_STEPS;
-    for (ptrdiff_t start = 0, batch; start < dots.count; start += batch) {
-        batch = least(is_short ? LEAF : ROW, dots.count - start);
-        (is_short ? short_dots : long_dots)(&dots, start, batch, results);
-        for (ptrdiff_t i = 0; i < batch; i++) {
-            if (d32_isnonfinite(results[i])) {
-                struct plan plan = plan_of_dot(&dots, start + i);
-                results[i] = guarded_dot(plan.x, plan.y, dots.length);
-            }
+    d32 waiting[64];
+    int height = 0;
+    for (ptrdiff_t leaf = 0, leaves = parts(length, LEAF); leaf < leaves;) {
+        const ptrdiff_t batch = least(BATCH, leaves - leaf);
+        for (ptrdiff_t i = 0, start = leaf * LEAF; i < batch; i++, start += LEAF)
+            sum_runs(from(x, start), from(y, start), least(LEAF, length - start), scaled_down,
+                     sums + i * ROW);
+        join_runs(sums, batch);
+        for (ptrdiff_t i = 0; i < batch; i++, leaf++) {
+            for (ptrdiff_t before = leaf; before & 1; before >>= 1)
+                sums[i] = d32_add_dd(waiting[--height], sums[i]);
+            waiting[height++] = sums[i];
         }
-        scatter(dots.out + start * dots.out_step, dots.out_step, results, batch, sizeof(d32));
+    }
+    d32 sum = height ? waiting[--height] : d32_of(0);
+    while (height)
+        sum = d32_add_dd(waiting[--height], sum);
+    return sum;
+}
+
+d32 dot_without_overflow(struct series x, struct series y, ptrdiff_t length)
+{
+    alignas(64) d32 sums[BATCH * ROW];
+    return d32_ldexp(long_dot(x, y, length, true, sums), 2 * DOT_SCALE);
+}
+
+static struct series x_of(const struct dots *dots, ptrdiff_t i)
+{
+    return (struct series){dots->x.first + i * dots->x_step, dots->x.stride};
+}
+
+static struct series y_of(const struct dots *dots, ptrdiff_t i)
+{
+    return (struct series){dots->y.first + i * dots->y_step, dots->y.stride};
+}
+
+/* Each of these sums some of the dots from `start` on, and returns how many. */
+typedef ptrdiff_t method(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW]);
+
+static ptrdiff_t one_short_dot(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
+{
+    const struct factors x = {.first = x_of(dots, start).first, .next_run = dots->x.stride};
+    const struct factors y = {.first = y_of(dots, start).first, .next_run = dots->y.stride};
+    active_path->one_lane->tile_of_dots(&x, &y, dots->length, 1, (char *)sums);
+    return 1;
+}
+
+static ptrdiff_t short_dots(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
+{
+    alignas(64) char xs[FEW_TERMS * ROW_BYTES], ys[FEW_TERMS * ROW_BYTES];
+    const ptrdiff_t lanes = active_path->lanes,
+                    vectors = least(TILE_VECTORS, FEW_TERMS * ROW / (dots->length * lanes));
+    const ptrdiff_t batch = least(vectors * lanes, dots->count - start),
+                    width = parts(batch, lanes) * lanes;
+    pack(xs, (struct matrix){(char *)x_of(dots, start).first, dots->x.stride, dots->x_step},
+         dots->length, batch, width);
+    pack(ys, (struct matrix){(char *)y_of(dots, start).first, dots->y.stride, dots->y_step},
+         dots->length, batch, width);
+    const struct factors x = {xs, 0, width * PAIR, lanes * PAIR},
+                         y = {ys, 0, width * PAIR, lanes * PAIR};
+    active_path->tile_of_dots(&x, &y, dots->length, width / lanes, (char *)sums);
+    return batch;
+}
+
+static ptrdiff_t dots_of_one_leaf(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
+{
+    const ptrdiff_t batch = least(BATCH, dots->count - start);
+    for (ptrdiff_t i = 0; i < batch; i++)
+        sum_runs(x_of(dots, start + i), y_of(dots, start + i), dots->length, false, sums + i * ROW);
+    join_runs(sums, batch);
+    return batch;
+}
+
+static ptrdiff_t one_long_dot(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
+{
+    sums[0] = long_dot(x_of(dots, start), y_of(dots, start), dots->length, false, sums);
+    return 1;
+}
+
+static method *quickest_method(const struct dots *dots)
+{
+    if (dots->length == 0 || dots->length > LEAF)
+        return one_long_dot;
+    if (dots->length > FEW_TERMS)
+        return dots_of_one_leaf;
+    return dots->count < 4 ? one_short_dot : short_dots;
+}
+
+void dot_products(const struct dots *dots)
+{
+    alignas(64) d32 sums[BATCH * ROW];
+    method *sum_some = quickest_method(dots);
+    for (ptrdiff_t i = 0; i < dots->count;) {
+        for (d32 *sum = sums, *end = sums + sum_some(dots, i, sums); sum < end; sum++, i++) {
+            char *out = dots->out + i * dots->out_step;
+            store_pairs(out, *sum);
+            if (d32_isnonfinite(*sum))
+                mend_nonfinite((struct product){{(char *)x_of(dots, i).first, 0, dots->x.stride},
+                                                {(char *)y_of(dots, i).first, dots->y.stride, 0},
+                                                {out, 0, 0},
+                                                1,
+                                                dots->length,
+                                                1});
+        }
     }
 }

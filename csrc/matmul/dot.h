@@ -2,7 +2,8 @@
 #ifndef MATMUL_DOT_H
 #define MATMUL_DOT_H
 
-#include "../reduce/tree.h"
+#include "../base/number.h"
+#include "../base/strided.h"
 
 /* `count` dot products of the given length, each a step on from the last. */
 struct dots {
@@ -11,9 +12,9 @@ struct dots {
     ptrdiff_t x_step, y_step, out_step, length, count;
 };
 
-void dot_products(struct dots dots);
+void dot_products(const struct dots *dots);
 
-/* One dot product with every step guarded, for when the bare kernels gave no finite result. */
-d32 guarded_dot(struct series x, struct series y, ptrdiff_t length);
+/* The same order on factors that are scaled down, for finite ones on which a step overflowed. */
+d32 dot_without_overflow(struct series x, struct series y, ptrdiff_t length);
 
 #endif

@@ -51,6 +51,15 @@ static inline int report_exceptions(const char *where, int raised)
     return flags ? PyUFunc_GiveFloatingpointErrors(where, flags) : 0;
 }
 
+/* Raises MemoryError, with or without the GIL. */
+static inline int no_memory_for(const char *work)
+{
+    PyGILState_STATE state = PyGILState_Ensure();
+    PyErr_Format(PyExc_MemoryError, "no memory for the scratch space of a double32 %s", work);
+    PyGILState_Release(state);
+    return -1;
+}
+
 static inline PyObject *import_from(const char *module_name, const char *name)
 {
     PyObject *module = PyImport_ImportModule(module_name);

@@ -5,6 +5,7 @@
 
 #include "block_loops.h"
 #include "fold_loops.h"
+#include "product_loops.h"
 
 #define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
 
@@ -15,12 +16,13 @@
         .one_lane = &one_lane_path,                              \
         .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
-        .dot_fold = dot_fold,                                    \
-        .dot_rows = dot_rows,                                    \
         .multiply_rows = multiply_rows,                          \
-        .tile_rows = TILE_ROWS,                                  \
-        .tall_tile = multiply_tall_tile,                         \
-        .flat_tile = multiply_flat_tile,                         \
+        .dot_runs = dot_runs,                                    \
+        .join_neighbours = join_neighbours,                      \
+        .separate_words = separate_words,                        \
+        .tall_tile = tall_tile,                                  \
+        .flat_tile = flat_tile,                                  \
+        .tile_of_dots = tile_of_dots,                            \
     }
 
 #endif

@@ -2,7 +2,18 @@
 #ifndef PATHS_BLOCK_LOOPS_H
 #define PATHS_BLOCK_LOOPS_H
 
+#include "../base/compiler.h"
 #include "path.h"
+
+#define VECTOR_BYTES (D32_LANES * PAIR)
+
+/* A compiler would read out of order, which defeats the CPU's prefetching: 3 times slower. */
+D32_FN d32 load_in_order(const char *from)
+{
+    d32 pairs = load_pairs(from);
+    KEEP_ORDER();
+    return pairs;
+}
 
 /* Beyond the clamp, every result is zero or infinite. */
 D32_FN d32i load_exponents(const char *from)

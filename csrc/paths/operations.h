@@ -129,7 +129,7 @@ enum property {
     X(to_float32,      P,   W,  d32_to_float,        INNER, NULL) \
     X(from_float64,    D,   P,  d32_positive,        INNER, NULL) \
     X(to_float64,      P,   D,  d32_positive,        INNER, NULL) \
-    X(accumulate,      PPP, P,  d32_accumulate,      INNER, NULL) \
+    X(finish_leaf,     P,   P,  d32_finish_leaf,     INNER, NULL) \
     X(ldexp_int32,     PI,  P,  d32_ldexp,           INNER | NO_PROMOTERS, NULL) \
     X(self_check,      W,   I,  d32_self_check,      INNER, NULL)
 

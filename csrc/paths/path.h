@@ -11,24 +11,35 @@
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 
-/* These sizes fix the order of every sum, and so its bits. */
-#define ROW 32          /* the logical lanes of a reduction */
-#define FOLD_ROWS 16    /* the rows that one fold combines */
-#define RUN_STEPS 16    /* the terms that a matrix product adds before it renormalizes */
-#define PANEL_STEPS 256 /* and before it adds them to the result */
+/* These sizes fix the order of every sum and product, and so its bits. docs/order.md has both. */
+#define ROW_LEVELS 5
+#define ROW (1 << ROW_LEVELS) /* the logical lanes of a reduction */
+#define FOLD_ROWS 16          /* the rows of a leaf */
+#define LEAF (ROW * FOLD_ROWS)
+#define ROW_BYTES (ROW * PAIR)
 
-/* Combines FOLD_ROWS adjacent rows of x, or of x times y, into one. */
-typedef void fold_loop(const char *x, const char *y, char *row);
-
-/* Sums the products of fewer rows, and of a last one that holds a row of x and then one of y. */
-typedef void rows_loop(const char *x, const char *y, ptrdiff_t rows, const char *last, char *row);
+/* Combines FOLD_ROWS adjacent rows into one. */
+typedef void fold_loop(const char *x, char *row);
 
 /* Multiplies `rows` rows into a row of significands, and gives the exponents that it set aside. */
 typedef void product_loop(const char *x, ptrdiff_t rows, char *significands, int *exponents);
 
-/* Adds a times b to a tile of a matrix, one vector wide. */
-#define MOST_TILE_ROWS 4
-typedef void tile_loop(const char *a, const char *b, ptrdiff_t b_step, ptrdiff_t steps, char *tile);
+/* The sum of each run in a leaf of `count` adjacent products, as a row. */
+typedef void runs_loop(const char *x, const char *y, ptrdiff_t count, char *sums);
+
+/* sums[i] = sums[2 i] joined with sums[2 i + 1], for i up to `joins` and on to a whole vector. */
+typedef void join_loop(char *sums, ptrdiff_t joins);
+
+/* Where one side of a tile has its factors, in bytes. */
+struct factors {
+    const char *first;
+    ptrdiff_t next_term, next_run, next_vector;
+};
+
+/* Sums a leaf of `count` products for each element of a tile, which is a few vectors. */
+#define TILE_VECTORS 4
+typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff_t count,
+                       ptrdiff_t vectors, char *tile);
 
 /* The loops of one instruction set. */
 struct path {
@@ -36,11 +47,14 @@ struct path {
     int lanes;
     const struct path *one_lane; /* for work that has to go element by element */
     block_loop *blocks[OPERATION_COUNT];
-    fold_loop *folds[OPERATION_COUNT], *dot_fold;
-    rows_loop *dot_rows;
+    fold_loop *folds[OPERATION_COUNT];
     product_loop *multiply_rows;
-    int tile_rows;
-    tile_loop *tall_tile, *flat_tile; /* of tile_rows rows, and of one */
+    runs_loop *dot_runs;
+    join_loop *join_neighbours;
+    void (*separate_words)(char *pairs, ptrdiff_t vectors);
+    tile_loop *tall_tile;    /* x has one pair for each vector; y has been through separate_words */
+    tile_loop *flat_tile;    /* x has one pair for all vectors; y is a matrix where it lies */
+    tile_loop *tile_of_dots; /* both have a pair for each lane */
 };
 
 extern const struct path *active_path;

@@ -20,20 +20,19 @@ static d32 add_in_turn(struct series x, ptrdiff_t count)
     return d32_finish_sum(sum);
 }
 
-static d32 total_by(enum operation op, struct series x, ptrdiff_t count)
+static d32 total_by(enum operation op, struct series x, ptrdiff_t count, struct tiers *tiers)
 {
     if (op == OP_add_dd && count <= ROW)
         return add_in_turn(x, count);
-    return total(&(struct plan){.combine = op, .x = x}, count);
+    return total(&(struct plan){op, x, false, tiers}, count);
 }
 
 /* With guards and scaled down, so that the order of the tree cannot make a sum overflow. */
-static d32 total_without_overflow(enum operation op, struct series x, ptrdiff_t count)
+static d32 total_without_overflow(enum operation op, struct series x, ptrdiff_t count,
+                                  struct tiers *tiers)
 {
-    static const int64_t down = -64;
-    struct plan plan = {
-        .combine = op, .multiply = OP_scale2, .x = x, .y = {(const char *)&down, 0}};
-    return d32_ldexp(d32_canonicalize(total(&plan, count)), 64);
+    d32 scaled = total(&(struct plan){op, x, true, tiers}, count);
+    return d32_ldexp(d32_canonicalize(scaled), SUM_SCALE);
 }
 
 /* NumPy feeds a cast array in chunks. Carrying a third word from one to the next keeps the error
@@ -57,22 +56,22 @@ static d32 add_with_carry(const char *accumulator, d32 chunk, struct carry *carr
 }
 
 static d32 sum(enum operation op, const char *accumulator, struct series x, ptrdiff_t count,
-               struct carry *carry)
+               struct carry *carry, struct tiers *tiers)
 {
     d32 before = load_pairs(accumulator);
-    d32 chunk = total_by(op == OP_add ? OP_add_dd : OP_add_dd_fast, x, count);
+    d32 chunk = total_by(op == OP_add ? OP_add_dd : OP_add_dd_fast, x, count, tiers);
     bool may_be_negative_zero = d32_iszero(chunk) && d32_iszero(before) && d32_signbit(before);
     if (d32_isnonfinite(chunk))
-        chunk = total_without_overflow(op, x, count);
+        chunk = total_without_overflow(op, x, count, tiers);
     else if (may_be_negative_zero)
-        chunk = total_by(op, x, count);
+        chunk = total_by(op, x, count, tiers);
     return op == OP_add ? add_with_carry(accumulator, chunk, carry) : apply(op, before, chunk);
 }
 
 /* Exponents are summed apart, so only the result can overflow, whatever the order. */
-static d32 product(d32 before, struct series x, ptrdiff_t count)
+static d32 product(d32 before, struct series x, ptrdiff_t count, d32 stage[LEAF])
 {
-    alignas(64) d32 row[ROW], stage[LEAF];
+    alignas(64) d32 row[ROW];
     int exponents[ROW];
     int64_t exponent = 0;
     for (int lane = 0; lane < ROW; lane++)
@@ -88,23 +87,32 @@ static d32 product(d32 before, struct series x, ptrdiff_t count)
         for (int lane = 0; lane < ROW; lane++)
             exponent += exponents[lane];
     }
-    halve(OP_multiply, row, ROW, 1, 1);
+    halve(OP_multiply, row, ROW, 1);
     if (d32_isnonfinite(row[0]))
         return row[0];
     return d32_rescale(true, row[0], (int)least(1000, -least(1000, -exponent)));
 }
 
+bool has_tree(enum operation op, ptrdiff_t count)
+{
+    return op == OP_add || op == OP_fast_add || op == OP_maximum || op == OP_minimum ||
+           op == OP_fmax || op == OP_fmin || (op == OP_multiply && count >= 2 * ROW);
+}
+
 bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count,
             struct carry *carry)
 {
-    if (op == OP_add || op == OP_fast_add)
-        store_pairs(accumulator, sum(op, accumulator, x, count, carry));
-    else if (op == OP_multiply && count >= 2 * ROW)
-        store_pairs(accumulator, product(load_pairs(accumulator), x, count));
-    else if (op == OP_maximum || op == OP_minimum || op == OP_fmax || op == OP_fmin)
-        store_pairs(accumulator, apply(op, load_pairs(accumulator), total_by(op, x, count)));
-    else
+    struct tiers tiers;
+    if (!reserve_tiers(&tiers, count))
         return false;
+    if (op == OP_add || op == OP_fast_add)
+        store_pairs(accumulator, sum(op, accumulator, x, count, carry, &tiers));
+    else if (op == OP_multiply)
+        store_pairs(accumulator, product(load_pairs(accumulator), x, count, tiers.leaves[0]));
+    else
+        store_pairs(accumulator,
+                    apply(op, load_pairs(accumulator), total_by(op, x, count, &tiers)));
+    release_tiers(&tiers);
     return true;
 }
 
@@ -114,8 +122,11 @@ ptrdiff_t find_extreme(enum operation op, const char *pairs, ptrdiff_t count)
     const struct series x = {pairs, sizeof(d32)};
     d32 best = load_pairs(pairs);
     ptrdiff_t place = 0;
+    struct tiers tiers;
+    reserve_tiers(&tiers, span); /* so few need no memory */
     for (ptrdiff_t start = 0; start < count && !d32_isnan(best); start += span) {
-        d32 rival = apply(op, best, total_by(op, from(x, start), least(span, count - start)));
+        d32 rival =
+            apply(op, best, total_by(op, from(x, start), least(span, count - start), &tiers));
         if (d32_ne(rival, best))
             best = rival, place = start;
     }

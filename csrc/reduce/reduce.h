@@ -11,8 +11,11 @@ struct carry {
     float rest;
 };
 
-/* *accumulator = op(*accumulator, x[0], x[1], ...), in an order of its own. False, with nothing
- * done, if the operation has none but from left to right. `carry` starts out zeroed. */
+/* Whether the operation reduces so many terms in another order than from left to right. */
+bool has_tree(enum operation op, ptrdiff_t count);
+
+/* *accumulator = op(*accumulator, x[0], x[1], ...), in that order of its own. `carry` starts out
+ * zeroed. False if there was no memory. */
 bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count,
             struct carry *carry);
 

@@ -20,11 +20,12 @@ int main(int argc, char **argv)
     const enum operation reductions[] = {OP_add, OP_multiply, OP_maximum};
     for (int i = 0; i < 3; i++)
         reduce(reductions[i], (char *)(out + i), adjacent(x), count, &(struct carry){0});
-    dot_products((struct dots){
+    dot_products(&(struct dots){
         .x = adjacent(x), .y = adjacent(x), .out = (char *)(out + 3), .length = count, .count = 1});
     const struct matrix matrix = {(char *)x, 8 * side, 8},
                         square = {(char *)(out + 4), 8 * side, 8};
-    multiply_matrices((struct product){matrix, matrix, square, side, side, side}, no_steps, 1);
+    multiply_matrices((struct product){matrix, matrix, square, side, side, side}, no_steps, 1,
+                      NULL);
 
     fwrite(out, sizeof *out, 4 + count, stdout);
     fputs(active_path->name, stdout);

@@ -82,7 +82,17 @@ def sums():
         yield line(f"sums of {length}", np.array(results).tobytes())
 
 
-GROUPS = {"elementwise": elementwise, "sums": sums}
+def products():
+    for inner in [1, 2, 3, 16, 17, 32, 33, 100, 512, 513, 1500, 8193]:
+        a = full_width("a", 5 * inner).reshape(5, inner)
+        b = full_width("b", inner * 37).reshape(inner, 37)
+        with np.errstate(over="ignore"):
+            results = [a @ b, a[0] @ b, np.vecdot(a, a), np.ldexp(a[:2], 123) @ b[:, :9]]
+        yield line(f"products of {inner}", b"".join(x.tobytes() for x in results))
+    yield line("dot", (full_width("a", 300_000) @ full_width("b", 300_000)).tobytes())
+
+
+GROUPS = {"elementwise": elementwise, "sums": sums, "products": products}
 
 if __name__ == "__main__":
     print(*GROUPS[sys.argv[1]](), sep="\n")

@@ -76,7 +76,7 @@ static void dot(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *ou
                 UNUSED void *array)
 {
     int flags = begin_quiet();
-    dot_products((struct dots){
+    dot_products(&(struct dots){
         .x = {x, x_stride}, .y = {y, y_stride}, .out = out, .length = length, .count = 1});
     end_quiet_and_raise(flags);
 }

@@ -1,8 +1,25 @@
 #include "products.h"
 
+#include "../../base/threads.h"
 #include "../../matmul/matmul.h"
 #include "../../matmul/dot.h"
 #include "ufuncs.h"
+
+/* OMP_NUM_THREADS, or else the usable processors. It asks os.environ, because getenv can crash
+ * while another thread changes the environment. */
+static int allowed_threads(void)
+{
+    PyGILState_STATE state = PyGILState_Ensure();
+    PyObject *environment = import_from("os", "environ");
+    PyObject *setting =
+        environment ? PyMapping_GetItemString(environment, "OMP_NUM_THREADS") : NULL;
+    const char *text = setting ? PyUnicode_AsUTF8(setting) : NULL;
+    long count = text ? strtol(text, NULL, 10) : 0;
+    PyErr_Clear();
+    Py_XDECREF(environment), Py_XDECREF(setting);
+    PyGILState_Release(state);
+    return (int)Py_MIN(count > 0 ? count : usable_processors(), MOST_THREADS);
+}
 
 /* In these loops the first dimension and the first three strides go from one product of a stack
  * to the next; the others are those of the ufunc's signature. */
@@ -11,15 +28,9 @@ static int multiply_stack(char *const *data, const npy_intp *steps, npy_intp cou
 {
     int flags = begin_quiet();
     product.a.first = data[0], product.b.first = data[1], product.c.first = data[2];
-    bool done = multiply_matrices(product, steps, count);
+    bool done = multiply_matrices(product, steps, count, allowed_threads);
     end_quiet_and_raise(flags);
-    if (done)
-        return 0;
-    PyGILState_STATE state = PyGILState_Ensure();
-    PyErr_SetString(PyExc_MemoryError,
-                    "no memory for the scratch space of a double32 matrix product");
-    PyGILState_Release(state);
-    return -1;
+    return done ? 0 : no_memory_for("matrix product");
 }
 
 static int matmul_loop(LOOP_PARAMETERS)
@@ -64,7 +75,7 @@ static int vecmat_loop(LOOP_PARAMETERS)
 static int vecdot_loop(LOOP_PARAMETERS)
 {
     int flags = begin_quiet();
-    dot_products((struct dots){
+    dot_products(&(struct dots){
         .x = {data[0], strides[3]},
         .y = {data[1], strides[4]},
         .out = data[2],

@@ -17,11 +17,14 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
     bool is_reduction = count > 0 && signatures[op].operands == 3 && data[0] == data[2] &&
                         strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
     int flags = begin_quiet();
-    if (!is_reduction || !reduce(op, data[0], (struct series){data[1], strides[1]}, count,
-                                 state ? &state->carry : NULL))
+    bool done = true;
+    if (is_reduction && has_tree(op, count))
+        done = reduce(op, data[0], (struct series){data[1], strides[1]}, count,
+                      state ? &state->carry : NULL);
+    else
         run_quietly(op, data, strides, count);
     end_quiet_and_raise(flags);
-    return 0;
+    return done ? 0 : no_memory_for("reduction");
 }
 
 #define DEFINE_LOOP(name, ...)                                                                 \
