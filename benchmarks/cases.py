@@ -115,6 +115,11 @@ def sum_of_float32(size):
     return lambda dtype: partial(np.sum, uniform(np.float32, size), dtype=dtype.type)
 
 
+def with_infinities(a, b):
+    a[:, 7] = np.inf
+    return a @ b
+
+
 SQUARE = (512, 512)
 REDUCTIONS = [
     Case("sum", call(np.sum, CACHED), 1.2),
@@ -134,6 +139,8 @@ PRODUCTS = [
     Case("a @ b, 512 x 512", call(np.matmul, SQUARE, SQUARE), 4),
     Case("a.T @ b", call(lambda a, b: a.T @ b, SQUARE, SQUARE), 4, for_peers=False),
     Case("a @ b.T", call(lambda a, b: a @ b.T, SQUARE, SQUARE), 4, for_peers=False),
+    Case("a @ a.T", call(lambda a: a @ a.T, SQUARE), for_peers=False),
+    Case("a @ b, with a column of inf", call(with_infinities, SQUARE, SQUARE), for_peers=False),
     Case("a @ vector", call(np.matmul, SQUARE, 512), 4),
     Case("a.T @ vector", call(lambda a, v: a.T @ v, SQUARE, 512), 4),
     Case("np.dot(a, b)", call(np.dot, SQUARE, SQUARE), for_peers=False),

@@ -1,12 +1,15 @@
 #include "dot.h"
 
-#include <stdalign.h>
-
 #include "nonfinite.h"
 
 #define BATCH 16     /* the leaves whose runs are joined together, so as to fill the vectors */
 #define FEW_TERMS 16 /* up to here, it is quicker to give each dot a lane than each run */
 #define DOT_SCALE 88 /* with each factor over 2^88, 2^47 terms have a finite sum */
+
+/* NumPy's own frames leave a product only 6 KiB of the smallest stack that a thread can have. */
+static _Thread_local struct {
+    d32 x[LEAF], y[LEAF], sums[BATCH * ROW], sums_again[BATCH * ROW];
+} scratch;
 
 /* The factors of a leaf where they lie if they can be used so, or else a copy. */
 static const char *as_adjacent(struct series x, ptrdiff_t count, bool scaled_down, d32 stage[LEAF])
@@ -22,9 +25,8 @@ static const char *as_adjacent(struct series x, ptrdiff_t count, bool scaled_dow
 static void sum_runs(struct series x, struct series y, ptrdiff_t count, bool scaled_down,
                      d32 row[ROW])
 {
-    alignas(64) d32 stages[2][LEAF];
-    active_path->dot_runs(as_adjacent(x, count, scaled_down, stages[0]),
-                          as_adjacent(y, count, scaled_down, stages[1]), count, (char *)row);
+    active_path->dot_runs(as_adjacent(x, count, scaled_down, scratch.x),
+                          as_adjacent(y, count, scaled_down, scratch.y), count, (char *)row);
 }
 
 /* Turns a row for each leaf into a pair for each leaf. */
@@ -65,8 +67,7 @@ static d32 long_dot(struct series x, struct series y, ptrdiff_t length, bool sca
 
 d32 dot_without_overflow(struct series x, struct series y, ptrdiff_t length)
 {
-    alignas(64) d32 sums[BATCH * ROW];
-    return d32_ldexp(long_dot(x, y, length, true, sums), 2 * DOT_SCALE);
+    return d32_ldexp(long_dot(x, y, length, true, scratch.sums_again), 2 * DOT_SCALE);
 }
 
 static struct series x_of(const struct dots *dots, ptrdiff_t i)
@@ -92,9 +93,9 @@ static ptrdiff_t one_short_dot(const struct dots *dots, ptrdiff_t start, d32 sum
 
 static ptrdiff_t short_dots(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
 {
-    alignas(64) char xs[FEW_TERMS * ROW_BYTES], ys[FEW_TERMS * ROW_BYTES];
+    char *xs = (char *)scratch.x, *ys = (char *)scratch.y;
     const ptrdiff_t lanes = active_path->lanes,
-                    vectors = least(TILE_VECTORS, FEW_TERMS * ROW / (dots->length * lanes));
+                    vectors = least(TILE_VECTORS, LEAF / (dots->length * lanes));
     const ptrdiff_t batch = least(vectors * lanes, dots->count - start),
                     width = parts(batch, lanes) * lanes;
     pack(xs, (struct matrix){(char *)x_of(dots, start).first, dots->x.stride, dots->x_step},
@@ -133,7 +134,7 @@ static method *quickest_method(const struct dots *dots)
 
 void dot_products(const struct dots *dots)
 {
-    alignas(64) d32 sums[BATCH * ROW];
+    d32 *sums = scratch.sums;
     method *sum_some = quickest_method(dots);
     for (ptrdiff_t i = 0; i < dots->count;) {
         for (d32 *sum = sums, *end = sums + sum_some(dots, i, sums); sum < end; sum++, i++) {

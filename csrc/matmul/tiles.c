@@ -2,7 +2,6 @@
  * inner index, a patch packs its panel of b, and then sums tile after tile. */
 #include "tiles.h"
 
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -13,6 +12,7 @@
 /* A panel, LEAF by PATCH_COLUMNS, takes 512 KiB and stays in the second-level cache. */
 #define PATCH_ROWS 256
 #define PATCH_COLUMNS 128
+#define TILE_BYTES (TILE_VECTORS * ROW_BYTES)
 #define PRODUCTS_PER_THREAD 4e6
 
 struct job {
@@ -20,7 +20,8 @@ struct job {
     bool is_symmetric;
     ptrdiff_t patches_across, patches;
 
-    /* Each thread has a panel, some rows of a, and a patch for each level of the tree of leaves. */
+    /* Each thread has a tile, a panel, some rows of a, and a patch for each level of the tree of
+     * leaves. */
     char *scratch;
     ptrdiff_t panel_bytes, rows_bytes, level_bytes, thread_bytes;
 
@@ -33,19 +34,11 @@ struct area {
     ptrdiff_t top, left, rows, columns;
 };
 
-static bool has_nonfinite(const d32 *pairs, ptrdiff_t count)
-{
-    int found = 0;
-    for (ptrdiff_t i = 0; i < count; i++)
-        found |= d32_isnonfinite(pairs[i]);
-    return found;
-}
-
 static void write_tile(struct job *job, struct area area, const d32 *tile)
 {
     const struct matrix c = job->whole.c;
     const ptrdiff_t lanes = active_path->lanes;
-    if (has_nonfinite(tile, area.rows * parts(area.columns, lanes) * lanes))
+    if (active_path->has_nonfinite((const char *)tile, area.rows * parts(area.columns, lanes)))
         job->has_nonfinite = true;
     for (ptrdiff_t i = 0; i < area.rows; i++)
         scatter(element(c, area.top + i, area.left), c.across, tile + i * lanes, area.columns,
@@ -74,14 +67,13 @@ static void add_leaf(struct job *job, struct area area, ptrdiff_t leaf, d32 *til
 
 /* A single row reads each element of b once, so a copy would only cost. Returns the columns that
  * fill whole vectors, and are done. */
-static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t leaf,
+static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
                                    char *waiting)
 {
     const struct matrix a = corner(job->whole.a, 0, leaf * LEAF),
                         b = corner(job->whole.b, leaf * LEAF, patch.left);
     const ptrdiff_t lanes = active_path->lanes, count = least(LEAF, job->whole.inner - leaf * LEAF);
     const struct factors x = {a.first, ROW * a.across, a.across, 0};
-    alignas(64) d32 tile[TILE_VECTORS * ROW];
     ptrdiff_t j = 0;
     for (ptrdiff_t vectors; (vectors = least(TILE_VECTORS, (patch.columns - j) / lanes));
          j += vectors * lanes) {
@@ -93,8 +85,8 @@ static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t
     return j;
 }
 
-static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, char *panel,
-                            char *waiting)
+static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
+                            char *panel, char *waiting)
 {
     const struct matrix a = corner(job->whole.a, 0, leaf * LEAF),
                         b = corner(job->whole.b, leaf * LEAF, patch.left);
@@ -107,7 +99,6 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
     }
 
     char *rows_of_a = panel + job->panel_bytes;
-    alignas(64) d32 tile[TILE_VECTORS * ROW];
     for (ptrdiff_t i = patch.top, bottom = i + patch.rows; i < bottom; i += TILE_VECTORS) {
         const ptrdiff_t rows = least(TILE_VECTORS, bottom - i);
         const ptrdiff_t columns =
@@ -127,13 +118,14 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
 
 static void multiply_patch(struct job *job, struct area patch, char *scratch)
 {
-    char *waiting = scratch + job->panel_bytes + job->rows_bytes;
+    d32 *tile = (d32 *)scratch;
+    char *panel = scratch + TILE_BYTES, *waiting = panel + job->panel_bytes + job->rows_bytes;
     const bool in_place = job->whole.rows == 1 && job->whole.b.across == PAIR;
     for (ptrdiff_t leaf = 0; leaf * LEAF < job->whole.inner; leaf++) {
-        const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, waiting) : 0;
+        const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, tile, waiting) : 0;
         const struct area rest = {patch.top, patch.left + done, patch.rows, patch.columns - done};
         if (rest.columns > 0)
-            multiply_packed(job, rest, leaf, scratch, waiting + done * PAIR);
+            multiply_packed(job, rest, leaf, tile, panel, waiting + done * PAIR);
     }
 }
 
@@ -178,7 +170,7 @@ bool multiply_by_tiles(struct product p, int (*allowed_threads)(void))
         .level_bytes = least(PATCH_ROWS, p.rows) * width * PAIR,
     };
     job.patches = parts(p.rows, PATCH_ROWS) * job.patches_across;
-    job.thread_bytes = job.panel_bytes + job.rows_bytes +
+    job.thread_bytes = TILE_BYTES + job.panel_bytes + job.rows_bytes +
                        bit_length((uint64_t)(p.inner - 1) / LEAF) * job.level_bytes;
 
     const ptrdiff_t threads = count_threads(&job, allowed_threads);

@@ -20,6 +20,7 @@
         .dot_runs = dot_runs,                                    \
         .join_neighbours = join_neighbours,                      \
         .separate_words = separate_words,                        \
+        .has_nonfinite = has_nonfinite,                          \
         .tall_tile = tall_tile,                                  \
         .flat_tile = flat_tile,                                  \
         .tile_of_dots = tile_of_dots,                            \

@@ -52,6 +52,7 @@ struct path {
     runs_loop *dot_runs;
     join_loop *join_neighbours;
     void (*separate_words)(char *pairs, ptrdiff_t vectors);
+    bool (*has_nonfinite)(const char *pairs, ptrdiff_t vectors);
     tile_loop *tall_tile;    /* x has one pair for each vector; y has been through separate_words */
     tile_loop *flat_tile;    /* x has one pair for all vectors; y is a matrix where it lies */
     tile_loop *tile_of_dots; /* both have a pair for each lane */

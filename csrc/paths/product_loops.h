@@ -53,57 +53,94 @@ static void separate_words(char *pairs, ptrdiff_t vectors)
     }
 }
 
-enum storage { ONE_PAIR, PAIRS, DISTANT_PAIRS, SEPARATE_WORDS };
-
-D32_FN d32 load_factor(enum storage storage, const char *from, ptrdiff_t next_run)
+static bool has_nonfinite(const char *pairs, ptrdiff_t vectors)
 {
-    d32 factor;
-    if (storage == DISTANT_PAIRS)
-        for (int line = 0; line < VECTOR_BYTES; line += 64)
-            PREFETCH(from + next_run + line);
-    if (storage == ONE_PAIR)
-        factor = d32_pair(d32w_of(((const float *)from)[0]), d32w_of(((const float *)from)[1]));
-    else if (storage == SEPARATE_WORDS)
-        factor = *(const d32 *)from;
-    else
-        factor = load_pairs(from);
-    return factor;
+    d32m found = d32_isnonfinite(load_pairs(pairs));
+    while (--vectors > 0)
+        found = d32m_or(found, d32_isnonfinite(load_pairs(pairs += VECTOR_BYTES)));
+    return d32m_any(found);
 }
 
-/* The sums wait in a stack that counts in binary: a run is joined as soon as its neighbour is
- * there. Each run goes through every vector of the tile while its factors are in the cache. */
-D32_FN void multiply_tile(enum storage of_x, enum storage of_y, struct factors x, struct factors y,
-                          ptrdiff_t count, ptrdiff_t vectors, char *tile)
-{
-    d32 waiting[TILE_VECTORS][ROW_LEVELS];
-    for (ptrdiff_t run = 0, last = least(ROW, count) - 1; run <= last; run++) {
-        for (ptrdiff_t i = 0; i < vectors; i++) {
-            const char *xs = x.first + run * x.next_run + i * x.next_vector;
-            const char *ys = y.first + run * y.next_run + i * y.next_vector;
-            d32_run sums =
-                d32_start_run(load_factor(of_x, xs, x.next_run), load_factor(of_y, ys, y.next_run));
-            for (ptrdiff_t left = (count - 1 - run) / ROW; left > 0; left--)
-                sums = d32_continue_run(sums, load_factor(of_x, xs += x.next_term, x.next_run),
-                                        load_factor(of_y, ys += y.next_term, y.next_run));
+enum storage { ONE_PAIR, PAIRS, DISTANT_PAIRS, SEPARATE_WORDS };
 
-            d32 sum = d32_finish_run(sums);
+/* One side of a tile. The storage is a constant in each loop, which the compiler folds in. */
+struct side {
+    enum storage storage;
+    struct factors at;
+};
+
+D32_FN d32 load_factor(struct side side, ptrdiff_t run, ptrdiff_t term)
+{
+    const char *from = side.at.first + run * side.at.next_run + term * side.at.next_term;
+    if (side.storage == ONE_PAIR)
+        return d32_pair(d32w_of(((const float *)from)[0]), d32w_of(((const float *)from)[1]));
+    if (side.storage == SEPARATE_WORDS)
+        return *(const d32 *)from;
+    for (int line = 0; side.storage == DISTANT_PAIRS && line < VECTOR_BYTES; line += 64)
+        PREFETCH(from + 4 * side.at.next_run + line);
+    return load_pairs(from);
+}
+
+D32_FN d32 one_run(struct side x, struct side y, ptrdiff_t run, ptrdiff_t count)
+{
+    d32_run sums = d32_start_run(load_factor(x, run, 0), load_factor(y, run, 0));
+    const ptrdiff_t terms = count > ROW ? (ptrdiff_t)((size_t)(count - run + ROW - 1) / ROW) : 1;
+    UNROLL(3)
+    for (ptrdiff_t term = 1; term < terms; term++)
+        sums = d32_continue_run(sums, load_factor(x, run, term), load_factor(y, run, term));
+    return d32_finish_run(sums);
+}
+
+D32_FN d32 two_runs(struct side x, struct side y, ptrdiff_t run, ptrdiff_t count)
+{
+    d32 sum = one_run(x, y, run, count);
+    return run + 1 < count ? d32_join_runs(sum, one_run(x, y, run + 1, count)) : sum;
+}
+
+D32_FN d32 four_runs(struct side x, struct side y, ptrdiff_t run, ptrdiff_t count)
+{
+    d32 sum = two_runs(x, y, run, count);
+    return run + 2 < count ? d32_join_runs(sum, two_runs(x, y, run + 2, count)) : sum;
+}
+
+D32_FN struct side for_vector(struct side side, ptrdiff_t vector)
+{
+    side.at.first += vector * side.at.next_vector;
+    return side;
+}
+
+/* Four runs go through every vector of the tile while their factors are in the cache. Their sums
+ * wait in a stack that counts in binary: each is joined as soon as its neighbour is there. */
+D32_FN void multiply_tile(struct side x, struct side y, ptrdiff_t count, ptrdiff_t vectors,
+                          char *tile)
+{
+    d32 waiting[ROW_LEVELS - 2][TILE_VECTORS];
+    for (ptrdiff_t four = 0, last = (least(ROW, count) - 1) / 4; four <= last; four++) {
+        for (ptrdiff_t i = 0; i < vectors; i++) {
+            d32 sum = four_runs(for_vector(x, i), for_vector(y, i), 4 * four, count);
             int level = 0;
-            for (; run >> level & 1 || (run == last && run >> level); level++)
-                if (run >> level & 1)
-                    sum = d32_join_runs(waiting[i][level], sum);
-            if (run == last)
+            for (ptrdiff_t before = four; before & 1 || (before && four == last);
+                 before >>= 1, level++)
+                if (before & 1)
+                    sum = d32_join_runs(waiting[level][i], sum);
+            if (four == last)
                 store_pairs(tile + i * VECTOR_BYTES, d32_finish_leaf(sum));
             else
-                waiting[i][level] = sum;
+                waiting[level][i] = sum;
         }
     }
 }
 
+/* The first call is compiled for runs of one term, which need no loop. */
 #define DEFINE_TILE(name, of_x, of_y)                                                   \
     static void name(const struct factors *x, const struct factors *y, ptrdiff_t count, \
                      ptrdiff_t vectors, char *tile)                                     \
     {                                                                                   \
-        multiply_tile(of_x, of_y, *x, *y, count, vectors, tile);                        \
+        const struct side left = {of_x, *x}, right = {of_y, *y};                        \
+        if (count <= ROW)                                                               \
+            multiply_tile(left, right, count, vectors, tile);                           \
+        else                                                                            \
+            multiply_tile(left, right, count, vectors, tile);                           \
     }
 DEFINE_TILE(tall_tile, ONE_PAIR, SEPARATE_WORDS)
 DEFINE_TILE(flat_tile, ONE_PAIR, DISTANT_PAIRS)

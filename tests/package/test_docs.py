@@ -66,7 +66,8 @@ def test_examples(blocks, tmp_path, monkeypatch):
 
 
 def test_every_public_name_is_listed():
-    listed = set(re.findall(r"`(\w+)[`(]", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
+    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "kernels.md"))
+    listed = set(re.findall(r"`(\w+)[`(]", text))
     python_names = d32.__all__ + d32.fast.__all__ + d32.kernels.__all__ + d32.linalg.__all__
     assert {*python_names, *CALLS} - listed == {"product"}  # a row of CALLS that is no function
 

@@ -33,7 +33,7 @@ def add(x, y):
 
 
 def by_neighbours(join, values):
-    """Joins 0 with 1, 2 with 3 and so on, until one is left. An odd last value moves up as it is."""
+    """Joins 0 with 1, 2 with 3 and so on, until one is left. An odd last value moves up."""
     while len(values) > 1:
         joined = [join(a, b) for a, b in zip(values[::2], values[1::2], strict=False)]
         values = joined + values[2 * len(joined) :]

@@ -68,10 +68,10 @@ VECTOR_LOOP(from_float32)
 VECTOR_LOOP(to_float32)
 VECTOR_LOOP(from_float64)
 VECTOR_LOOP(to_float64)
-CAST_LOOPS(longdouble, long double, pair_from_long_double(in), pair_to_long_double(in))
+CAST_LOOPS(longdouble, npy_longdouble, pair_from_long_double(in), pair_to_long_double(in))
 COMPLEX_LOOPS(complex64, float, d32_from_float, d32_to_float)
 COMPLEX_LOOPS(complex128, double, pair_from_double, d32_to_double)
-COMPLEX_LOOPS(clongdouble, long double, pair_from_long_double, pair_to_long_double)
+COMPLEX_LOOPS(clongdouble, npy_longdouble, pair_from_long_double, pair_to_long_double)
 
 #define NUMBER(type_number, name, inward, outward) \
     {type_number, from_##name, to_##name, NPY_##inward##_CASTING, NPY_##outward##_CASTING}

@@ -3,11 +3,9 @@
 #ifndef NUMPY_LAYER_CASTS_NUMBERS_H
 #define NUMPY_LAYER_CASTS_NUMBERS_H
 
-#include <math.h>
+#include "../api.h"
 
-#include "../../base/number.h"
-
-static inline d32 pair_from_long_double(long double v)
+static inline d32 pair_from_long_double(npy_longdouble v)
 {
     float hi = (float)v;
     D32_SIGNAL(UNDERFLOW, fabsf(hi) < 0x1p-126f && hi != v);
@@ -21,7 +19,10 @@ static inline d32 pair_from_double(double v)
     return x;
 }
 
-static inline long double pair_to_long_double(d32 x) { return (long double)x.hi - d32_neg(x).lo; }
+static inline npy_longdouble pair_to_long_double(d32 x)
+{
+    return (npy_longdouble)x.hi - d32_neg(x).lo;
+}
 
 /* The integer upper * 2^32 + lower, whose nearest float32 is hi. */
 static inline d32 pair_from_halves(float hi, double upper, uint32_t lower)

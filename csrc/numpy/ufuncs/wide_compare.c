@@ -25,11 +25,11 @@
 #define COMPARISONS(X) \
     X(equal, ==) X(not_equal, !=) X(less, <) X(less_equal, <=) X(greater, >) X(greater_equal, >=)
 
-#define DEFINE_LOOPS(name, operator)                                    \
-    COMPARISON_LOOP(pair_##name##_double, double, operator, 0)          \
-    COMPARISON_LOOP(double_##name##_pair, double, operator, 1)          \
-    COMPARISON_LOOP(pair_##name##_longdouble, long double, operator, 0) \
-    COMPARISON_LOOP(longdouble_##name##_pair, long double, operator, 1)
+#define DEFINE_LOOPS(name, operator)                                       \
+    COMPARISON_LOOP(pair_##name##_double, double, operator, 0)             \
+    COMPARISON_LOOP(double_##name##_pair, double, operator, 1)             \
+    COMPARISON_LOOP(pair_##name##_longdouble, npy_longdouble, operator, 0) \
+    COMPARISON_LOOP(longdouble_##name##_pair, npy_longdouble, operator, 1)
 COMPARISONS(DEFINE_LOOPS)
 
 #define LOOPS_OF(name, operator)                                            \
