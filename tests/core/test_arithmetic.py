@@ -1,7 +1,8 @@
 """The bounds of the bare kernels in their windows, and of the guarded operations everywhere."""
 
+import math
+import re
 from fractions import Fraction
-from math import isqrt
 from operator import add, mul, sub, truediv
 
 import numpy as np
@@ -22,12 +23,15 @@ from oracle import (
     operands,
     raw,
     relative,
+    ulp48,
     ulps,
     words,
 )
+from programs import ROOT
 
 import double32_dtype as d32
 from double32_dtype import double32, fast, kernels
+from double32_dtype._operations import OPERATIONS
 
 COUNT = 2500
 SUM_BOUND = relative(3 * U**2 / (1 - 4 * U))
@@ -63,7 +67,7 @@ def check(function, operation, bound, *arguments):
 
 
 def root(v):
-    return Fraction(isqrt(int(v * 2**800)), 2**400)
+    return Fraction(math.isqrt(int(v * 2**800)), 2**400)
 
 
 def inverse(v):
@@ -154,17 +158,44 @@ def test_bare_sums():
     [
         (kernels.mul_dd, mul, relative(4 * U**2)),
         (kernels.mul_dd_fast, mul, relative(5 * U**2)),
-        (kernels.div_dd, truediv, ulps("7.4")),
-        (kernels.div_dd_refined, truediv, ulps("3.7")),
+        (kernels.div_dd, truediv, ulps("7.95")),
+        (kernels.div_dd_refined, truediv, ulps("3.96")),
         (kernels.div_dd_nearest, truediv, ulps("0.2501")),
-        (kernels.inv_dd, inverse, ulps("7.4")),
-        (kernels.sqrt_dd, root, ulps("1.7")),
+        (kernels.inv_dd, inverse, ulps("3.96")),
+        (kernels.sqrt_dd, root, ulps("1.72")),
         (kernels.sqrt_dd_nearest, root, ulps("0.2501")),
     ],
 )
 def test_bare_products_quotients_and_roots(kernel, operation, bound):
     arguments = [operands(i, COUNT, -35, 35, operation is not root) for i in range(kernel.nin)]
     check(kernel, operation, bound, *arguments)
+
+
+STATED = re.findall(
+    r"^\| `(\w+)` \|.*\| ([\d.]+) (u²|ulp48) \| `(.*)` \|$",
+    (ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8").partition("end of arithmetic")[0],
+    re.M,
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "worst", "unit", "witness"), STATED, ids=[row[0] for row in STATED]
+)
+def test_each_witness_has_its_stated_error(name, worst, unit, witness):
+    arguments = [raw(*pair) for pair in re.findall(r"\((\S+), (\S+)\)", witness)]
+    values = list(map(exact, arguments))
+    formulas = {"add": add, "mul": mul, "div": truediv, "rec": inverse, "inv": inverse, "sqr": root}
+    formulas["fma"] = lambda x, y, z: x * y + z
+    truth = formulas[name.removeprefix("fast_")[:3]](*values)
+    highs = [Fraction(float(x.hi)) for x in arguments]
+    scales = {
+        "fast_add": sum(map(abs, values)),
+        "fma": max(abs(math.prod(highs[:2])), abs(highs[-1])),
+    }
+    scale = ulp48(truth) if unit == "ulp48" else U**2 * scales.get(name, abs(truth))
+    (ufunc,) = [u for u in OPERATIONS if u.__name__ == name]
+    error = (abs(exact(ufunc(*arguments)) - truth) - QUANTUM) / scale
+    assert Fraction(worst) - Fraction("0.0011") < error <= Fraction(worst)
 
 
 def test_the_sum_bound_is_nearly_reached():

@@ -11,20 +11,23 @@ import numpy as np
 import pytest
 from header_table import CALLS
 from programs import ROOT, gl_context, neighbour, opencl_context, require, run
+from webgpu_shader import webgpu_device
 
 import double32_dtype as d32
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
-DRIVERS = {"pyopencl": opencl_context, "moderngl": gl_context}
+DRIVERS = {"pyopencl": opencl_context, "moderngl": gl_context, "wgpu": webgpu_device}
 PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 def sections():
-    """The `sh` blocks install the package, so they are left to .ci/run."""
+    """The `sh` blocks install the package, so they are left to .ci/run; `python` ones need a Mac."""
     for page in PAGES:
         for section in re.split(r"^## ", page.read_text(encoding="utf-8"), flags=re.M):
-            if blocks := [block for block in BLOCK.findall(section) if block[0] != "sh"]:
+            if blocks := [
+                block for block in BLOCK.findall(section) if block[0] not in ("sh", "python")
+            ]:
                 yield pytest.param(blocks, id=f"{page.name}: {section.splitlines()[0]}")
 
 

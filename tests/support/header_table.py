@@ -47,7 +47,7 @@ def exact_step(kernel):
 CALLS = {name: (call(name, ufunc), on_operands(ufunc)) for name, ufunc in PLAIN.items()}
 CALLS |= {
     name: (
-        f"d32_from_float({call(name, ufunc)} ? 1.0f : 0.0f)",
+        f"d32_select({call(name, ufunc)}, d32_of(1.0f), d32_of(0.0f))",
         lambda *xyz, f=ufunc: raw(f(*xyz[: f.nin])),
     )
     for name, ufunc in PREDICATES.items()

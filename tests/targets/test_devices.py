@@ -1,14 +1,17 @@
 """OpenCL and GLSL, really run, against the ufuncs."""
 
+import re
 import sys
 
 import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
-from oracle import operands, raw, words
+from oracle import raw
 from programs import ROOT, gl_context, neighbour, opencl_context, run
+from shader_table import in_range
 
 import double32_dtype as d32
+from double32_dtype.device import _sources
 
 OPENCL_KERNELS = """
 __kernel void run(int which, __global d32 *x, __global d32 *y, __global d32 *z, __global d32 *out)
@@ -80,6 +83,36 @@ def test_faults_on_opencl_are_named(opencl, options, strict, sloppy, fault):
         d32.self_check(faults)
 
 
+@pytest.mark.parametrize(
+    ("prelude", "exact", "options"),
+    [("#define D32_CORRECT_DIVISION\n", False, []), ("", True, ["-cl-denorms-are-zero"])],
+)
+def test_opencl_can_be_cured(opencl, prelude, exact, options):
+    calls = {name: CALLS[name] for name in ("add", "mul", "div", "sqrt", "exp")}
+    source = d32.device_source("opencl", [*calls, "self_check"], exact)
+    source = prelude + source.replace("return a / b;", "return a * (1 / b);")
+    assert d32.self_check(opencl_faults(opencl, source, *options))
+    kernel = build(opencl, source + switch(calls) + OPENCL_KERNELS, *options).run
+    out = np.empty(COUNT, d32.double32)
+    assert not mismatches(
+        calls,
+        FULL_RANGE,
+        lambda which: run_kernel(opencl, kernel, np.int32(which), *FULL_RANGE, out),
+    )
+
+
+def test_two_opencl_programs_with_the_source_link(opencl):
+    cl, queue = opencl
+    kernel = "__kernel void {}(__global d32 *x) {{ *x = d32_sin(d32_exp(*x)); }}"
+    sources = [d32.device_source("opencl") + kernel.format(name) for name in ("first", "second")]
+    assert "__constant" not in d32.device_source("opencl")
+    parts = [cl.Program(queue.context, source).compile([EXACT_DIVISION]) for source in sources]
+    x = raw([1.5])
+    assert run_kernel(opencl, cl.link_program(queue.context, parts).second, x.copy()) == np.sin(
+        np.exp(x)
+    )
+
+
 def test_opencl_refuses_relaxed_math(opencl):
     with pytest.raises(opencl[0].Error, match="strict IEEE 754"):
         build(opencl, d32.device_source("opencl"), "-cl-fast-relaxed-math")
@@ -119,8 +152,9 @@ void main()
 def glsl():
     context = gl_context()
 
-    def run_shader(expression, arguments, prelude=""):
-        source = f"#version 430\n{prelude}\n{d32.device_source('glsl')}{GLSL_MAIN % expression}"
+    def run_shader(expression, arguments, prelude="", exact=False):
+        library = _sources.source("glsl", re.findall(r"\w+", expression), exact)
+        source = f"#version 430\n{prelude}\n{library}{GLSL_MAIN % expression}"
         buffers = [
             context.buffer(np.stack(arguments, axis=1).tobytes()),
             context.buffer(reserve=arguments[0].nbytes),
@@ -133,22 +167,23 @@ def glsl():
     return run_shader
 
 
-def in_the_glsl_range(seed, most):
-    hi, lo = words(operands(seed, COUNT, -20, most))
-    return raw(hi, np.where(abs(lo) < abs(hi) * 2.0**-40, 0, lo))
-
-
-EXPONENTIAL = ("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tanh", "logaddexp", "logaddexp2")
-
-
 @pytest.mark.parametrize("name", CALLS)
 def test_glsl_gives_the_same_bits_in_its_range(glsl, name):
-    arguments = [in_the_glsl_range(seed, 19) for seed in range(3)]
-    if name in EXPONENTIAL:
-        arguments = [in_the_glsl_range(seed, 2) for seed in range(3)]
-    if name == "pow":
-        arguments[1] = in_the_glsl_range(1, 0)
+    arguments = in_range(name, COUNT, flushing=False)
     assert not mismatches({name: CALLS[name]}, arguments, lambda _: glsl(CALLS[name][0], arguments))
+
+
+@pytest.mark.parametrize("name", ["add", "mul", "div", "sqrt", "exp"])
+def test_exact_glsl_gives_the_same_bits_for_every_operand(glsl, name):
+    got = glsl(CALLS[name][0], FULL_RANGE, exact=True)
+    assert not mismatches({name: CALLS[name]}, FULL_RANGE, lambda _: got)
+
+
+@pytest.mark.parametrize("name", ["div", "sqrt"])
+def test_corrected_division_in_glsl(glsl, name):
+    arguments = in_range(name)
+    got = glsl(CALLS[name][0], arguments, "#define D32_CORRECT_DIVISION")
+    assert not mismatches({name: CALLS[name]}, arguments, lambda _: got)
 
 
 @pytest.mark.parametrize(

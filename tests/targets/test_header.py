@@ -62,13 +62,3 @@ def test_a_double_operand_is_refused_in_cpp():
 
     assert compiles("0.1f")
     assert not compiles("0.1")
-
-
-def test_an_unknown_target_is_named():
-    with pytest.raises(ValueError, match=r"'metal'.*'opencl'"):
-        d32.device_source("metal")
-
-
-@pytest.mark.parametrize("target", ["cuda", "opencl", "glsl"])
-def test_device_source_is_self_contained(target):
-    assert "#include" not in d32.device_source(target)

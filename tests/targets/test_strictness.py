@@ -46,6 +46,8 @@ def test_a_changed_mode_is_named_at_import_and_on_request(modes, switch, fault):
         assert sum(name in message for name in _self_check.FAULTS.values()) == 1
 
 
+# Right for the operands next to 1 that a fixed probe would try.
+SOMETIMES_UNFUSED = "(a<1.8f?(float)((long double)a*b+c):d32w_add(d32w_mul(a,b),c))"
 UNSEEN_REASSOCIATION = [
     *("-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math"),
     *("-DD32_TARGET_CPU_STRICT_H", "-DD32_CONTRACTION_IS_OFF"),
@@ -58,6 +60,7 @@ UNSEEN_REASSOCIATION = [
         (UNSEEN_REASSOCIATION, "deleted error term"),
         (["-D__builtin_fmaf(a,b,c)=d32w_add(d32w_mul(a,b),c)"], "unfused fma"),
         (["-D__builtin_fmaf(a,b,c)=(float)((double)a*b+c)"], "unfused fma"),
+        ([f"-D__builtin_fmaf(a,b,c)={SOMETIMES_UNFUSED}"], "unfused fma"),
         (["-D__builtin_sqrtf(a)=a*(1/(float)__builtin_sqrt(a))"], "approximate division"),
     ],
 )

@@ -44,8 +44,9 @@ D32_FN d32 d32_split(d32w a, d32w factor)
 }
 
 /* a * b in 17 operations and no fma (Dekker).
- * Requires: as two_prod and split, and halves of at most 12 bits, so the factor is 4097 or 8193.
- *           The library uses 4097, which overflows later. */
+ * Requires: as two_prod and split; a product under 2^127, since the halves can round up; and halves
+ *           of at most 12 bits, so the factor is 4097 or 8193. The library uses 4097, which
+ * overflows later. */
 D32_FN d32 d32_two_prod_dekker(d32w a, d32w b, d32w factor)
 {
     d32 x = d32_split(a, factor);
@@ -60,12 +61,10 @@ D32_FN d32 d32_two_prod_dekker(d32w a, d32w b, d32w factor)
  * Requires: the product is finite, and zero or at least 2^-102. */
 D32_FN d32 d32_two_prod(d32w a, d32w b)
 {
-#ifdef D32_SOFTWARE_FMA
-    return d32_two_prod_dekker(a, b, d32w_of(4097.0f));
-#else
+    if (!D32_HAS_FMA)
+        return d32_two_prod_dekker(a, b, d32w_of(4097.0f));
     d32w product = d32w_mul(a, b);
     return d32_pair(product, d32w_fma(a, b, d32w_neg(product)));
-#endif
 }
 
 #endif

@@ -83,9 +83,9 @@ D32_FN d32 d32_mul_rare(d32m rare, d32 x, d32 y, d32 product)
 D32_FN d32 d32_guard_product(d32 x, d32 y, d32 unsigned_product)
 {
     d32 product = d32_keep_sign(unsigned_product, d32w_mul(x.hi, y.hi));
-    d32m tiny =
-        d32m_and(d32w_below(product.hi, 0x1p-98f), d32w_isnonzero(d32w_min_abs(x.hi, y.hi)));
-    d32m rare = d32m_or(tiny, d32_isnonfinite(product));
+    d32m tiny = d32m_and(d32w_below(unsigned_product.hi, 0x1p-98f),
+                         d32w_isnonzero(d32w_min_abs(x.hi, y.hi)));
+    d32m rare = d32m_or(tiny, d32_isnonfinite(unsigned_product));
     if (D32_UNLIKELY(d32m_any(rare)))
         return d32_mul_rare(rare, x, y, product);
     return product;
@@ -151,6 +151,8 @@ D32_FN d32 d32_sqrt_rare(d32m rare, d32 x, d32 root)
 
 D32_FN d32 d32_sqrt(d32 x)
 {
+    if (D32_LANES == 1 && d32m_any(d32_iszero(x))) /* the kernel would put a shader in doubt */
+        return x;
     d32 root = d32_select(d32_iszero(x), x, d32_sqrt_dd_nearest(x));
     d32m ordinary = d32m_and(d32w_le(d32w_of(0x1p-88f), x.hi), d32w_lt(x.hi, d32w_infinity()));
     d32m rare = d32m_not(d32m_or(ordinary, d32_iszero(x)));

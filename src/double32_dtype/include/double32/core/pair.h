@@ -42,6 +42,15 @@ D32_FN d32 d32_select(d32m condition, d32 x, d32 y)
     return d32_pair(d32w_select(condition, x.hi, y.hi), d32w_select(condition, x.lo, y.lo));
 }
 
+/* x, for a step whose result is kept only where `counts`. Elsewhere a single lane gets 1, so that
+ * a shader is not put in doubt by what it discards; a vector does not spend the select. */
+D32_FN d32 d32_where_it_counts(d32m counts, d32 x)
+{
+    if (D32_LANES > 1)
+        return x;
+    return d32_select(counts, x, d32_of(1.0f));
+}
+
 D32_FN d32m d32_isnan(d32 x) { return d32w_isnan(x.hi); }
 D32_FN d32m d32_isinf(d32 x) { return d32w_isinf(x.hi); }
 D32_FN d32m d32_isfinite(d32 x) { return d32w_isfinite(x.hi); }

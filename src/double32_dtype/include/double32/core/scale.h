@@ -15,6 +15,9 @@ D32_COLD d32 d32_rescale(d32m lanes, d32 x, d32i n)
     /* A low word that underflows can round up to a tie, so renormalize. */
     d32 words = d32_scale2(x, n);
     d32 normal = d32_keep_sign(d32_renormalize(words), x.hi);
+    d32m small = d32m_and(d32w_below(words.hi, 0x1p-125f), d32w_isnonzero(x.hi));
+    if (!d32m_any(d32m_or(small, d32_isinf(words))))
+        return normal;
 
     /* A subnormal result is a whole number of quanta, and x.lo may break the tie. */
     d32 quanta = d32_scale2(x, d32i_add(n, d32i_of(149)));

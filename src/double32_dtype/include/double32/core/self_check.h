@@ -38,6 +38,17 @@ D32_FN d32m d32_probe_division(d32w a, d32w b)
                    d32i_lt(root, d32i_max(over, d32i_neg(over))));
 }
 
+/* Whether the error term of a * b is not exact, for a and b in [1, 2). */
+D32_FN d32m d32_probe_product(d32w a, d32w b)
+{
+    d32 product = d32_two_prod(a, b);
+    d32i digits = d32_probe_digits(d32_probe_word(d32w_bits(product.hi)));
+    d32i rounded =
+        d32i_shl(d32i_select(d32w_below(product.hi, 2.0f), digits, d32i_shl(digits, 1)), 23);
+    d32i error = d32i_sub(d32i_mul(d32_probe_digits(a), d32_probe_digits(b)), rounded);
+    return d32w_ne(d32w_mul(product.lo, d32w_of(0x1p46f)), d32w_from_int(error));
+}
+
 /* Zero if all is well, and otherwise the D32_FAULT bits. Pass a 1.0f that the compiler cannot
  * see, such as a kernel argument, so that it is the machine that answers. */
 D32_COLD d32i d32_self_check(d32w one)
@@ -68,6 +79,7 @@ D32_COLD d32i d32_self_check(d32w one)
         d32w b = d32_probe_word(noise);
         d32m wrong = d32m_and(nearest, d32_probe_division(d32w_max(a, b), d32w_min(a, b)));
         faults = d32i_or(faults, d32_fault_if(wrong, D32_FAULT_APPROXIMATE_DIVISION));
+        faults = d32i_or(faults, d32_fault_if(d32_probe_product(a, b), D32_FAULT_UNFUSED_FMA));
     }
     return faults;
 }

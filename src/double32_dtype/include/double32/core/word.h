@@ -10,6 +10,23 @@
 #define D32_SIGNAL(exception, lanes) d32m_any(lanes)
 #endif
 
+#ifndef D32_HAS_FMA
+#define D32_HAS_FMA true
+#endif
+
+#if D32_LANES > 1 /* MOVE */
+D32_FN d32m d32w_isnan(d32w a) { return d32w_ne(a, a); }
+D32_FN d32i d32i_select(d32m condition, d32i a, d32i b)
+{
+    return d32w_bits(d32w_select(condition, d32w_from_bits(a), d32w_from_bits(b)));
+}
+
+D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_of(0.0f)); }
+D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_of(0.0f)); }
+D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
+
+#endif
+
 D32_FN d32w d32w_zero(void) { return d32w_of(0.0f); }
 D32_FN d32w d32w_one(void) { return d32w_of(1.0f); }
 D32_FN d32w d32w_infinity(void) { return d32w_from_bits(d32i_of(0x7f800000)); }
@@ -17,27 +34,16 @@ D32_FN d32w d32w_nan(void) { return d32w_from_bits(d32i_of(0x7fc00000)); }
 
 D32_FN d32m d32m_and_not(d32m a, d32m b) { return d32m_and(a, d32m_not(b)); }
 
-D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_zero()); }
-D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_zero()); }
-D32_FN d32m d32w_isnan(d32w a) { return d32w_ne(a, a); }
 D32_FN d32m d32w_isinf(d32w a) { return d32w_eq(d32w_abs(a), d32w_infinity()); }
 D32_FN d32m d32w_isfinite(d32w a) { return d32m_not(d32w_isnonfinite(a)); }
 D32_FN d32m d32w_signbit(d32w a) { return d32i_lt(d32w_bits(a), d32i_of(0)); }
 D32_FN d32m d32w_isodd(d32w a) { return d32w_signbit(d32w_from_bits(d32i_shl(d32w_bits(a), 31))); }
-
-/* |a| < limit; false for NaN. */
-D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
 
 /* Both give b when either operand is NaN. */
 D32_FN d32w d32w_min(d32w a, d32w b) { return d32w_select(d32w_lt(a, b), a, b); }
 D32_FN d32w d32w_max(d32w a, d32w b) { return d32w_select(d32w_lt(b, a), a, b); }
 
 D32_FN d32i d32i_neg(d32i n) { return d32i_sub(d32i_of(0), n); }
-
-D32_FN d32i d32i_select(d32m condition, d32i a, d32i b)
-{
-    return d32w_bits(d32w_select(condition, d32w_from_bits(a), d32w_from_bits(b)));
-}
 
 D32_FN d32i d32i_min(d32i a, d32i b) { return d32i_select(d32i_lt(a, b), a, b); }
 D32_FN d32i d32i_max(d32i a, d32i b) { return d32i_select(d32i_lt(b, a), a, b); }

@@ -59,24 +59,33 @@ D32_FN d32_triple d32t_expm1(d32 x)
     return d32t_add(d32t_add_word(power, d32w_of(-1.0f)), growth);
 }
 
-/* The result overflows or is subnormal, or the operand is not finite. */
-D32_COLD d32 d32_exp_rare(d32w operand, d32w argument, d32 significand, d32i exponent)
+/* The result is next to overflow, or subnormal. */
+D32_COLD d32 d32_exp_rare(d32m lanes, d32 significand, d32i exponent, d32 others)
 {
-    d32m reduced = d32w_below(argument, 200.0f);
-    d32i far_out = d32i_select(d32w_signbit(argument), d32i_of(-1000), d32i_of(1000));
-    d32 result = d32_rescale(d32w_isfinite(operand),
-                             d32_select(reduced, d32_renormalize(significand), d32_of(1.0f)),
-                             d32i_select(reduced, exponent, far_out));
-    return d32_select(d32w_isnan(operand), d32_word(d32w_nan()), result);
+    d32 result = d32_rescale(lanes, d32_renormalize(significand), exponent);
+    return d32_select(lanes, result, others);
 }
 
-/* significand * 2^exponent, which is about exp(argument). */
+/* significand * 2^exponent, which is about exp(argument). What has decayed to zero is common in
+ * real data, so that takes no cold path. */
 D32_FN d32 d32_exp_result(d32w operand, d32w argument, d32 significand, d32i exponent)
 {
-    d32 result = d32_round_scaled(significand, d32w_pow2(exponent));
-    d32m rare = d32m_not(d32w_below(argument, 87.0f));
-    if (D32_UNLIKELY(d32m_any(rare)))
-        return d32_select(rare, d32_exp_rare(operand, argument, significand, exponent), result);
+    d32m ordinary = d32w_below(argument, 87.0f);
+    if (!d32m_any(d32m_not(ordinary)))
+        return d32_round_scaled(significand, d32w_pow2(exponent));
+
+    d32m borderline = d32m_and_not(
+        d32m_and(d32w_lt(d32w_of(-105.0f), argument), d32w_lt(argument, d32w_of(90.0f))), ordinary);
+    d32m beyond = d32m_and_not(d32w_isfinite(operand), d32m_or(ordinary, borderline));
+    D32_SIGNAL(UNDERFLOW, d32m_and(beyond, d32w_signbit(argument)));
+    D32_SIGNAL(OVERFLOW, d32m_and_not(beyond, d32w_signbit(argument)));
+    d32w limit = d32w_select(d32w_signbit(argument), d32w_zero(), d32w_infinity());
+    d32 scaled =
+        d32_round_scaled(significand, d32w_pow2(d32i_select(ordinary, exponent, d32i_of(0))));
+    d32 result =
+        d32_select(ordinary, scaled, d32_word(d32w_select(d32w_isnan(operand), d32w_nan(), limit)));
+    if (D32_UNLIKELY(d32m_any(borderline)))
+        return d32_exp_rare(borderline, significand, exponent, result);
     return result;
 }
 
@@ -115,8 +124,9 @@ D32_FN d32 d32_exp10(d32 x) { return d32_exp_of_product(x, d32_ln10()); }
 /* Worst: 0.516 ulp48 at (0x1.5c15cp6, 0x1.3b872cp-23). */
 D32_FN d32 d32_expm1(d32 x)
 {
-    d32 result = d32_keep_sign(d32t_round(d32t_expm1(x)), x.hi);
     d32m rare = d32m_not(d32w_below(x.hi, 87.0f));
+    d32 result =
+        d32_keep_sign(d32t_round(d32t_expm1(d32_where_it_counts(d32m_not(rare), x))), x.hi);
     if (D32_UNLIKELY(d32m_any(rare))) {
         d32m vanished = d32w_le(x.hi, d32w_of(-87.0f));
         return d32_exp_where(d32m_and_not(rare, vanished), x, 0,

@@ -18,11 +18,16 @@
 /* From 40 up, exp(-x) no longer counts. */
 D32_FN d32m d32_is_one_sided(d32 x) { return d32m_not(d32w_below(x.hi, 40.0f)); }
 
+D32_FN d32 d32_two_sided_size(d32 x)
+{
+    return d32_where_it_counts(d32m_not(d32_is_one_sided(x)), d32_abs(x));
+}
+
 /* 2 sinh(x) = E + E / (E + 1), with E = expm1(x).
  * Worst: 0.539 ulp48 at (0x1.aa6174p5, 0x1.0bcc1p-20). */
 D32_FN d32 d32_sinh(d32 x)
 {
-    d32_triple rise = d32t_expm1(d32_abs(x));
+    d32_triple rise = d32t_expm1(d32_two_sided_size(x));
     d32_triple twice = d32t_add(rise, d32t_div(rise, d32t_add_word(rise, d32w_one())));
     d32 result = d32_round_odd(x, 0x1.555556p-3f, d32t_times_pow2(twice, d32w_of(0.5f)));
     d32m rare = d32_is_one_sided(x);
@@ -36,7 +41,7 @@ D32_FN d32 d32_sinh(d32 x)
 /* Worst: 0.538 ulp48 at (0x1.4026bcp5, -0x1.8b814ep-26). */
 D32_FN d32 d32_cosh(d32 x)
 {
-    d32_triple rise = d32t_tighten(d32t_exp(d32t_of(d32_abs(x))));
+    d32_triple rise = d32t_tighten(d32t_exp(d32t_of(d32_two_sided_size(x))));
     d32_triple twice = d32t_add(rise, d32t_div(d32t_of(d32_of(1.0f)), rise));
     d32 result = d32_round_scaled(d32_two_words(twice), d32w_of(0.5f));
     d32m rare = d32_is_one_sided(x);
@@ -49,9 +54,11 @@ D32_FN d32 d32_cosh(d32 x)
  * Worst: 0.574 ulp48 at (0x1.efe92p-15, -0x1.fffff2p-40). */
 D32_FN d32 d32_tanh(d32 x)
 {
-    d32_triple rise = d32t_tighten(d32t_expm1(d32_times_pow2(d32_abs(x), d32w_of(2.0f))));
+    d32m rising = d32w_below(x.hi, 20.0f);
+    d32_triple rise = d32t_tighten(
+        d32t_expm1(d32_times_pow2(d32_where_it_counts(rising, d32_abs(x)), d32w_of(2.0f))));
     d32_triple ratio = d32t_div(rise, d32t_add_word(rise, d32w_of(2.0f)));
-    d32_triple size = d32t_select(d32w_below(x.hi, 20.0f), ratio, d32t_of(d32_of(1.0f)));
+    d32_triple size = d32t_select(rising, ratio, d32t_of(d32_of(1.0f)));
     return d32_undefined(d32_isnan(x), x, d32_round_odd(x, -0x1.555556p-2f, size));
 }
 

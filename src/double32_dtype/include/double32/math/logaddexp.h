@@ -21,10 +21,10 @@ D32_FN d32_triple d32_minus_distance(d32 x, d32 y)
     return d32t_flipsign(difference, d32w_neg(difference.first));
 }
 
-/* log1p(exp(x)). Requires: -87 < x <= 0. */
+/* log1p(exp(x)). Requires: x <= 0. From -87 down, the result is of no use. */
 D32_COLD d32_triple d32t_softplus(d32_triple x)
 {
-    d32_triple power = d32t_exp(x);
+    d32_triple power = d32t_exp(d32t_select(d32w_below(x.first, 87.0f), x, d32t_of(d32_of(0.0f))));
     d32_triple sum = d32t_tighten(d32t_add_word(power, d32w_one()));
     return d32t_tighten(d32_log_sum(d32_log1p_reduce(power, sum, d32i_of(0))));
 }

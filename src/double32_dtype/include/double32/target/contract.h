@@ -9,7 +9,7 @@
  *     D32_UNLIKELY(condition)  the condition, which guards a cold path
  *     D32_TABLE(name, values)  defines a table of 32 floats
  *     D32_LOOKUP(name, j)      its d32w at the d32i j, modulo 32
- *     D32_SOFTWARE_FMA         defined if core/software_fma.h is to supply d32w_fma
+ *     D32_HAS_FMA              optional: false if d32w_fma is d32w_software_fma
  *
  * Every function works lane by lane, but for d32m_any. A target of one lane gets all but the
  * first three groups from one_lane.h, for which it also supplies the unsigned type d32u and the
@@ -57,6 +57,10 @@ D32_FN d32w d32w_sub_aside(d32w a, d32w b);
 
 D32_FN d32w d32w_fnma(d32w a, d32w b, d32w c); /* c - a * b, rounded as d32w_fma is */
 D32_FN d32w d32w_min_abs(d32w a, d32w b);      /* min(|a|, |b|); with a NaN, either of them */
+D32_FN d32m d32w_below(d32w a, float limit);   /* |a| < limit, for a positive limit */
+D32_FN d32m d32w_iszero(d32w a);
+D32_FN d32m d32w_isnonzero(d32w a);
+D32_FN d32m d32w_isnan(d32w a);
 D32_FN d32m d32w_isnonfinite(d32w a);
 
 /* Two's complement, wrapping around. A count is from 0 to 31, and d32i_shr copies the sign. */
@@ -67,6 +71,7 @@ D32_FN d32i d32i_shl(d32i a, int count);
 D32_FN d32i d32i_shr(d32i a, int count);
 D32_FN d32i d32i_and(d32i a, d32i b);
 D32_FN d32i d32i_or(d32i a, d32i b);
+D32_FN d32i d32i_select(d32m condition, d32i a, d32i b);
 D32_FN d32m d32i_eq(d32i a, d32i b);
 D32_FN d32m d32i_lt(d32i a, d32i b);
 

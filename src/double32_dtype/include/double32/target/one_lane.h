@@ -21,7 +21,17 @@ D32_FN d32m d32m_or(d32m a, d32m b) { return a || b; }
 D32_FN d32m d32m_not(d32m a) { return !a; }
 D32_FN bool d32m_any(d32m a) { return a; }
 
-D32_FN d32w d32w_select(d32m condition, d32w a, d32w b) { return condition ? a : b; }
+D32_FN d32i d32i_select(d32m condition, d32i a, d32i b) { return condition ? a : b; }
+
+/* A device may flush a float that it selects, or assume that it is no NaN. */
+D32_FN d32w d32w_select(d32m condition, d32w a, d32w b)
+{
+#ifdef D32_BITS
+    return d32w_from_bits(d32i_select(condition, d32w_bits(a), d32w_bits(b)));
+#else
+    return condition ? a : b;
+#endif
+}
 
 D32_FN d32w d32w_add_aside(d32w a, d32w b) { return d32w_add(a, b); }
 D32_FN d32w d32w_sub_aside(d32w a, d32w b) { return d32w_sub(a, b); }
@@ -37,11 +47,18 @@ D32_FN d32w d32w_orsign(d32w a, d32w sign)
     return d32w_from_bits(d32w_bits(a) | (d32w_bits(sign) & ~0x7fffffff));
 }
 
-D32_FN d32m d32w_isnonfinite(d32w a) { return (d32w_bits(a) & 0x7f800000) == 0x7f800000; }
+/* Sizes order as their bits do, whatever a compiler assumes of NaN. */
+D32_FN d32i d32w_size(d32w a) { return d32w_bits(a) & 0x7fffffff; }
+
+D32_FN d32m d32w_iszero(d32w a) { return d32w_size(a) == 0; }
+D32_FN d32m d32w_isnonzero(d32w a) { return d32w_size(a) != 0; }
+D32_FN d32m d32w_isnan(d32w a) { return d32w_size(a) > 0x7f800000; }
+D32_FN d32m d32w_isnonfinite(d32w a) { return d32w_size(a) >= 0x7f800000; }
+D32_FN d32m d32w_below(d32w a, float limit) { return d32w_size(a) < d32w_bits(limit); }
 
 D32_FN d32w d32w_min_abs(d32w a, d32w b)
 {
-    return d32w_lt(d32w_abs(a), d32w_abs(b)) ? d32w_abs(a) : d32w_abs(b);
+    return d32w_from_bits(d32w_size(a) < d32w_size(b) ? d32w_size(a) : d32w_size(b));
 }
 
 #endif

@@ -11,10 +11,16 @@
 
 #define D32_FN static inline
 #define D32_COLD static inline
-#define D32_TABLE(name, values) __constant float name[32] = {values}
+/* A function, since a table at program scope counts among a kernel's 8 constant arguments. */
+#define D32_TABLE(name, values)           \
+    static inline float name(int j)       \
+    {                                     \
+        const float words[32] = {values}; \
+        return words[j & 31];             \
+    }
 #define D32_UNLIKELY(condition) (condition)
 #define D32_LANES 1
-#define D32_LOOKUP(table, j) table[(j) & 31]
+#define D32_LOOKUP(table, j) table(j)
 #define D32_AS(type, value) ((type)(value))
 
 typedef float d32w;
@@ -22,18 +28,8 @@ typedef int d32i;
 typedef uint d32u;
 typedef bool d32m;
 
-D32_FN d32w d32w_add(d32w a, d32w b) { return a + b; }
-D32_FN d32w d32w_sub(d32w a, d32w b) { return a - b; }
-D32_FN d32w d32w_mul(d32w a, d32w b) { return a * b; }
-D32_FN d32w d32w_div(d32w a, d32w b) { return a / b; }
-D32_FN d32w d32w_fma(d32w a, d32w b, d32w c) { return fma(a, b, c); }
-D32_FN d32w d32w_sqrt(d32w a) { return sqrt(a); }
-D32_FN d32w d32w_neg(d32w a) { return -a; }
-D32_FN d32w d32w_abs(d32w a) { return fabs(a); }
-D32_FN d32i d32w_bits(d32w a) { return as_int(a); }
-D32_FN d32w d32w_from_bits(d32i bits) { return as_float(bits); }
-
-#include "../comparisons.h"
-#include "../one_lane.h"
+#define D32_BITS as_uint
+#define D32_WORD as_float
+#define D32_LEADING_ZEROS(bits) ((int)clz(bits))
 
 #endif

@@ -1,0 +1,26 @@
+/* The state of one invocation of a shader, and the barrier that it gives.
+ *
+ * A shader compiler may reassociate, fuse, and assume that nothing is infinite or NaN. It can do
+ * none of that to a word whose bits were ORed with a number that it does not know to be zero. */
+#ifndef D32_TARGET_DEVICE_BARRIER_H
+#define D32_TARGET_DEVICE_BARRIER_H
+
+/* Until d32_init, these make every result NaN and in doubt. */
+D32_STATE d32u d32_zero = 0x7fc00000u;
+D32_STATE bool d32_doubt = true;
+
+D32_FN void d32_init(d32u zero)
+{
+    d32_zero = zero;
+    d32_doubt = false;
+}
+
+D32_FN bool d32_in_doubt(void) { return d32_doubt; }
+
+D32_FN d32u d32u_of_word(d32w a) { return D32_CAST_TO_BITS(a) | d32_zero; }
+D32_FN d32w d32u_as_word(d32u bits) { return D32_CAST_TO_WORD(bits | d32_zero); }
+
+#define D32_BITS d32u_of_word
+#define D32_WORD d32u_as_word
+
+#endif
