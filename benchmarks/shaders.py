@@ -13,11 +13,11 @@ import sys
 import time
 from pathlib import Path
 
-TESTS = Path(__file__).parents[1] / "tests"
-sys.path.insert(0, str(TESTS / "support"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
 
 import numpy as np
+from programs import C_FILES
 from webgpu_shader import MAIN, compile_shader, run_shader, webgpu_device
 
 import double32_dtype as d32
@@ -49,7 +49,7 @@ def instructions(name, fused, doubt, exact):
     )
     command = ["clang++", "-xc++", "-std=c++14", "-O2", "-ffast-math", "-mfma", "-S", "-emit-llvm"]
     command += ["-fno-slp-vectorize", "-mllvm", "-inline-threshold=100000", "-DDEVICE_ROUNDS_WELL"]
-    command += ["-DDEVICE_FUSES", "-DD32_FMA_IS_FUSED"] * fused + [f"-I{TESTS}/c/metal", "-o-", "-"]
+    command += ["-DDEVICE_FUSES", "-DD32_FMA_IS_FUSED"] * fused + [f"-I{C_FILES}/metal", "-o-", "-"]
     code = subprocess.check_output(command, input=program, text=True)
     body = re.search(r"^define [^\n]*measured.*?^}", code, re.M | re.S)[0]
     return sum(op not in FREE for op in re.findall(r"^  (?:%\S+ = )?(\w+)", body, re.M))

@@ -3,7 +3,7 @@
 Usage: python tools/wgsl.py. It needs a C preprocessor, `cc -E`, and pycparser.
 
 Only the C that the kernels use is known here; anything else raises NotImplementedError. WGSL's
-`select`, `&` and `|` evaluate both sides, so the kernels keep side effects out of `?:`, `&&` and `||`.
+`select`, `&` and `|` evaluate both sides, so a side effect in `?:`, `&&` or `||` always happens.
 """
 
 import re
@@ -85,8 +85,8 @@ def statement(node, variables):
         case c_ast.If(cond=condition, iftrue=body, iffalse=None):
             return f"if {expression(condition)} {block(body, variables)}"
         case c_ast.For(init=start, cond=condition, next=step, stmt=body):
-            first = statement(start.decls[0], variables)
-            return f"for ({first} {expression(condition)}; {expression(step)}) {block(body, variables)}"
+            head = f"{statement(start.decls[0], variables)} {expression(condition)}"
+            return f"for ({head}; {expression(step)}) {block(body, variables)}"
         case c_ast.EmptyStatement():
             return ""
     return f"{expression(node)};"
@@ -103,16 +103,17 @@ def function(node):
 
 
 def table(name, words):
-    """Rows of four behind selects, not an array: some drivers copy an indexed array at every use."""
+    """Rows of four behind selects: some drivers copy an indexed array at every use."""
     rows = [f"vec4f({', '.join(map(expression, words[i : i + 4]))})" for i in range(0, 32, 4)]
     lines = [
         f"let row{i} = select({rows[2 * i]},\n{' ' * 22}{rows[2 * i + 1]}, (j & 4) != 0);"
         for i in range(4)
     ]
-    lines.append(
-        "let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);"
-    )
-    lines.append("return row[j & 3];")
+    lines += [
+        "let first = select(row0, row1, (j & 8) != 0);",
+        "let second = select(row2, row3, (j & 8) != 0);",
+        "return select(first, second, (j & 16) != 0)[j & 3];",
+    ]
     return f"fn {name}(j: i32) -> f32 {{\n" + "".join(f"    {line}\n" for line in lines) + "}"
 
 

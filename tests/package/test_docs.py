@@ -22,7 +22,7 @@ PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def sections():
-    """The `sh` blocks install the package, so they are left to .ci/run; `python` ones need a Mac."""
+    """`sh` blocks install the package, so they are left to .ci/run. `python` ones need a Mac."""
     for page in PAGES:
         for section in re.split(r"^## ", page.read_text(encoding="utf-8"), flags=re.M):
             if blocks := [

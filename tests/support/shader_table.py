@@ -1,5 +1,6 @@
 """The promises of docs/shaders.md, and the operands that they are tried on."""
 
+import functools
 import re
 
 import numpy as np
@@ -11,6 +12,7 @@ from double32_dtype import double32
 # The one left out does float arithmetic of its own, which a faulty device may change.
 SHADER_CALLS = {name: row for name, row in CALLS.items() if name != "product"}
 EXPONENTIAL = ("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tanh", "logaddexp", "logaddexp2")
+OWN_RANGE = ("pow", "atan2", "log", "sqrt")
 COUNT = 20_000
 
 
@@ -36,6 +38,11 @@ def ordinary(name):
 
 def all_operands(name):
     """Three sets, end to end: in the range, ordinary, and of every size with special values."""
+    return operands_like("exp" if name in EXPONENTIAL else name if name in OWN_RANGE else "add")
+
+
+@functools.cache
+def operands_like(name):
     full_range = [everything(seed, COUNT) for seed in range(3)]
     return [np.concatenate(x) for x in zip(in_range(name), ordinary(name), full_range, strict=True)]
 
@@ -50,7 +57,7 @@ def admitted(name):
 
 
 def broken_promises(name, got, doubt, exact=False):
-    """Judges the results for all_operands(name), and describes the first failure of each promise."""
+    """Judges results for all_operands(name), and describes the first failure of each promise."""
     arguments = all_operands(name)
     with np.errstate(all="ignore"):
         want = SHADER_CALLS[name][1](*arguments)

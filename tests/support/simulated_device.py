@@ -14,7 +14,7 @@ FUSED = ["-DDEVICE_FUSES", "-DD32_FMA_IS_FUSED"]
 
 
 def build(folder, source, expressions, *flags, zero="zero"):
-    """Returns a function of a name in `expressions` and of x, y and z: the results, and the doubt."""
+    """Returns a function of a name in `expressions` and of x, y and z: the results and doubt."""
     if platform.system() != "Linux" or platform.machine() != "x86_64":
         pytest.skip("the simulated device is an x86-64 Linux program")
     lambdas = "".join(

@@ -72,6 +72,9 @@ def test_the_example_page_renders_and_zooms(tmp_path):
     image = neighbour("PIL.Image")
     run(sys.executable, ROOT / "examples" / "web" / "make_page.py", tmp_path / "page.html")
 
+    text = (tmp_path / "page.html").read_text(encoding="utf-8")  # smaller, for a software GPU
+    (tmp_path / "page.html").write_text(text.replace('="384"', '="64"'), encoding="utf-8")
+
     def pictures():
         urls = [
             page.evaluate(f"document.querySelectorAll('canvas')[{i}].toDataURL()") for i in (0, 1)
@@ -84,7 +87,7 @@ def test_the_example_page_renders_and_zooms(tmp_path):
         page.wait_until("view.textContent.includes('width 6.0e-7')")
         assert "passes the self-check" in page.evaluate("verdict.textContent")
         single, pair = pictures()
-        assert np.unique(single, axis=1).shape[1] < 20 < 380 < np.unique(pair, axis=1).shape[1]
+        assert np.unique(single, axis=1).shape[1] < 16 < 62 < np.unique(pair, axis=1).shape[1]
         page.send("Input.dispatchMouseEvent", type="mouseWheel", x=600, y=300, deltaX=0, deltaY=-99)
         page.wait_until("view.textContent.includes('width 4.8e-7')")
         assert not np.array_equal(pictures()[1], pair)

@@ -32,7 +32,7 @@ def test_the_promises_hold_for_every_function(tmp_path, mode):
 @pytest.mark.parametrize(
     ("name", "flags", "zero", "fault", "cure"),
     [
-        ("add", [], "0", "deleted error term", "d32_init"),
+        ("add", ["-mllvm", "-inline-threshold=99999"], "0", "deleted error term", "d32_init"),
         ("mul", ["-DD32_FMA_IS_FUSED"], "zero", "unfused fma", "D32_FMA_IS_FUSED"),
         ("div", ["-DD32_DIVISION_IS_EXACT"], "zero", "approximate division", "DIVISION_IS_EXACT"),
         ("sqrt", ["-DD32_DIVISION_IS_EXACT"], "zero", "approximate division", "DIVISION_IS_EXACT"),

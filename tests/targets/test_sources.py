@@ -67,7 +67,9 @@ def test_each_function_comes_with_all_that_it_needs(tmp_path, target, language):
 def test_the_metal_in_the_manual_compiles_as_cpp():
     """Less its attributes, which C++ does not know."""
     page = (ROOT / "docs" / "shaders.md").read_text(encoding="utf-8")
-    mlx, torch = re.findall(r'"""(.*?)"""', page[page.index("## Metal") :], re.S)
+    mlx, torch = re.findall(
+        r'"""(.*?)"""', page[page.index("## Metal") : page.index("## GLSL")], re.S
+    )
     arguments = "const float *x, float *y, const uint *zero, Position thread_position_in_grid"
     program = f"struct Position {{ uint x; }};\nvoid body({arguments}) {{{mlx}}}\n{torch}"
     options = ["-fsyntax-only", "-Werror", "-Wno-unknown-attributes", f"-I{C_FILES / 'metal'}"]

@@ -76,7 +76,7 @@ def as_metal(text: str) -> str:
     """The functions and their state go into a struct, which the macros at the end hide."""
     setup, state, rest = text.partition("/* The state of one invocation")
     outside = re.compile(r"^typedef struct \{.*?\} \w+;\n|^#define [^\n]*\\\n.*?;\n", re.M | re.S)
-    public = [name for name in [*FUNCTIONS, *DOUBT[1:]] if f" {name}(" in rest]
+    public = [name for name in [*FUNCTIONS, *DOUBT[1:], "d32_function"] if f" {name}(" in rest]
     return "".join(
         [
             setup,
@@ -88,17 +88,19 @@ def as_metal(text: str) -> str:
     )
 
 
-def source(target: str, roots: Iterable[str] | None, exact: bool) -> str:
-    """The text that defines these C names, private ones included, or all of them."""
+def source(target: str, roots: Iterable[str] | None, exact: bool, function: str = "") -> str:
+    """The text that defines these C names, private ones included, or all; and then `function`."""
     names = None if roots is None else [*roots, *CONVERSIONS, *DOUBT]
     if target == "wgsl":
         files = ["integer.wgsl" if exact else "wary.wgsl", "kernels.wgsl"]
         text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
-        return text if names is None else only_what_is_needed(text, WGSL_DEFINITION, names)
+        return (only_what_is_needed(text, WGSL_DEFINITION, names) if names else text) + function
     primitives, kernels, operators = c_text(target, exact)
     if names is not None:
         kernels = only_what_is_needed(kernels, C_DEFINITION, [*names, "d32w_software_fma"])
-    text = primitives + kernels + (operators if target == "cuda" and names is None else "")
+    text = (
+        primitives + kernels + function + (operators if target == "cuda" and names is None else "")
+    )
     if target == "opencl":
         return text
     return {"glsl": as_glsl, "metal": as_metal}.get(target, str)(with_decimal_floats(text))

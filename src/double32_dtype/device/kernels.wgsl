@@ -351,7 +351,7 @@ fn d32_mul_dd(x: d32, y: d32) -> d32 {
 
 // x * y in 8 operations, without x.lo * y.lo.
 // Error:  relative, at most 5u^2.
-// Worst:  4.998u^2 at (0x1.000862p0, 0x1.ffe922p-25) * (0x1.000006p0, 0x1.fffffep-25).
+// Worst:  4.999u^2 at (0x1.000862p0, 0x1.ffe922p-25) * (0x1.000006p0, 0x1.fffffep-25).
 // Source: JMP, Algorithm 11; the bound is MR's.
 fn d32_mul_dd_fast(x: d32, y: d32) -> d32 {
     let high: d32 = d32_two_prod(x.hi, y.hi);
@@ -1264,8 +1264,9 @@ fn d32_turn_digits(j: i32) -> f32 {
                       vec4f(0x1.ebcp10f, -0x1.d4p7f, -0x1.e48p10f, -0x1.b7p9f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.1c4p10f, -0x1.bdcp10f, 0x1.ba8p9f, -0x1.2p10f),
                       vec4f(0x1.92p8f, 0x1.2fp10f, -0x1.5f8p10f, 0x1.d18p10f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_sin_table_0(j: i32) -> f32 {
@@ -1277,8 +1278,9 @@ fn d32_sin_table_0(j: i32) -> f32 {
                       vec4f(0x1.d906bcp-1f, 0x1.c38b3p-1f, 0x1.a9b662p-1f, 0x1.8bc806p-1f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.6a09e6p-1f, 0x1.44cf32p-1f, 0x1.1c73b4p-1f, 0x1.e2b5d4p-2f),
                       vec4f(0x1.87de2ap-2f, 0x1.294062p-2f, 0x1.8f8b84p-3f, 0x1.917a6cp-4f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_sin_table_1(j: i32) -> f32 {
@@ -1290,8 +1292,9 @@ fn d32_sin_table_1(j: i32) -> f32 {
                       vec4f(0x1.e651a8p-26f, -0x1.cfe84ap-26f, 0x1.21d434p-26f, 0x1.62a2e8p-26f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.9fcef4p-27f, 0x1.424776p-27f, -0x1.9465cep-27f, -0x1.fe4272p-28f),
                       vec4f(0x1.abaa58p-28f, 0x1.dab3ep-27f, -0x1.cb2cfap-30f, -0x1.eb25eap-31f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_sin_table_2(j: i32) -> f32 {
@@ -1303,8 +1306,9 @@ fn d32_sin_table_2(j: i32) -> f32 {
                       vec4f(0x1.8a2bf4p-51f, 0x1.a47d3ap-54f, 0x1.819f64p-52f, 0x1.69d0f6p-54f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.b7ba68p-52f, -0x1.e7f896p-53f, 0x1.b25dd2p-55f, 0x1.8f06c4p-53f),
                       vec4f(0x1.68d312p-53f, 0x1.6a2d72p-52f, -0x1.49b466p-55f, -0x1.e2718ep-60f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // sin(j pi / 32), for j modulo 32.
@@ -1321,8 +1325,9 @@ fn d32_cos_table_0(j: i32) -> f32 {
                       vec4f(-0x1.87de2ap-2f, -0x1.e2b5d4p-2f, -0x1.1c73b4p-1f, -0x1.44cf32p-1f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.6a09e6p-1f, -0x1.8bc806p-1f, -0x1.a9b662p-1f, -0x1.c38b3p-1f),
                       vec4f(-0x1.d906bcp-1f, -0x1.e9f416p-1f, -0x1.f6297cp-1f, -0x1.fd88dap-1f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_cos_table_1(j: i32) -> f32 {
@@ -1334,8 +1339,9 @@ fn d32_cos_table_1(j: i32) -> f32 {
                       vec4f(-0x1.abaa58p-28f, 0x1.fe4272p-28f, 0x1.9465cep-27f, -0x1.424776p-27f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.9fcef4p-27f, -0x1.62a2e8p-26f, -0x1.21d434p-26f, 0x1.cfe84ap-26f),
                       vec4f(-0x1.e651a8p-26f, 0x1.273a44p-26f, -0x1.feeb96p-26f, -0x1.e89292p-28f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_cos_table_2(j: i32) -> f32 {
@@ -1347,8 +1353,9 @@ fn d32_cos_table_2(j: i32) -> f32 {
                       vec4f(-0x1.68d312p-53f, -0x1.8f06c4p-53f, -0x1.b25dd2p-55f, 0x1.e7f896p-53f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.b7ba68p-52f, -0x1.69d0f6p-54f, -0x1.819f64p-52f, -0x1.a47d3ap-54f),
                       vec4f(-0x1.8a2bf4p-51f, 0x1.689f4ep-51f, -0x1.562172p-56f, -0x1.9e0828p-53f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // cos(j pi / 32), for j modulo 32.
@@ -1431,8 +1438,9 @@ fn d32_exp2_table_0(j: i32) -> f32 {
                       vec4f(0x1.8ace54p0f, 0x1.93737cp0f, 0x1.9c4918p0f, 0x1.a5503cp0f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.ae89fap0f, 0x1.b7f77p0f, 0x1.c199bep0f, 0x1.cb720ep0f),
                       vec4f(0x1.d5818ep0f, 0x1.dfc974p0f, 0x1.ea4afap0f, 0x1.f50766p0f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_exp2_table_1(j: i32) -> f32 {
@@ -1444,8 +1452,9 @@ fn d32_exp2_table_1(j: i32) -> f32 {
                       vec4f(0x1.15506ep-27f, -0x1.e64744p-25f, 0x1.51f848p-27f, -0x1.b83b54p-25f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.a94b14p-26f, -0x1.a09438p-25f, -0x1.3d56b2p-27f, -0x1.8837ccp-27f),
                       vec4f(-0x1.822dbcp-27f, -0x1.908c94p-25f, 0x1.52486cp-27f, -0x1.246ebp-26f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_exp2_table_2(j: i32) -> f32 {
@@ -1457,8 +1466,9 @@ fn d32_exp2_table_2(j: i32) -> f32 {
                       vec4f(-0x1.48b076p-53f, 0x1.3d1408p-50f, 0x1.c7c46cp-56f, -0x1.ba5edep-51f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.50bc66p-51f, 0x1.baa9ecp-50f, 0x1.110658p-55f, 0x1.1503ccp-52f),
                       vec4f(-0x1.b44bf4p-53f, -0x1.469736p-52f, 0x1.858f74p-52f, 0x1.9d3e12p-54f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // 2^(j / 32), for j modulo 32.
@@ -1613,8 +1623,9 @@ fn d32_log_inverses(j: i32) -> f32 {
                       vec4f(0x1.fp-1f, 0x1.ep-1f, 0x1.d4p-1f, 0x1.c8p-1f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.b8p-1f, 0x1.bp-1f, 0x1.a4p-1f, 0x1.98p-1f),
                       vec4f(0x1.9p-1f, 0x1.88p-1f, 0x1.7cp-1f, 0x1.74p-1f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_log_table_0(j: i32) -> f32 {
@@ -1626,8 +1637,9 @@ fn d32_log_table_0(j: i32) -> f32 {
                       vec4f(0x1.0415d8p-5f, 0x1.08598cp-4f, 0x1.700d3p-4f, 0x1.da7276p-4f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.365fccp-3f, 0x1.5bf406p-3f, 0x1.95a5aep-3f, 0x1.d1038p-3f),
                       vec4f(0x1.f991c6p-3f, 0x1.1178e8p-2f, 0x1.314f1ep-2f, 0x1.4718dcp-2f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_log_table_1(j: i32) -> f32 {
@@ -1639,8 +1651,9 @@ fn d32_log_table_1(j: i32) -> f32 {
                       vec4f(0x1.3ce888p-30f, -0x1.4c38cp-29f, 0x1.5d581cp-29f, 0x1.c22352p-31f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.fd4dfep-28f, 0x1.6a87b6p-28f, -0x1.847f4p-30f, -0x1.b3543p-28f),
                       vec4f(0x1.96767p-28f, 0x1.13f23ep-29f, 0x1.d35ce4p-30f, 0x1.38e20ep-29f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_log_table_2(j: i32) -> f32 {
@@ -1652,8 +1665,9 @@ fn d32_log_table_2(j: i32) -> f32 {
                       vec4f(0x1.1c05dp-55f, 0x1.a229p-54f, 0x1.e8da9ap-57f, -0x1.aff816p-56f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.8bea08p-53f, 0x1.fb8292p-55f, -0x1.baf4ecp-56f, -0x1.29f9d6p-53f),
                       vec4f(-0x1.a099bp-53f, -0x1.0e63a6p-57f, -0x1.3d699p-56f, -0x1.f3825ap-55f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // -log(c)
@@ -1670,8 +1684,9 @@ fn d32_log_table_aligned_0(j: i32) -> f32 {
                       vec4f(0x1.042p-5f, 0x1.086p-4f, 0x1.701p-4f, 0x1.da7p-4f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.366p-3f, 0x1.5bf8p-3f, 0x1.95a8p-3f, 0x1.d1p-3f),
                       vec4f(0x1.f99p-3f, 0x1.1178p-2f, 0x1.315p-2f, 0x1.4718p-2f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_log_table_aligned_1(j: i32) -> f32 {
@@ -1683,8 +1698,9 @@ fn d32_log_table_aligned_1(j: i32) -> f32 {
                       vec4f(-0x1.44ecp-18f, -0x1.9d2ap-18f, -0x1.67a8p-19f, 0x1.3b1cp-19f), (j & 4) != 0);
     let row3 = select(vec4f(-0x1.a8p-22f, -0x1.fca6p-18f, -0x1.2918p-18f, 0x1.bf94p-18f),
                       vec4f(0x1.c6ccp-19f, 0x1.d044p-19f, -0x1.c3c4p-19f, 0x1.b85p-19f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_log_table_aligned_2(j: i32) -> f32 {
@@ -1696,8 +1712,9 @@ fn d32_log_table_aligned_2(j: i32) -> f32 {
                       vec4f(-0x1.8bbbb8p-37f, 0x1.e3a068p-36f, -0x1.53f1fp-36f, 0x1.11a894p-38f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.590162p-35f, 0x1.43db2p-35f, -0x1.1fd01cp-36f, -0x1.aa184ap-35f),
                       vec4f(-0x1.8990dp-36f, 0x1.f91ef8p-36f, -0x1.94638ap-35f, -0x1.c77cap-35f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // -log(c), aligned like d32_ln2_aligned.
@@ -2015,8 +2032,9 @@ fn d32_atan_table_0(j: i32) -> f32 {
                       vec4f(0x1.1e00bap-1f, 0x1.2958e6p-1f, 0x1.345f02p-1f, 0x1.3f13fcp-1f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.4978fap-1f, 0x1.538f58p-1f, 0x1.5d5898p-1f, 0x1.66d664p-1f),
                       vec4f(0x1.700a7cp-1f, 0x1.78f6bcp-1f, 0x1.819d0cp-1f, 0x1.89ff6p-1f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_atan_table_1(j: i32) -> f32 {
@@ -2028,8 +2046,9 @@ fn d32_atan_table_1(j: i32) -> f32 {
                       vec4f(0x1.7bdfd6p-26f, -0x1.b3dc74p-27f, -0x1.98e422p-28f, -0x1.d85a42p-27f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.934f7p-28f, -0x1.1dbe78p-27f, 0x1.c5a6c6p-27f, -0x1.b707dep-27f),
                       vec4f(0x1.5e118cp-27f, -0x1.51675p-28f, -0x1.1d4eb6p-26f, -0x1.501c1p-30f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 fn d32_atan_table_2(j: i32) -> f32 {
@@ -2041,8 +2060,9 @@ fn d32_atan_table_2(j: i32) -> f32 {
                       vec4f(0x1.f9b5c8p-52f, 0x1.bd8632p-54f, -0x1.77ef76p-54f, -0x1.e13074p-52f), (j & 4) != 0);
     let row3 = select(vec4f(0x1.248336p-53f, -0x1.46edd2p-53f, 0x1.0028e4p-57f, -0x1.2dd4ep-53f),
                       vec4f(0x1.e73cb2p-52f, -0x1.afe57ep-53f, -0x1.9bf762p-52f, -0x1.55b9a6p-55f), (j & 4) != 0);
-    let row = select(select(row0, row1, (j & 8) != 0), select(row2, row3, (j & 8) != 0), (j & 16) != 0);
-    return row[j & 3];
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
 }
 
 // atan(j / 32)

@@ -68,7 +68,7 @@ D32_FN d32 d32_mul_dd(d32 x, d32 y)
 
 /* x * y in 8 operations, without x.lo * y.lo.
  * Error:  relative, at most 5u^2.
- * Worst:  4.998u^2 at (0x1.000862p0, 0x1.ffe922p-25) * (0x1.000006p0, 0x1.fffffep-25).
+ * Worst:  4.999u^2 at (0x1.000862p0, 0x1.ffe922p-25) * (0x1.000006p0, 0x1.fffffep-25).
  * Source: JMP, Algorithm 11; the bound is MR's. */
 D32_FN d32 d32_mul_dd_fast(d32 x, d32 y)
 {
