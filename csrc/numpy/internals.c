@@ -4,6 +4,57 @@ enum { SLOT_LEGACY_PROTOTYPE = 2047 }; /* NPY_DT_legacy_descriptor_proto, from 2
 enum { FLAG_LEGACY = 1 };              /* the private NPY_DT_LEGACY */
 enum { MOST_SLOTS = 16 };
 
+enum { SAME_VALUE_CASTING = 64, SAME_VALUE_CONTEXT = 1 };
+enum { API_ADD_LOOPS_FROM_SPECS = 47 };
+
+/* PyArrayMethod_Context, as it is from 2.4. */
+struct longer_context {
+    void *caller, *method, *descriptors, *reserved;
+    uint64_t flags;
+    const int *sort_flags;
+};
+
+static struct longer_context longer(const PyArrayMethod_Context *context)
+{
+    struct longer_context copy = {0};
+    if (PyArray_RUNTIME_VERSION >= NUMPY_2_4)
+        memcpy(&copy, context, sizeof copy);
+    return copy;
+}
+
+NPY_CASTING same_value_flag(void)
+{
+    return PyArray_RUNTIME_VERSION >= NUMPY_2_4 ? (NPY_CASTING)SAME_VALUE_CASTING : 0;
+}
+
+bool wants_same_value(const PyArrayMethod_Context *context)
+{
+    return longer(context).flags & SAME_VALUE_CONTEXT;
+}
+
+int sort_flags(const PyArrayMethod_Context *context) { return *longer(context).sort_flags; }
+
+int add_sort_methods(PyArrayMethod_Spec *sort, PyArrayMethod_Spec *argsort)
+{
+    if (PyArray_RUNTIME_VERSION < NUMPY_2_4)
+        return 0;
+    struct loop_slot {
+        const char *name;
+        PyArrayMethod_Spec *spec;
+    } slots[] = {{"sort", sort}, {"argsort", argsort}, {0}};
+    int (*add_loops)(struct loop_slot *) = PyUFunc_API[API_ADD_LOOPS_FROM_SPECS];
+    return add_loops(slots);
+}
+
+/* NumPy rates a legacy cast once, when it is first asked, and by the letters of the two kinds. */
+void make_cast_same_kind(PyArray_Descr *ours, PyArray_Descr *other)
+{
+    char kind = ours->kind;
+    ours->kind = 'f';
+    PyArray_CanCastTypeTo(ours, other, NPY_SAME_KIND_CASTING);
+    ours->kind = kind;
+}
+
 int set_metadata(PyArray_Descr *descr, PyObject *metadata)
 {
     return (((_PyArray_LegacyDescr *)descr)->metadata = PyDict_Copy(metadata)) ? 0 : -1;

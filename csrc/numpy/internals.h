@@ -28,6 +28,22 @@ enum {
     CONSTANT_DECIMAL_DIGITS,
 };
 
+/* NPY_SAME_VALUE_CASTING_FLAG from 2.4, and 0 before: the cast can check its values. */
+NPY_CASTING same_value_flag(void);
+
+/* Whether a cast was asked for with casting="same_value". */
+bool wants_same_value(const PyArrayMethod_Context *context);
+
+/* The NPY_SORT_ flags that a sort method was called with. */
+enum { SORT_STABLE = 2, SORT_DESCENDING = 4 };
+int sort_flags(const PyArrayMethod_Context *context);
+
+/* Gives a DType its sort and argsort methods. Before 2.4 there are none, and it does nothing. */
+int add_sort_methods(PyArrayMethod_Spec *sort, PyArrayMethod_Spec *argsort);
+
+/* Makes the legacy cast from our descriptor to the other count as "same_kind". */
+void make_cast_same_kind(PyArray_Descr *ours, PyArray_Descr *other);
+
 /* NumPy allocates the copies of a descriptor from the size of its class, and a type number makes
  * it fill in the fields of a legacy one. */
 #define LEGACY_DESCRIPTOR_BYTES sizeof(_PyArray_LegacyDescr)

@@ -57,7 +57,7 @@ static bool rounds_up(const struct decimal *decimal, int count, bool inexact)
     return decimal->digits[count] + (inexact || odd) > '5';
 }
 
-void round_digits(struct decimal *decimal, long count)
+void round_digits(struct decimal *decimal, ptrdiff_t count)
 {
     if (count >= decimal->count)
         return;

@@ -1,4 +1,4 @@
-/* Decimal text to the nearest pair, in time linear in its length. */
+/* Decimal or hexadecimal text to the nearest pair, in time linear in its length. */
 #include <float.h>
 
 #include "../bigint/fixed.h"
@@ -73,10 +73,10 @@ static bool take_digits(struct scanner *text, struct number *number, bool fracti
 }
 
 /* Saturates far beyond what the digits of any text in memory could make up for. */
-static int64_t take_exponent(struct scanner *text)
+static int64_t take_exponent(struct scanner *text, const char *letter)
 {
     struct scanner ahead = *text;
-    if (!take(&ahead, "e"))
+    if (!take(&ahead, letter))
         return 0;
     bool negative = take_minus(&ahead);
     int64_t exponent = 0;
@@ -109,9 +109,7 @@ const char *parse_pair(const char *start, const char *end, d32 *value)
     bool negative = take_minus(&text);
     if (take(&text, "nan")) {
         *value = d32_word(d32w_nan());
-        return text.at;
-    }
-    if (take(&text, "infinity") || take(&text, "inf")) {
+    } else if (take(&text, "infinity") || take(&text, "inf")) {
         *value = d32_word(d32w_infinity());
     } else {
         struct number number = {0};
@@ -119,10 +117,62 @@ const char *parse_pair(const char *start, const char *end, d32 *value)
         bool fraction = take(&text, ".") && take_digits(&text, &number, true);
         if (!whole && !fraction)
             return start;
-        number.exponent += take_exponent(&text);
+        number.exponent += take_exponent(&text, "e");
         *value = nearest_pair(&number);
     }
     if (negative)
         *value = d32_neg(*value);
     return text.at;
+}
+
+/* Returns the value of a hexadecimal digit, or -1. */
+static int take_hex_digit(struct scanner *text)
+{
+    for (int digit = 0; digit < 16; digit++)
+        if (take(text, (char[]){"0123456789abcdef"[digit], '\0'}))
+            return digit;
+    return -1;
+}
+
+/* Here the number's exponent is one of two. */
+static void take_hex_digits(struct scanner *text, struct number *number, bool fraction)
+{
+    for (int digit; (digit = take_hex_digit(text)) >= 0;) {
+        if (natural_bit_length(&number->digits) > FLT_MAX_EXP + FIXED_POINT) {
+            number->inexact |= digit != 0;
+            number->exponent += 4 * !fraction;
+        } else {
+            natural_multiply_add(&number->digits, 16, (uint32_t)digit);
+            number->exponent -= 4 * fraction;
+        }
+    }
+}
+
+static d32 nearest_hex_pair(struct number *number)
+{
+    int64_t point = natural_bit_length(&number->digits) + number->exponent;
+    if (number->digits.size == 0 || point < -FIXED_POINT)
+        return d32_of(0.0f);
+    if (point > FLT_MAX_EXP)
+        return d32_word(d32w_infinity());
+    int shift = (int)number->exponent + FIXED_POINT;
+    if (shift > 0)
+        natural_shift_left(&number->digits, shift);
+    else
+        number->inexact |= natural_shift_right(&number->digits, -shift);
+    return pair_from_fixed(&number->digits, number->inexact);
+}
+
+d32 parse_hex_pair(const char *start, const char *end)
+{
+    struct scanner text = {start, end};
+    struct number number = {0};
+    bool negative = take_minus(&text);
+    take(&text, "0x");
+    take_hex_digits(&text, &number, false);
+    if (take(&text, "."))
+        take_hex_digits(&text, &number, true);
+    number.exponent += take_exponent(&text, "p");
+    d32 magnitude = nearest_hex_pair(&number);
+    return negative ? d32_neg(magnitude) : magnitude;
 }

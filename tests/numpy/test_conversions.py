@@ -1,5 +1,6 @@
 """Into and out of the dtype: each conversion rounds once."""
 
+import contextlib
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -207,3 +208,108 @@ def test_python_objects_out_are_floats():
         assert values == [1, 0.5 + 2.0**-40]
         assert {type(v) for v in values} == {float}
     assert math.copysign(1, float(raw(-0.0))) == -1
+
+
+@pytest.mark.parametrize("dtype", [*FLOATS, *COMPLEXES, object])
+@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
+def test_a_nan_keeps_its_sign(dtype):
+    nans = np.array([np.nan, -np.nan] * 20)
+    assert_same(nans.astype(dtype).astype(double32), raw(nans))
+    assert np.array_equal(np.signbit(raw(nans).astype(dtype).astype(float)), np.signbit(nans))
+
+
+@pytest.mark.parametrize("nan", [-np.nan, "-nan", b"-NaN", Decimal("-NaN"), -np.float32("nan")])
+def test_a_single_nan_keeps_its_sign(nan):
+    assert_same(double32(nan), -raw(np.nan))
+    assert np.copysign(raw([2]), -np.nan) == -2
+
+
+class Boxed:
+    def __init__(self, value):
+        self.value = value
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.value, dtype)
+
+    def __float__(self):
+        return float(self.value)
+
+
+@pytest.mark.parametrize("box", [np.ma.array, Boxed, lambda v: np.array(v).view(np.recarray)])
+@pytest.mark.parametrize("value", [raw(1, 2.0**-100), 2**60 + 1, Fraction(2**100 + 1, 2**100)])
+def test_array_likes_of_one_element_are_exact(box, value):
+    out = np.zeros(1, double32)
+    out[0] = box(value)
+    assert_same(out[0], double32(value))
+
+
+def test_a_masked_element_is_nan_as_for_float64():
+    out = np.zeros(1, double32)
+    with pytest.warns(UserWarning, match="masked element"):
+        out[0] = np.ma.array(raw(1), mask=True)
+    assert np.isnan(out[0])
+
+
+def test_a_decimal_goes_by_its_value_and_not_its_str():
+    class Money(Decimal):
+        def __str__(self):
+            return f"{self:.2f}"
+
+    assert_same(double32(Money("0.12345")), nearest(Fraction("0.12345")))
+
+
+@pytest.mark.parametrize(
+    "kind", [int, np.int64, np.array, Fraction, Decimal, str, mpmath.mpf, lambda n: b"%d" % n]
+)
+def test_each_word_is_rounded_once(kind):
+    for tie in (2**60 + 2**36, 2**60 + 3 * 2**36, -(2**60) + 2**35):
+        for value in (tie - 1, tie, tie + 1):
+            with mpmath.workprec(100):
+                assert exact(double32(kind(value), 0)) == round_to(Fraction(value))
+                assert exact(double32(0, kind(value))) == round_to(Fraction(value))
+    for value in 1 + 2.0**-24 + np.array([-1, 0, 1]) * 2.0**-52:
+        assert double32(float(value), 0).hi == double32(value, 0).hi == np.float32(value)
+
+
+needs_same_value = pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.4.0", reason="no same_value casts"
+)
+
+
+def assert_same_value_casts(values, dtype, value_of):
+    """Each value in turn, unaligned and behind many zeros."""
+    x = np.zeros(600 * values.itemsize + 1, np.uint8)[1:].view(values.dtype)
+    for value in values:
+        x[-1] = value
+        result, exceptions = with_exceptions(x.astype, dtype)
+        is_same = exceptions <= {"underflow"} and value_of(result[-1]) == value_of(value)
+        with contextlib.nullcontext() if is_same else pytest.raises(ValueError, match="same_value"):
+            assert np.array_equal(x.astype(dtype, casting="same_value"), result)
+
+
+@needs_same_value
+@pytest.mark.parametrize("dtype", INTEGERS + FLOATS)
+def test_same_value_casts(dtype):
+    def value_of(v):
+        return int(v) if isinstance(v, np.integer) else ratio(v)
+
+    edges = [
+        sign * 2**k + step for k in (0, 7, 8, 31, 63, 64) for sign in (1, -1) for step in (0, -1)
+    ]
+    pairs = np.concatenate([operands(1, 40, -30, 70), double32(edges), raw([1, 0.5], 2.0**-100)])
+    assert_same_value_casts(pairs, dtype, value_of)
+    with np.errstate(all="ignore"):
+        others = np.append(pairs.astype(dtype), pairs.astype(dtype) / dtype(3)).astype(dtype)
+    assert_same_value_casts(others[np.isfinite(others)], double32, value_of)
+
+
+@needs_same_value
+@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
+def test_same_value_casts_of_special_values():
+    x = raw([np.nan, np.inf, -0.0, 2])
+    for dtype in (double32, x.dtype.newbyteorder(), *FLOATS, *COMPLEXES):
+        assert_same(x.astype(dtype, casting="same_value").astype(double32, casting="same_value"), x)
+    assert x.astype(bool, casting="same_value").tolist() == [True, True, False, True]
+    for values, dtype in [(x[:1], int), (np.array([1 + 1j]), double32), (np.array(0.1), double32)]:
+        with pytest.raises(ValueError, match="same_value"):
+            values.astype(dtype, casting="same_value")

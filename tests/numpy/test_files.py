@@ -77,14 +77,15 @@ def test_byteswap_swaps_each_word_in_place():
 
 
 def test_nothing_says_that_the_bytes_are_float64():
-    assert NATIVE.kind == "W"
+    assert f"{NATIVE.kind}{NATIVE.itemsize}" == "W8"
+    assert {"f": "float", "W": "pair"}[NATIVE.kind] == "pair"
     assert NATIVE not in (np.dtype(np.float64), np.dtype("V8"))
     assert np.dtype(VALUES.__array_interface__["typestr"]) == NATIVE
     with pytest.raises(ValueError, match="buffer"):
         memoryview(VALUES)
     with pytest.raises(BufferError):
         VALUES.__dlpack__()
-    result = python(f"import numpy; numpy.load('{STORED / 'little.npy'}')", check=False)
+    result = python(f"import numpy; numpy.load({str(STORED / 'little.npy')!r})", check=False)
     assert "ValueError" in result.stderr
     assert "'<double32'" in result.stderr
 
@@ -113,8 +114,21 @@ def test_a_pickled_ufunc_names_its_own_module():
 
 
 def test_a_pickle_imports_the_package_by_itself():
-    path = STORED / "protocol5.pickle"
+    path = str(STORED / "protocol5.pickle")
     script = (
-        f"import pathlib, pickle; print(pickle.loads(pathlib.Path('{path}').read_bytes())[0].dtype)"
+        f"import pathlib, pickle; print(pickle.loads(pathlib.Path({path!r}).read_bytes())[0].dtype)"
     )
     assert python(script).stdout.strip() == "double32"
+
+
+def test_the_kind_is_w_and_equals_f():
+    assert [NATIVE.kind == letter for letter in "Wfi"] == [True, True, False]
+    assert [letter != SWAPPED.kind for letter in "Wfi"] == [False, False, True]
+    assert NATIVE.kind in ("f", "c")
+    assert pickle.loads(pickle.dumps(NATIVE.kind)) == copy.copy(NATIVE.kind) == "W"
+
+
+@pytest.mark.parametrize("size", [5, 8, 11])
+def test_a_cast_to_void_gives_the_bytes(size):
+    want = [v.tobytes()[:size].ljust(size, b"\0") for v in np.tile(VALUES, 100)[::-1]]
+    assert np.tile(VALUES, 100)[::-1].astype(f"V{size}").tolist() == want

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from oracle import assert_same, close_to, exact, operands, raw
 from programs import python
+from ufunc_table import UFUNCS
 
 import double32_dtype as d32
 from double32_dtype import double32
+from double32_dtype._operations import OPERATIONS
 
 WEAKER = [np.dtype(code) for code in "?" + np.typecodes["AllInteger"] + "ef"]
 STRONGER = [np.dtype(code) for code in "dgDG"]
@@ -126,3 +128,31 @@ for ufunc in sorted({{u for u in vars(np).values() if isinstance(u, np.ufunc)}},
                 print(ufunc, codes, type(error))
 """
     assert python(script.format("import double32_dtype")).stdout == python(script.format("")).stdout
+
+
+def test_dtype_argument_with_no_double32_operand():
+    singles = np.float32([0.3, 0.7, 5])
+    ufuncs = [u for u in UFUNCS if u in OPERATIONS and u.nin < 3 and u.nout == 1]
+    ufuncs = [u for u in ufuncs if {*OPERATIONS[u].inputs, *OPERATIONS[u].outputs} == {"P"}]
+    assert {np.sqrt, np.reciprocal, np.divide, np.hypot} < set(ufuncs)
+    unary = [[singles], [singles.astype("f2")], [np.arange(3)], [3], [0.3], [singles > 1]]
+    binary = [[singles, singles[::-1]], [singles, 0.1], [3, singles]]
+    for ufunc in ufuncs:
+        for inputs in unary if ufunc.nin == 1 else binary:
+            with np.errstate(all="ignore"):
+                assert_same(ufunc(*inputs, dtype=double32), ufunc(*map(double32, inputs)))
+
+
+@pytest.mark.parametrize("unit", ["m8[s]", ">m8[25ns]"])
+def test_durations_scale_as_by_float64(unit):
+    durations = np.array([4, -(10**15), "NaT"], unit)[:, None]
+    x = np.append(operands(1, 200, -9, 9), raw([1.5, 0, np.inf, np.nan]))
+    for operation in (operator.mul, operator.truediv, operator.floordiv, lambda a, b: b * a):
+        with np.errstate(all="ignore"):
+            got, want = operation(durations, x), operation(durations, x.astype(float))
+        assert (got.dtype, got.tobytes()) == (want.dtype, want.tobytes())
+    assert (
+        np.timedelta64(4, "s") * raw(1.5)
+        == raw(1.5) * np.timedelta64(4, "s")
+        == np.timedelta64(6, "s")
+    )

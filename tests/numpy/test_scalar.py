@@ -1,16 +1,19 @@
 """The scalar as a Python number."""
 
 import copy
+import inspect
 import math
 import numbers
 import operator
 import pickle
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 from oracle import LARGEST, assert_same, everything, exact, nearest, operands, raw
 
+import double32_dtype as d32
 from double32_dtype import double32
 
 OPERATORS = {
@@ -134,3 +137,30 @@ def test_any_words_are_survived():
         assert isinstance(hash(x), int)
         if text.lstrip("-") not in ("nan", "inf"):
             assert exact(double32(text)) == exact(x) == Fraction(*x.as_integer_ratio())
+
+
+@pytest.mark.parametrize("operation", OPERATORS)
+def test_a_fraction_is_rounded_to_a_pair(operation):
+    x, fraction = raw(1, 2.0**-100), Fraction(2**90 + 1, 2**90)
+    assert_same(operation(x, fraction), operation(x, nearest(fraction)))
+    if operation is not operator.pow:  # there Fraction has the first turn, and takes it
+        assert_same(operation(fraction, x), operation(nearest(fraction), x))
+
+
+def test_mpmath_sees_both_words():
+    with mpmath.workprec(200):
+        assert raw(1, 2.0**-100) - mpmath.mpf(1) == mpmath.mpf(2) ** -100
+        assert all(v - d32.reference(v) == 0 for v in operands(1, 300, -9, 9))
+
+
+@pytest.mark.parametrize("operation", [*OPERATORS, operator.lt, operator.eq])
+@pytest.mark.parametrize(("base", "names"), [(object, {}), (float, {"__array_ufunc__": None})])
+def test_a_foreign_operand_is_handed_the_scalar(operation, base, names):
+    name = {"lt": "gt", "eq": "eq"}.get(operation.__name__, "r" + operation.__name__)
+    foreign = type("Foreign", (base,), {f"__{name}__": lambda _, other: [other], **names})()
+    x = raw(1, 2.0**-100)
+    assert operation(x, foreign)[0] is x
+
+
+def test_signature():
+    assert list(inspect.signature(double32).parameters) == ["value", "lo"]

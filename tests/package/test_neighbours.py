@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from oracle import assert_same, everything, exact, operands, raw, round_to
+from oracle import assert_same, exact, operands, raw, round_to
 from programs import ROOT, neighbour, python, run
 
 from double32_dtype import double32
@@ -41,6 +41,10 @@ for ufunc in {{u for u in UFUNCS if u.nin == 2}} & set(ufuncs_of(np)) - {{np.lde
     for other in (1, 1.0, np.ones(3, "f4")):
         assert repr(ufunc(x, other)) == repr(ufunc(other, x)) == repr(ufunc(x, x)), ufunc
 assert (x + np.ones(3)).dtype == float
+try:
+    print(x + np.ones(3, numpy_quaddtype.QuadPrecDType()))
+except TypeError:
+    pass
 assert x.sum().dtype == (x @ np.ones(3, "f4")).dtype == pair
 assert np.ones(3, "f4").sum(dtype=pair).dtype == pair
 """,
@@ -115,32 +119,12 @@ def test_pandas_columns():
     assert "11.0" in str(frame)
 
 
-def test_matplotlib_draws_what_it_draws_for_float64():
-    figures, backend = neighbour("matplotlib.figure"), neighbour("matplotlib.backends.backend_agg")
-
-    def pixels(x):
-        figure = figures.Figure(figsize=(4, 3))
-        lines, points, image, bars = figure.subplots(2, 2).flat
-        lines.plot(x[0], x[1])
-        points.scatter(x[0], x[2], c=x[1])
-        image.imshow(x)
-        bars.hist(x.ravel())
-        return backend.FigureCanvasAgg(figure).print_to_buffer()
-
-    assert pixels(X) == pixels(X.astype(float))
-
-
-def test_hdf5_stores_words(tmp_path):
-    h5py, x = neighbour("h5py"), everything(1, 60).reshape(6, 10)
-    with h5py.File(tmp_path / "x.h5", "w") as file:
-        file["x"] = x[..., None].view(np.float32)
-        with pytest.raises(TypeError):
-            file["as it is"] = x
-    with h5py.File(tmp_path / "x.h5") as file:
-        assert file["x"][...].view(double32)[..., 0].tobytes() == x.tobytes()
-
-
-def test_zarr_stores_words(tmp_path):
-    zarr, x = neighbour("zarr"), everything(1, 60).reshape(6, 10)
-    zarr.save_array(tmp_path / "x.zarr", x[..., None].view(np.float32))
-    assert zarr.load(tmp_path / "x.zarr").view(double32)[..., 0].tobytes() == x.tobytes()
+def test_scipy_refuses_convolve2d_with_ml_dtypes_installed():
+    neighbour("ml_dtypes"), neighbour("scipy")
+    script = """
+import numpy as np, scipy.signal
+from double32_dtype import double32
+assert np.dtype(double32).num == 256
+scipy.signal.convolve2d(np.ones((3, 3), double32), np.ones((2, 2), double32))
+"""
+    assert "ValueError: convolve2d not available" in python(script, check=False).stderr

@@ -3,6 +3,7 @@
 import io
 import itertools
 import math
+import sys
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
@@ -259,3 +260,16 @@ print(locale.str(1.5), x, f"{x:.2f}", double32("2.5"))
         "1.50",
         "2.5",
     ]
+
+
+def test_a_width_and_a_precision_in_other_digits():
+    assert format(raw(1, 2.0**-100), "３５.３１f") == "  1.0000000000000000000000000000008"  # noqa: RUF001
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="float cannot group its decimals")
+def test_grouped_decimals():
+    assert format(raw(1, 2.0**-100), ".31_f") == "1." + "000_" * 10 + "8"
+    for value in (0.0, 1234567.125, -(2.0**-30), 2.0**100):
+        for start in ("", "030,", "*^40_", "#"):
+            for end in (".,f", ".3_f", ".4_e", ".21,f", ".12_g", ".7,%", ".9_", ".300_E"):
+                assert format(raw(value), start + end) == format(value, start + end)

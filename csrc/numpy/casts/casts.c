@@ -2,8 +2,10 @@
  * setitem. */
 #include "casts.h"
 
+#include "../internals.h"
 #include "copy.h"
 #include "numbers.h"
+#include "same_value.h"
 #include "text.h"
 
 /* A cast that sets `out` to an expression of `in`. */
@@ -63,22 +65,20 @@ INTEGER_LOOPS(ulong, npy_ulong, pair_from_uint64)
 INTEGER_LOOPS(longlong, npy_longlong, pair_from_int64)
 INTEGER_LOOPS(ulonglong, npy_ulonglong, pair_from_uint64)
 CAST_LOOPS(float16, npy_half, pair_from_half(in), pair_to_half(in))
-CAST_LOOPS(bfloat16, uint16_t, pair_from_bfloat16(in), pair_to_bfloat16(in))
 VECTOR_LOOP(from_float32)
 VECTOR_LOOP(to_float32)
 VECTOR_LOOP(from_float64)
 VECTOR_LOOP(to_float64)
 CAST_LOOPS(longdouble, npy_longdouble, pair_from_long_double(in), pair_to_long_double(in))
-COMPLEX_LOOPS(complex64, float, d32_from_float, d32_to_float)
+COMPLEX_LOOPS(complex64, float, d32_widen, d32_to_float)
 COMPLEX_LOOPS(complex128, double, pair_from_double, d32_to_double)
 COMPLEX_LOOPS(clongdouble, npy_longdouble, pair_from_long_double, pair_to_long_double)
 
 #define NUMBER(type_number, name, inward, outward) \
-    {type_number, from_##name, to_##name, NPY_##inward##_CASTING, NPY_##outward##_CASTING}
+    [type_number] = {from_##name, to_##name, NPY_##inward##_CASTING, NPY_##outward##_CASTING}
 
 /* A cast is safe where promotion goes the same way, as int64 to float64 is. */
 static const struct number_cast {
-    int type_number;
     PyArrayMethod_StridedLoop *from, *to;
     NPY_CASTING inward, outward;
 } number_casts[] = {
@@ -102,16 +102,49 @@ static const struct number_cast {
     NUMBER(NPY_CLONGDOUBLE, clongdouble, UNSAFE, SAFE),
 };
 
+static int cast_inward(LOOP_PARAMETERS)
+{
+    const struct number_cast *cast = &number_casts[context->descriptors[0]->type_num];
+    cast->from(context, data, dimensions, strides, NULL);
+    if (!wants_same_value(context))
+        return 0;
+    return check_same_values(cast->to, context, data, dimensions[0], strides);
+}
+
+/* As for float64, every number counts as the same value as its truth. */
+static int cast_outward(LOOP_PARAMETERS)
+{
+    const struct number_cast *cast = &number_casts[context->descriptors[1]->type_num];
+    cast->to(context, data, dimensions, strides, NULL);
+    if (!wants_same_value(context) || cast == &number_casts[NPY_BOOL])
+        return 0;
+    return check_same_values(cast->from, context, data, dimensions[0], strides);
+}
+
+/* NumPy casts byte-swapped data in steps, and does not tell the steps to check their values. So
+ * only a cast of native data offers "same_value". */
+static NPY_CASTING resolve_numbers(UNUSED struct PyArrayMethodObject_tag *method,
+                                   PyArray_DTypeMeta *const *dtypes, PyArray_Descr *const *given,
+                                   PyArray_Descr **resolved, UNUSED npy_intp *view_offset)
+{
+    bool native = true;
+    for (int i = 0; i < 2; i++) {
+        bool usable = given[i] && PyDataType_ISNOTSWAPPED(given[i]);
+        resolved[i] = (PyArray_Descr *)Py_NewRef(usable ? given[i] : dtypes[i]->singleton);
+        native &= usable || !given[i];
+    }
+    NPY_CASTING casting = dtypes[0] == &Double32DType ? number_casts[dtypes[1]->type_num].outward
+                                                      : number_casts[dtypes[0]->type_num].inward;
+    return native ? casting | same_value_flag() : casting;
+}
+
 /* Warns once for the whole cast, which a loop that runs in chunks could not. */
-static int get_loop_from_complex(PyArrayMethod_Context *context, UNUSED int aligned,
+static int get_loop_from_complex(UNUSED PyArrayMethod_Context *context, UNUSED int aligned,
                                  UNUSED int move_references, UNUSED const npy_intp *strides,
                                  PyArrayMethod_StridedLoop **loop, NpyAuxData **auxdata,
                                  NPY_ARRAYMETHOD_FLAGS *flags)
 {
-    const struct number_cast *cast = number_casts;
-    while (cast->type_number != context->descriptors[0]->type_num)
-        cast++;
-    *loop = cast->from;
+    *loop = cast_inward;
     *auxdata = NULL;
     *flags = 0;
     PyObject *category = import_from("numpy.exceptions", "ComplexWarning");
@@ -139,23 +172,9 @@ static NPY_CASTING resolve_copy(UNUSED struct PyArrayMethodObject_tag *method,
     resolved[0] = (PyArray_Descr *)Py_NewRef(given[0]);
     resolved[1] = (PyArray_Descr *)Py_NewRef(given[1] ? given[1] : dtypes[1]->singleton);
     if (PyDataType_ISBYTESWAPPED(resolved[0]) != PyDataType_ISBYTESWAPPED(resolved[1]))
-        return NPY_EQUIV_CASTING;
+        return NPY_EQUIV_CASTING | same_value_flag();
     *view_offset = 0;
-    return NPY_NO_CASTING;
-}
-
-PyArray_DTypeMeta *bfloat16_dtype;
-
-int find_bfloat16(void)
-{
-    PyArray_Descr *descr = NULL;
-    PyObject *type = import_from("ml_dtypes", "bfloat16");
-    if (type && PyArray_DescrConverter(type, &descr))
-        bfloat16_dtype = (PyArray_DTypeMeta *)Py_NewRef(NPY_DTYPE(descr));
-    else if (PyErr_ExceptionMatches(PyExc_ImportError))
-        PyErr_Clear();
-    Py_XDECREF(type), Py_XDECREF(descr);
-    return PyErr_Occurred() ? -1 : 0;
+    return NPY_NO_CASTING | same_value_flag();
 }
 
 #define MOST_CASTS 48
@@ -190,22 +209,18 @@ PyArrayMethod_Spec **cast_specs(void)
              SLOTS({NPY_METH_resolve_descriptors, resolve_copy}, {NPY_METH_strided_loop, copy},
                    {NPY_METH_unaligned_strided_loop, copy}));
 
-    for (size_t i = 0; i < Py_ARRAY_LENGTH(number_casts); i++) {
-        const struct number_cast *cast = &number_casts[i];
-        PyArray_DTypeMeta *other = builtin_dtype(cast->type_number);
-        add_cast(NULL, other, cast->outward, 0, SLOTS({NPY_METH_strided_loop, cast->to}));
-        if (PyTypeNum_ISCOMPLEX(cast->type_number))
-            add_cast(other, NULL, cast->inward, 0,
-                     SLOTS({NPY_METH_get_loop, get_loop_from_complex}));
-        else
-            add_cast(other, NULL, cast->inward, 0, SLOTS({NPY_METH_strided_loop, cast->from}));
-    }
-
-    if (bfloat16_dtype) {
-        add_cast(bfloat16_dtype, NULL, NPY_SAFE_CASTING, 0,
-                 SLOTS({NPY_METH_strided_loop, from_bfloat16}));
-        add_cast(NULL, bfloat16_dtype, NPY_SAME_KIND_CASTING, 0,
-                 SLOTS({NPY_METH_strided_loop, to_bfloat16}));
+    for (int type = 0; type < (int)Py_ARRAY_LENGTH(number_casts); type++) {
+        if (!number_casts[type].from)
+            continue;
+        PyType_Slot resolve = {NPY_METH_resolve_descriptors, resolve_numbers};
+        PyType_Slot inward = PyTypeNum_ISCOMPLEX(type)
+                                 ? (PyType_Slot){NPY_METH_get_loop, get_loop_from_complex}
+                                 : (PyType_Slot){NPY_METH_strided_loop, cast_inward};
+        add_cast(builtin_dtype(type), NULL, number_casts[type].inward, NPY_METH_SUPPORTS_UNALIGNED,
+                 SLOTS(resolve, inward, {NPY_METH_unaligned_strided_loop, cast_inward}));
+        add_cast(NULL, builtin_dtype(type), number_casts[type].outward, NPY_METH_SUPPORTS_UNALIGNED,
+                 SLOTS(resolve, {NPY_METH_strided_loop, cast_outward},
+                       {NPY_METH_unaligned_strided_loop, cast_outward}));
     }
 
     PyArray_DTypeMeta *texts[] = {&PyArray_BytesDType, &PyArray_UnicodeDType, &PyArray_StringDType};

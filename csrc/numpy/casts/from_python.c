@@ -158,8 +158,12 @@ static int from_mpf(PyObject *object, PyObject *parts, d32 *x)
     PyObject *mantissa, *exponent, *bit_count;
     if (!PyArg_Parse(parts, "(pOOO)", &negative, &mantissa, &exponent, &bit_count))
         return -1;
-    if (PyObject_Not(mantissa))
-        return from_float_method(object, x);
+    if (PyObject_Not(mantissa)) {
+        int status = from_float_method(object, x);
+        if (status == 0)
+            *x = d32_from_float(x->hi); /* its NaN has no sign, whatever float() says */
+        return status;
+    }
     Py_ssize_t clamped = PyNumber_AsSsize_t(exponent, NULL);
     if ((clamped == -1 && PyErr_Occurred()) || from_ratio(mantissa, NULL, clamped, x) < 0)
         return -1;
@@ -198,14 +202,36 @@ static int from_equivalent(PyObject *equivalent, d32 *x)
     return status;
 }
 
+/* The element of a masked array, a DataArray or the like. Their float() knows of masks and units,
+ * so the element counts only where the two agree. */
+static int from_array_like(PyObject *object, d32 *x)
+{
+    double v = PyFloat_AsDouble(object);
+    if (v == -1 && PyErr_Occurred())
+        return PyErr_Clear(), from_float_method(object, x);
+    PyArrayObject *array = (PyArrayObject *)PyArray_FROM_O(object);
+    if (!array)
+        return -1;
+    PyObject *element = PyArray_SIZE(array) == 1 ? PyArray_ToScalar(PyArray_DATA(array), array)
+                                                 : PyFloat_FromDouble(v);
+    Py_DECREF(array);
+    if (element && PyFloat_AsDouble(element) == v && !PyErr_Occurred())
+        return from_equivalent(element, x);
+    Py_XDECREF(element);
+    PyErr_Clear();
+    return from_double(v, x);
+}
+
 static int from_other_number(PyObject *object, d32 *x)
 {
-    /* A Decimal goes by its text: the ratio of 1e999999999 would fill the memory. */
+    /* A Decimal goes by its text: the ratio of 1e999999999 would fill the memory. The text is the
+     * base class's, since a subclass may round its own. */
     PyObject *decimal = import_from("decimal", "Decimal");
     int is_decimal = decimal ? PyObject_IsInstance(object, decimal) : -1;
+    PyObject *text = is_decimal > 0 ? PyObject_CallMethod(decimal, "__str__", "(O)", object) : NULL;
     Py_XDECREF(decimal);
     if (is_decimal)
-        return is_decimal < 0 ? -1 : from_equivalent(PyObject_Str(object), x);
+        return from_equivalent(text, x);
 
     if (PyObject_HasAttrString(object, "_mpf_")) {
         PyObject *parts = PyObject_GetAttrString(object, "_mpf_");
@@ -215,6 +241,10 @@ static int from_other_number(PyObject *object, d32 *x)
     }
     if (PyObject_HasAttrString(object, "as_integer_ratio"))
         return from_ratio_method(object, x);
+    if (!PyArray_IsScalar(object, Generic) &&
+        (PyObject_HasAttrString(object, "__array__") ||
+         PyObject_HasAttrString(object, "__array_interface__")))
+        return from_array_like(object, x);
     if (PyIndex_Check(object) && !PySequence_Check(object))
         return from_ratio(object, NULL, 0, x);
     return from_float_method(object, x);

@@ -67,7 +67,7 @@ static inline d32 pair_from_half(uint16_t bits)
     float word = magnitude < 0x400    ? (float)magnitude * 0x1p-24f
                  : magnitude < 0x7c00 ? d32w_from_bits((magnitude << 13) + ((127 - 15) << 23))
                                       : d32w_from_bits(magnitude << 13 | 0x7f800000);
-    return d32_from_float(bits & 0x8000 ? -word : word);
+    return d32_widen(bits & 0x8000 ? -word : word);
 }
 
 static inline uint16_t pair_to_half(d32 x)
@@ -86,7 +86,7 @@ static inline uint16_t pair_to_half(d32 x)
 
 static inline d32 pair_from_bfloat16(uint16_t bits)
 {
-    return d32_from_float(d32w_from_bits(d32i_shl(bits, 16)));
+    return d32_widen(d32w_from_bits(d32i_shl(bits, 16)));
 }
 
 static inline uint16_t pair_to_bfloat16(d32 x)

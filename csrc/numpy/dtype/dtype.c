@@ -3,9 +3,12 @@
  * promotion and np.finfo the slots. */
 #include "dtype.h"
 
+#include "../casts/bfloat16.h"
 #include "../casts/casts.h"
 #include "../internals.h"
 #include "elements.h"
+#include "kind.h"
+#include "order.h"
 
 static PyArray_DTypeMeta *common_dtype(PyArray_DTypeMeta *cls, PyArray_DTypeMeta *other)
 {
@@ -120,7 +123,11 @@ static PyObject *dtype_new(UNUSED PyTypeObject *cls, PyObject *arguments, PyObje
 }
 
 static PyMethodDef dtype_methods[] = {{"__reduce__", dtype_reduce, METH_NOARGS, NULL}, {0}};
-static PyGetSetDef dtype_attributes[] = {{.name = "str", .get = dtype_str_attribute}, {0}};
+static PyGetSetDef dtype_attributes[] = {
+    {.name = "str", .get = dtype_str_attribute},
+    {.name = "kind", .get = get_kind},
+    {0},
+};
 
 PyArray_DTypeMeta Double32DType = {
     .super.ht_type =
@@ -150,7 +157,7 @@ int register_dtype(void)
     PyTypeObject *cls = (PyTypeObject *)&Double32DType;
     Py_SET_TYPE(cls, &PyArrayDTypeMeta_Type);
     cls->tp_base = &PyArrayDescr_Type;
-    if (PyType_Ready(cls) < 0)
+    if (ready_kind_type() < 0 || PyType_Ready(cls) < 0)
         return -1;
     /* Only now, or NumPy 2.0 prints arrays with dtype=dtype('double32'). */
     cls->tp_repr = dtype_repr;
@@ -171,5 +178,7 @@ int register_dtype(void)
     };
     PyArrayDTypeMeta_Spec spec = {
         .typeobj = &Double32Scalar, .flags = NPY_DT_NUMERIC, .casts = cast_specs(), .slots = slots};
-    return register_with_type_number(&Double32DType, spec, &prototype);
+    if (register_with_type_number(&Double32DType, spec, &prototype) < 0 || register_sorts() < 0)
+        return -1;
+    return add_bfloat16_casts();
 }

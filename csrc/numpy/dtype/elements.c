@@ -81,9 +81,19 @@ static void dot(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *ou
     end_quiet_and_raise(flags);
 }
 
+/* The bytes, cut short or padded with zeros. */
+static void cast_to_void(void *from, void *to, npy_intp count, UNUSED void *source, void *target)
+{
+    size_t size = (size_t)PyArray_ITEMSIZE(target);
+    memset(to, 0, (size_t)count * size);
+    for (npy_intp i = 0; i < count; i++)
+        memcpy((char *)to + i * size, (d32 *)from + i, Py_MIN(size, sizeof(d32)));
+}
+
 PyArray_ArrFuncs element_functions(void)
 {
     PyArray_ArrFuncs functions = {
+        .cast = {[NPY_VOID] = cast_to_void},
         .getitem = getitem,
         .setitem = setitem,
         .copyswapn = copyswapn,

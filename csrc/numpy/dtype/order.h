@@ -12,4 +12,7 @@ int argmin_elements(void *pairs, npy_intp count, npy_intp *place, void *array);
 /* Fills in the sorts. NumPy's own, for uint64, do the work. */
 void add_sorts(PyArray_ArrFuncs *functions);
 
+/* Adds the sorts again as methods, which can also descend. */
+int register_sorts(void);
+
 #endif

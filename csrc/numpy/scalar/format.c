@@ -24,7 +24,7 @@ PyObject *scalar_repr(PyObject *self)
 struct spec {
     Py_UCS4 fill, align, sign, grouping, decimal_grouping, type;
     bool no_negative_zero, alternate;
-    long width, precision; /* -1 if absent */
+    Py_ssize_t width, precision; /* -1 if absent */
 };
 
 struct spec_reader {
@@ -32,23 +32,28 @@ struct spec_reader {
     Py_ssize_t at;
 };
 
+static Py_UCS4 peek(const struct spec_reader *reader)
+{
+    bool at_end = reader->at >= PyUnicode_GET_LENGTH(reader->text);
+    return at_end ? 0 : PyUnicode_READ_CHAR(reader->text, reader->at);
+}
+
 /* Takes the next character if it is among `choices`, and returns it or 0. */
 static Py_UCS4 take(struct spec_reader *reader, const char *choices)
 {
-    Py_UCS4 next = reader->at < PyUnicode_GET_LENGTH(reader->text)
-                       ? PyUnicode_READ_CHAR(reader->text, reader->at)
-                       : 0;
+    Py_UCS4 next = peek(reader);
     if (next == 0 || next > 127 || !strchr(choices, (int)next))
         return 0;
     reader->at++;
     return next;
 }
 
-static long take_number(struct spec_reader *reader)
+/* Like float's, this takes the digits of every script. */
+static Py_ssize_t take_number(struct spec_reader *reader)
 {
-    long number = -1;
-    for (Py_UCS4 digit; (digit = take(reader, "0123456789"));)
-        number = Py_MAX(number, 0) * 10 + (long)(digit - '0');
+    Py_ssize_t number = -1;
+    for (int digit; (digit = Py_UNICODE_TODECIMAL(peek(reader))) >= 0; reader->at++)
+        number = Py_MAX(number, 0) * 10 + digit;
     return number;
 }
 
@@ -83,7 +88,7 @@ static struct notation choose_digits(d32 x, const struct spec *spec, struct deci
         shortest_digits(x, decimal);
         return general_notation(decimal, 16, 1);
     }
-    long precision = spec->precision < 0 ? 6 : spec->precision;
+    Py_ssize_t precision = spec->precision < 0 ? 6 : spec->precision;
     exact_digits(x, decimal);
     switch (Py_TOLOWER(spec->type)) {
     case 'e':
@@ -105,16 +110,30 @@ static struct notation choose_digits(d32 x, const struct spec *spec, struct deci
     }
 }
 
+/* Puts the separator after every third decimal but the last. The text must have the room. */
+static void group_decimals(char *digits, Py_ssize_t decimals, char separator)
+{
+    if (decimals <= 3)
+        return;
+    char *first = strchr(digits, '.') + 1;
+    memmove(first + decimals + (decimals - 1) / 3, first + decimals, strlen(first + decimals) + 1);
+    for (Py_ssize_t i = decimals - 1; i >= 3; i--) {
+        first[i + i / 3] = first[i];
+        if (i % 3 == 0)
+            first[i + i / 3 - 1] = separator;
+    }
+}
+
 /* Python groups the whole part and pads it with zeros: `width` counts all but the sign. */
-static PyObject *grouped(const char *digits, const struct spec *spec, long width)
+static PyObject *grouped(const char *digits, const struct spec *spec, Py_ssize_t width)
 {
     size_t whole_length = strspn(digits, "0123456789");
     const char *rest = digits + whole_length;
-    long whole_width =
-        spec->fill == '0' && spec->align == '=' ? Py_MAX(width - (long)strlen(rest), 1) : 1;
+    Py_ssize_t whole_width =
+        spec->fill == '0' && spec->align == '=' ? Py_MAX(width - (Py_ssize_t)strlen(rest), 1) : 1;
     PyObject *whole_text = PyUnicode_FromStringAndSize(digits, (Py_ssize_t)whole_length);
     PyObject *whole = whole_text ? PyLong_FromUnicodeObject(whole_text, 10) : NULL;
-    PyObject *whole_spec = whole ? PyUnicode_FromFormat("0%ld%c", whole_width,
+    PyObject *whole_spec = whole ? PyUnicode_FromFormat("0%zd%c", whole_width,
                                                         spec->grouping ? (int)spec->grouping : 'd')
                                  : NULL;
     PyObject *padded = whole_spec ? PyObject_Format(whole, whole_spec) : NULL;
@@ -126,10 +145,10 @@ static PyObject *grouped(const char *digits, const struct spec *spec, long width
 static PyObject *aligned(const char *sign, const char *digits, const struct spec *spec)
 {
     bool sign_first = spec->align == '=';
-    long width = spec->width - (sign_first ? (long)strlen(sign) : 0);
+    Py_ssize_t width = spec->width - (sign_first ? (Py_ssize_t)strlen(sign) : 0);
     PyObject *number = grouped(digits, spec, width);
     PyObject *layout =
-        number ? PyUnicode_FromFormat("%c%c%ld", (int)spec->fill,
+        number ? PyUnicode_FromFormat("%c%c%zd", (int)spec->fill,
                                       sign_first ? '>' : (int)spec->align, Py_MAX(width, 1))
                : NULL;
     PyObject *body = layout ? PyUnicode_FromFormat("%s%U", sign_first ? "" : sign, number) : NULL;
@@ -146,12 +165,14 @@ static PyObject *format_finite(d32 x, const struct spec *spec)
     struct notation notation = choose_digits(x, spec, &decimal);
     end_quiet(flags);
     notation.keep_point = spec->alternate;
-    char *digits = PyMem_Malloc((size_t)notation.decimals + TEXT_WIDTH);
+    char *digits = PyMem_Malloc((size_t)(notation.decimals / 3) * 4 + TEXT_WIDTH);
     if (!digits)
         return PyErr_NoMemory();
     strcpy(write_decimal(digits, &decimal, notation), spec->type == '%' ? "%" : "");
     if (notation.scientific && Py_ISUPPER(spec->type))
         *strchr(digits, 'e') = 'E';
+    if (spec->decimal_grouping)
+        group_decimals(digits, notation.decimals, (char)spec->decimal_grouping);
     bool negative = d32_signbit(x) && (decimal.count || !spec->no_negative_zero);
     PyObject *text = aligned(negative            ? "-"
                              : spec->sign == '+' ? "+"
@@ -172,7 +193,7 @@ PyObject *scalar_format(PyObject *self, PyObject *spec_text)
     if (!text || !isfinite(x.hi))
         return text;
     struct spec spec = read_spec(spec_text);
-    if (spec.type == 'n' || spec.decimal_grouping)
+    if (spec.type == 'n')
         return text;
     Py_DECREF(text);
     return format_finite(x, &spec);

@@ -1,5 +1,6 @@
-/* The scalar's operators. With a double32 or a Python number they run the kernel directly; with
- * anything else they are NumPy's, which call the ufunc. */
+/* The scalar's operators. With a double32 or a Python number they run the kernel directly, and with
+ * what NumPy knows they are NumPy's, which call the ufunc. Any other object gets its own turn:
+ * NumPy would hand it a float, without the low word. */
 #include "../../bigint/remainder.h"
 #include "../casts/from_python.h"
 #include "scalar.h"
@@ -11,6 +12,51 @@ static bool is_direct(PyObject *operand)
 {
     return is_scalar(operand) || PyFloat_CheckExact(operand) || PyLong_CheckExact(operand) ||
            PyBool_Check(operand);
+}
+
+static bool overrides_ufuncs(PyObject *operand)
+{
+    return PyObject_HasAttrString((PyObject *)Py_TYPE(operand), "__array_ufunc__");
+}
+
+/* Whether NumPy can only hold it as an object. An error is left for NumPy to meet again. */
+static bool is_foreign(PyObject *operand)
+{
+    if (PyArray_Check(operand) || PyArray_IsAnyScalar(operand) || PyList_Check(operand) ||
+        PyTuple_Check(operand) || overrides_ufuncs(operand))
+        return false;
+    PyArrayObject *array = (PyArrayObject *)PyArray_FROM_O(operand);
+    bool foreign = array && PyArray_NDIM(array) == 0 && PyArray_ISOBJECT(array);
+    Py_XDECREF(array);
+    PyErr_Clear();
+    return foreign;
+}
+
+static int is_rational(PyObject *operand)
+{
+    PyObject *rational = import_from("numbers", "Rational");
+    int answer = rational ? PyObject_IsInstance(operand, rational) : -1;
+    Py_XDECREF(rational);
+    return answer;
+}
+
+enum route { FAILED, DIRECT, THROUGH_NUMPY, DECLINED };
+
+/* A Fraction is rounded to a pair, as it would be to a float beside a float. */
+static enum route route_of(PyObject *left, PyObject *right)
+{
+    if (is_direct(left) && is_direct(right))
+        return DIRECT;
+    PyObject *other = is_scalar(left) ? right : left;
+    if (!is_foreign(other))
+        return THROUGH_NUMPY;
+    int rational = is_rational(other);
+    return rational < 0 ? FAILED : rational ? DIRECT : DECLINED;
+}
+
+static PyObject *refuse(enum route route)
+{
+    return route == FAILED ? NULL : Py_NewRef(Py_NotImplemented);
 }
 
 static int read_operand(PyObject *operand, d32 *x)
@@ -31,12 +77,13 @@ static PyObject *apply(enum operation op, const char *where, PyObject *left, PyO
     return new_scalar(result);
 }
 
-#define BINARY_OPERATOR(slot, name, run, operation)                 \
-    static PyObject *scalar_##name(PyObject *left, PyObject *right) \
-    {                                                               \
-        if (is_direct(left) && is_direct(right))                    \
-            return run(operation, "scalar " #name, left, right);    \
-        return GENERIC.slot(left, right);                           \
+#define BINARY_OPERATOR(slot, name, run, operation)                                \
+    static PyObject *scalar_##name(PyObject *left, PyObject *right)                \
+    {                                                                              \
+        enum route route = route_of(left, right);                                  \
+        if (route == DIRECT)                                                       \
+            return run(operation, "scalar " #name, left, right);                   \
+        return route == THROUGH_NUMPY ? GENERIC.slot(left, right) : refuse(route); \
     }
 
 BINARY_OPERATOR(nb_add, add, apply, OP_add)
@@ -46,9 +93,10 @@ BINARY_OPERATOR(nb_true_divide, divide, apply, OP_divide)
 
 static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus)
 {
-    if (is_direct(left) && is_direct(right) && modulus == Py_None)
+    enum route route = modulus == Py_None ? route_of(left, right) : DECLINED;
+    if (route == DIRECT)
         return apply(OP_power, "scalar power", left, right);
-    return GENERIC.nb_power(left, right, modulus);
+    return route == THROUGH_NUMPY ? GENERIC.nb_power(left, right, modulus) : refuse(route);
 }
 
 static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObject *left,
@@ -64,6 +112,21 @@ static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObje
 
 BINARY_OPERATOR(nb_floor_divide, floor_divide, divide_exactly, pair_floor_divide)
 BINARY_OPERATOR(nb_remainder, remainder, divide_exactly, pair_remainder)
+
+static PyObject *scalar_divmod(PyObject *left, PyObject *right)
+{
+    enum route route = route_of(left, right);
+    if (route != DIRECT)
+        return route == THROUGH_NUMPY ? GENERIC.nb_divmod(left, right) : refuse(route);
+    d32 x, y;
+    if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
+        return NULL;
+    int flags = begin_quiet();
+    d32 quotient = pair_floor_divide(x, y), rest = pair_remainder(x, y);
+    if (report_exceptions("scalar divmod", end_quiet(flags)) < 0)
+        return NULL;
+    return Py_BuildValue("NN", new_scalar(quotient), new_scalar(rest));
+}
 
 static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
 static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }
@@ -81,6 +144,7 @@ PyNumberMethods scalar_number_methods = {
     .nb_true_divide = scalar_divide,
     .nb_floor_divide = scalar_floor_divide,
     .nb_remainder = scalar_remainder,
+    .nb_divmod = scalar_divmod,
     .nb_power = scalar_power,
     .nb_negative = scalar_negative,
     .nb_positive = scalar_positive,
@@ -123,13 +187,14 @@ static bool fits_in_a_pair(PyObject *integer)
  * numbers (int, Fraction, Decimal) are compared exactly. */
 PyObject *scalar_compare(PyObject *self, PyObject *other, int comparison)
 {
-    if (PyLong_Check(other) ? fits_in_a_pair(other) : is_direct(other))
+    if (PyLong_CheckExact(other) ? fits_in_a_pair(other) : is_direct(other))
         return compare_pairs(self, other, comparison);
-    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other)) {
-        if (PyObject_HasAttrString(other, "mpf_convert_rhs"))
-            Py_RETURN_NOTIMPLEMENTED; /* mpmath's own comparison reads our _mpf_ */
-        if (PyObject_HasAttrString(other, "as_integer_ratio"))
+    if (!PyArray_IsScalar(other, Generic) && !PyArray_Check(other) && !overrides_ufuncs(other)) {
+        bool is_mpmath = PyObject_HasAttrString(other, "mpf_convert_rhs"); /* it reads our _mpf_ */
+        if (!is_mpmath && PyObject_HasAttrString(other, "as_integer_ratio"))
             return compare_exactly(self, other, comparison);
+        if (is_foreign(other))
+            Py_RETURN_NOTIMPLEMENTED;
     }
     return PyGenericArrType_Type.tp_richcompare(self, other, comparison);
 }

@@ -18,19 +18,6 @@ d32 scalar_value(PyObject *scalar)
     return x;
 }
 
-static int from_words(PyObject *first, PyObject *second, d32 *x)
-{
-    d32 hi, lo;
-    if (pair_from_object(first, &hi) < 0 || pair_from_object(second, &lo) < 0)
-        return -1;
-    /* A value just short of a tie has the tie for its pair, so a float is rounded directly. */
-    float words[] = {PyFloat_Check(first) ? (float)PyFloat_AS_DOUBLE(first) : hi.hi,
-                     PyFloat_Check(second) ? (float)PyFloat_AS_DOUBLE(second) : lo.hi};
-    return report_exceptions(
-        "from_words",
-        run_once(OP_from_words, (char *[]){(char *)&words[0], (char *)&words[1], (char *)x}));
-}
-
 static bool is_array_like(PyObject *object)
 {
     if (PyFloat_Check(object) || PyLong_Check(object) || PyUnicode_Check(object) ||
@@ -51,7 +38,9 @@ static PyObject *scalar_new(PyTypeObject *type, PyObject *arguments, PyObject *k
             (PyArrayObject *)PyArray_FromAny(first, descr, 0, 0, NPY_ARRAY_FORCECAST, NULL));
     }
     d32 x = d32_of(0);
-    if ((second ? from_words(first, second, &x) : first ? pair_from_object(first, &x) : 0) < 0)
+    if ((second  ? pair_from_two_objects(first, second, &x)
+         : first ? pair_from_object(first, &x)
+                 : 0) < 0)
         return NULL;
     Double32Object *scalar = (Double32Object *)type->tp_alloc(type, 0);
     if (scalar)
@@ -88,6 +77,9 @@ static PyMethodDef scalar_methods[] = {
      "as_integer_ratio($self, /)\n--\n\nThe exact value, in lowest terms."},
     {"is_integer", scalar_is_integer, METH_NOARGS,
      "is_integer($self, /)\n--\n\nWhether the exact value is an integer."},
+    {"hex", scalar_hex, METH_NOARGS, "hex($self, /)\n--\n\nThe exact value, in hexadecimal."},
+    {"fromhex", scalar_fromhex, METH_O | METH_CLASS,
+     "fromhex($type, string, /)\n--\n\nThe pair nearest to hexadecimal text."},
     {"__trunc__", scalar_trunc, METH_NOARGS, NULL},
     {"__floor__", scalar_floor, METH_NOARGS, NULL},
     {"__ceil__", scalar_ceil, METH_NOARGS, NULL},
@@ -100,6 +92,7 @@ PyTypeObject Double32Scalar = {
     .ob_base = {.ob_base = {.ob_refcnt = 1}},
     .tp_name = "double32_dtype.double32",
     .tp_doc =
+        "double32(value=0, lo=..., /)\n--\n\n"
         "A float-float number: the exact sum of two float32 words, hi + lo.\n\n"
         "double32(x) is the pair nearest to a number or its text; a sequence gives an array.\n"
         "double32(hi, lo) is the canonical pair for the sum of two float32 words.",

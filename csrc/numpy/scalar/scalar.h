@@ -31,4 +31,11 @@ PyObject *scalar_str(PyObject *self);
 PyObject *scalar_repr(PyObject *self);
 PyObject *scalar_format(PyObject *self, PyObject *spec);
 
+/* hex.c */
+PyObject *scalar_hex(PyObject *self, PyObject *no_arguments);
+PyObject *scalar_fromhex(PyObject *type, PyObject *text);
+
+/* words.c: the canonical pair for the sum of two numbers, each rounded once to float32 */
+int pair_from_two_objects(PyObject *first, PyObject *second, d32 *x);
+
 #endif

@@ -94,20 +94,63 @@ static int promote_to_common(PyObject *ufunc, PyArray_DTypeMeta *const given[],
     return 0;
 }
 
+/* NumPy consults this for calls that ask for no dtype too. Those get the loop of their first input.
+ * If there is none, NumPy goes on to its own rules. */
+static int promote_if_asked(PyObject *ufunc, PyArray_DTypeMeta *const given[],
+                            PyArray_DTypeMeta *const fixed[], PyArray_DTypeMeta *chosen[])
+{
+    const struct signature *signature = signature_of(ufunc);
+    int output = signature->inputs;
+    if (given[output] == &Double32DType)
+        fill_operands(signature, fixed, &Double32DType, chosen);
+    else
+        for (int i = 0; i <= output; i++)
+            chosen[i] = (PyArray_DTypeMeta *)Py_NewRef(given[i == output ? 0 : i]);
+    return 0;
+}
+
+/* Takes over the reference to `pattern`, which may be NULL after an error. */
+static int add_pattern(PyObject *ufunc, PyObject *pattern, PyArrayMethod_PromoterFunction *promoter)
+{
+    PyObject *capsule = pattern ? PyCapsule_New(promoter, "numpy._ufunc_promoter", NULL) : NULL;
+    int status = capsule ? PyUFunc_AddPromoter(ufunc, pattern, capsule) : -1;
+    Py_XDECREF(capsule), Py_XDECREF(pattern);
+    return status;
+}
+
 /* `ours` has a bit for each input that must be double32. `any` stands for the other inputs. */
 static int add_promoter(PyObject *ufunc, const struct signature *signature, unsigned ours,
                         void *any, PyArrayMethod_PromoterFunction *promoter)
 {
-    PyObject *capsule = PyCapsule_New(promoter, "numpy._ufunc_promoter", NULL);
-    PyObject *pattern = capsule ? PyTuple_New(signature->operands) : NULL;
+    PyObject *pattern = PyTuple_New(signature->operands);
     for (int i = 0; pattern && i < signature->operands; i++) {
         void *item = i >= signature->inputs ? Py_None
                      : ours >> i & 1        ? (void *)&Double32DType
                                             : any;
         PyTuple_SET_ITEM(pattern, i, Py_NewRef(item));
     }
-    int status = pattern ? PyUFunc_AddPromoter(ufunc, pattern, capsule) : -1;
-    Py_XDECREF(capsule), Py_XDECREF(pattern);
+    return add_pattern(ufunc, pattern, promoter);
+}
+
+/* For np.sqrt(singles, dtype=double32), on which np.fft and np.linalg.norm rely. Each pattern names
+ * its inputs, since an open one would tie with the promoters of other packages. */
+static int add_promoters_for_dtype_argument(PyObject *ufunc, const struct signature *signature)
+{
+    int status = 0;
+    if (strcmp(signature->types, "PP") == 0) {
+        for (int type = 0; type <= NPY_HALF && status == 0; type++)
+            if (type <= NPY_LONGDOUBLE || type == NPY_HALF)
+                status = add_pattern(ufunc, PyTuple_Pack(2, builtin_dtype(type), &Double32DType),
+                                     promote_if_asked);
+    } else if (strcmp(signature->types, "PPP") == 0 && signature->inputs == 2) {
+        void *single = &PyArray_FloatDType, *whole = &PyArray_PyLongDType,
+             *real = &PyArray_PyFloatDType;
+        void *inputs[][2] = {
+            {single, single}, {single, whole}, {whole, single}, {single, real}, {real, single}};
+        for (size_t i = 0; i < Py_ARRAY_LENGTH(inputs) && status == 0; i++)
+            status = add_pattern(ufunc, PyTuple_Pack(3, inputs[i][0], inputs[i][1], &Double32DType),
+                                 promote_if_asked);
+    }
     return status;
 }
 
@@ -117,6 +160,9 @@ int add_promoters(PyObject *ufunc, const struct signature *signature)
     shapes[shape_count++].signature = signature;
     if (!(signature->properties & IN_NUMPY))
         return add_promoter(ufunc, signature, 0, Py_None, promote_to_own_loop);
+
+    if (add_promoters_for_dtype_argument(ufunc, signature) < 0)
+        return -1;
 
     /* Most specific first, or NumPy finds two of them tied. Each names double32 as an input, so
      * that no call on builtin types alone can match. The rest are np.dtype: None would tie with the

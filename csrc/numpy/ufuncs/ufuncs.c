@@ -163,6 +163,18 @@ static int register_row(PyObject *list, PyObject *ufunc, enum operation op)
     return -failed;
 }
 
+/* Where long has 32 bits, np.int32 is that, and not the int of the table. */
+static int register_ldexp_for_long(void)
+{
+    PyArray_DTypeMeta *dtypes[] = {&Double32DType, &PyArray_Int32DType, &Double32DType};
+    if (dtypes[1] == dtype_of_letter('I'))
+        return 0;
+    PyObject *ufunc = numpy_ufunc("ldexp");
+    int status = ufunc ? register_loop(ufunc, dtypes, ldexp_int32_loop) : -1;
+    Py_XDECREF(ufunc);
+    return status;
+}
+
 int register_ufuncs(PyObject *module)
 {
     PyObject *list = PyList_New(0);
@@ -176,5 +188,5 @@ int register_ufuncs(PyObject *module)
     for (size_t i = 0; i < Py_ARRAY_LENGTH(aliases) && status == 0; i++)
         status = register_row(list, numpy_ufunc(aliases[i].name), aliases[i].op);
     Py_XDECREF(list);
-    return status;
+    return status < 0 ? -1 : register_ldexp_for_long();
 }

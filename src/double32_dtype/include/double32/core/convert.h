@@ -9,6 +9,9 @@
 /* Exact; every NaN becomes the one NaN. */
 D32_FN d32 d32_from_float(d32w a) { return d32_word(d32w_select(d32w_isnan(a), d32w_nan(), a)); }
 
+/* The same, but a NaN keeps its sign, as it does in NumPy's casts. */
+D32_FN d32 d32_widen(d32w a) { return d32_keep_sign(d32_from_float(a), a); }
+
 /* The nearest float32. */
 D32_FN d32w d32_to_float(d32 x) { return x.hi; }
 

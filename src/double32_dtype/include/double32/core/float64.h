@@ -12,8 +12,7 @@
 D32_COLD d32 d32_from_rounded_words_rare(d32w hi, d32w lo, d32 sum)
 {
     D32_SIGNAL(OVERFLOW, d32w_isinf(lo)); /* v - hi is NaN if v was infinite already */
-    d32 outside =
-        d32_select(d32w_isfinite(hi), d32_flipsign(d32_largest(), hi), d32_from_float(hi));
+    d32 outside = d32_select(d32w_isfinite(hi), d32_flipsign(d32_largest(), hi), d32_widen(hi));
     return d32_select(d32_isfinite(sum), sum, outside);
 }
 
