@@ -2,6 +2,7 @@
 
 import math
 import string
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 from ._core import double32
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
+
+# Elements that a partial result may always have, however small the operands and the result are.
+SPARE_ROOM = 2**20
 
 # A label is the place of its letter, or a negative number for an axis under an ellipsis.
 Labels = list[int]
@@ -24,6 +28,10 @@ class Term(NamedTuple):
         sizes = dict(zip(self.labels, self.array.shape, strict=True))
         moved = self.array.transpose([self.labels.index(k) for group in groups for k in group])
         return moved.reshape([math.prod(sizes[k] for k in group) for group in groups])
+
+    def part(self, label: int, span: slice) -> "Term":
+        index: list[Any] = [span if k == label else slice(None) for k in self.labels]
+        return Term(np.asarray(self.array[tuple(index)]), self.labels)
 
     def summed(self, needed: set[int]) -> "Term":
         axes = tuple(axis for axis, label in enumerate(self.labels) if label not in needed)
@@ -89,6 +97,48 @@ def contract(x: Term, y: Term, needed: set[int], sizes: dict[int, int]) -> Term:
     return Term(product.reshape([sizes[k] for k in labels]), labels)
 
 
+def plan(
+    inputs: list[Labels], output: Labels, path: list[Any]
+) -> Iterator[tuple[int, int, set[int]]]:
+    """Each contraction: the numbers of its two terms, and the labels that its result keeps.
+
+    The operands are numbered first, and then the results in turn.
+    """
+    labels = [set(group) for group in inputs]
+    waiting = list(range(len(inputs)))
+    for step in path:
+        chosen = [waiting.pop(place) for place in sorted(step, reverse=True)]
+        while len(chosen) > 1:
+            x, y = chosen.pop(), chosen.pop()
+            needed = set(output).union(*(labels[other] for other in waiting + chosen))
+            chosen.append(len(labels))
+            labels.append(needed & (labels[x] | labels[y]))
+            yield x, y, labels[-1]
+        waiting += chosen
+
+
+def contract_all(
+    terms: list[Term], output: Labels, steps: list[tuple[int, int, set[int]]], room: int
+) -> NDArray[Any]:
+    """Works on halves of an axis wherever a partial result would have more than `room` elements."""
+    sizes = {k: n for term in terms for k, n in zip(term.labels, term.array.shape, strict=True)}
+    for _, _, kept in steps:
+        if math.prod(sizes[k] for k in kept) > room:
+            label = max(sorted(kept), key=sizes.__getitem__)
+            first, second = (
+                contract_all([term.part(label, half) for term in terms], output, steps, room)
+                for half in (slice(sizes[label] // 2), slice(sizes[label] // 2, None))
+            )
+            if label in output:
+                return np.concatenate([first, second], output.index(label))
+            return np.asarray(first + second)
+    unused = dict(enumerate(terms))
+    for number, (x, y, kept) in enumerate(steps, len(terms)):
+        unused[number] = contract(unused.pop(x), unused.pop(y), kept, sizes)
+    (last,) = unused.values()
+    return last.summed(set(output)).arranged(*([label] for label in output))
+
+
 def evaluate(
     arguments: tuple[Any, ...], arrays: list[NDArray[Any]], path: list[Any]
 ) -> NDArray[Any]:
@@ -98,14 +148,8 @@ def evaluate(
         for label, size in zip(labels, array.shape, strict=True):
             (sizes[label],) = np.broadcast_shapes(sizes.get(label, 1), size)
     terms = [plain_term(*pair, sizes) for pair in zip(arrays, inputs, strict=True)]
-    for step in path:
-        chosen = [terms.pop(place) for place in sorted(step, reverse=True)]
-        while len(chosen) > 1:
-            x, y = chosen.pop(), chosen.pop()
-            needed = set(output).union(*(term.labels for term in terms + chosen))
-            chosen.append(contract(x, y, needed, sizes))
-        terms += chosen
-    return terms[0].summed(set(output)).arranged(*([label] for label in output))
+    room = max(SPARE_ROOM, math.prod(sizes[k] for k in output), *(x.size for x in arrays))
+    return contract_all(terms, output, list(plan(inputs, output, path)), room)
 
 
 def einsum(
@@ -121,6 +165,8 @@ def einsum(
     Operands are always contracted two at a time, in the greedy order unless `optimize` names
     another. If the result is not double32, this is `np.einsum` itself.
     """
+    if arguments and isinstance(arguments[0], bytes):
+        arguments = (arguments[0].decode(), *arguments[1:])
     by_string = bool(arguments) and isinstance(arguments[0], str)
     places = range(1, len(arguments)) if by_string else range(0, len(arguments) - 1, 2)
     arrays = [np.asarray(arguments[place]) for place in places]

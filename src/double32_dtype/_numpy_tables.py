@@ -1,11 +1,11 @@
 """Entries for double32 in NumPy's private tables, where no public call makes them.
 
-Each adds a key for our type and changes nothing else. A table that a later NumPy drops costs
-only the feature that needed it.
+Each adds a key for our type and changes nothing else. A table that a later NumPy drops or
+changes costs only the feature that needed it, and the import warns of that.
 """
 
-import contextlib
 import importlib
+import warnings
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +16,12 @@ from ._core import double32
 DTYPE = np.dtype(double32)
 
 
+class SwappedDouble32:
+    """Names the other byte order in np.sctypeDict, whose readers expect only classes."""
+
+    dtype = DTYPE.newbyteorder()
+
+
 def private(module: str) -> Any:
     return importlib.import_module(module)
 
@@ -23,6 +29,7 @@ def private(module: str) -> Any:
 def add_finfo() -> None:
     """Before 2.4, np.finfo asks no dtype; without this, even `import numpy.ma` would fail."""
     if np.lib.NumpyVersion(np.__version__) >= "2.4.0":
+        vars(np.finfo(double32))["resolution"] = double32("1e-14")  # not a rounded power
         return
     info = object.__new__(np.finfo)
     largest = double32(2**128 - 2**103 - 2**79)
@@ -48,15 +55,15 @@ def add_masked_fill_values() -> None:
     masked = private("numpy.ma.core")
     masked.max_filler[double32] = -np.inf
     masked.min_filler[double32] = np.inf
-    masked.default_filler[DTYPE.kind] = 1e20
+    masked.default_filler[str(DTYPE.kind)] = 1e20
 
 
 def add_type_names() -> None:
     """np.load, the array interface and np.vectorize find a dtype again by one of its names."""
     names: dict[str, Any] = private("numpy").sctypeDict
     names["double32"] = names[DTYPE.char] = double32
-    for dtype in (DTYPE, DTYPE.newbyteorder()):
-        names[dtype.str] = names[f"{dtype.str[0]}{DTYPE.kind}8"] = dtype
+    for dtype, name in [(DTYPE, double32), (SwappedDouble32.dtype, SwappedDouble32)]:
+        names[dtype.str] = names[f"{dtype.str[0]}{DTYPE.kind}8"] = name
 
 
 def add_to_real_floating() -> None:
@@ -79,17 +86,30 @@ def add_string_converter() -> None:
     converters.insert(before, (double32, double32, np.nan))
 
 
-ENTRIES = (
-    add_finfo,
-    add_masked_fill_values,
-    add_type_names,
-    add_to_real_floating,
-    add_array_precision,
-    add_string_converter,
-)
+def add_linalg_type() -> None:
+    """np.linalg would refuse the type. Naming double32 here would make it compute in float32."""
+    private("numpy.linalg._linalg")._real_types_map[double32] = np.float64
+
+
+ENTRIES = {
+    add_finfo: "np.finfo",
+    add_masked_fill_values: "masked arrays",
+    add_type_names: "np.load and the name 'double32'",
+    add_to_real_floating: "np.isdtype",
+    add_array_precision: "np.polynomial",
+    add_string_converter: "np.genfromtxt",
+    add_linalg_type: "np.linalg",
+}
 
 
 def register() -> None:
-    for add in ENTRIES:
-        with contextlib.suppress(AttributeError, ImportError, KeyError, ValueError):
+    for add, feature in ENTRIES.items():
+        try:
             add()
+        except Exception as error:  # a private table can change in any way
+            warnings.warn(
+                f"{feature} may fail or be inexact with double32: a private table of NumPy "
+                f"{np.__version__} is not as expected ({error!r})",
+                RuntimeWarning,
+                stacklevel=2,
+            )

@@ -1,6 +1,7 @@
 """Exact values and errors, through mpmath, which is imported on first use."""
 
 import math
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -26,15 +27,21 @@ def reference(x: ArrayLike) -> Any:
 def ulp_error(x: ArrayLike, exact: Any) -> Any:
     """Return |x - exact| in ulp48 of `exact`, as float64. The operands broadcast.
 
-    `exact` holds `mpmath.mpf` values, ints, floats or Fractions. Below 2^-102, where pairs are a
-    quantum apart, the unit is the quantum, 2^-149. Equal infinities and two NaNs are 0 apart; any
-    other pair with an infinity or a NaN is infinitely far apart.
+    `exact` holds `mpmath.mpf` values, ints, floats, Fractions or Decimals. Below 2^-102, where
+    pairs are a quantum apart, the unit is the quantum, 2^-149. Equal infinities and two NaNs are 0
+    apart; any other pair with an infinity or a NaN is infinitely far apart.
     """
     from mpmath import libmp, mp
 
     def raw(number: Any) -> Any:
         if hasattr(number, "_mpf_"):
             return number._mpf_ if number._mpf_[1] else libmp.from_float(float(number))
+        if isinstance(number, Decimal) and number.is_finite():
+            # Its ratio could have a billion digits.
+            sign, digits, exponent = number.as_tuple()
+            whole = libmp.from_int(int(Decimal((sign, digits, 0))))
+            power = libmp.mpf_pow_int(libmp.from_int(10), abs(int(exponent)), 1024)
+            return (libmp.mpf_div if int(exponent) < 0 else libmp.mpf_mul)(whole, power, 512)
         if isinstance(number, np.integer):
             number = int(number)
         if not hasattr(number, "as_integer_ratio"):

@@ -1,50 +1,84 @@
 """`numpy.linalg` for double32, with its signatures and its errors.
 
-Each function widens to float64, calls NumPy and rounds the results to double32: LAPACK in float64
-is both faster and more accurate than anything in pairs. Operands that do not promote to double32
-give NumPy's own result.
+Each function that needs LAPACK widens to float64, calls NumPy and rounds the real results to
+double32: that is both faster and more accurate than anything in pairs. Operands that do not promote
+to double32 give NumPy's own result. The products are NumPy's, which already work in pairs.
 """
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.linalg import (
+    LinAlgError,
+    cross,
+    diagonal,
+    matmul,
+    matrix_transpose,
+    multi_dot,
+    outer,
+    tensordot,
+    trace,
+    vecdot,
+)
+from numpy.typing import ArrayLike, NDArray
 
 from ._core import double32
 
 __all__ = [
     "LinAlgError",
     "cholesky",
+    "cond",
+    "cross",
     "det",
+    "diagonal",
+    "eig",
     "eigh",
+    "eigvals",
+    "eigvalsh",
     "inv",
     "lstsq",
+    "matmul",
+    "matrix_norm",
+    "matrix_power",
+    "matrix_rank",
+    "matrix_transpose",
+    "multi_dot",
     "norm",
+    "outer",
     "pinv",
     "qr",
     "slogdet",
     "solve",
     "svd",
+    "svdvals",
+    "tensordot",
+    "tensorinv",
+    "tensorsolve",
+    "trace",
+    "vecdot",
+    "vector_norm",
 ]
 
-LinAlgError = np.linalg.LinAlgError
-
-_OPERANDS = ("a", "b", "x")
+_OPERANDS = ("a", "b", "x", "A")
 _EPSILON = 2.0**-47
 
 
 def _rounded(result: Any) -> Any:
     if isinstance(result, tuple):
         return getattr(result, "_make", tuple)(map(_rounded, result))
-    return result.astype(double32) if result.dtype == np.float64 else result
+    return result.astype(double32) if getattr(result, "dtype", int) == np.float64 else result
 
 
 def _scale_cutoff(name: str, given: dict[str, Any]) -> None:
     """Singular values below double32's own rounding are noise, so the defaults follow its eps."""
-    by_size = _EPSILON * max(given["a"].shape[-2:], default=0)
-    if name == "pinv" and given.get("rtol", 0) is None:
+    by_size = _EPSILON * max(given["A" if name == "matrix_rank" else "a"].shape[-2:], default=0)
+    if name == "matrix_rank":
+        if given.get("tol") is None and given.get("rtol") is None:
+            given["rtol"] = by_size
+    elif name == "pinv" and given.get("rtol", 0) is None:
         given["rtol"] = by_size
     elif given.get("rcond") is None and "rtol" not in given:
         given["rcond"] = by_size if name == "lstsq" else 1e-15 * _EPSILON / np.finfo(float).eps
@@ -63,7 +97,7 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
                 call.arguments[name] = array.astype(float)
         if not gives_pairs:
             return function(*call.args, **call.kwargs)
-        if "rcond" in signature.parameters:
+        if {"rcond", "rtol"} & signature.parameters.keys():
             _scale_cutoff(function.__name__, call.arguments)
         return _rounded(function(*call.args, **call.kwargs))
 
@@ -71,14 +105,31 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
+def matrix_power(a: ArrayLike, n: SupportsIndex) -> NDArray[Any]:
+    """`numpy.linalg.matrix_power`: in pairs, or for a negative `n` in float64 and then rounded."""
+    matrix: Any = np.asanyarray(a)
+    power: NDArray[Any] = np.linalg.matrix_power(matrix, n)
+    return power.astype(double32, copy=False) if matrix.dtype.type is double32 else power
+
+
 cholesky = _through_float64(np.linalg.cholesky)
+cond = _through_float64(np.linalg.cond)
 det = _through_float64(np.linalg.det)
+eig = _through_float64(np.linalg.eig)
 eigh = _through_float64(np.linalg.eigh)
+eigvals = _through_float64(np.linalg.eigvals)
+eigvalsh = _through_float64(np.linalg.eigvalsh)
 inv = _through_float64(np.linalg.inv)
 lstsq = _through_float64(np.linalg.lstsq)
+matrix_norm = _through_float64(np.linalg.matrix_norm)
+matrix_rank = _through_float64(np.linalg.matrix_rank)
 norm = _through_float64(np.linalg.norm)
 pinv = _through_float64(np.linalg.pinv)
 qr = _through_float64(np.linalg.qr)
 slogdet = _through_float64(np.linalg.slogdet)
 solve = _through_float64(np.linalg.solve)
 svd = _through_float64(np.linalg.svd)
+svdvals = _through_float64(np.linalg.svdvals)
+tensorinv = _through_float64(np.linalg.tensorinv)
+tensorsolve = _through_float64(np.linalg.tensorsolve)
+vector_norm = _through_float64(np.linalg.vector_norm)

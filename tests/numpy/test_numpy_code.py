@@ -1,8 +1,12 @@
 """Ordinary NumPy code, and the entries in NumPy's private tables that it needs."""
 
+import tracemalloc
+from decimal import Decimal
+from fractions import Fraction
+
 import numpy as np
 import pytest
-from oracle import LARGEST, assert_same, exact, nearest, raw
+from oracle import LARGEST, assert_same, exact, nearest, operands, raw, with_exceptions
 from programs import python
 
 import double32_dtype as d32
@@ -32,7 +36,7 @@ def test_finfo():
     )
     assert_same(info.max, raw("0x1.fffffep+127", "0x1.fffffep+102"))
     assert info.min == -info.max
-    assert abs(info.resolution * 1e14 - 1) < 1e-14
+    assert_same(info.resolution, nearest(Fraction(1, 10**14)))
     assert "double32" in repr(info)
     assert "eps" in str(info)
 
@@ -72,6 +76,8 @@ assert x.filled().dtype == double32 and x.filled()[0] == 1e20
 
 def test_type_names():
     assert np.dtype("double32") == np.dtype(np.dtype(double32).str) == double32
+    assert all(isinstance(value, type) for value in np.sctypeDict.values())
+    assert np.dtype(">double32") == np.dtype("<double32").newbyteorder()
     assert repr(np.dtype(double32)) == "dtype('double32')"
     assert_same(np.lib.stride_tricks.sliding_window_view(X, 2)[1], X[1:3])
     assert np.vectorize(double32)([1.0, 2.0]).dtype == double32
@@ -89,13 +95,30 @@ def test_polynomials():
     assert np.polynomial.Polynomial(X).deriv()(0) == X[1]
 
 
-def test_a_missing_private_table_does_not_stop_the_import():
+def test_a_missing_or_changed_private_table_costs_only_its_feature():
     python("""
+import warnings
 import numpy as np, numpy.ma
-del numpy.ma.core.max_filler, np.lib._type_check_impl.array_precision
-from double32_dtype import double32
+del numpy.ma.core.max_filler
+np.lib._type_check_impl.array_precision = ()
+np.lib._iotools.StringConverter._mapper = tuple(np.lib._iotools.StringConverter._mapper)
+with warnings.catch_warnings(record=True, action="always") as caught:
+    from double32_dtype import double32
+assert [str(w.message).split()[0] for w in caught] == ["masked", "np.polynomial", "np.genfromtxt"]
 assert np.isdtype(np.dtype("double32"), "real floating")
 """)
+
+
+@pytest.mark.parametrize("source", ["", "raise RuntimeError", "bfloat16 = float"])
+def test_a_broken_ml_dtypes_does_not_stop_the_import(source, tmp_path):
+    (tmp_path / "ml_dtypes.py").write_text(source)
+    script = """
+import sys, numpy as np
+from double32_dtype import double32
+assert np.result_type(double32, float) == float
+assert not {"pandas", "pyarrow", "zarr", "xarray", "matplotlib", "h5py"} & set(sys.modules)
+"""
+    python(script, cwd=tmp_path)
 
 
 def test_printing():
@@ -133,3 +156,52 @@ def test_every_public_name_has_a_docstring():
                 thing.__doc__.partition("\n\n")[2] if isinstance(thing, np.ufunc) else thing.__doc__
             )
             assert own_text.strip(), name
+
+
+def test_the_spacing_of_the_largest_value_overflows():
+    ends = np.tile([nearest(LARGEST), nearest(-LARGEST)], 20)
+    result, exceptions = with_exceptions(np.spacing, ends)
+    assert_same(result, raw([np.inf, -np.inf] * 20))
+    assert exceptions == {"overflow"}
+    assert np.spacing(np.nextafter(ends[0], 0)) == 2.0**80
+
+
+@pytest.mark.parametrize("norm", ["backward", "ortho", "forward"])
+@pytest.mark.parametrize(
+    "name", [name for name in np.fft.__all__ if name.rstrip("2n")[-3:] == "fft"]
+)
+def test_every_fft(name, norm):
+    x, transform = operands(1, 30 * 42, -2, 2).reshape(30, 42), getattr(np.fft, name)
+    want = transform(x.astype(float), norm=norm)
+    assert abs(transform(x, norm=norm) - want).max() < 2.0**-46 * abs(want).max()
+
+
+def test_polyfit_roots_and_norms():
+    x = np.arange(1, 200, dtype=double32) / 70
+    np.testing.assert_allclose(np.polyfit(x, 3 * x * x - x + 2, 2), [3, -1, 2], rtol=1e-12)
+    np.testing.assert_allclose(np.sort(np.roots(raw([1, -6, 11, -6]))), [1, 2, 3], rtol=1e-12)
+    assert d32.ulp_error(np.linalg.norm(raw([3, 4, 5]), 3), 6) < 2
+
+
+def test_einsum_needs_little_more_memory_than_its_operands():
+    whole = np.random.default_rng(1).integers(-9, 10, (6, 64, 64))
+    ab, cd, ac, ad, bc, bd = whole
+    want = [ab[a] @ ((bc * ac[a]) @ cd * bd) @ ad[a] for a in range(64)]
+    tracemalloc.start()
+    total = d32.einsum("ab,cd,ac,ad,bc,bd->", *double32(whole))
+    parts = d32.einsum("ab,cd,ac,ad,bc,bd->a", *double32(whole))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (exact(total), exact(parts)) == (sum(want), want)
+    assert peak < 8 * 64**4 / 4
+
+
+def test_einsum_takes_bytes():
+    assert_same(d32.einsum(b"i,i", X, X), X @ X)
+
+
+def test_ulp_error_of_decimals():
+    texts = ["1", "0.5", "-12e1", "1e-999999999", "inf", "1e999999999"]
+    errors = d32.ulp_error(raw(1), list(map(Decimal, texts)))
+    assert errors[:5].tolist() == [0, 2.0**47, 121 * 2.0**41, 2.0**149, np.inf]
+    assert 2.0**47 <= errors[5] < 2.0**48
