@@ -1,0 +1,70 @@
+"""A Zarr data type. Once this is imported, Zarr format 3 stores double32 arrays bit for bit."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from zarr.core.dtype.common import HasEndianness, HasItemSize
+from zarr.dtype import DataTypeValidationError, ZDType, data_type_registry
+
+from ._core import Double32DType, double32
+
+__all__ = ["Double32"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
+    """The data type "double32_dtype.double32". Zarr picks it for `dtype=double32`."""
+
+    dtype_cls = Double32DType
+    _zarr_v3_name: ClassVar[str] = "double32_dtype.double32"
+
+    @property
+    def item_size(self) -> int:
+        return 8
+
+    @classmethod
+    def from_native_dtype(cls, dtype: Any) -> Self:
+        if dtype.type is not double32:
+            raise DataTypeValidationError(f"{dtype} is not double32")
+        return cls(endianness="little" if dtype.str[0] == "<" else "big")
+
+    def to_native_dtype(self) -> np.dtype[double32]:
+        return np.dtype(double32).newbyteorder(">" if self.endianness == "big" else "<")
+
+    @classmethod
+    def _from_json_v2(cls, data: Any) -> Self:
+        raise DataTypeValidationError("Zarr format 2 has no double32")
+
+    @classmethod
+    def _from_json_v3(cls, data: Any) -> Self:
+        if data != cls._zarr_v3_name:
+            raise DataTypeValidationError(f"{data!r} is not {cls._zarr_v3_name}")
+        return cls()
+
+    def to_json(self, zarr_format: Any) -> Any:
+        if zarr_format != 3:
+            raise ValueError(f"double32 needs zarr_format=3, not {zarr_format}")
+        return self._zarr_v3_name
+
+    def _check_scalar(self, data: Any) -> bool:
+        return isinstance(data, str) or (np.ndim(data) == 0 and hasattr(data, "__float__"))
+
+    def cast_scalar(self, data: Any) -> double32:
+        if not self._check_scalar(data):
+            raise TypeError(f"a double32 fill value is a number or its text, not {data!r}")
+        scalar: double32 = np.asarray(data, double32)[()]  # type: ignore[assignment]
+        return scalar
+
+    def default_scalar(self) -> double32:
+        return double32(0)
+
+    def from_json_scalar(self, data: Any, *, zarr_format: Any) -> double32:
+        return self.cast_scalar(data)
+
+    def to_json_scalar(self, data: Any, *, zarr_format: Any) -> str:
+        """Text, since a JSON number would be read as a float64."""
+        return str(self.cast_scalar(data))
+
+
+data_type_registry.register(Double32._zarr_v3_name, Double32)
