@@ -1,6 +1,6 @@
 #define IMPORTS_NUMPY
-#include "casts/casts.h"
 #include "dtype/dtype.h"
+#include "ufuncs/durations.h"
 #include "ufuncs/products.h"
 #include "ufuncs/remainders.h"
 #include "scalar/scalar.h"
@@ -69,11 +69,11 @@ PyMODINIT_FUNC PyInit__core(void)
     if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || choose_requested_path() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && (ready_scalar_type() < 0 || find_bfloat16() < 0 || register_dtype() < 0 ||
-                   register_ufuncs(module) < 0 || register_wide_comparisons() < 0 ||
-                   register_products() < 0 || register_remainders() < 0 ||
-                   PyModule_AddType(module, &Double32Scalar) < 0 ||
-                   PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
+    if (module &&
+        (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
+         register_wide_comparisons() < 0 || register_products() < 0 || register_remainders() < 0 ||
+         register_durations() < 0 || PyModule_AddType(module, &Double32Scalar) < 0 ||
+         PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
     return module;
 }

@@ -21,7 +21,7 @@ def missing(what):
     """A user's run skips what the machine lacks; CI must have it all."""
     if os.environ.get("DOUBLE32_TEST_EVERYTHING"):
         pytest.fail(f"{what} is missing")
-    pytest.skip(f"{what} is not installed")
+    pytest.skip(f"{what} is not installed", allow_module_level=True)
 
 
 def require(program):

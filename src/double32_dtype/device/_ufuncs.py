@@ -32,7 +32,7 @@ ON_OTHER_TYPES: dict[DType, dict[Any, str]] = {
     | {np.equal: "{} == {}"},
 }
 CASTS = {
-    (WORD, PAIR): "d32_copysign(d32_from_float({0}), d32_word({0}))",  # a NaN keeps its sign
+    (WORD, PAIR): "d32_widen({})",
     (INT, PAIR): "d32_from_words(d32w_from_int({0} & ~0xffff), d32w_from_int({0} & 0xffff))",
     (BOOL, PAIR): "d32_select({}, d32_of(1.0f), d32_of(0.0f))",
     (BOOL, WORD): "d32w_select({}, d32w_one(), d32w_zero())",

@@ -265,6 +265,11 @@ fn d32_from_float(a: f32) -> d32 {
     return d32_word(d32w_select(d32w_isnan(a), d32w_nan(), a));
 }
 
+// The same, but a NaN keeps its sign, as it does in NumPy's casts.
+fn d32_widen(a: f32) -> d32 {
+    return d32_keep_sign(d32_from_float(a), a);
+}
+
 // The nearest float32.
 fn d32_to_float(x: d32) -> f32 {
     return x.hi;
@@ -983,7 +988,9 @@ fn d32_ldexp(x: d32, n: i32) -> d32 {
 // ulp48(x), or the quantum, with the sign of a nonzero x.
 fn d32_spacing(x: d32) -> d32 {
     let ulp: f32 = d32w_scale2(d32w_one(), d32_ulp_exponent(x, d32_is_below_binade(x)));
-    return d32_word(d32w_select(d32_isnonfinite(x), d32w_nan(), d32w_orsign(ulp, d32w_add(x.hi, d32w_zero()))));
+    let at_end: bool = d32_eq(d32_abs(x), d32_largest());
+    let step: f32 = d32w_select(at_end, d32w_infinity(), ulp);
+    return d32_word(d32w_select(d32_isnonfinite(x), d32w_nan(), d32w_orsign(step, d32w_add(x.hi, d32w_zero()))));
 }
 
 // The next multiple of ulp48, or of the quantum, on the side of `direction`, for a finite x.

@@ -79,8 +79,11 @@ D32_FN d32 d32_ldexp(d32 x, d32i n)
 D32_FN d32 d32_spacing(d32 x)
 {
     d32w ulp = d32w_scale2(d32w_one(), d32_ulp_exponent(x, d32_is_below_binade(x)));
-    return d32_word(
-        d32w_select(d32_isnonfinite(x), d32w_nan(), d32w_orsign(ulp, d32w_add(x.hi, d32w_zero()))));
+    d32m at_end = d32_eq(d32_abs(x), d32_largest());
+    D32_SIGNAL(OVERFLOW, at_end);
+    d32w step = d32w_select(at_end, d32w_infinity(), ulp);
+    return d32_word(d32w_select(d32_isnonfinite(x), d32w_nan(),
+                                d32w_orsign(step, d32w_add(x.hi, d32w_zero()))));
 }
 
 /* The next multiple of ulp48, or of the quantum, on the side of `direction`, for a finite x. */
