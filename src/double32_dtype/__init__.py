@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from . import _numpy_tables, _operations, fast, kernels, linalg
+from . import _numpy_tables, _operations, device, fast, kernels, linalg
 from ._core import double32, simd_level
 from ._einsum import einsum
 from ._reference import reference, ulp_error
@@ -12,6 +12,7 @@ from .device._sources import device_source, get_include
 __version__ = "0.1.0"
 
 __all__ = [
+    "device",
     "device_source",
     "double32",
     "einsum",

@@ -1,14 +1,19 @@
 """Prints what a bug report needs: versions, the SIMD path and the self-check."""
 
+import argparse
 import platform
 
 import numpy as np
 
 from . import __version__, self_check, simd_level
 from ._core import simd_levels
+from .device._report import report
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser("python -m double32_dtype", description=__doc__)
+    parser.add_argument("--devices", action="store_true", help="also check and time each device")
+    options = parser.parse_args()
     print(f"double32_dtype {__version__}")
     print(f"NumPy {np.__version__}, Python {platform.python_version()}, {platform.machine()}")
     print(f"SIMD path: {simd_level()} (available: {', '.join(simd_levels())})")
@@ -18,6 +23,8 @@ def main() -> int:
         print(f"self-check: failed: {error}")
         return 1
     print("self-check: passed")
+    for line in report() if options.devices else ():
+        print(line, flush=True)
     return 0
 
 

@@ -1,5 +1,6 @@
 import functools
 
+import numpy as np
 import pytest
 from programs import opencl_context
 from webgpu_shader import webgpu_device
@@ -7,22 +8,30 @@ from webgpu_shader import webgpu_device
 from double32_dtype import device
 
 
-@functools.cache
-def open_device(backend):
-    {"opencl": opencl_context, "webgpu": webgpu_device, "numpy": int}[backend]()
-    return device.Device(backend)
+@pytest.fixture(scope="session")
+def open_device():
+    if np.lib.NumpyVersion(np.__version__) < "2.3.0":
+        pytest.skip("a device's bits are promised from NumPy 2.3 on")
+
+    @functools.cache
+    def opened(backend):
+        if backend != "numpy":  # these skip if there is no driver
+            {"opencl": opencl_context, "webgpu": webgpu_device}[backend]()
+        return device.Device(backend)
+
+    return opened
 
 
 @pytest.fixture(params=["opencl", "webgpu"])
-def gpu(request):
+def gpu(request, open_device):
     return open_device(request.param)
 
 
 @pytest.fixture(params=["numpy", "opencl", "webgpu"])
-def any_device(request):
+def any_device(request, open_device):
     return open_device(request.param)
 
 
 @pytest.fixture
-def host():
+def host(open_device):
     return open_device("numpy")

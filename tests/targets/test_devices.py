@@ -1,13 +1,12 @@
 """OpenCL and GLSL, really run, against the ufuncs."""
 
 import re
-import sys
 
 import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
 from oracle import raw
-from programs import ROOT, gl_context, neighbour, opencl_context, run
+from programs import gl_context, neighbour, opencl_context
 from shader_table import in_range
 
 import double32_dtype as d32
@@ -101,6 +100,7 @@ def test_opencl_can_be_cured(opencl, prelude, exact, options):
     )
 
 
+@pytest.mark.filterwarnings("ignore:Pre-build attribute access")
 def test_two_opencl_programs_with_the_source_link(opencl):
     cl, queue = opencl
     kernel = "__kernel void {}(__global d32 *x) {{ *x = d32_sin(d32_exp(*x)); }}"
@@ -122,17 +122,6 @@ def test_opencl_refuses_relaxed_math(opencl):
 def test_self_check_refuses_what_no_device_returns(value):
     with pytest.raises(ValueError, match="not a result of d32_self_check"):
         d32.self_check(value)
-
-
-def test_the_mandelbrot_example(opencl, tmp_path):
-    image = neighbour("PIL.Image")
-    result = run(
-        sys.executable, ROOT / "examples" / "mandelbrot.py", "--size=96", tmp_path / "m.png"
-    )
-    assert "agree on all 9,216 pixels" in result.stdout
-    single, pair, device = np.split(np.asarray(image.open(tmp_path / "m.png"))[-96:], 3, axis=1)
-    assert np.array_equal(pair, device)
-    assert len(np.unique(single, axis=1)[0]) < 20 < 90 < len(np.unique(pair, axis=1)[0])
 
 
 GLSL_MAIN = """

@@ -24,6 +24,7 @@ class Backend(ABC):
     given: Any
     doubts: Any
     faults = 0
+    fused: bool | None = None  # once the self-check has settled it
     exact = has_doubt = False
 
     def __init__(self, name: str, binding_bytes: int, bindings: int) -> None:

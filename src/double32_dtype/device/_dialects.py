@@ -44,8 +44,9 @@ def indented(text: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def with_library(target: str, text: str, exact: bool = False) -> str:
-    return source(target, sorted(set(re.findall(r"\bd32\w+", text))), exact) + indented(text)
+def with_library(target: str, text: str, backend: Any) -> str:
+    names = set(re.findall(r"\bd32\w+", text))
+    return source(target, names, backend.exact, fused=backend.fused) + indented(text)
 
 
 def accessors(name: str, node: Node, piece: int) -> tuple[list[str], str, str]:
@@ -90,7 +91,7 @@ def wgsl(kernel: Kernel, backend: Any) -> str:
             {START}
             {kernel.text.replace("report(", "report_if(doubt, ")}
         }}"""
-    return with_library("wgsl", "\n".join([*declarations, *functions, main]), backend.exact)
+    return with_library("wgsl", "\n".join([*declarations, *functions, main]), backend)
 
 
 def opencl(kernel: Kernel, backend: Any) -> str:
@@ -113,4 +114,4 @@ def opencl(kernel: Kernel, backend: Any) -> str:
         {shared}int global_id = get_global_id(0), local_id = get_local_id(0);
         {as_c(START + kernel.text)}
         }}"""
-    return with_library("opencl", "\n".join([OPENCL_NAMES, *functions, main]), backend.exact)
+    return with_library("opencl", "\n".join([OPENCL_NAMES, *functions, main]), backend)

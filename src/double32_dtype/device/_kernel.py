@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ._graph import TYPE_NAMES, Loop, Node, Shape
-from ._program import Inputs, Program
+from ._program import Inputs, Program, check_size
 
 Fetch = Callable[[Node], Any]
 
@@ -38,6 +38,9 @@ class Kernel:
     state: Sequence[Node] = ()
     length: Callable[[Sequence[Any]], int] = lambda _: 1
     program: Any = None  # once it is compiled
+
+    def __post_init__(self) -> None:
+        check_size(self.threads)
 
     @functools.cached_property
     def sets_doubt(self) -> bool:

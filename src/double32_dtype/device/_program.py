@@ -5,6 +5,7 @@ that a thread ran, on just the indices that were in doubt.
 """
 
 import functools
+import math
 import operator
 from collections.abc import Callable, Container
 from typing import Any
@@ -29,6 +30,11 @@ from ._graph import (
 Index = tuple[str, ...]
 ZERO = "0"
 INDEX_STEPS = {"+": operator.add, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
+
+
+def check_size(count: int) -> None:
+    if count > 2**31 - 2**22:  # an index is an int32, and the last dispatch may overshoot
+        raise MemoryError(f"{count:,} elements are too many for one step on a device")
 
 
 def admitted(text: str, dtype: DType) -> str:
@@ -101,8 +107,7 @@ class Program:
     def ravel(self, index: Index, shape: Shape) -> str:
         if (index, shape) in self.flats:
             return self.flats[index, shape]
-        if np.prod(shape, dtype=object) >= 2**31:
-            raise MemoryError(f"an array of shape {shape} has too many elements for a device")
+        check_size(math.prod(shape))
         flat = ZERO
         for place, length in zip(index, shape, strict=True):
             flat = self.index(self.index(flat, "*", length), "+", place)

@@ -88,12 +88,32 @@ def as_metal(text: str) -> str:
     )
 
 
-def source(target: str, roots: Iterable[str] | None, exact: bool, function: str = "") -> str:
+@functools.cache
+def wgsl_text(exact: bool, fused: bool | None = None) -> str:
+    """With `fused`, the branches on it are settled here, and each cold path only raises the doubt.
+    A driver would get to the same code, but only after inlining all that it then drops."""
+    files = ["integer.wgsl" if exact else "wary.wgsl", "kernels.wgsl"]
+    text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
+    if fused is None or exact:
+        return text
+    text = re.sub(
+        r"^( +)if d32_is_cold(\(.*\)) \{\n(?s:.*?)^\1\}$", r"\1d32_doubt_if\2;", text, flags=re.M
+    )
+    unfused = r"^    if !(?:D32_FMA_IS_FUSED|d32_has_fma\(\)) \{\n    (.*\n)    \}\n((?s:.*?))^\}"
+    return re.sub(unfused, r"\2}" if fused else r"\1}", text, flags=re.M)
+
+
+def source(
+    target: str,
+    roots: Iterable[str] | None,
+    exact: bool,
+    function: str = "",
+    fused: bool | None = None,
+) -> str:
     """The text that defines these C names, private ones included, or all; and then `function`."""
     names = None if roots is None else [*roots, *CONVERSIONS, *DOUBT]
     if target == "wgsl":
-        files = ["integer.wgsl" if exact else "wary.wgsl", "kernels.wgsl"]
-        text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
+        text = wgsl_text(exact, fused)
         return (only_what_is_needed(text, WGSL_DEFINITION, names) if names else text) + function
     primitives, kernels, operators = c_text(target, exact)
     if names is not None:

@@ -47,7 +47,7 @@ class WebGPU(Backend):
         self.options = {"D32_FMA_IS_FUSED": not self.faults & UNFUSED}
         self.exact = bool(self.self_check() & ~4)  # the doubt copes with flushing
         self.has_doubt = not self.exact
-        self.options["D32_COLD_IS_IN_DOUBT"] = True
+        self.fused = not self.faults & UNFUSED
 
     def allocate(self, size: int) -> Any:
         try:

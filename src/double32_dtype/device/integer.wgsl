@@ -4,8 +4,6 @@ override D32_FMA_IS_FUSED: bool = false;
 
 override D32_DIVISION_IS_EXACT: bool = false;
 
-override D32_COLD_IS_IN_DOUBT: bool = false;
-
 var<private> d32_zero: u32 = 0x7fc00000u;
 
 var<private> d32_doubt: bool = true;
@@ -19,12 +17,9 @@ fn d32_in_doubt() -> bool {
     return d32_doubt;
 }
 
-fn d32u_of_word(a: f32) -> u32 {
-    return bitcast<u32>(a) | d32_zero;
-}
-
-fn d32u_as_word(bits: u32) -> f32 {
-    return bitcast<f32>(bits | d32_zero);
+// Marks a cold path, for the tracer to find.
+fn d32_is_cold(condition: bool) -> bool {
+    return condition;
 }
 
 fn d32u_sign(bits: u32) -> u32 {
@@ -232,31 +227,31 @@ fn d32u_rank(bits: u32) -> i32 {
 }
 
 fn d32w_add(a: f32, b: f32) -> f32 {
-    return d32u_as_word(d32u_soft_add(d32u_of_word(a), d32u_of_word(b)));
+    return bitcast<f32>(d32u_soft_add(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }
 
 fn d32w_sub(a: f32, b: f32) -> f32 {
-    return d32u_as_word(d32u_soft_add(d32u_of_word(a), d32u_of_word(b) ^ 0x80000000u));
+    return bitcast<f32>(d32u_soft_add(bitcast<u32>(a) | d32_zero, (bitcast<u32>(b) | d32_zero) ^ 0x80000000u) | d32_zero);
 }
 
-// A product that overflows is in doubt because the software fma would not notice.
+// A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
 fn d32w_mul(a: f32, b: f32) -> f32 {
-    return d32u_as_word(d32u_soft_mul(d32u_of_word(a), d32u_of_word(b)));
+    return bitcast<f32>(d32u_soft_mul(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }
 
 // Zero divided by a normal word is the only guess that is taken on trust.
 fn d32w_div(a: f32, b: f32) -> f32 {
-    return d32u_as_word(d32u_soft_div(d32u_of_word(a), d32u_of_word(b)));
+    return bitcast<f32>(d32u_soft_div(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }
 
 // A subnormal was in doubt when it was admitted or made.
 fn d32w_sqrt(a: f32) -> f32 {
-    return d32u_as_word(d32u_soft_sqrt(d32u_of_word(a)));
+    return bitcast<f32>(d32u_soft_sqrt(bitcast<u32>(a) | d32_zero) | d32_zero);
 }
 
 // From 2^-79 up, all 48 bits of a product lie at or above 2^-126.
 fn d32w_fma(a: f32, b: f32, c: f32) -> f32 {
-    return d32u_as_word(d32u_soft_fma(d32u_of_word(a), d32u_of_word(b), d32u_of_word(c)));
+    return bitcast<f32>(d32u_soft_fma(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero, bitcast<u32>(c) | d32_zero) | d32_zero);
 }
 
 fn d32_has_fma() -> bool {
@@ -264,19 +259,19 @@ fn d32_has_fma() -> bool {
 }
 
 fn d32w_are_ordered(a: f32, b: f32) -> bool {
-    return !d32u_isnan(d32u_of_word(a)) & !d32u_isnan(d32u_of_word(b));
+    return !d32u_isnan(bitcast<u32>(a) | d32_zero) & !d32u_isnan(bitcast<u32>(b) | d32_zero);
 }
 
 fn d32w_eq(a: f32, b: f32) -> bool {
-    return d32w_are_ordered(a, b) & (d32u_rank(d32u_of_word(a)) == d32u_rank(d32u_of_word(b)));
+    return d32w_are_ordered(a, b) & (d32u_rank(bitcast<u32>(a) | d32_zero) == d32u_rank(bitcast<u32>(b) | d32_zero));
 }
 
 fn d32w_lt(a: f32, b: f32) -> bool {
-    return d32w_are_ordered(a, b) & (d32u_rank(d32u_of_word(a)) < d32u_rank(d32u_of_word(b)));
+    return d32w_are_ordered(a, b) & (d32u_rank(bitcast<u32>(a) | d32_zero) < d32u_rank(bitcast<u32>(b) | d32_zero));
 }
 
 fn d32w_le(a: f32, b: f32) -> bool {
-    return d32w_are_ordered(a, b) & (d32u_rank(d32u_of_word(a)) <= d32u_rank(d32u_of_word(b)));
+    return d32w_are_ordered(a, b) & (d32u_rank(bitcast<u32>(a) | d32_zero) <= d32u_rank(bitcast<u32>(b) | d32_zero));
 }
 
 fn d32w_ne(a: f32, b: f32) -> bool {
@@ -287,25 +282,20 @@ fn d32w_admit(a: f32) -> f32 {
     return a;
 }
 
-// A caller that can redo what is in doubt may leave the cold paths out, which compiles faster.
-fn d32_is_cold(condition: bool) -> bool {
-    return condition;
-}
-
 fn d32w_bits(a: f32) -> i32 {
-    return i32(d32u_of_word(a));
+    return i32(bitcast<u32>(a) | d32_zero);
 }
 
 fn d32w_from_bits(bits: i32) -> f32 {
-    return d32u_as_word(u32(bits));
+    return bitcast<f32>(u32(bits) | d32_zero);
 }
 
 fn d32w_neg(a: f32) -> f32 {
-    return d32u_as_word(d32u_of_word(a) ^ 0x80000000u);
+    return bitcast<f32>(((bitcast<u32>(a) | d32_zero) ^ 0x80000000u) | d32_zero);
 }
 
 fn d32w_abs(a: f32) -> f32 {
-    return d32u_as_word(d32u_of_word(a) & 0x7fffffffu);
+    return bitcast<f32>(((bitcast<u32>(a) | d32_zero) & 0x7fffffffu) | d32_zero);
 }
 
 fn d32w_of(value: f32) -> f32 {

@@ -4,8 +4,6 @@ override D32_FMA_IS_FUSED: bool = false;
 
 override D32_DIVISION_IS_EXACT: bool = false;
 
-override D32_COLD_IS_IN_DOUBT: bool = false;
-
 var<private> d32_zero: u32 = 0x7fc00000u;
 
 var<private> d32_doubt: bool = true;
@@ -19,12 +17,9 @@ fn d32_in_doubt() -> bool {
     return d32_doubt;
 }
 
-fn d32u_of_word(a: f32) -> u32 {
-    return bitcast<u32>(a) | d32_zero;
-}
-
-fn d32u_as_word(bits: u32) -> f32 {
-    return bitcast<f32>(bits | d32_zero);
+// Marks a cold path, for the tracer to find.
+fn d32_is_cold(condition: bool) -> bool {
+    return condition;
 }
 
 fn d32u_sign(bits: u32) -> u32 {
@@ -92,8 +87,8 @@ fn d32u_corrected_quotient(a: u32, b: u32) -> u32 {
     let divisor: u32 = d32u_digits(b);
     let doubled: u32 = select(0u, 1u, (d32u_digits(a) < divisor));
     let dividend: u32 = d32u_digits(a) << u32(23u + doubled);
-    let guess: f32 = d32u_as_word(d32u_significand(a) + (doubled << 23)) / d32u_as_word(d32u_significand(b));
-    let rough: u32 = d32u_of_word(guess) - 0x3f000000u;
+    let guess: f32 = bitcast<f32>((d32u_significand(a) + (doubled << 23)) | d32_zero) / bitcast<f32>(d32u_significand(b) | d32_zero);
+    let rough: u32 = (bitcast<u32>(guess) | d32_zero) - 0x3f000000u;
     let close: u32 = rough + d32u_steps(dividend - (rough * divisor), divisor);
     let digits: u32 = d32u_last_step(close, (dividend - (close * divisor)) << 1, divisor);
     return (d32u_sign(a ^ b) + (u32(d32u_quotient_field(a, b) - 1) << 23)) + digits;
@@ -103,8 +98,8 @@ fn d32u_corrected_quotient(a: u32, b: u32) -> u32 {
 fn d32u_corrected_root(a: u32) -> u32 {
     let doubled: u32 = (~a >> 23) & 1u;
     let square: u32 = d32u_digits(a) << u32(23u + doubled);
-    let guess: f32 = sqrt(d32u_as_word(d32u_significand(a) + (doubled << 23)));
-    let rough: u32 = d32u_of_word(guess) - 0x3f000000u;
+    let guess: f32 = sqrt(bitcast<f32>((d32u_significand(a) + (doubled << 23)) | d32_zero));
+    let rough: u32 = (bitcast<u32>(guess) | d32_zero) - 0x3f000000u;
     let close: u32 = rough + d32u_steps(square - (rough * rough), rough << 1);
     let digits: u32 = d32u_last_step(close, square - (close * close), close);
     return ((((a >> 23) + 125u) >> 1) << 23) + digits;
@@ -114,17 +109,13 @@ fn d32_doubt_if(condition: bool) {
     d32_doubt = d32_doubt | condition;
 }
 
-fn d32w_hidden(a: f32) -> f32 {
-    return d32u_as_word(d32u_of_word(a));
-}
-
 // Under 2^-103, the last bits of a word lie below 2^-126.
 fn d32u_is_small(bits: u32) -> bool {
     return d32u_size(bits) < 0x0c000000u;
 }
 
 fn d32w_admit(a: f32) -> f32 {
-    let bits: u32 = d32u_of_word(a);
+    let bits: u32 = bitcast<u32>(a) | d32_zero;
     d32_doubt_if((d32u_is_small(bits) & !d32u_iszero(bits)) | d32u_isnonfinite(bits));
     return a;
 }
@@ -132,24 +123,29 @@ fn d32w_admit(a: f32) -> f32 {
 // Whether a * b may be under 2^-limit without being zero. The bits of a word are about 2^23 times
 // its logarithm plus 127, and never more; taking 1 off makes those of a zero the largest.
 fn d32w_product_is_under(a: f32, b: f32, limit: u32) -> bool {
-    return (d32u_size(d32u_of_word(a) - 1u) + d32u_size(d32u_of_word(b) - 1u)) < ((254u - limit) << 23);
+    return (d32u_size((bitcast<u32>(a) | d32_zero) - 1u) + d32u_size((bitcast<u32>(b) | d32_zero) - 1u)) < ((254u - limit) << 23);
+}
+
+// Whether a factor is 2^115 or more, or the product may be 2^126 or more.
+fn d32w_may_not_split(a: f32, b: f32) -> bool {
+    let x: u32 = d32u_size(bitcast<u32>(a) | d32_zero);
+    let y: u32 = d32u_size(bitcast<u32>(b) | d32_zero);
+    return ((x >= 0x79000000u) | (y >= 0x79000000u)) | ((x + y) >= 0xbd800000u);
 }
 
 fn d32w_add(a: f32, b: f32) -> f32 {
-    return d32w_hidden(a) + d32w_hidden(b);
+    return bitcast<f32>(bitcast<u32>(a) | d32_zero) + bitcast<f32>(bitcast<u32>(b) | d32_zero);
 }
 
 fn d32w_sub(a: f32, b: f32) -> f32 {
-    return d32w_hidden(a) - d32w_hidden(b);
+    return bitcast<f32>(bitcast<u32>(a) | d32_zero) - bitcast<f32>(bitcast<u32>(b) | d32_zero);
 }
 
-// A product that overflows is in doubt because the software fma would not notice.
+// A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
 fn d32w_mul(a: f32, b: f32) -> f32 {
-    let product: f32 = d32w_hidden(a) * d32w_hidden(b);
-    d32_doubt_if(d32w_product_is_under(a, b, 103u));
-    if !D32_FMA_IS_FUSED {
-        d32_doubt_if(d32u_isnonfinite(d32u_of_word(product)));
-    }
+    let product: f32 = bitcast<f32>(bitcast<u32>(a) | d32_zero) * bitcast<f32>(bitcast<u32>(b) | d32_zero);
+    let overflows: bool = !D32_FMA_IS_FUSED & d32u_isnonfinite(bitcast<u32>(product) | d32_zero);
+    d32_doubt_if(d32w_product_is_under(a, b, 103u) | overflows);
     return product;
 }
 
@@ -158,10 +154,15 @@ fn d32_has_fma() -> bool {
 }
 
 // Dekker's product needs all 48 of its bits in range, so a tiny one is summed at a larger scale.
+// One test of the operands stands for those of its seven products.
 fn d32w_unfused_fma(a: f32, b: f32, c: f32) -> f32 {
-    let lifted: bool = d32w_product_is_under(a, b, 60u) & (d32u_field(d32u_of_word(c)) < (127 + 60));
+    let doubt: bool = d32_doubt;
+    let lifted: bool = d32w_product_is_under(a, b, 60u) & (d32u_size(bitcast<u32>(c) | d32_zero) < 0x5d800000u);
     let up: f32 = select(1.0f, 0x1p48f, lifted);
-    return d32w_mul(d32w_software_fma(d32w_mul(a, up), b, d32w_mul(c, up)), select(1.0f, 0x1p-48f, lifted));
+    let factor: f32 = d32w_mul(a, up);
+    let sum: f32 = d32w_software_fma(factor, b, d32w_mul(c, up));
+    d32_doubt = (doubt | d32w_product_is_under(factor, b, 79u)) | d32w_may_not_split(factor, b);
+    return d32w_mul(sum, select(1.0f, 0x1p-48f, lifted));
 }
 
 // From 2^-79 up, all 48 bits of a product lie at or above 2^-126.
@@ -169,34 +170,34 @@ fn d32w_fma(a: f32, b: f32, c: f32) -> f32 {
     if !D32_FMA_IS_FUSED {
         return d32w_unfused_fma(a, b, c);
     }
-    let sum: f32 = fma(d32w_hidden(a), d32w_hidden(b), d32w_hidden(c));
-    d32_doubt_if(d32w_product_is_under(a, b, 79u) & d32u_is_small(d32u_of_word(sum)));
+    let sum: f32 = fma(bitcast<f32>(bitcast<u32>(a) | d32_zero), bitcast<f32>(bitcast<u32>(b) | d32_zero), bitcast<f32>(bitcast<u32>(c) | d32_zero));
+    d32_doubt_if(d32w_product_is_under(a, b, 79u) & d32u_is_small(bitcast<u32>(sum) | d32_zero));
     return sum;
 }
 
 // Zero divided by a normal word is the only guess that is taken on trust.
 fn d32w_div(a: f32, b: f32) -> f32 {
-    let x: u32 = d32u_of_word(a);
-    let y: u32 = d32u_of_word(b);
-    let guess: u32 = d32u_of_word(d32u_as_word(x) / d32u_as_word(y));
+    let x: u32 = bitcast<u32>(a) | d32_zero;
+    let y: u32 = bitcast<u32>(b) | d32_zero;
+    let guess: u32 = bitcast<u32>(bitcast<f32>(x | d32_zero) / bitcast<f32>(y | d32_zero)) | d32_zero;
     let normal: bool = d32u_divide_normally(x, y);
     let quotient: u32 = select(guess, d32u_corrected_quotient(x, y), (normal & !D32_DIVISION_IS_EXACT));
     d32_doubt_if(select(!(d32u_iszero(x) & d32u_isnormal(y)), d32u_is_small(quotient), normal));
-    return d32u_as_word(quotient);
+    return bitcast<f32>(quotient | d32_zero);
 }
 
 // A subnormal was in doubt when it was admitted or made.
 fn d32w_sqrt(a: f32) -> f32 {
-    let x: u32 = d32u_of_word(a);
-    let root: u32 = select(d32u_corrected_root(x), d32u_of_word(sqrt(d32u_as_word(x))), D32_DIVISION_IS_EXACT);
+    let x: u32 = bitcast<u32>(a) | d32_zero;
+    let root: u32 = select(d32u_corrected_root(x), (bitcast<u32>(sqrt(bitcast<f32>(x | d32_zero))) | d32_zero), D32_DIVISION_IS_EXACT);
     let special: u32 = select(select(0x7fc00000u, x, (x == 0x7f800000u)), d32u_sign(x), (d32u_field(x) == 0));
-    return d32u_as_word(select(special, root, (d32u_isnormal(x) & (d32u_sign(x) == 0u))));
+    return bitcast<f32>(select(special, root, (d32u_isnormal(x) & (d32u_sign(x) == 0u))) | d32_zero);
 }
 
 // Where a compiler assumes that there is no NaN, a comparison with one can go either way.
 fn d32w_compared(a: f32) -> f32 {
-    d32_doubt_if(d32u_isnan(d32u_of_word(a)));
-    return d32w_hidden(a);
+    d32_doubt_if(d32u_isnan(bitcast<u32>(a) | d32_zero));
+    return bitcast<f32>(bitcast<u32>(a) | d32_zero);
 }
 
 fn d32w_eq(a: f32, b: f32) -> bool {
@@ -215,29 +216,20 @@ fn d32w_le(a: f32, b: f32) -> bool {
     return d32w_compared(a) <= d32w_compared(b);
 }
 
-// A caller that can redo what is in doubt may leave the cold paths out, which compiles faster.
-fn d32_is_cold(condition: bool) -> bool {
-    if !D32_COLD_IS_IN_DOUBT {
-        return condition;
-    }
-    d32_doubt_if(condition);
-    return false;
-}
-
 fn d32w_bits(a: f32) -> i32 {
-    return i32(d32u_of_word(a));
+    return i32(bitcast<u32>(a) | d32_zero);
 }
 
 fn d32w_from_bits(bits: i32) -> f32 {
-    return d32u_as_word(u32(bits));
+    return bitcast<f32>(u32(bits) | d32_zero);
 }
 
 fn d32w_neg(a: f32) -> f32 {
-    return d32u_as_word(d32u_of_word(a) ^ 0x80000000u);
+    return bitcast<f32>(((bitcast<u32>(a) | d32_zero) ^ 0x80000000u) | d32_zero);
 }
 
 fn d32w_abs(a: f32) -> f32 {
-    return d32u_as_word(d32u_of_word(a) & 0x7fffffffu);
+    return bitcast<f32>(((bitcast<u32>(a) | d32_zero) & 0x7fffffffu) | d32_zero);
 }
 
 fn d32w_of(value: f32) -> f32 {

@@ -17,10 +17,12 @@ D32_FN void d32_init(d32u zero)
 
 D32_FN bool d32_in_doubt(void) { return d32_doubt; }
 
-D32_FN d32u d32u_of_word(d32w a) { return D32_CAST_TO_BITS(a) | d32_zero; }
-D32_FN d32w d32u_as_word(d32u bits) { return D32_CAST_TO_WORD(bits | d32_zero); }
+/* Marks a cold path, for the tracer to find. */
+D32_FN bool d32_is_cold(bool condition) { return condition; }
 
-#define D32_BITS d32u_of_word
-#define D32_WORD d32u_as_word
+/* Macros, because a driver that inlines every call takes its time over each. */
+#define D32_BITS(word) (D32_CAST_TO_BITS(word) | d32_zero)
+#define D32_WORD(bits) D32_CAST_TO_WORD((bits) | d32_zero)
+#define D32_HIDDEN(word) D32_CAST_TO_WORD(D32_BITS(word))
 
 #endif

@@ -39,7 +39,6 @@ D32_FN d32m d32w_le(d32w a, d32w b)
 D32_FN d32m d32w_ne(d32w a, d32w b) { return !d32w_eq(a, b); }
 
 D32_FN d32w d32w_admit(d32w a) { return a; }
-D32_FN bool d32_is_cold(bool condition) { return condition; }
 
 #include "moves.h"
 

@@ -40,10 +40,4 @@ typedef bool d32m;
 #define D32_TRUSTS_DIVISION false
 #endif
 
-#ifdef D32_COLD_IS_IN_DOUBT
-#define D32_TAKES_COLD_PATHS false
-#else
-#define D32_TAKES_COLD_PATHS true
-#endif
-
 #endif

@@ -8,7 +8,6 @@
 #include "division.h"
 
 D32_FN void d32_doubt_if(bool condition) { d32_doubt = d32_doubt || condition; }
-D32_FN d32w d32w_hidden(d32w a) { return D32_WORD(D32_BITS(a)); }
 
 /* Under 2^-103, the last bits of a word lie below 2^-126. */
 D32_FN bool d32u_is_small(d32u bits) { return d32u_size(bits) < 0x0c000000u; }
@@ -27,28 +26,40 @@ D32_FN bool d32w_product_is_under(d32w a, d32w b, d32u limit)
     return d32u_size(D32_BITS(a) - 1u) + d32u_size(D32_BITS(b) - 1u) < (254u - limit) << 23;
 }
 
-D32_FN d32w d32w_add(d32w a, d32w b) { return d32w_hidden(a) + d32w_hidden(b); }
-D32_FN d32w d32w_sub(d32w a, d32w b) { return d32w_hidden(a) - d32w_hidden(b); }
+/* Whether a factor is 2^115 or more, or the product may be 2^126 or more. */
+D32_FN bool d32w_may_not_split(d32w a, d32w b)
+{
+    d32u x = d32u_size(D32_BITS(a));
+    d32u y = d32u_size(D32_BITS(b));
+    return x >= 0x79000000u || y >= 0x79000000u || x + y >= 0xbd800000u;
+}
 
-/* A product that overflows is in doubt because the software fma would not notice. */
+D32_FN d32w d32w_add(d32w a, d32w b) { return D32_HIDDEN(a) + D32_HIDDEN(b); }
+D32_FN d32w d32w_sub(d32w a, d32w b) { return D32_HIDDEN(a) - D32_HIDDEN(b); }
+
+/* A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
+ */
 D32_FN d32w d32w_mul(d32w a, d32w b)
 {
-    d32w product = d32w_hidden(a) * d32w_hidden(b);
-    d32_doubt_if(d32w_product_is_under(a, b, 103u));
-    if (!D32_TRUSTS_FMA)
-        d32_doubt_if(d32u_isnonfinite(D32_BITS(product)));
+    d32w product = D32_HIDDEN(a) * D32_HIDDEN(b);
+    bool overflows = !D32_TRUSTS_FMA && d32u_isnonfinite(D32_BITS(product));
+    d32_doubt_if(d32w_product_is_under(a, b, 103u) || overflows);
     return product;
 }
 
 D32_FN bool d32_has_fma(void) { return D32_TRUSTS_FMA; }
 
-/* Dekker's product needs all 48 of its bits in range, so a tiny one is summed at a larger scale. */
+/* Dekker's product needs all 48 of its bits in range, so a tiny one is summed at a larger scale.
+ * One test of the operands stands for those of its seven products. */
 D32_FN d32w d32w_unfused_fma(d32w a, d32w b, d32w c)
 {
-    bool lifted = d32w_product_is_under(a, b, 60u) && d32u_field(D32_BITS(c)) < 127 + 60;
+    bool doubt = d32_doubt;
+    bool lifted = d32w_product_is_under(a, b, 60u) && d32u_size(D32_BITS(c)) < 0x5d800000u;
     d32w up = lifted ? 0x1p48f : 1.0f;
-    return d32w_mul(d32w_software_fma(d32w_mul(a, up), b, d32w_mul(c, up)),
-                    lifted ? 0x1p-48f : 1.0f);
+    d32w factor = d32w_mul(a, up);
+    d32w sum = d32w_software_fma(factor, b, d32w_mul(c, up));
+    d32_doubt = doubt || d32w_product_is_under(factor, b, 79u) || d32w_may_not_split(factor, b);
+    return d32w_mul(sum, lifted ? 0x1p-48f : 1.0f);
 }
 
 /* From 2^-79 up, all 48 bits of a product lie at or above 2^-126. */
@@ -56,7 +67,7 @@ D32_FN d32w d32w_fma(d32w a, d32w b, d32w c)
 {
     if (!D32_TRUSTS_FMA)
         return d32w_unfused_fma(a, b, c);
-    d32w sum = fma(d32w_hidden(a), d32w_hidden(b), d32w_hidden(c));
+    d32w sum = fma(D32_HIDDEN(a), D32_HIDDEN(b), D32_HIDDEN(c));
     d32_doubt_if(d32w_product_is_under(a, b, 79u) && d32u_is_small(D32_BITS(sum)));
     return sum;
 }
@@ -87,22 +98,13 @@ D32_FN d32w d32w_sqrt(d32w a)
 D32_FN d32w d32w_compared(d32w a)
 {
     d32_doubt_if(d32u_isnan(D32_BITS(a)));
-    return d32w_hidden(a);
+    return D32_HIDDEN(a);
 }
 
 D32_FN d32m d32w_eq(d32w a, d32w b) { return d32w_compared(a) == d32w_compared(b); }
 D32_FN d32m d32w_ne(d32w a, d32w b) { return d32w_compared(a) != d32w_compared(b); }
 D32_FN d32m d32w_lt(d32w a, d32w b) { return d32w_compared(a) < d32w_compared(b); }
 D32_FN d32m d32w_le(d32w a, d32w b) { return d32w_compared(a) <= d32w_compared(b); }
-
-/* A caller that can redo what is in doubt may leave the cold paths out, which compiles faster. */
-D32_FN bool d32_is_cold(bool condition)
-{
-    if (D32_TAKES_COLD_PATHS)
-        return condition;
-    d32_doubt_if(condition);
-    return false;
-}
 
 #include "moves.h"
 
