@@ -1,9 +1,61 @@
 #define _GNU_SOURCE
 #include "threads.h"
 
+#include <stdbool.h>
+
+#include "compiler.h"
+
+struct task {
+    void (*work)(void *, int);
+    void *argument;
+    int number;
+};
+
+static void perform(const struct task *task) { task->work(task->argument, task->number); }
+
+#ifdef _WIN32
+#include <process.h>
+#include <windows.h>
+
+typedef HANDLE thread;
+
+static unsigned __stdcall thread_main(void *task) { return perform(task), 0; }
+
+static bool start(thread *worker, struct task *task)
+{
+    *worker = (HANDLE)_beginthreadex(NULL, 0, thread_main, task, 0, NULL);
+    return *worker != NULL;
+}
+
+static void join(thread worker)
+{
+    WaitForSingleObject(worker, INFINITE);
+    CloseHandle(worker);
+}
+
+long usable_processors(void)
+{
+    DWORD_PTR usable, all; /* zero for a process that spans several groups of processors */
+    if (GetProcessAffinityMask(GetCurrentProcess(), &usable, &all) && usable)
+        return count_ones(usable);
+    long online = (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    return online > 0 ? online : 1;
+}
+#else
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
+
+typedef pthread_t thread;
+
+static void *thread_main(void *task) { return perform(task), NULL; }
+
+static bool start(thread *worker, struct task *task)
+{
+    return pthread_create(worker, NULL, thread_main, task) == 0;
+}
+
+static void join(thread worker) { pthread_join(worker, NULL); }
 
 long usable_processors(void)
 {
@@ -15,31 +67,19 @@ long usable_processors(void)
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? online : 1;
 }
-
-struct worker {
-    pthread_t thread;
-    void (*work)(void *, int);
-    void *argument;
-    int number;
-};
-
-static void *start(void *self)
-{
-    struct worker *worker = self;
-    worker->work(worker->argument, worker->number);
-    return NULL;
-}
+#endif
 
 void run_on_threads(void (*work)(void *, int), void *argument, int count)
 {
-    struct worker workers[MOST_THREADS];
+    thread workers[MOST_THREADS];
+    struct task tasks[MOST_THREADS];
     int started = 1;
     for (; started < count; started++) {
-        workers[started] = (struct worker){.work = work, .argument = argument, .number = started};
-        if (pthread_create(&workers[started].thread, NULL, start, &workers[started]) != 0)
+        tasks[started] = (struct task){work, argument, started};
+        if (!start(&workers[started], &tasks[started]))
             break;
     }
     work(argument, 0);
     while (--started > 0)
-        pthread_join(workers[started].thread, NULL);
+        join(workers[started]);
 }

@@ -31,15 +31,32 @@ static d32 divide_in_integers(d32 x, d32 y, struct division how)
     return pair_from_fixed(how.want_quotient ? &quotient : &rest, false);
 }
 
+/* Veltkamp's split: this and what it leaves of v have 26 bits each. */
+static double upper_half(double v)
+{
+    double scaled = v * (0x1p27 + 1);
+    return scaled - (scaled - v);
+}
+
+/* a - n * b exactly, for n = trunc(a / b). It uses Dekker's product, because not every C library
+ * has a true fma. */
+static double take_multiple(double a, double n, double b)
+{
+    double n_hi = upper_half(n), n_lo = n - n_hi, b_hi = upper_half(b), b_lo = b - b_hi;
+    double product = n * b;
+    double error = n_hi * b_hi - product + n_hi * b_lo + n_lo * b_hi + n_lo * b_lo; /* exact */
+    return a - product - error;
+}
+
 /* Most pairs are float64 values too, and then a small quotient leaves an exact float64 rest. */
 static d32 divide_magnitudes(d32 x, d32 y, struct division how)
 {
     double a = d32_to_double(x), b = d32_to_double(y), quotient = trunc(a / b);
     if (a - x.hi != x.lo || b - y.hi != y.lo || quotient > 0x1p48)
         return divide_in_integers(x, y, how);
-    double rest = fma(-quotient, b, a);
+    double rest = take_multiple(a, quotient, b);
     if (rest < 0) /* a / b was rounded up to an integer */
-        rest = fma(-(--quotient), b, a);
+        quotient--, rest += b;
     if (how.round_up && rest != 0) {
         double complement = b - rest;
         if (b - complement != rest)

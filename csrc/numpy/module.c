@@ -75,5 +75,10 @@ PyMODINIT_FUNC PyInit__core(void)
                    PyModule_AddType(module, &Double32Scalar) < 0 ||
                    PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    /* Every static variable is thread-local, or is written only on the way here. Keep it so. */
+    if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0)
+        Py_CLEAR(module);
+#endif
     return module;
 }

@@ -16,7 +16,8 @@ D32_FN void split_pairs(const char *from, d32_floats *hi, d32_floats *lo)
 
 D32_FN void join_pairs(char *to, d32_floats hi, d32_floats lo)
 {
-    vst2q_f32((float *)to, (float32x4x2_t){{hi, lo}});
+    float32x4x2_t words = {{hi, lo}}; /* named, because clang's vst2q_f32 is a macro */
+    vst2q_f32((float *)to, words);
 }
 
 D32_FN d32_floats to_lane_order(d32_floats words) { return words; }

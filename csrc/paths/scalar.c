@@ -1,4 +1,4 @@
-/* The path that runs anywhere. Without the instruction, fma comes from the C library. */
+/* The path that runs anywhere. Without the instruction, fma is done in float64. */
 #include "../base/number.h"
 #include "all_loops.h"
 

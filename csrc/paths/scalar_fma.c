@@ -7,6 +7,7 @@
 #include <string.h>
 
 BEGIN_TARGET("avx2,fma")
+#define D32_HAS_FMA
 
 #include "../base/number.h"
 #include "all_loops.h"

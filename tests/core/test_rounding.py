@@ -138,6 +138,8 @@ def test_special_values_and_exceptions(name):
     ufunc = getattr(np, name)
     for arguments in itertools.product(SPECIAL_WORDS[:10], repeat=ufunc.nin):
         want, expected = with_exceptions(ufunc, *arguments)
+        if name == "frexp" and not np.isfinite(arguments[0]):
+            want = (want[0], np.intc(0))  # C leaves this exponent open, and Windows gives -1
         got, seen = with_exceptions(ufunc, *map(raw, arguments))
         for ours, theirs in zip(
             *((v if ufunc.nout > 1 else [v]) for v in (got, want)), strict=True

@@ -149,7 +149,7 @@ def test_special_values_stay_in_their_row(columns, a_value, b_value, want, expec
 
 
 LARGE_PRODUCT = """
-import hashlib, os, resource, threading
+import hashlib, os, threading
 import numpy as np
 from double32_dtype import double32
 a = double32(np.random.default_rng(1).normal(size=(600, 600)))
@@ -179,6 +179,7 @@ print(most - before)
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
 def test_products_survive_a_fork():
     script = """
 want = a @ a
@@ -205,6 +206,7 @@ assert os.wait()[1] == 0
 )
 def test_scratch_memory_is_small_and_its_lack_is_an_error(call, spare_kib, outcome):
     script = f"""
+import resource
 out = np.empty_like(a)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + {spare_kib} * 1024, -1))

@@ -3,6 +3,7 @@
 #define D32_TARGET_CPU_SCALAR_H
 
 #include "compiler.h"
+#include "fma.h"
 
 #define D32_LANES 1
 #define D32_LOOKUP(table, j) table[(j) & 31] /* of a D32_TABLE, which has 32 words */
@@ -23,7 +24,6 @@ D32_FN d32w d32w_add(d32w a, d32w b) { return d32w_opaque(a) + d32w_opaque(b); }
 D32_FN d32w d32w_sub(d32w a, d32w b) { return d32w_opaque(a) - d32w_opaque(b); }
 D32_FN d32w d32w_mul(d32w a, d32w b) { return d32w_opaque(a * b); }
 D32_FN d32w d32w_div(d32w a, d32w b) { return d32w_opaque(a / b); }
-D32_FN d32w d32w_fma(d32w a, d32w b, d32w c) { return __builtin_fmaf(a, b, c); }
 D32_FN d32w d32w_sqrt(d32w a) { return __builtin_sqrtf(a); }
 D32_FN d32w d32w_neg(d32w a) { return -a; }
 D32_FN d32w d32w_abs(d32w a) { return __builtin_fabsf(a); }
