@@ -75,15 +75,16 @@ def set_up_gcc_or_clang(compiler: Any) -> None:
         core.extra_compile_args += GCC_SCHEDULING
 
 
-def zig_in_place_of(msvc: Any) -> Any:
+def zig_in_place_of(msvc: Any, scratch: str) -> Any:
     """zig is clang with MinGW's headers, from pip. It links the C runtime that Python uses."""
     zig = new_compiler(compiler="unix")
     zig.include_dirs, zig.macros = msvc.include_dirs, msvc.macros
     zig.library_dirs = list(filter(os.path.isdir, msvc.library_dirs))
     cc = [sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu"]
+    link = ["-shared", "-s", "-O2", f"-Wl,--out-implib,{scratch}/unused.lib"]
     zig.set_executables(
         compiler_so=[*cc, "-DNDEBUG", *os.environ.get("CFLAGS", "").split()],
-        linker_so=[*cc, "-shared", "-s", *os.environ.get("LDFLAGS", "").split()],
+        linker_so=[*cc, *link, *os.environ.get("LDFLAGS", "").split()],
         linker_exe=cc,
     )
     return zig
@@ -109,7 +110,7 @@ class StrictParallelBuild(build_ext):
         elif self.plat_name != "win-amd64":
             raise PlatformError(f"double32 needs an x86-64 Python on Windows, not {self.plat_name}")
         elif not requested:
-            self.compiler = zig_in_place_of(self.compiler)
+            self.compiler = zig_in_place_of(self.compiler, self.build_temp)
             set_up_gcc_or_clang(self.compiler)
         elif Path(requested).stem.lower() == "clang-cl":
             set_up_clang_cl(self.compiler, requested)

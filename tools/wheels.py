@@ -91,12 +91,12 @@ def compile_wheel(platform: Platform, work: Path) -> Path:
     headers = [fetch_python(platform, work / "python"), fetch_numpy(platform, work / "numpy")]
     zig = [sys.executable, "-m", "ziglang", "cc", "-target", platform.zig]
     compiler = [*zig, "-DNDEBUG", *(f"-I{folder}" for folder in headers)]
-    linker = [*zig, "-shared", "-s"]
+    linker = [*zig, "-shared", "-s", "-O2"]  # without -O, zig adds a sanitizer's library
     if platform.conda == "osx-arm64":
         linker += ["-undefined", "dynamic_lookup"]
     if platform.conda == "win-64":
         compiler += ["-DPy_GIL_DISABLED=1"] * FREE_THREADED  # there, no header says so
-        linker += [f"{work}/python/libs/python{ABI}.lib"]
+        linker += [f"{work}/python/libs/python{ABI}.lib", f"-Wl,--out-implib,{work}/unused.lib"]
     settings = work / "setup.cfg"
     settings.write_text(f"[build]\nbuild_base={work}\n[bdist_wheel]\nplat_name={platform.wheel}\n")
     run(
@@ -113,7 +113,9 @@ def compile_wheel(platform: Platform, work: Path) -> Path:
 def build(platform: Platform, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as work:
         wheel = compile_wheel(platform, Path(work))
-        if platform.wheel.startswith("linux"):  # auditwheel gives it the manylinux tag it has earned
+        if platform.wheel.startswith(
+            "linux"
+        ):  # auditwheel gives it the manylinux tag it has earned
             scripts = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # patchelf
             run(sys.executable, "-m", "auditwheel", "repair", "-w", folder, wheel, PATH=scripts)
         else:

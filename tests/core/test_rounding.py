@@ -122,6 +122,18 @@ def test_remainders_are_the_nearest_pairs(exponents):
     assert_same(x % y, rest)
 
 
+@pytest.mark.parametrize("quotient_bits", [1, 20, 47])
+def test_remainders_of_float64_values_next_to_a_multiple(quotient_bits):
+    """The product of quotient and divisor takes up to 95 bits, and nearly all of them cancel."""
+    rng = np.random.default_rng(quotient_bits)
+    y = double32(rng.integers(2**47, 2**48, 1500) * 2.0**-47)
+    x = double32(y.astype(float) * rng.integers(1, 2**quotient_bits + 1, 1500))
+    quotient, rest = np.divmod(x, y)
+    pairs = list(zip(exact(x), exact(y), strict=True))
+    assert exact(quotient) == [a // b for a, b in pairs]
+    assert_same(rest, np.array([nearest(a % b) for a, b in pairs]))
+
+
 def test_a_remainder_far_down_in_the_low_word():
     assert raw(2.0**100, 1) % 2 == 1
     assert divmod(raw(3, -(2.0**-100)), 1) == (2, raw(1, -(2.0**-100)))
