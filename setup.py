@@ -79,6 +79,7 @@ def zig_in_place_of(msvc: Any, scratch: str) -> Any:
     """zig is clang with MinGW's headers, from pip. It links the C runtime that Python uses."""
     zig = new_compiler(compiler="unix")
     zig.include_dirs, zig.macros = msvc.include_dirs, msvc.macros
+    zig.define_macro("MS_WIN64", "")  # without it, Python 3.11's headers assume 32 bits under MinGW
     zig.library_dirs = list(filter(os.path.isdir, msvc.library_dirs))
     cc = [sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu"]
     link = ["-shared", "-s", "-O2", f"-Wl,--out-implib,{scratch}/unused.lib"]

@@ -95,7 +95,8 @@ def compile_wheel(platform: Platform, work: Path) -> Path:
     if platform.conda == "osx-arm64":
         linker += ["-undefined", "dynamic_lookup"]
     if platform.conda == "win-64":
-        compiler += ["-DPy_GIL_DISABLED=1"] * FREE_THREADED  # there, no header says so
+        # What Python's headers there do not work out for themselves.
+        compiler += ["-DMS_WIN64="] + ["-DPy_GIL_DISABLED=1"] * FREE_THREADED
         linker += [f"{work}/python/libs/python{ABI}.lib", f"-Wl,--out-implib,{work}/unused.lib"]
     settings = work / "setup.cfg"
     settings.write_text(f"[build]\nbuild_base={work}\n[bdist_wheel]\nplat_name={platform.wheel}\n")

@@ -12,9 +12,9 @@ WINDOWS = sys.platform == "win32"
 def refusal(tmp_path):
     neighbour("setuptools")
 
-    def last_line(compiler, *options):
+    def last_line(compiler, **variables):
         command = [sys.executable, "setup.py", "build_ext", "-b", tmp_path, "-t", tmp_path]
-        result = run(*command, *options, cwd=ROOT, environment={"CC": compiler}, check=False)
+        result = run(*command, cwd=ROOT, environment={"CC": compiler, **variables}, check=False)
         assert result.returncode != 0
         assert "Traceback" not in result.stderr
         return result.stderr.splitlines()[-1]
@@ -39,4 +39,4 @@ def test_msvc_and_mingw(refusal, compiler):
 
 @pytest.mark.skipif(not WINDOWS, reason="this is refused only on Windows")
 def test_32_bit_windows(refusal):
-    assert "needs an x86-64 Python on Windows, not win32" in refusal("", "--plat-name", "win32")
+    assert "needs an x86-64 Python on Windows, not win32" in refusal("", VSCMD_ARG_TGT_ARCH="x86")
