@@ -7,7 +7,7 @@
 #include <string.h>
 
 BEGIN_TARGET("avx2,fma")
-#define D32_HAS_FMA
+#define D32_FMA_INSTRUCTION
 
 #include "../base/number.h"
 #include "all_loops.h"

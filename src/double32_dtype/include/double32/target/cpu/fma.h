@@ -1,8 +1,8 @@
 /* a * b + c in one lane, rounded once. The C library's fmaf will not do: MinGW's, Microsoft's and
  * zig's each misround some operands where they lack the instruction.
  *
- * Define D32_HAS_FMA if only a target pragma enables the instruction, since clang then sets no
- * macro. */
+ * Define D32_FMA_INSTRUCTION if only a target pragma enables the instruction, since clang then sets
+ * no macro. */
 #ifndef D32_TARGET_CPU_FMA_H
 #define D32_TARGET_CPU_FMA_H
 
@@ -10,7 +10,8 @@
 
 #include "compiler.h"
 
-#if defined(D32_HAS_FMA) || defined(__FMA__) || defined(__FP_FAST_FMAF) || defined(__aarch64__)
+#if defined(D32_FMA_INSTRUCTION) || defined(__FMA__) || defined(__FP_FAST_FMAF) || \
+    defined(__aarch64__)
 D32_FN float d32w_fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 #else
 /* The product is exact in float64. Its sum is rounded to odd there, which makes the second
