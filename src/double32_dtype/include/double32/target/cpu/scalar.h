@@ -3,7 +3,6 @@
 #define D32_TARGET_CPU_SCALAR_H
 
 #include "compiler.h"
-#include "fma.h"
 
 #define D32_LANES 1
 #define D32_LOOKUP(table, j) table[(j) & 31] /* of a D32_TABLE, which has 32 words */
@@ -42,6 +41,7 @@ D32_FN d32w d32w_from_bits(d32i bits)
     return a;
 }
 
+#include "fma.h"
 #include "../comparisons.h"
 #include "../one_lane.h"
 
