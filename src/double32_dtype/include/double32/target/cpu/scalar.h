@@ -23,7 +23,6 @@ D32_FN d32w d32w_add(d32w a, d32w b) { return d32w_opaque(a) + d32w_opaque(b); }
 D32_FN d32w d32w_sub(d32w a, d32w b) { return d32w_opaque(a) - d32w_opaque(b); }
 D32_FN d32w d32w_mul(d32w a, d32w b) { return d32w_opaque(a * b); }
 D32_FN d32w d32w_div(d32w a, d32w b) { return d32w_opaque(a / b); }
-D32_FN d32w d32w_fma(d32w a, d32w b, d32w c) { return __builtin_fmaf(a, b, c); }
 D32_FN d32w d32w_sqrt(d32w a) { return __builtin_sqrtf(a); }
 D32_FN d32w d32w_neg(d32w a) { return -a; }
 D32_FN d32w d32w_abs(d32w a) { return __builtin_fabsf(a); }
@@ -42,6 +41,7 @@ D32_FN d32w d32w_from_bits(d32i bits)
     return a;
 }
 
+#include "fma.h"
 #include "../comparisons.h"
 #include "../one_lane.h"
 
