@@ -66,18 +66,19 @@ OPENCL = """typedef struct {{ {real} hi __attribute__((aligned(8))); }} d32, d32
 #define d32m_or(a, b) ((a) || (b))
 #define d32i_min min
 """
+FUNCTIONS = {
+    "wgsl": ("fn {}({}) -> d32 {{ return d32({}); }}", "{}: d32"),
+    "opencl": ("D32_FN d32 {}({}) {{ return d32_of({}); }}", "d32 {}"),
+}
 
 
 def plain_library(target, real):
     lines = [(WGSL if target == "wgsl" else OPENCL).format(real=real)]
     for names, value in PLAIN.items():
         given = sorted(set(re.findall(r"(\w)\.hi", value)))
-        for name in names.split():
-            lines.append(
-                f"fn {name}({', '.join(f'{x}: d32' for x in given)}) -> d32 {{ return d32({value}); }}"
-                if target == "wgsl"
-                else f"D32_FN d32 {name}({', '.join(f'd32 {x}' for x in given)}) {{ return d32_of({value}); }}"
-            )
+        form, parameter = FUNCTIONS[target]
+        listed = ", ".join(map(parameter.format, given))
+        lines += [form.format(name, listed, value) for name in names.split()]
     return "\n".join(lines) + "\n"
 
 

@@ -1,4 +1,4 @@
-"""Ordinary NumPy programs, each with a maker of its arguments. The device benchmark runs them too."""
+"""Ordinary NumPy programs, and makers of their arguments. The device benchmark runs them too."""
 
 import numpy as np
 

@@ -68,6 +68,7 @@ def test_a_miscompiled_header_is_named(tmp_path, flags, fault):
     run(
         require("gcc"),
         "-O2",
+        "-DD32_FMA_INSTRUCTION",  # so that it calls __builtin_fmaf
         INCLUDE,
         *flags,
         C_FILES / "self_check.c",

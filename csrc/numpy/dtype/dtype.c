@@ -132,7 +132,7 @@ static PyGetSetDef dtype_attributes[] = {
 PyArray_DTypeMeta Double32DType = {
     .super.ht_type =
         {
-            .ob_base = {.ob_base = {.ob_refcnt = 1}},
+            .ob_base = {PyObject_HEAD_INIT(NULL) 0},
             .tp_name = "double32_dtype._core.Double32DType",
             .tp_doc = "The class of np.dtype(double32).",
             .tp_basicsize = LEGACY_DESCRIPTOR_BYTES,
@@ -144,12 +144,12 @@ PyArray_DTypeMeta Double32DType = {
 
 /* Kind 'f' would make other libraries read the bytes as float64. */
 static PyArray_DescrProto prototype = {
-    .ob_base = {.ob_refcnt = 1},
     .kind = 'W',
     .type = 'w',
     .byteorder = NPY_NATIVE,
     .elsize = sizeof(d32),
     .alignment = _Alignof(d32),
+    .ob_base = PyObject_HEAD_INIT(NULL) /* which ends in a comma */
 };
 
 int register_dtype(void)

@@ -1,4 +1,6 @@
 /* The scalar as text: str, repr and format specs, all from the exact value. */
+#include "../api.h" /* Python.h must come before the C library's headers */
+
 #include "../../text/text.h"
 #include "scalar.h"
 

@@ -1,6 +1,8 @@
 /* The scalar's operators. With a double32 or a Python number they run the kernel directly, and with
  * what NumPy knows they are NumPy's, which call the ufunc. Any other object gets its own turn:
  * NumPy would hand it a float, without the low word. */
+#include "../api.h" /* Python.h must come before the C library's headers */
+
 #include "../../bigint/remainder.h"
 #include "../casts/from_python.h"
 #include "scalar.h"

@@ -1,4 +1,6 @@
 /* The scalar as an exact number: integers, ratios and the hash. */
+#include "../api.h" /* Python.h must come before the C library's headers */
+
 #include <math.h>
 
 #include "../casts/from_python.h"

@@ -89,7 +89,7 @@ static PyMethodDef scalar_methods[] = {
 };
 
 PyTypeObject Double32Scalar = {
-    .ob_base = {.ob_base = {.ob_refcnt = 1}},
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "double32_dtype.double32",
     .tp_doc =
         "double32(value=0, lo=..., /)\n--\n\n"

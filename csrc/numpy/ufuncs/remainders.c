@@ -1,3 +1,5 @@
+#include "../api.h" /* Python.h must come before the C library's headers */
+
 #include "remainders.h"
 
 #include "../../bigint/remainder.h"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._graph import INT, Node
+from ._graph import BOOL, INT, Node
 from ._kernel import Kernel
 from ._memory import Buffer
 from ._program import Inputs
@@ -16,10 +16,10 @@ from ._program import Inputs
 UNFUSED, APPROXIMATE = 2, 16  # of the D32_FAULT bits
 MOST_THREADS = 2**21  # in one dispatch, which every device allows
 MOST_SCALARS = 510
+SMALL_ELEMENTS = 4096
 
 
 class Backend(ABC):
-    write: Callable[[Kernel, Any], str]
     driver_advice: str
     given: Any
     doubts: Any
@@ -32,12 +32,16 @@ class Backend(ABC):
         self.bindings = bindings - 2  # for arrays
         self.programs: dict[str, Any] = {}
         self.lock = threading.Lock()  # over `given` and `doubts`
-        self.doubts_are_cleared = False
+        self.doubts_are_cleared, self.last_given = False, b""
 
     @staticmethod
     @abstractmethod
     def found() -> list[tuple[Any, bool]]:
         """Each device, the best first, and whether it is a real GPU."""
+
+    @staticmethod
+    @abstractmethod
+    def write(kernel: Kernel, backend: Any) -> str: ...
 
     @abstractmethod
     def allocate(self, size: int) -> Any: ...
@@ -66,28 +70,50 @@ class Backend(ABC):
         reads, writes = (sum(map(self.pieces, x)) for x in (kernel.inputs.arrays, kernel.outputs))
         if reads + writes > self.bindings or len(kernel.inputs.scalars) > MOST_SCALARS:
             raise MemoryError(f"one step needs more arrays or scalars than {self.name} can bind")
-        text = change(type(self).write(kernel, self))
+        text = change(self.write(kernel, self))
         if text not in self.programs:
             self.programs[text] = self.build(text, reads, writes)
         return self.programs[text]
 
+    def dispatch_and_read(
+        self,
+        program: Any,
+        buffers: list[Any],
+        groups: int,
+        group: int,
+        reads: list[tuple[Any, NDArray[Any]]],
+    ) -> None:
+        """Then fills each small array from its buffer."""
+        self.dispatch(program, buffers, groups, group)
+        for buffer, into in reads:
+            self.download(buffer, into.view(np.uint8))
+
     def launch(
         self, kernel: Kernel, program: Any, arrays: Sequence[Buffer], given: NDArray[np.int32]
     ) -> Any:
-        """Returns the places that are in doubt."""
+        """The last of the arrays are its outputs. Returns the places that are in doubt."""
         buffers = [self.given, self.doubts, *(x for array in arrays for x in array.on_device(self))]
-        found = []
+        count, found = np.zeros(1, np.int32), []
+        reads = [(self.doubts, count)] if self.has_doubt or kernel.sets_doubt else []
+
+        # Waiting for the device costs more than a small copy, so small results come with the count.
+        outputs = [x for x in arrays[-len(kernel.outputs) :] if x.dtype != BOOL]
+        if reads and sum(x.size for x in outputs) <= min(SMALL_ELEMENTS, self.piece):
+            for output in outputs:
+                output.host = np.empty(output.size, output.dtype)
+                reads.append((output.pieces[0], output.host))
+
         with self.lock:
             for given[1] in range(0, kernel.threads, MOST_THREADS):
                 if not self.doubts_are_cleared:
                     self.overwrite(self.doubts, np.zeros(1, np.int32))
-                self.overwrite(self.given, given)
+                if self.last_given != given.tobytes():
+                    self.overwrite(self.given, given)
+                self.last_given, self.doubts_are_cleared = given.tobytes(), False
                 groups = -(-min(MOST_THREADS, kernel.threads - int(given[1])) // kernel.group)
-                self.doubts_are_cleared = False
-                self.dispatch(program, buffers, groups, kernel.group)
-                count = self.read_doubts(1)[0] if self.has_doubt or kernel.sets_doubt else 0
-                self.doubts_are_cleared = not count
-                found += [self.read_doubts(1 + count)[1:]] if count else []
+                self.dispatch_and_read(program, buffers, groups, kernel.group, reads)
+                self.doubts_are_cleared = not count[0]
+                found += [self.read_doubts(1 + count[0])[1:]] if count[0] else []
         return np.unique(np.concatenate(found)).astype(np.intp) if found else ()
 
     def read_doubts(self, count: int) -> NDArray[np.int32]:

@@ -36,7 +36,7 @@ def every_device() -> list[tuple[str, Any, bool]]:
     """Those that the installed back ends find, and whether each is a real GPU."""
     extras = {"opencl": "pyopencl", "webgpu": "wgpu"}
     installed = [name for name in BACKENDS if importlib.util.find_spec(extras[name])]
-    return [(name, *found) for name in installed for found in backend_class(name).found()]
+    return [(name, x, is_gpu) for name in installed for x, is_gpu in backend_class(name).found()]
 
 
 class Device:
@@ -62,7 +62,7 @@ class Device:
     def _choose(self) -> None:
         """OpenCL where it is strict, since it needs no barriers; then WebGPU; then any OpenCL."""
         for backend, found, is_gpu in every_device():
-            if is_gpu and (self.backend == "numpy" or self.backend != backend):
+            if is_gpu and self.backend != backend:
                 self.backend, self._driver = backend, backend_class(backend)(found)
                 if backend == "webgpu" or not self._driver.faults:
                     return
@@ -132,7 +132,8 @@ class Jitted:
             raise cannot(
                 f"a result of type {type(results).__name__}", "return an array or a tuple of them"
             )
-        return stand_ins, [as_array(x).node for x in (results if several else [results])], several
+        every = results if isinstance(results, tuple) else (results,)
+        return stand_ins, [as_array(x).node for x in every], several
 
     def _call(self, values: list[Any], names: Sequence[str]) -> Any:
         count = len(values) - len(names)
@@ -161,11 +162,11 @@ class Jitted:
             else self._run_plainly(trace, arguments, list(named))
         )
 
-        outputs = zip(trace.plan.outputs, buffers, strict=True)
+        stored = zip(trace.plan.outputs, buffers, strict=True)
         if any(isinstance(x, Array) for x in given):
-            results = [Array(Constant(x.shape, x.dtype, (), b), None, device) for x, b in outputs]
+            results = [Array(Constant(x.shape, x.dtype, (), b), None, device) for x, b in stored]
         else:
-            results = [b.on_host().reshape(x.shape)[()] for x, b in outputs]
+            results = [b.on_host().reshape(x.shape)[()] for x, b in stored]
             results = [
                 x.copy() if b.host is not None else x for x, b in zip(results, buffers, strict=True)
             ]

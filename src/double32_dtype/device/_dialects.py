@@ -83,10 +83,13 @@ def wgsl(kernel: Kernel, backend: Any) -> str:
     declarations = [f"@group(0) @binding({i}) var{text};" for i, text in enumerate(bindings)]
     main = f"""
         fn report_if(doubt: bool, place: i32) {{
-            if (doubt | d32_in_doubt()) {{ atomicStore(&doubts[1 + atomicAdd(&doubts[0], 1)], place); }}
+            if (doubt | d32_in_doubt()) {{
+                atomicStore(&doubts[1 + atomicAdd(&doubts[0], 1)], place);
+            }}
         }}
         @compute @workgroup_size({kernel.group})
-        fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local_id: u32) {{
+        fn main(@builtin(global_invocation_id) id: vec3u,
+                @builtin(local_invocation_index) local_id: u32) {{
             let global_id = id.x;
             {START}
             {kernel.text.replace("report(", "report_if(doubt, ")}
@@ -105,8 +108,9 @@ def opencl(kernel: Kernel, backend: Any) -> str:
         own = [f"__global {stored} *{buffer}" for buffer in buffers]
         parameters += own
         head, rest, body = (kind, "", reads) if name.startswith("read") else ("void", ", x", writes)
+        listed = f"{', '.join(own)}, int i{rest.replace('x', f'{kind} x')}"
         functions += [
-            f"D32_FN {head} {name}_in({', '.join(own)}, int i{rest.replace('x', f'{kind} x')}) {{\n{body}}}",
+            f"D32_FN {head} {name}_in({listed}) {{\n{body}}}",
             f"#define {name}(i{rest}) {name}_in({', '.join(buffers)}, i{rest})",
         ]
     shared = "".join(f"__local d32 {name}[{n}];\n" for name, n in kernel.shared.items())

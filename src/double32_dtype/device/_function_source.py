@@ -27,6 +27,9 @@ class Function(Program):
         super().__init__(inputs)
         self.known = known
 
+    def __str__(self) -> str:
+        return "\n".join(self.lines.values())
+
     def value(self, node: Node, index: Index = ()) -> str:
         if node not in self.known:
             self.known[node] = self.step(node)
@@ -48,13 +51,11 @@ class Function(Program):
                 self.inputs, self.known | dict(zip(node.state, body.state, strict=True))
             )
             results = [step.value(x) for x in node.results]
-            self.lines.append(body.text(first, str(node.count(())), step, results))
+            self.lines[body.state[0]] = body.text(first, str(node.count(())), step, results)
             return body.state[0].removesuffix("_0")
-        what = {Scalar: "arithmetic on a Python number", Constant: "an array that it closes over"}
-        raise cannot(
-            f"the source of a function with {what.get(type(node), 'a step that is not elementwise')}",
-            "pass that value as a double32 argument",
-        )
+        kinds = {Scalar: "arithmetic on a Python number", Constant: "an array that it closes over"}
+        what = kinds.get(type(node), "a step that is not elementwise")
+        raise cannot(f"the source of a function with {what}", "pass that value as an argument")
 
 
 def is_broadcast(view: View) -> bool:
@@ -94,7 +95,8 @@ def function_source(
             + "".join(f"{C_TYPES.get(kind, kind)} r{i};\n" for i, kind in enumerate(kinds))
             + "} d32_results;\n"
         )
-        head = f"D32_FN {C_TYPES.get(result, result)} d32_function({', '.join(f'{C_TYPES.get(kind, kind)} {name}' for name, kind in named)})"
+        listed = ", ".join(f"{C_TYPES.get(kind, kind)} {name}" for name, kind in named)
+        head = f"D32_FN {C_TYPES.get(result, result)} d32_function({listed})"
         body = as_c(body)
     text = indented(f"{struct * several}{head} {{\n{body}\n}}")
     return source(target, re.findall(r"\bd32\w+", text), False, text)

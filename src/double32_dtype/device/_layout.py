@@ -27,7 +27,7 @@ def stand_in(shape: Shape, strides: Shape) -> NDArray[np.uint8]:
 
 
 def axis_order(*layouts: tuple[Shape, Shape]) -> list[int]:
-    """The axes of a ufunc's result, from the outermost in, for operands of these shapes and strides."""
+    """The axes of a ufunc's result, outermost first, for operands of these shapes and strides."""
     small = [
         stand_in(tuple(2 if n > 1 else 1 for n in shape), strides) for shape, strides in layouts
     ]

@@ -13,7 +13,7 @@ from ._backend import APPROXIMATE, MOST_THREADS, Backend
 
 
 class OpenCL(Backend):
-    write = _dialects.opencl
+    write = staticmethod(_dialects.opencl)
     driver_advice = "install your GPU's OpenCL driver, or Debian's pocl-opencl-icd"
 
     @staticmethod

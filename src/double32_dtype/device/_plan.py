@@ -97,7 +97,7 @@ def repetition(loop: Loop, results: list[Node], limits: Any) -> Repetition:
 
 
 def plan(outputs: Sequence[Node], given: set[Node], limits: Any) -> Plan:
-    """`limits` has the number of `bindings` of a kernel, and the `pieces` that a node would take."""
+    """`limits` has the number of `bindings` of a kernel, and the `pieces` that a node takes."""
     nodes = in_order(outputs, given)
     stored = choose_stored(nodes, given, outputs, limits)
     steps: list[Kernel | Repetition] = []

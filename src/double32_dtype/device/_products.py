@@ -56,7 +56,9 @@ class Leaves(Spans):
         lanes = min(ROW, power_of_two_from(x.length))
         joins = "\n".join(
             f"""workgroupBarrier();
-            if ((lane % {2 * gap}) == 0) {{ runs[local] = d32_join_runs(runs[local], runs[local + {gap}]); }}"""
+            if ((lane % {2 * gap}) == 0) {{
+                runs[local] = d32_join_runs(runs[local], runs[local + {gap}]);
+            }}"""
             for gap in (1, 2, 4, 8, 16)
             if gap < lanes
         )
@@ -121,13 +123,14 @@ class Tiles(Spans):
             runs = d32_finish_run(run);"""
         lanes = min(ROW, power_of_two_from(inner))
         leaf = by_neighbours("d32", "d32_join_runs", lanes, "lane", run, "runs")
+        leaf += "\nsum = d32_finish_leaf(runs);"
         leaves = power_of_two_from(parts(min(inner, self.span), LEAF))
         text = f"""let tile: i32 = thread / 256;
             let column: i32 = (tile % {across}) * 16 + (local % 16);
             let row: i32 = ((tile / {across}) % {down}) * 16 + (local / 16);
             let span: i32 = (tile / {across * down}) % {spans};
             let matrix: i32 = tile / {across * down * spans};
-            {by_neighbours("d32", "d32_add_dd", leaves, "leaf", f"{leaf} sum = d32_finish_leaf(runs);", "sum")}
+            {by_neighbours("d32", "d32_add_dd", leaves, "leaf", leaf, "sum")}
             if (d32m_and(row < {rows}, column < {columns})) {{
                 let place: i32 = ((matrix * {rows} + row) * {columns} + column) * {spans} + span;
                 doubt = d32_isnonfinite(sum);

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from .._operations import OPERATIONS
 from ._graph import (
     INT,
     PAIR,
@@ -29,6 +30,11 @@ from ._graph import (
 
 Index = tuple[str, ...]
 ZERO = "0"
+LONG_FUNCTIONS = {
+    ufunc: row.function
+    for ufunc, row in OPERATIONS.items()
+    if "ELEMENTARY" in row.properties and ufunc.nin == 1
+}
 INDEX_STEPS = {"+": operator.add, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
 
 
@@ -42,7 +48,7 @@ def admitted(text: str, dtype: DType) -> str:
 
 
 class Inputs:
-    """What the programs of one kernel read: stored arrays and scalars, in the order of first use."""
+    """What the programs of one kernel read: stored arrays and scalars, in order of first use."""
 
     def __init__(self, stored: Container[Node]) -> None:
         self.stored = stored
@@ -67,20 +73,48 @@ def from_bits(dtype: DType, first: str, second: str) -> str:
 class Program:
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
-        self.lines: list[str] = []
+        self.lines: dict[str, str] = {}  # by the variable that they set
         self.steps: dict[str, tuple[Callable[..., Any] | Node, tuple[str, ...]]] = {}
         self.names: dict[str, str] = {}  # by their text, so that nothing is worked out twice
         self.values: dict[tuple[Node, Index], str] = {}
         self.flats: dict[tuple[Index, Shape], str] = {}
 
     def __str__(self) -> str:
-        return "\n".join(self.lines)
+        """Calls of one long function that do not need each other share a loop, and so one copy
+        of its code: compilers inline them all, and take time out of proportion to the whole."""
+        depths: dict[str, int] = {}
+        rounds: dict[tuple[int, str], list[str]] = {}
+        for name, (step, operands) in self.steps.items():
+            function = LONG_FUNCTIONS.get(step, "") if isinstance(step, np.ufunc) else ""
+            depths[name] = max((depths.get(x, 0) for x in operands), default=0) + bool(function)
+            rounds.setdefault((depths[name], function or "~"), []).append(name)
+        return "\n".join(
+            self.in_one_loop(function, names)
+            if function != "~" and len(names) > 1
+            else "\n".join(self.lines[x] for x in names)
+            for (_, function), names in sorted(rounds.items())
+        )
+
+    def in_one_loop(self, function: str, names: list[str]) -> str:
+        operands = [self.steps[name][1][0] for name in names]
+        chosen = operands[0]
+        for i, operand in enumerate(operands[1:], 1):
+            chosen = f"d32_select(which == {i}, {operand}, {chosen})"
+        return "\n".join(
+            [
+                *(f"var {name}: d32;" for name in names),
+                f"for (var which: i32 = 0; which < {len(names)}; which++) {{",
+                f"let result: d32 = {function}({chosen});",
+                *(f"if (which == {i}) {{ {name} = result; }}" for i, name in enumerate(names)),
+                "}",
+            ]
+        )
 
     def let(self, dtype: DType, text: str, step: Callable[..., Any] | Node, *operands: str) -> str:
         if text not in self.names:
             name = self.names[text] = f"v{self.inputs.variables}"
             self.inputs.variables += 1
-            self.lines.append(f"let {name}: {TYPE_NAMES[dtype]} = {text};")
+            self.lines[name] = f"let {name}: {TYPE_NAMES[dtype]} = {text};"
             self.steps[name] = step, operands
         return self.names[text]
 
@@ -130,7 +164,7 @@ class Program:
             operands = [self.value(operand, index) for operand in node.operands]
             name = self.let(node.dtype, node.text.format(*operands), node.on_host, *operands)
             if node.may_overflow:
-                self.lines.append(f"doubt = d32m_or(doubt, d32_isnonfinite({name}));")
+                self.lines[name] += f"\ndoubt = d32m_or(doubt, d32_isnonfinite({name}));"
             return name
         return self.value(node.operands[0], self.moved(node, index))
 

@@ -54,7 +54,7 @@ def describe(device: Device) -> Iterator[str]:
 def report() -> Iterator[str]:
     devices = every_device()
     if not devices:
-        yield 'No device. Is there a driver, and has `pip install "double32_dtype[webgpu]"` been run?'
+        yield 'No device: it takes a driver, and pip install "double32_dtype[webgpu]"'
     for backend, found, is_gpu in devices:
         device = Device("numpy")
         try:

@@ -53,9 +53,10 @@ class Reader(Program):
         place = self.index(self.index("k", "+", terms.start), "+", chunk)
         self.result = self.value(terms.node, kept + self.unravel(place, shape[terms.kept :]))
 
-    def text(self, name: str = "term") -> str:
+    def text(self) -> str:
         """It is zero past the end."""
-        return f"var {name}: d32 = d32_of(0.0f);\nif (k < {self.length}) {{\n{self}\n{name} = {self.result};\n}}"
+        inside = f"{self}\nterm = {self.result};"
+        return f"var term: d32 = d32_of(0.0f);\nif (k < {self.length}) {{\n{inside}\n}}"
 
     def terms(self, fetch: Fetch, series: Any, k: Any) -> Any:
         """A row for each of `series`, from a row of places or from one for each."""
@@ -241,7 +242,8 @@ class AddChunks(Stage):
             f"""for (var k: i32 = 0; k < {reader.length}; k++) {{
                 {reader}
                 let before: d32_triple = d32_terms(sum.first, sum.second, d32w_zero());
-                let chunk: d32_triple = d32_terms({reader.result}.hi, {reader.result}.lo, sum.third);
+                let pair: d32 = {reader.result};
+                let chunk: d32_triple = d32_terms(pair.hi, pair.lo, sum.third);
                 let next: d32_triple = d32t_tighten(d32t_tighten(d32t_add(before, chunk)));
                 sum = d32t_select(d32w_iszero(sum.first), chunk, next);
                 sum = d32t_select(d32w_iszero(sum.first), d32t_of(d32_of(0.0f)), sum);

@@ -1,5 +1,6 @@
 """The back end for Metal, Direct3D and Vulkan, through the wgpu package."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -7,14 +8,14 @@ import wgpu
 from numpy.typing import NDArray
 
 from . import _dialects
-from ._backend import MOST_THREADS, UNFUSED, Backend
+from ._backend import MOST_THREADS, SMALL_ELEMENTS, UNFUSED, Backend
 
 USAGE = "STORAGE|COPY_SRC|COPY_DST"
 KINDS = ["DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"]
 
 
 class WebGPU(Backend):
-    write = _dialects.wgsl
+    write = staticmethod(_dialects.wgsl)
     driver_advice = "install a Vulkan driver, such as Debian's mesa-vulkan-drivers"
 
     @staticmethod
@@ -41,6 +42,9 @@ class WebGPU(Backend):
         )
         self.given = self.allocate(4096)
         self.doubts = self.allocate(4 + 4 * MOST_THREADS)
+        self.staging = self.device.create_buffer(
+            size=8 + 8 * SMALL_ELEMENTS, usage="MAP_READ|COPY_DST"
+        )
 
         self.options = {"D32_FMA_IS_FUSED": True, "D32_DIVISION_IS_EXACT": True}
         self.faults = self.self_check() | self.self_check(zero="0") & 1
@@ -78,6 +82,17 @@ class WebGPU(Backend):
         return self.device.create_compute_pipeline(layout=whole_layout, compute=stage), layout
 
     def dispatch(self, program: Any, buffers: list[Any], groups: int, group: int) -> None:
+        self.dispatch_and_read(program, buffers, groups, group, [])
+
+    def dispatch_and_read(
+        self,
+        program: Any,
+        buffers: list[Any],
+        groups: int,
+        group: int,
+        reads: list[tuple[Any, NDArray[Any]]],
+    ) -> None:
+        """In one submission, and one wait."""
         pipeline, layout = program
         entries = [{"binding": i, "resource": {"buffer": x}} for i, x in enumerate(buffers)]
         encoder = self.device.create_command_encoder()
@@ -86,4 +101,13 @@ class WebGPU(Backend):
         step.set_bind_group(0, self.device.create_bind_group(layout=layout, entries=entries))
         step.dispatch_workgroups(groups)
         step.end()
+        starts = [0, *itertools.accumulate(into.nbytes for _, into in reads)]
+        for (buffer, into), start in zip(reads, starts, strict=False):
+            encoder.copy_buffer_to_buffer(buffer, 0, self.staging, start, into.nbytes)
         self.device.queue.submit([encoder.finish()])
+        if reads:
+            self.staging.map_sync("READ")
+            data = np.frombuffer(self.staging.read_mapped(0, starts[-1]), np.uint8)
+            self.staging.unmap()
+            for (_, into), start in zip(reads, starts, strict=False):
+                into.view(np.uint8)[:] = data[start : start + into.nbytes]

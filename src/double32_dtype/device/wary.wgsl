@@ -161,8 +161,10 @@ fn d32w_unfused_fma(a: f32, b: f32, c: f32) -> f32 {
     let up: f32 = select(1.0f, 0x1p48f, lifted);
     let factor: f32 = d32w_mul(a, up);
     let sum: f32 = d32w_software_fma(factor, b, d32w_mul(c, up));
-    d32_doubt = (doubt | d32w_product_is_under(factor, b, 79u)) | d32w_may_not_split(factor, b);
-    return d32w_mul(sum, select(1.0f, 0x1p-48f, lifted));
+    let result: f32 = d32w_mul(sum, select(1.0f, 0x1p-48f, lifted));
+    let too_small: bool = lifted & (d32u_size((bitcast<u32>(sum) | d32_zero) - 1u) < 0x24000000u);
+    d32_doubt = ((doubt | too_small) | d32w_product_is_under(factor, b, 79u)) | d32w_may_not_split(factor, b);
+    return result;
 }
 
 // From 2^-79 up, all 48 bits of a product lie at or above 2^-126.

@@ -14,19 +14,6 @@
 #define D32_HAS_FMA true
 #endif
 
-#if D32_LANES > 1 /* MOVE */
-D32_FN d32m d32w_isnan(d32w a) { return d32w_ne(a, a); }
-D32_FN d32i d32i_select(d32m condition, d32i a, d32i b)
-{
-    return d32w_bits(d32w_select(condition, d32w_from_bits(a), d32w_from_bits(b)));
-}
-
-D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_of(0.0f)); }
-D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_of(0.0f)); }
-D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
-
-#endif
-
 D32_FN d32w d32w_zero(void) { return d32w_of(0.0f); }
 D32_FN d32w d32w_one(void) { return d32w_of(1.0f); }
 D32_FN d32w d32w_infinity(void) { return d32w_from_bits(d32i_of(0x7f800000)); }

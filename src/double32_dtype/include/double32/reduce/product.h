@@ -2,6 +2,7 @@
 #ifndef D32_REDUCE_PRODUCT_H
 #define D32_REDUCE_PRODUCT_H
 
+#include "../core/error_free.h"
 #include "../core/pair.h"
 
 /* A sum of a few products, as four words that are not renormalized. The two kinds of cross term

@@ -77,6 +77,16 @@ D32_FN d32w d32w_select(d32m condition, d32w a, d32w b)
     return D32_EACH3(d32w, d32r_select, condition, a, b);
 }
 
+D32_FN d32m d32w_isnan(d32w a) { return d32w_ne(a, a); }
+D32_FN d32i d32i_select(d32m condition, d32i a, d32i b)
+{
+    return d32w_bits(d32w_select(condition, d32w_from_bits(a), d32w_from_bits(b)));
+}
+
+D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_of(0.0f)); }
+D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_of(0.0f)); }
+D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
+
 D32_FN d32w D32_LOOKUP(const float *table, d32i j)
 {
     return (d32w){d32r_lookup(table, j.p), d32r_lookup(table, j.q)};

@@ -58,8 +58,12 @@ D32_FN d32w d32w_unfused_fma(d32w a, d32w b, d32w c)
     d32w up = lifted ? 0x1p48f : 1.0f;
     d32w factor = d32w_mul(a, up);
     d32w sum = d32w_software_fma(factor, b, d32w_mul(c, up));
-    d32_doubt = doubt || d32w_product_is_under(factor, b, 79u) || d32w_may_not_split(factor, b);
-    return d32w_mul(sum, lifted ? 0x1p-48f : 1.0f);
+    d32w result = d32w_mul(sum, lifted ? 0x1p-48f : 1.0f);
+    bool too_small =
+        lifted && d32u_size(D32_BITS(sum) - 1u) < 0x24000000u; /* 2^-103, once lowered */
+    d32_doubt = doubt || too_small || d32w_product_is_under(factor, b, 79u) ||
+                d32w_may_not_split(factor, b);
+    return result;
 }
 
 /* From 2^-79 up, all 48 bits of a product lie at or above 2^-126. */
