@@ -149,7 +149,7 @@ def comments():
 
 def translated(primitives):
     """The WGSL of the target's own headers, and that of the kernels."""
-    device = ["wgsl.h", "barrier.h", primitives, "../../library.h", "admit.h"]
+    device = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
     command = ["cc", "-E", "-nostdinc", "-undef", "-DD32_TARGET_TARGET_H", "-"]
     includes = "".join(f'#include "{name}"\n' for name in device)
     text = subprocess.check_output(

@@ -163,6 +163,7 @@ class Jitted:
         )
 
         stored = zip(trace.plan.outputs, buffers, strict=True)
+        results: list[Any]
         if any(isinstance(x, Array) for x in given):
             results = [Array(Constant(x.shape, x.dtype, (), b), None, device) for x, b in stored]
         else:

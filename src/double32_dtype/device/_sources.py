@@ -54,7 +54,7 @@ def c_text(target: str, exact: bool) -> tuple[str, str, str]:
     first = joined([*setup, *(["integer.h"] if exact else primitives)])
     return (
         first,
-        joined(["../../library.h", *(["admit.h"] if "barrier.h" in setup else [])]),
+        joined(["../../library.h", *(["../../admit.h"] if "barrier.h" in setup else [])]),
         joined(["../../core/operators.h"]),
     )
 
