@@ -39,6 +39,8 @@ def add_in_place(x):
         (lambda x: x.reshape(2, 2, 4).sum(axis=(0, 2)), "one axis at a time"),
         (lambda x: device.repeat(2, lambda y: (y[1:],), (x,)), "changes a shape"),
         (lambda x: [x], "tuple"),
+        (lambda x: x.tolist(), r"tolist.*np\.asarray"),
+        (lambda x: np.less(x, 1, dtype=bool), "less with this dtype"),
     ],
 )
 def test_what_cannot_run_is_named(any_device, function, message):

@@ -117,7 +117,9 @@ class Array(Traced):
         """Any other method is NumPy's function of that name, which may then refuse."""
         if name.startswith("_") or not callable(getattr(np.ndarray, name, None)):
             raise AttributeError(f"a device array has no attribute {name!r}")
-        function = getattr(np, name, lambda *_, **__: np.asarray(self).__getattribute__(name)())
+        function = getattr(np, "ravel" if name == "flatten" else name, None)
+        if function is None:
+            raise cannot(f".{name}()", "call it on np.asarray(x), outside the function")
         return lambda *arguments, **keywords: function(self, *arguments, **keywords)
 
 

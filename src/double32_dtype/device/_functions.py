@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
+from .._operations import OPERATIONS
 from . import _layout, _products, _sums, _ufuncs
 from ._array import Array, as_array, check_type, device_of, result, type_of
 from ._graph import (
@@ -45,6 +46,11 @@ def order_of(arrays: Sequence[Array]) -> list[int]:
 
 @handles("__call__")
 def call_ufunc(ufunc: np.ufunc, *operands: Any, dtype: Any = None) -> Any:
+    row = OPERATIONS.get(ufunc)
+    if dtype is not None and not (
+        row and set(row.inputs + row.outputs) == {"P"} and np.dtype(dtype) == PAIR
+    ):
+        raise cannot(f"{ufunc.__name__} with this dtype=", "cast the operands, with .astype")
     given = [type_of(x) if dtype is None else np.dtype(dtype) for x in operands]
     types = _ufuncs.operand_types(ufunc, given)
     arrays = [as_array(x, needed) for x, needed in zip(operands, types, strict=True)]
@@ -255,12 +261,12 @@ def repeat(n: int, step: Callable[..., Sequence[Any]], state: Sequence[Any]) -> 
     if not isinstance(state, tuple | list):
         raise TypeError("the state of device.repeat must be a tuple, such as (x,)")
     if not any(isinstance(x, Traced) for x in (n, *state)):
-        for _ in range(n):
+        for turn in range(n):
             state = step(
                 *(np.asarray(x, order="C") if isinstance(x, np.ndarray) else x for x in state)
             )
             if any(isinstance(x, Traced) for x in state):  # the step closes over a traced array
-                return repeat(n - _ - 1, step, state)
+                return repeat(n - turn - 1, step, state)
         return tuple(state)
 
     first = [as_array(x).node for x in state]
