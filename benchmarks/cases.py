@@ -47,6 +47,11 @@ def times_python_float(dtype):
     return partial(np.multiply, x, 0.1, out=np.empty_like(x))
 
 
+def decaying(dtype):
+    x = np.exp(-uniform(np.float64, CACHED, 0, 87)).astype(dtype)
+    return partial(np.multiply, x, x, out=np.empty_like(x))
+
+
 def cast(inward):
     """The baseline is the cast between float64 and float32."""
 
@@ -73,6 +78,9 @@ ARITHMETIC = [
     Case("multiply, 10% NaN", elementwise(np.multiply, tenth=np.nan), 4),
     Case("cast from float64", cast(inward=True), 3),
     Case("cast to float64", cast(inward=False), 3),
+    Case("cast from int64", lambda dtype: partial(np.arange(CACHED).astype, dtype)),
+    Case("arange", lambda dtype: partial(np.arange, CACHED, dtype=dtype), for_peers=False),
+    Case("multiply, decaying to zero", decaying),
     Case("add, 10 elements", elementwise(np.add, 10)),
 ]
 
@@ -115,6 +123,11 @@ def sum_of_float32(size):
     return lambda dtype: partial(np.sum, uniform(np.float32, size), dtype=dtype.type)
 
 
+def add_at(dtype):
+    places = np.random.default_rng(0).integers(0, 1000, CACHED)
+    return partial(np.add.at, np.zeros(1000, dtype), places, uniform(dtype, CACHED))
+
+
 def with_infinities(a, b):
     a[:, 7] = np.inf
     return a @ b
@@ -131,6 +144,8 @@ REDUCTIONS = [
     Case("cumsum", call(np.cumsum, CACHED)),
     *[Case(f.__name__ + ", 10^6", call(f, 10**6), 2.5) for f in (np.max, np.argmax)],
     *[Case(f.__name__ + ", 10^6", call(f, 10**6), 3) for f in (np.sort, np.argsort)],
+    Case("argmax, rows of 3", call(partial(np.argmax, axis=1), (10_000, 3))),
+    Case("np.add.at", add_at, for_peers=False),
     Case("median, 10^6", call(np.median, 10**6)),
 ]
 PRODUCTS = [

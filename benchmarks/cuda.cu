@@ -43,6 +43,7 @@ template <typename T> static T *shared_array(int count)
 #define ARGUMENTS_W x.hi
 #define ARGUMENTS_WW x.hi, y.hi
 #define ARGUMENTS_WWW x.hi, y.hi, z.hi
+#define ARGUMENTS_I d32w_bits(x.hi)
 #define ARGUMENTS_D x
 
 D32_FN d32 as_pair(d32 x) { return x; }

@@ -67,6 +67,7 @@ D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
 #define LOAD_W(at) load_words(at[0])
 #define LOAD_WW(at) LOAD_W(at), load_words(at[1])
 #define LOAD_WWW(at) LOAD_WW(at), load_words(at[2])
+#define LOAD_I(at) d32w_bits(LOAD_W(at))
 #define LOAD_D(at) load_doubles(at[0])
 
 #define STORE_P(to, result) store_pairs(to[0], result)

@@ -126,6 +126,7 @@ enum property {
     X(fma_dd,          PPP, P,  d32_fma_dd,          IN_KERNELS, "Unguarded x1 * x2 + x3.") \
     X(scale2,          PL,  P,  d32_scale2,          IN_KERNELS, "Both words of x1 times 2^x2: exact while they stay in range.") \
     X(from_float32,    W,   P,  d32_widen,           INNER, NULL) \
+    X(from_int32,      I,   P,  d32_from_int,        INNER, NULL) \
     X(to_float32,      P,   W,  d32_to_float,        INNER, NULL) \
     X(from_float64,    D,   P,  d32_positive,        INNER, NULL) \
     X(to_float64,      P,   D,  d32_positive,        INNER, NULL) \

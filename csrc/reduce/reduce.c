@@ -116,8 +116,23 @@ bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t cou
     return true;
 }
 
+static ptrdiff_t find_in_turn(enum operation op, const char *pairs, ptrdiff_t count)
+{
+    d32 best = load_pairs(pairs);
+    ptrdiff_t place = 0;
+    for (ptrdiff_t i = 1; i < count && !d32_isnan(best); i++) {
+        d32 rival = load_pairs(pairs + i * PAIR);
+        bool wins =
+            d32_isnan(rival) || (op == OP_maximum ? d32_lt(best, rival) : d32_lt(rival, best));
+        best = d32_select(wins, rival, best), place = wins ? i : place;
+    }
+    return place;
+}
+
 ptrdiff_t find_extreme(enum operation op, const char *pairs, ptrdiff_t count)
 {
+    if (count <= 2 * ROW)
+        return find_in_turn(op, pairs, count);
     const ptrdiff_t span = LEAF * FOLD_ROWS;
     const struct series x = {pairs, sizeof(d32)};
     d32 best = load_pairs(pairs);

@@ -125,7 +125,7 @@ def test_special_values_and_exceptions(ufunc, values, length):
     singles[[1, -1][: len(values)]] = values
     want, expected = with_exceptions((np.add if ufunc is fast.add else ufunc).reduce, singles)
     got, seen = with_exceptions(ufunc.reduce, raw(singles))
-    assert_same(got, double32(want))
+    assert_same(got, raw(np.nan if np.isnan(want) else want))  # x86 makes a negative NaN
     assert seen == expected
 
 

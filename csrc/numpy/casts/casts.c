@@ -33,10 +33,45 @@
 
 /* Like float64's casts, these wrap quietly from the range of a 32-bit or 64-bit register. */
 #define REGISTER_LIMIT(type) (sizeof(type) == 8 || (type) - 1 > INT32_MAX ? 0x1p63f : 0x1p31f)
-#define INTEGER_LOOPS(name, type, widen)                        \
-    CAST_LOOPS(name, type, widen(in),                           \
-               (type)pair_to_integer(in, -REGISTER_LIMIT(type), \
-                                     (type) - 1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type)))
+#define TO_INTEGER(name, type)                                 \
+    CAST_LOOP(to_##name, d32, type,                            \
+              (type)pair_to_integer(in, -REGISTER_LIMIT(type), \
+                                    (type) - 1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type)))
+
+/* The high half must repeat the low one's sign. Halves, unlike the whole, any vector can compare.
+ */
+static inline bool fits_int32(uint64_t bits, bool is_signed)
+{
+    const int32_t high = (int32_t)(bits >> 32), sign = (int32_t)bits >> 31;
+    return (high == sign) & (is_signed | (sign == 0));
+}
+
+/* Adjacent integers go through a stage of int32, and from there through a vector loop. A stage
+ * that some of them do not fit goes one by one. */
+#define STAGE_WORDS 256
+#define INTEGER_LOOPS(name, type, widen)                                                   \
+    TO_INTEGER(name, type)                                                                 \
+    CAST_LOOP(slowly_from_##name, type, d32, widen(in))                                    \
+    static int from_##name(LOOP_PARAMETERS)                                                \
+    {                                                                                      \
+        if (strides[0] != sizeof(type))                                                    \
+            return slowly_from_##name(context, data, dimensions, strides, NULL);           \
+        for (npy_intp done = 0; done < dimensions[0]; done += STAGE_WORDS) {               \
+            const npy_intp count = least(STAGE_WORDS, dimensions[0] - done);               \
+            char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};       \
+            int32_t stage[STAGE_WORDS], all_fit = 1;                                       \
+            for (npy_intp i = 0; i < count; i++) {                                         \
+                const type n = ((const type *)at[0])[i];                                   \
+                stage[i] = (int32_t)n, all_fit &= fits_int32((uint64_t)n, (type) - 1 < 1); \
+            }                                                                              \
+            if (all_fit)                                                                   \
+                run_operation(OP_from_int32, (char *[]){(char *)stage, at[1]},             \
+                              (ptrdiff_t[]){4, strides[1]}, count);                        \
+            else                                                                           \
+                slowly_from_##name(context, at, &count, strides, NULL);                    \
+        }                                                                                  \
+        return 0;                                                                          \
+    }
 
 /* The complex types have the layout of two reals, and the first is the real part. */
 #define COMPLEX_LOOPS(name, real_type, widen, narrow) \

@@ -63,10 +63,22 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
     d32 *pairs = elements;
     int flags = begin_quiet();
     d32 step = d32_sub(pairs[1], pairs[0]);
-    for (npy_intp i = 2; i < count; i++)
-        pairs[i] = pair_from_int64(i);
-    char *data[] = {(char *)(pairs + 2), (char *)&step, (char *)pairs, (char *)(pairs + 2)};
-    run_quietly(OP_fma, data, (ptrdiff_t[]){sizeof(d32), 0, 0, sizeof(d32)}, count - 2);
+    int32_t stage[256];
+    for (npy_intp start = 2, size; start < count; start += size) {
+        char *out = (char *)(pairs + start);
+        size = least(Py_ARRAY_LENGTH(stage), count - start);
+        if (start + size <= INT32_MAX) {
+            for (int32_t i = 0; i < size; i++)
+                stage[i] = (int32_t)start + i;
+            run_quietly(OP_from_int32, (char *[]){(char *)stage, out}, (ptrdiff_t[]){4, PAIR},
+                        size);
+        } else {
+            for (npy_intp i = start; i < start + size; i++)
+                pairs[i] = pair_from_int64(i);
+        }
+        run_quietly(OP_fma, (char *[]){out, (char *)&step, (char *)pairs, out},
+                    (ptrdiff_t[]){PAIR, 0, 0, PAIR}, size);
+    }
     end_quiet(flags);
     return 0;
 }

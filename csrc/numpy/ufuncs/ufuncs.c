@@ -27,17 +27,37 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
     return done ? 0 : no_memory_for("reduction");
 }
 
+/* ufunc.at: x[index] = op(x[index], y) for each index in turn. The last stride is x's length. */
+static int run_at(enum operation op, char *const *data, const npy_intp *strides, npy_intp count)
+{
+    static const ptrdiff_t no_steps[MAX_OPERANDS];
+    block_loop *step = active_path->one_lane->blocks[op];
+    int flags = begin_quiet();
+    for (npy_intp i = 0; i < count; i++) {
+        npy_intp index = *(const npy_intp *)(data[1] + i * strides[1]);
+        char *x = data[0] + (index < 0 ? index + strides[3] : index) * strides[0];
+        step((char *[]){x, data[2] + i * strides[2], x}, no_steps, 1);
+    }
+    end_quiet_and_raise(flags);
+    return 0;
+}
+
 #define DEFINE_LOOP(name, ...)                                                                 \
     static int name##_loop(LOOP_PARAMETERS)                                                    \
     {                                                                                          \
         return run_loop(OP_##name, data, strides, dimensions[0], (struct sum_state *)auxdata); \
+    }                                                                                          \
+    static int name##_at(LOOP_PARAMETERS)                                                      \
+    {                                                                                          \
+        return run_at(OP_##name, data, strides, dimensions[0]);                                \
     }
 OPERATIONS(DEFINE_LOOP)
 
 /* What NumPy and Python need of a row, besides its signature. */
-#define ROW_OF(name, in, out, function, properties, doc) {name##_loop, #function, #properties, doc},
+#define ROW_OF(name, in, out, function, properties, doc) \
+    {name##_loop, name##_at, #function, #properties, doc},
 static const struct {
-    PyArrayMethod_StridedLoop *loop;
+    PyArrayMethod_StridedLoop *loop, *at;
     const char *function, *properties, *doc;
 } rows[] = {OPERATIONS(ROW_OF)};
 
@@ -82,10 +102,14 @@ static int get_add_loop(UNUSED PyArrayMethod_Context *context, UNUSED int aligne
     return *auxdata ? 0 : (PyErr_NoMemory(), -1);
 }
 
-static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot loop)
+static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot loop,
+                         PyArrayMethod_StridedLoop *at)
 {
     const PyUFuncObject *target = (PyUFuncObject *)ufunc;
-    PyType_Slot slots[] = {loop, {NPY_METH_get_reduction_initial, get_identity}, {0, NULL}};
+    PyType_Slot slots[] = {loop,
+                           {NPY_METH_get_reduction_initial, get_identity},
+                           {at ? NPY_METH_contiguous_indexed_loop : 0, at},
+                           {0, NULL}};
     PyArrayMethod_Spec spec = {
         .name = target->name,
         .nin = target->nin,
@@ -100,7 +124,7 @@ static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slo
 
 int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop)
 {
-    return register_slot(ufunc, dtypes, (PyType_Slot){NPY_METH_strided_loop, loop});
+    return register_slot(ufunc, dtypes, (PyType_Slot){NPY_METH_strided_loop, loop}, NULL);
 }
 
 PyObject *numpy_ufunc(const char *name)
@@ -128,7 +152,7 @@ static PyObject *new_ufunc(PyObject *module, enum operation op)
 }
 
 static int add_loop_and_promoters(PyObject *ufunc, const struct signature *signature,
-                                  PyArrayMethod_StridedLoop *loop)
+                                  PyArrayMethod_StridedLoop *loop, PyArrayMethod_StridedLoop *at)
 {
     PyArray_DTypeMeta *dtypes[MAX_OPERANDS];
     for (int i = 0; i < signature->operands; i++)
@@ -136,7 +160,7 @@ static int add_loop_and_promoters(PyObject *ufunc, const struct signature *signa
     PyType_Slot slot = signature->properties & CARRIES
                            ? (PyType_Slot){NPY_METH_get_loop, get_add_loop}
                            : (PyType_Slot){NPY_METH_strided_loop, loop};
-    if (register_slot(ufunc, dtypes, slot) < 0)
+    if (register_slot(ufunc, dtypes, slot, at) < 0)
         return -1;
     return signature->properties & NO_PROMOTERS ? 0 : add_promoters(ufunc, signature);
 }
@@ -145,7 +169,7 @@ int extend_numpy_ufunc(const char *name, const struct signature *signature,
                        PyArrayMethod_StridedLoop *loop)
 {
     PyObject *ufunc = numpy_ufunc(name);
-    int status = ufunc ? add_loop_and_promoters(ufunc, signature, loop) : -1;
+    int status = ufunc ? add_loop_and_promoters(ufunc, signature, loop, NULL) : -1;
     Py_XDECREF(ufunc);
     return status;
 }
@@ -157,7 +181,10 @@ static int register_row(PyObject *list, PyObject *ufunc, enum operation op)
     const struct signature *signature = &signatures[op];
     PyObject *entry = Py_BuildValue("Nssss", ufunc, signature->types, rows[op].function,
                                     rows[op].properties, signature->name);
-    bool failed = !entry || add_loop_and_promoters(ufunc, signature, rows[op].loop) < 0 ||
+    bool is_binary = signature->inputs == 2 && strcmp(signature->types, "PPP") == 0;
+    bool failed = !entry ||
+                  add_loop_and_promoters(ufunc, signature, rows[op].loop,
+                                         is_binary ? rows[op].at : NULL) < 0 ||
                   PyList_Append(list, entry) < 0;
     Py_XDECREF(entry);
     return -failed;

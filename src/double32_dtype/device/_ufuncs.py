@@ -33,7 +33,7 @@ ON_OTHER_TYPES: dict[DType, dict[Any, str]] = {
 }
 CASTS = {
     (WORD, PAIR): "d32_widen({})",
-    (INT, PAIR): "d32_from_words(d32w_from_int({0} & ~0xffff), d32w_from_int({0} & 0xffff))",
+    (INT, PAIR): "d32_from_int({})",
     (BOOL, PAIR): "d32_select({}, d32_of(1.0f), d32_of(0.0f))",
     (BOOL, WORD): "d32w_select({}, d32w_one(), d32w_zero())",
     (BOOL, INT): "d32i_select({}, 1, 0)",

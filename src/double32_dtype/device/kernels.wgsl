@@ -270,6 +270,12 @@ fn d32_widen(a: f32) -> d32 {
     return d32_keep_sign(d32_from_float(a), a);
 }
 
+// Exact.
+fn d32_from_int(n: i32) -> d32 {
+    let low: i32 = d32i_and(n, d32i_of(0xffff));
+    return d32_fast_two_sum(d32w_from_int(d32i_sub(n, low)), d32w_from_int(low));
+}
+
 // The nearest float32.
 fn d32_to_float(x: d32) -> f32 {
     return x.hi;

@@ -12,6 +12,13 @@ D32_FN d32 d32_from_float(d32w a) { return d32_word(d32w_select(d32w_isnan(a), d
 /* The same, but a NaN keeps its sign, as it does in NumPy's casts. */
 D32_FN d32 d32_widen(d32w a) { return d32_keep_sign(d32_from_float(a), a); }
 
+/* Exact. */
+D32_FN d32 d32_from_int(d32i n)
+{
+    d32i low = d32i_and(n, d32i_of(0xffff));
+    return d32_fast_two_sum(d32w_from_int(d32i_sub(n, low)), d32w_from_int(low));
+}
+
 /* The nearest float32. */
 D32_FN d32w d32_to_float(d32 x) { return x.hi; }
 

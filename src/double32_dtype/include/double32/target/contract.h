@@ -45,7 +45,7 @@ D32_FN d32w d32w_flipsign(d32w a, d32w sign);
 D32_FN d32w d32w_orsign(d32w a, d32w sign);
 D32_FN d32w d32w_select(d32m condition, d32w a, d32w b);
 
-/* A constant in every lane, and an integer below 2^24 as a word. */
+/* A constant in every lane, and an integer of up to 24 significant bits as a word. */
 D32_FN d32w d32w_of(float value);
 D32_FN d32i d32i_of(int value);
 D32_FN d32w d32w_from_int(d32i n);
