@@ -61,7 +61,7 @@ class Array(Traced):
             )
         if copy is False:
             raise ValueError("an array cannot leave its device without a copy")
-        (stored,) = self.device.evaluate([self.node])
+        (stored,) = self.device._evaluate([self.node])
         return np.array(stored.buffer.on_host().reshape(self.shape), dtype)
 
     def __bool__(self) -> bool:
@@ -172,7 +172,7 @@ def result(node: Node, order: list[int] | None, operands: Any) -> Array:
     """A new array, with its axes in memory in that order. It is worked out now if it can be."""
     device = device_of(operands)
     return Array(
-        device.evaluate([node])[0] if device else node,
+        device._evaluate([node])[0] if device else node,
         _layout.dense_strides(node.shape, order),
         device,
     )

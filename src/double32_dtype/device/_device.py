@@ -88,11 +88,11 @@ class Device:
             buffer.host = None
         return Array(Constant(shape, buffer.dtype, (), buffer), None, self)
 
-    def plan(self, nodes: Sequence[Node]) -> Plan:
+    def _plan(self, nodes: Sequence[Node]) -> Plan:
         return plan(nodes, set(), self._driver or NO_LIMITS)
 
-    def evaluate(self, nodes: Sequence[Node]) -> list[Constant]:
-        buffers = Run(self._driver, ()).plan(self.plan(nodes), {})
+    def _evaluate(self, nodes: Sequence[Node]) -> list[Constant]:
+        buffers = Run(self._driver, ()).plan(self._plan(nodes), {})
         return [Constant(x.shape, x.dtype, (), b) for x, b in zip(nodes, buffers, strict=True)]
 
 
@@ -154,7 +154,7 @@ class Jitted:
         if key not in self._traces:
             stand_ins, outputs, several = self._trace(arguments, list(named))
             parameters = [x.node if isinstance(x, Array) else None for x in stand_ins]
-            self._traces[key] = Trace(parameters, device.plan(outputs), several)
+            self._traces[key] = Trace(parameters, device._plan(outputs), several)
         trace = self._traces[key]
         buffers = (
             self._run(trace, arguments)
@@ -175,7 +175,7 @@ class Jitted:
 
     def _run(self, trace: Trace, arguments: list[Any]) -> list[Buffer]:
         values = {
-            node: self._device.evaluate([x.node])[0].buffer
+            node: self._device._evaluate([x.node])[0].buffer
             if isinstance(x, Array)
             else Buffer.of(x)
             for node, x in zip(trace.parameters, arguments, strict=True)

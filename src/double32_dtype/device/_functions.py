@@ -287,7 +287,7 @@ def repeat(n: int, step: Callable[..., Sequence[Any]], state: Sequence[Any]) -> 
     )
     device = device_of([n, *state]) if is_known else None
     return tuple(
-        Array(node, None, device) for node in (device.evaluate(nodes) if device else nodes)
+        Array(node, None, device) for node in (device._evaluate(nodes) if device else nodes)
     )
 
 

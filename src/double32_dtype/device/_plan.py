@@ -21,6 +21,7 @@ from ._kernel import Kernel, Stage, elementwise, looping
 from ._products import Tiles
 from ._program import Inputs
 
+ALREADY_STORED = Parameter | Constant | LoopResult
 MOST_DEPTH = 48  # of a fused chain: compilers take time out of all proportion to a longer one
 
 
@@ -60,32 +61,28 @@ def worth_storing(nodes: list[Node], largest: int) -> set[Node]:
 def choose_stored(
     nodes: list[Node], given: set[Node], outputs: Sequence[Node], limits: Any
 ) -> set[Node]:
-    stored = given | {x for x in nodes if isinstance(x, Parameter | Constant | Stage | LoopResult)}
+    stored = given | {x for x in nodes if isinstance(x, ALREADY_STORED | Stage)}
     stored |= {
         x for node in nodes if isinstance(node, Loop) and node not in given for x in node.operands
     }
     stored |= worth_storing(nodes, max((x.size for x in [*stored, *outputs]), default=0))
 
-    # Each kernel can bind only so many buffers: half go to what it reads, or a third for a factor.
+    # A chain is also cut where it grows too long, or reads more buffers than half of the bindings.
     reads: dict[Node, set[Node]] = {}
     depths: dict[Node, int] = {}
+
+    def read_through(operands: Sequence[Node]) -> set[Node]:
+        return set().union(*({x} if x in stored else reads[x] for x in operands))
+
     for node in nodes:
-        operands = [] if node in given else list(dict.fromkeys(node.operands))
+        operands = () if node in given else node.operands
         for operand in operands:
-            behind = {
-                x for other in operands for x in ({other} if other in stored else reads[other])
-            }
-            crowded = (
-                sum(map(limits.pieces, behind)) > limits.bindings // 2 and len(reads[operand]) > 1
-            )
-            if crowded or depths[operand] >= MOST_DEPTH:
+            crowded = sum(map(limits.pieces, read_through(operands))) > limits.bindings // 2
+            if (crowded and len(reads[operand]) > 1) or depths[operand] >= MOST_DEPTH:
                 stored.add(operand)
-        reads[node] = {
-            x for other in operands for x in ({other} if other in stored else reads[other])
-        }
-        depths[node] = isinstance(node, Call) + max(
-            (depths[x] for x in operands if x not in stored), default=0
-        )
+        reads[node] = read_through(operands)
+        fused = [depths[x] for x in operands if x not in stored]
+        depths[node] = isinstance(node, Call) + max(fused, default=0)
     return stored
 
 
@@ -119,9 +116,7 @@ def plan(outputs: Sequence[Node], given: set[Node], limits: Any) -> Plan:
             needs.append(list(node.operands))
         elif node.size and isinstance(node, Stage):
             add(node.kernel(Inputs(stored)), node.operands)
-        elif (
-            node.size and node in stored and not isinstance(node, Parameter | Constant | LoopResult)
-        ):
+        elif node.size and node in stored and not isinstance(node, ALREADY_STORED):
             add(elementwise(Inputs(stored - {node}), [node]), [node])
 
     # The last kernels store the outputs of one shape together, as far as the bindings go.
