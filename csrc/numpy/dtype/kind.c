@@ -21,7 +21,7 @@ static PyObject *reduce_kind(PyObject *self, UNUSED PyObject *no_arguments)
 static PyMethodDef kind_methods[] = {{"__reduce__", reduce_kind, METH_NOARGS, NULL}, {0}};
 
 static PyTypeObject KindType = {
-    .ob_base = {PyObject_HEAD_INIT(NULL)},
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "double32_dtype._core.Kind",
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_richcompare = compare_kind,
