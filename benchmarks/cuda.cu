@@ -40,6 +40,7 @@ template <typename T> static T *shared_array(int count)
 #define ARGUMENTS_PPP x, y, z
 #define ARGUMENTS_PI x, d32w_exponent(y.hi)
 #define ARGUMENTS_PL ARGUMENTS_PI
+#define ARGUMENTS_PD x, y
 #define ARGUMENTS_W x.hi
 #define ARGUMENTS_WW x.hi, y.hi
 #define ARGUMENTS_WWW x.hi, y.hi, z.hi

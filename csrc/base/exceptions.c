@@ -1,8 +1,10 @@
 #include "exceptions.h"
 
+#define EXCEPTIONS (FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW | FE_UNDERFLOW)
+
 /* The hardware's flags. Only raise_flags takes FE_ bits; the other two have bits of their own. */
-#if defined(_WIN32) && defined(__x86_64__)
-/* NumPy reads this register, and MinGW's <fenv.h> functions fail to clear it. */
+#ifdef __x86_64__
+/* <fenv.h> would read x87's flags too, which doubles the cost; and MinGW's fails to clear these. */
 #include <xmmintrin.h>
 
 #define REPORTED \
@@ -19,9 +21,7 @@ static void raise_flags(int exceptions)
                (exceptions & FE_UNDERFLOW ? _MM_EXCEPT_UNDERFLOW : 0));
 }
 #else
-#define REPORTED (FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW | FE_UNDERFLOW)
-
-static int raised_flags(void) { return fetestexcept(REPORTED); }
+static int raised_flags(void) { return fetestexcept(EXCEPTIONS); }
 static void lower_flags(int flags) { feclearexcept(flags); }
 static void raise_flags(int exceptions) { feraiseexcept(exceptions); }
 #endif
@@ -45,4 +45,13 @@ void end_quiet_and_raise(int flags_before)
     int real = end_quiet(flags_before);
     if (real)
         raise_flags(real);
+}
+
+int begin_long_double(void) { return fetestexcept(EXCEPTIONS); }
+
+void end_long_double(int flags_before)
+{
+    int inner = fetestexcept(EXCEPTIONS) & ~flags_before;
+    if (inner)
+        feclearexcept(inner);
 }

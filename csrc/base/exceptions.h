@@ -22,4 +22,8 @@ int end_quiet(int flags_before);
 /* The same, but raises them. */
 void end_quiet_and_raise(int flags_before);
 
+/* long double may have flags of its own. Work on it goes between these too, inside the others. */
+int begin_long_double(void);
+void end_long_double(int flags_before);
+
 #endif

@@ -33,6 +33,15 @@ D32_FN d32 load_rounded_words(const char *from, double scale)
     return d32_pair(hi, (float)((v - hi) * scale));
 }
 
+/* A word with the sign of x - v, for a float64 v. x.hi - v is exact wherever the two are close
+ * enough for x.lo to matter, and a sum rounds to zero only if it is zero. */
+D32_FN d32w load_excess(d32 x, const char *from)
+{
+    double v;
+    memcpy(&v, from, sizeof v);
+    return (float)(((x.hi - v) + x.lo) * 0x1p1000);
+}
+
 D32_FN void store_doubles(char *to, d32 x)
 {
     double v = d32_to_double(x);

@@ -1,7 +1,5 @@
 #include "remainder.h"
 
-#include <math.h>
-
 #include "fixed.h"
 
 /* How to divide magnitudes, and which part to return. */
@@ -31,41 +29,6 @@ static d32 divide_in_integers(d32 x, d32 y, struct division how)
     return pair_from_fixed(how.want_quotient ? &quotient : &rest, false);
 }
 
-/* Veltkamp's split: this and what it leaves of v have 26 bits each. */
-static double upper_half(double v)
-{
-    double scaled = v * (0x1p27 + 1);
-    return scaled - (scaled - v);
-}
-
-/* a - n * b exactly, for n = trunc(a / b). It uses Dekker's product, because not every C library
- * has a true fma. */
-static double take_multiple(double a, double n, double b)
-{
-    double n_hi = upper_half(n), n_lo = n - n_hi, b_hi = upper_half(b), b_lo = b - b_hi;
-    double product = n * b;
-    double error = n_hi * b_hi - product + n_hi * b_lo + n_lo * b_hi + n_lo * b_lo; /* exact */
-    return a - product - error;
-}
-
-/* Most pairs are float64 values too, and then a small quotient leaves an exact float64 rest. */
-static d32 divide_magnitudes(d32 x, d32 y, struct division how)
-{
-    double a = d32_to_double(x), b = d32_to_double(y), quotient = trunc(a / b);
-    if (a - x.hi != x.lo || b - y.hi != y.lo || quotient > 0x1p48)
-        return divide_in_integers(x, y, how);
-    double rest = take_multiple(a, quotient, b);
-    if (rest < 0) /* a / b was rounded up to an integer */
-        quotient--, rest += b;
-    if (how.round_up && rest != 0) {
-        double complement = b - rest;
-        if (b - complement != rest)
-            return divide_in_integers(x, y, how);
-        quotient++, rest = complement;
-    }
-    return d32_from_double(how.want_quotient ? quotient : rest);
-}
-
 static bool is_undefined(d32 x, d32 y)
 {
     return d32_isnonfinite(x) || d32_iszero(y) || d32_isnan(y);
@@ -78,7 +41,7 @@ static d32 undefined(d32 x, d32 y)
 }
 
 /* Words from a view or a file are mended first: the integer code relies on it. */
-static d32 divide(d32 x_words, d32 y_words, bool floored, bool want_quotient)
+d32 divide_exactly(d32 x_words, d32 y_words, bool floored, bool want_quotient)
 {
     d32 x = d32_canonicalize(x_words), y = d32_canonicalize(y_words);
     if (is_undefined(x, y))
@@ -89,10 +52,6 @@ static d32 divide(d32 x_words, d32 y_words, bool floored, bool want_quotient)
     if (d32_isinf(y))
         magnitude = want_quotient ? d32_of(how.round_up) : how.round_up ? y : x;
     else
-        magnitude = divide_magnitudes(d32_abs(x), d32_abs(y), how);
+        magnitude = divide_in_integers(d32_abs(x), d32_abs(y), how);
     return d32_copysign(magnitude, want_quotient ? d32_of(opposite ? -1 : 1) : floored ? y : x);
 }
-
-d32 pair_fmod(d32 x, d32 y) { return divide(x, y, false, false); }
-d32 pair_remainder(d32 x, d32 y) { return divide(x, y, true, false); }
-d32 pair_floor_divide(d32 x, d32 y) { return divide(x, y, true, true); }

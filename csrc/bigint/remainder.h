@@ -5,8 +5,7 @@
 
 #include "../base/number.h"
 
-d32 pair_fmod(d32 x, d32 y);      /* has the sign of x */
-d32 pair_remainder(d32 x, d32 y); /* has the sign of y */
-d32 pair_floor_divide(d32 x, d32 y);
+/* The remainder has the sign of y if the quotient is floored, and of x if it is truncated. */
+d32 divide_exactly(d32 x, d32 y, bool floored, bool want_quotient);
 
 #endif

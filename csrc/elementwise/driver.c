@@ -10,8 +10,7 @@
 
 #define STAGE_ELEMENTS 256
 
-/* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
-static bool reads_own_output(const struct signature *signature, char *const *data,
+bool reads_own_output(const struct signature *signature, char *const *data,
                              const ptrdiff_t *strides, ptrdiff_t count)
 {
     for (int out = signature->inputs; out < signature->operands; out++) {
@@ -80,11 +79,19 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
         run_span(op, data, strides, start, least(STAGE_ELEMENTS, count - start));
 }
 
+static block_loop *loop_in_turn(enum operation op, char *const *data, const ptrdiff_t *strides)
+{
+    block_loop *running = active_path->one_lane->in_turn[op].running;
+    bool feeds_next = running && data[2] == data[0] + strides[0] && strides[2] == strides[0];
+    return feeds_next ? running : active_path->one_lane->blocks[op];
+}
+
 void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count)
 {
-    if (count < 4 || active_path->lanes == 1 ||
-        reads_own_output(&signatures[op], data, strides, count))
+    if (count < 4)
         active_path->one_lane->blocks[op](data, strides, count);
+    else if (active_path->lanes == 1 || reads_own_output(&signatures[op], data, strides, count))
+        loop_in_turn(op, data, strides)(data, strides, count);
     else
         run_vectors(op, data, strides, count);
 }

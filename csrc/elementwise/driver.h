@@ -11,6 +11,10 @@ void run_operation(enum operation op, char *const *data, const ptrdiff_t *stride
 /* The same, for a caller that is between begin_quiet and end_quiet. */
 void run_quietly(enum operation op, char *const *data, const ptrdiff_t *strides, ptrdiff_t count);
 
+/* Whether an input may hold what an earlier element wrote, as in reduce and accumulate. */
+bool reads_own_output(const struct signature *signature, char *const *data,
+                      const ptrdiff_t *strides, ptrdiff_t count);
+
 /* One element. Returns the real exceptions, as FE_ bits, and raises none. */
 int run_once(enum operation op, char *const *data);
 

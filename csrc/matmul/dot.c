@@ -3,7 +3,6 @@
 #include "nonfinite.h"
 
 #define BATCH 16     /* the leaves whose runs are joined together, so as to fill the vectors */
-#define FEW_TERMS 16 /* up to here, it is quicker to give each dot a lane than each run */
 #define DOT_SCALE 88 /* with each factor over 2^88, 2^47 terms have a finite sum */
 
 /* NumPy's own frames leave a product only 6 KiB of the smallest stack that a thread can have. */
@@ -83,14 +82,6 @@ static struct series y_of(const struct dots *dots, ptrdiff_t i)
 /* Each of these sums some of the dots from `start` on, and returns how many. */
 typedef ptrdiff_t method(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW]);
 
-static ptrdiff_t one_short_dot(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
-{
-    const struct factors x = {.first = x_of(dots, start).first, .next_run = dots->x.stride};
-    const struct factors y = {.first = y_of(dots, start).first, .next_run = dots->y.stride};
-    active_path->one_lane->tile_of_dots(&x, &y, dots->length, 1, (char *)sums);
-    return 1;
-}
-
 static ptrdiff_t short_dots(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
 {
     char *xs = (char *)scratch.x, *ys = (char *)scratch.y;
@@ -117,36 +108,41 @@ static ptrdiff_t dots_of_one_leaf(const struct dots *dots, ptrdiff_t start, d32 
     return batch;
 }
 
-static ptrdiff_t one_long_dot(const struct dots *dots, ptrdiff_t start, d32 sums[BATCH * ROW])
+static void mend(struct series x, struct series y, ptrdiff_t length, char *out)
 {
-    sums[0] = long_dot(x_of(dots, start), y_of(dots, start), dots->length, false, sums);
-    return 1;
+    mend_nonfinite((struct product){
+        {(char *)x.first, 0, x.stride}, {(char *)y.first, y.stride, 0}, {out, 0, 0}, 1, length, 1});
 }
 
-static method *quickest_method(const struct dots *dots)
+void dot_product(struct series x, struct series y, ptrdiff_t length, char *out)
 {
-    if (dots->length == 0 || dots->length > LEAF)
-        return one_long_dot;
-    if (dots->length > FEW_TERMS)
-        return dots_of_one_leaf;
-    return dots->count < 4 ? one_short_dot : short_dots;
+    const bool is_adjacent = x.stride == PAIR && y.stride == PAIR;
+    if (length == 0 || length > LEAF)
+        store_pairs(out, long_dot(x, y, length, false, scratch.sums));
+    else if (length <= (is_adjacent ? FEW_TERMS / 2 : FEW_TERMS))
+        active_path->one_lane->short_dot(x, y, length, out);
+    else if (is_adjacent)
+        active_path->dot_leaf(x.first, y.first, length, out);
+    else
+        active_path->dot_leaf(as_adjacent(x, length, false, scratch.x),
+                              as_adjacent(y, length, false, scratch.y), length, out);
+    if (d32_isnonfinite(load_pairs(out)))
+        mend(x, y, length, out);
 }
 
 void dot_products(const struct dots *dots)
 {
-    d32 *sums = scratch.sums;
-    method *sum_some = quickest_method(dots);
-    for (ptrdiff_t i = 0; i < dots->count;) {
+    ptrdiff_t i = 0;
+    method *sum_some = dots->length > FEW_TERMS ? dots_of_one_leaf : short_dots;
+    while (dots->length > 0 && dots->length <= LEAF && dots->count - i >= 4) {
+        d32 *sums = scratch.sums;
         for (d32 *sum = sums, *end = sums + sum_some(dots, i, sums); sum < end; sum++, i++) {
             char *out = dots->out + i * dots->out_step;
             store_pairs(out, *sum);
             if (d32_isnonfinite(*sum))
-                mend_nonfinite((struct product){{(char *)x_of(dots, i).first, 0, dots->x.stride},
-                                                {(char *)y_of(dots, i).first, dots->y.stride, 0},
-                                                {out, 0, 0},
-                                                1,
-                                                dots->length,
-                                                1});
+                mend(x_of(dots, i), y_of(dots, i), dots->length, out);
         }
     }
+    for (; i < dots->count; i++)
+        dot_product(x_of(dots, i), y_of(dots, i), dots->length, dots->out + i * dots->out_step);
 }

@@ -5,6 +5,8 @@
 #include "../base/number.h"
 #include "../base/strided.h"
 
+void dot_product(struct series x, struct series y, ptrdiff_t length, char *out);
+
 /* `count` dot products of the given length, each a step on from the last. */
 struct dots {
     struct series x, y;

@@ -43,7 +43,7 @@ static void write_tile(struct job *job, struct area area, const d32 *tile)
     for (ptrdiff_t i = 0; i < area.rows; i++)
         scatter(element(c, area.top + i, area.left), c.across, tile + i * lanes, area.columns,
                 PAIR);
-    if (job->is_symmetric && area.left + area.columns <= area.top)
+    if (job->is_symmetric && area.left + area.columns <= area.top + 1)
         for (ptrdiff_t j = 0; j < area.columns; j++)
             for (ptrdiff_t i = 0; i < area.rows; i++)
                 store_pairs(element(c, area.left + j, area.top + i), tile[i * lanes + j]);
@@ -116,16 +116,39 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
     }
 }
 
+/* So few columns would leave most lanes of a tile idle, so each element is a dot. */
+static void multiply_thin(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
+                          char *panel, char *waiting)
+{
+    const struct matrix a = corner(job->whole.a, patch.top, leaf * LEAF),
+                        b = corner(job->whole.b, leaf * LEAF, 0);
+    const ptrdiff_t lanes = active_path->lanes, count = least(LEAF, job->whole.inner - leaf * LEAF);
+    char *row_of_a = panel + job->panel_bytes;
+    for (ptrdiff_t j = 0; j < patch.columns; j++)
+        gather(panel + j * count * PAIR, element(b, 0, j), b.down, count, PAIR);
+    memset(tile, 0, (size_t)(lanes * PAIR));
+    for (ptrdiff_t i = 0; i < patch.rows; i++, waiting += lanes * PAIR) {
+        const ptrdiff_t columns = job->is_symmetric ? i + 1 : patch.columns;
+        const char *x = job->is_symmetric ? panel + i * count * PAIR : row_of_a;
+        if (!job->is_symmetric)
+            gather(row_of_a, element(a, i, 0), a.across, count, PAIR);
+        for (ptrdiff_t j = 0; j < columns; j++)
+            active_path->dot_leaf(x, panel + j * count * PAIR, count, (char *)(tile + j));
+        add_leaf(job, (struct area){patch.top + i, 0, 1, columns}, leaf, tile, 1, waiting);
+    }
+}
+
 static void multiply_patch(struct job *job, struct area patch, char *scratch)
 {
     d32 *tile = (d32 *)scratch;
     char *panel = scratch + TILE_BYTES, *waiting = panel + job->panel_bytes + job->rows_bytes;
     const bool in_place = job->whole.rows == 1 && job->whole.b.across == PAIR;
+    const bool is_thin = 2 * job->whole.columns <= active_path->lanes && job->whole.inner >= 4 * ROW;
     for (ptrdiff_t leaf = 0; leaf * LEAF < job->whole.inner; leaf++) {
         const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, tile, waiting) : 0;
         const struct area rest = {patch.top, patch.left + done, patch.rows, patch.columns - done};
         if (rest.columns > 0)
-            multiply_packed(job, rest, leaf, tile, panel, waiting + done * PAIR);
+            (is_thin ? multiply_thin : multiply_packed)(job, rest, leaf, tile, panel, waiting + done * PAIR);
     }
 }
 

@@ -32,6 +32,22 @@ D32_FN d32_floats to_lane_order(d32_floats words)
 }
 D32_FN d32_floats to_memory_order(d32_floats words) { return to_lane_order(words); }
 
+D32_FN d32_floats exchange_in_register(d32_floats words, int distance)
+{
+    return distance == 1   ? _mm256_permute_ps(words, 0xb1)
+           : distance == 2 ? _mm256_permute2f128_ps(words, words, 1)
+                           : _mm256_permute_ps(words, 0x4e);
+}
+
+D32_FN void copy_first_pairs(char *to, const char *from, ptrdiff_t count)
+{
+    for (int i = 0; i < 4; i++) {
+        __m256i wanted = _mm256_setr_epi64x(0, 1, 2, 3) < count - 4 * i;
+        _mm256_storeu_pd((double *)to + 4 * i,
+                         _mm256_maskload_pd((const double *)(from + 32 * i), wanted));
+    }
+}
+
 D32_FN void narrow_bools(char *to, d32_bools truth)
 {
     __m256i lanes = (__m256i)to_memory_order((d32_floats)truth);

@@ -36,6 +36,22 @@ D32_FN d32_floats to_memory_order(d32_floats words)
     return (__m512)_mm512_permutexvar_pd(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), (__m512d)words);
 }
 
+D32_FN d32_floats exchange_in_register(d32_floats words, int distance)
+{
+    return distance == 1   ? _mm512_permute_ps(words, 0xb1)
+           : distance == 2 ? _mm512_shuffle_f32x4(words, words, 0xb1)
+           : distance == 4 ? _mm512_shuffle_f32x4(words, words, 0x4e)
+                           : _mm512_permute_ps(words, 0x4e);
+}
+
+D32_FN void copy_first_pairs(char *to, const char *from, ptrdiff_t count)
+{
+    const uint64_t wanted = ((uint64_t)1 << count) - 1;
+    for (int i = 0; i < 4; i++)
+        _mm512_storeu_pd(to + 64 * i,
+                         _mm512_maskz_loadu_pd((__mmask8)(wanted >> 8 * i), from + 64 * i));
+}
+
 D32_FN void narrow_bools(char *to, d32_bools truth)
 {
     __m128i order = _mm_setr_epi16(0, 2, 4, 6, 1, 3, 5, 7);

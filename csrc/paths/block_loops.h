@@ -40,6 +40,16 @@ D32_FN d32 load_doubles(const char *from)
     return d32_from_rounded_words(words.hi, words.lo);
 }
 
+/* A pair that compares with zero as x does with the float64. */
+D32_FN d32 load_difference(d32 x, const char *from)
+{
+    d32w excess = load_excess(x, from);
+    if (!d32m_any(d32w_isnan(excess)))
+        return d32_word(excess);
+    d32m same_infinity = d32m_and(d32w_isnan(excess), d32w_eq(x.hi, load_rounded_words(from, 1).hi));
+    return d32_word(d32w_select(same_infinity, d32w_zero(), excess));
+}
+
 D32_FN void store_both_words(char *hi, char *lo, d32 x)
 {
     store_words(hi, x.hi);
@@ -64,6 +74,7 @@ D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
 #define LOAD_PPP(at) LOAD_PP(at), load_pairs(at[2])
 #define LOAD_PI(at) LOAD_P(at), d32w_bits(load_words(at[1]))
 #define LOAD_PL(at) LOAD_P(at), load_exponents(at[1])
+#define LOAD_PD(at) load_difference(LOAD_P(at), at[1]), d32_of(0.0f)
 #define LOAD_W(at) load_words(at[0])
 #define LOAD_WW(at) LOAD_W(at), load_words(at[1])
 #define LOAD_WWW(at) LOAD_WW(at), load_words(at[2])

@@ -7,6 +7,7 @@
 #include "../base/compiler.h"
 #include "block_loops.h"
 #include "path.h"
+#include "rows.h"
 
 #define TERM(i) load_in_order(x + lane + (i) * ROW_BYTES)
 
@@ -37,6 +38,49 @@
 #define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, d32, kernel, kernel, d32_positive)
 FOLDS(FOLD_OF_ROW)
 DEFINE_FOLD(add_dd, d32_triple, d32_start_sum, d32_continue_sum, d32_finish_sum)
+
+/* Four rows of the fold of a sum, from element `start` on. Rows that are all padding change
+ * nothing, so they are left out. */
+D32_FN d32_triple sum_four_rows(const char *x, ptrdiff_t start, ptrdiff_t count)
+{
+    if (start + 3 * ROW + D32_LANES <= count) {
+        const char *at = x + start * PAIR;
+        return d32_continue_sum(
+            d32_start_sum(load_pairs(at), load_pairs(at + ROW_BYTES)),
+            d32_start_sum(load_pairs(at + 2 * ROW_BYTES), load_pairs(at + 3 * ROW_BYTES)));
+    }
+    d32_triple half = d32_start_sum(load_padded(x, start, count), load_padded(x, start + ROW, count));
+    if (start + 2 * ROW >= count)
+        return half;
+    return d32_continue_sum(half, d32_start_sum(load_padded(x, start + 2 * ROW, count),
+                                                load_padded(x, start + 3 * ROW, count)));
+}
+
+D32_FN d32 vector_of_leaf(const char *x, ptrdiff_t lane, ptrdiff_t count)
+{
+    if (count <= 2 * ROW)
+        return d32_add_dd(load_padded(x, lane, count), load_padded(x, lane + ROW, count));
+    d32_triple whole = d32t_of(d32_of(0.0f));
+    for (ptrdiff_t start = lane; start < count; start += 8 * ROW) {
+        d32_triple half = sum_four_rows(x, start, count);
+        if (start + 4 * ROW < count)
+            half = d32_continue_sum(half, sum_four_rows(x, start + 4 * ROW, count));
+        whole = start == lane ? half : d32_continue_sum(whole, half);
+    }
+    return d32_finish_sum(whole);
+}
+
+static void sum_leaf(const char *x, ptrdiff_t count, char *sum)
+{
+    d32 row[ROW_VECTORS];
+    for (int i = 0; i < ROW_VECTORS; i++)
+        row[i] = vector_of_leaf(x, i * D32_LANES, count);
+    UNROLL(5)
+    for (int distance = ROW / 2; distance > 0; distance /= 2)
+        for (int i = 0; i < parts(distance, D32_LANES); i++)
+            row[i] = d32_add_dd(row[i], partners(row, i, distance));
+    store_first_pair(sum, row[0]);
+}
 
 /* x over a power of two that brings it next to 1; the power's exponent joins *exponent. */
 D32_FN d32 take_exponent(d32 x, d32i *exponent)

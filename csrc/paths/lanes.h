@@ -2,7 +2,9 @@
  *
  * Separating the words of pairs is quickest if it may shuffle the lanes. So the including file
  * supplies split_pairs and join_pairs, and to_lane_order and to_memory_order to shuffle other
- * operands alike. */
+ * operands alike. It also supplies narrow_bools, and these:
+ *     exchange_in_register  element i changes places with element i ^ distance
+ *     copy_first_pairs      fills a vector with `count` pairs and then zeros, and reads no more */
 #ifndef PATHS_LANES_H
 #define PATHS_LANES_H
 
@@ -26,6 +28,26 @@ D32_FN void store_pairs(char *to, d32 x)
 {
     join_pairs(to, x.hi.p, x.lo.p);
     join_pairs(to + 8 * REGISTER_LANES, x.hi.q, x.lo.q);
+}
+
+D32_FN d32 load_first_pairs(const char *from, ptrdiff_t count)
+{
+    char stage[8 * D32_LANES];
+    copy_first_pairs(stage, from, count);
+    return load_pairs(stage);
+}
+
+D32_FN void store_first_pair(char *to, d32 x)
+{
+    const float words[] = {x.hi.p[0], x.lo.p[0]};
+    memcpy(to, words, sizeof words);
+}
+
+D32_FN d32w exchange_lanes(d32w words, int distance)
+{
+    if (distance == REGISTER_LANES)
+        return (d32w){words.q, words.p};
+    return (d32w){exchange_in_register(words.p, distance), exchange_in_register(words.q, distance)};
 }
 
 D32_FN void store_bools(char *to, d32m truth)
@@ -66,6 +88,21 @@ D32_FN d32 load_rounded_words(const char *from, double scale)
     split_doubles(from, scale, &x.hi.p, &x.lo.p);
     split_doubles(from + sizeof(doubles), scale, &x.hi.q, &x.lo.q);
     return x;
+}
+
+D32_FN d32_floats register_of_excess(d32_floats hi, d32_floats lo, const char *from)
+{
+    doubles values;
+    memcpy(&values, from, sizeof values);
+    doubles excess = (CONVERT_LANES(to_memory_order(hi), doubles) - values) +
+                     CONVERT_LANES(to_memory_order(lo), doubles);
+    return to_lane_order(CONVERT_LANES(excess * 0x1p1000, d32_floats));
+}
+
+D32_FN d32w load_excess(d32 x, const char *from)
+{
+    return (d32w){register_of_excess(x.hi.p, x.lo.p, from),
+                  register_of_excess(x.hi.q, x.lo.q, from + sizeof(doubles))};
 }
 
 D32_FN void store_differences(char *to, d32_floats a, d32_floats b)

@@ -23,6 +23,17 @@ D32_FN void join_pairs(char *to, d32_floats hi, d32_floats lo)
 D32_FN d32_floats to_lane_order(d32_floats words) { return words; }
 D32_FN d32_floats to_memory_order(d32_floats words) { return words; }
 
+D32_FN d32_floats exchange_in_register(d32_floats words, int distance)
+{
+    return distance == 1 ? vrev64q_f32(words) : vextq_f32(words, words, 2);
+}
+
+D32_FN void copy_first_pairs(char *to, const char *from, ptrdiff_t count)
+{
+    memset(to, 0, D32_LANES * PAIR);
+    memcpy(to, from, (size_t)(count * PAIR));
+}
+
 D32_FN void narrow_bools(char *to, d32_bools truth)
 {
     int16x4_t shorts = vmovn_s32(-truth);

@@ -18,6 +18,7 @@ enum property {
     CARRIES = 1 << 7,       /* a reduction keeps a third word from one chunk to the next */
     NO_PROMOTERS = 1 << 8,  /* the ufunc has its own, or gets them from another row */
     DIVIDES_AHEAD = 1 << 9, /* the vector paths start its float32 divisions early */
+    QUIET_IF_TAME = 1 << 10, /* raises no flag on the operands of base/tame.h */
 };
 
 /* X(name, inputs, outputs, C function, properties, docstring of a ufunc of our own)
@@ -25,8 +26,8 @@ enum property {
  * An operand is a letter: P a pair, W a float32, D a float64, I an int32, L an int64, B a bool. */
 /* clang-format off */
 #define OPERATIONS(X) \
-    X(add,             PP,  P,  d32_add,             IN_NUMPY | CARRIES, NULL) \
-    X(subtract,        PP,  P,  d32_sub,             IN_NUMPY, NULL) \
+    X(add,             PP,  P,  d32_add,             IN_NUMPY | CARRIES | QUIET_IF_TAME, NULL) \
+    X(subtract,        PP,  P,  d32_sub,             IN_NUMPY | QUIET_IF_TAME, NULL) \
     X(multiply,        PP,  P,  d32_mul,             IN_NUMPY, NULL) \
     X(divide,          PP,  P,  d32_div,             IN_NUMPY | DIVIDES_AHEAD, NULL) \
     X(reciprocal,      P,   P,  d32_inv,             IN_NUMPY, NULL) \
@@ -61,8 +62,8 @@ enum property {
     X(logical_and,     PP,  B,  d32_logical_and,     IN_NUMPY | NO_PROMOTERS, NULL) \
     X(logical_or,      PP,  B,  d32_logical_or,      IN_NUMPY | NO_PROMOTERS, NULL) \
     X(logical_xor,     PP,  B,  d32_logical_xor,     IN_NUMPY | NO_PROMOTERS, NULL) \
-    X(maximum,         PP,  P,  d32_maximum,         IN_NUMPY, NULL) \
-    X(minimum,         PP,  P,  d32_minimum,         IN_NUMPY, NULL) \
+    X(maximum,         PP,  P,  d32_maximum,         IN_NUMPY | QUIET_IF_TAME, NULL) \
+    X(minimum,         PP,  P,  d32_minimum,         IN_NUMPY | QUIET_IF_TAME, NULL) \
     X(fmax,            PP,  P,  d32_fmax,            IN_NUMPY, NULL) \
     X(fmin,            PP,  P,  d32_fmin,            IN_NUMPY, NULL) \
     X(clip,            PPP, P,  d32_clip,            IN_NUMPY, NULL) \
@@ -127,10 +128,19 @@ enum property {
     X(scale2,          PL,  P,  d32_scale2,          IN_KERNELS, "Both words of x1 times 2^x2: exact while they stay in range.") \
     X(from_float32,    W,   P,  d32_widen,           INNER, NULL) \
     X(from_int32,      I,   P,  d32_from_int,        INNER, NULL) \
+    X(to_int32,        P,   I,  d32_to_int,          INNER, NULL) \
+    X(to_boolean,      P,   B,  d32_to_bool,         INNER, NULL) \
     X(to_float32,      P,   W,  d32_to_float,        INNER, NULL) \
     X(from_float64,    D,   P,  d32_positive,        INNER, NULL) \
     X(to_float64,      P,   D,  d32_positive,        INNER, NULL) \
-    X(finish_leaf,     P,   P,  d32_finish_leaf,     INNER, NULL) \
+    X(from_float16,    I,   P,  d32_from_half,       INNER, NULL) \
+    X(to_float16,      P,   I,  d32_to_half,         INNER, NULL) \
+    X(eq_float64,      PD,  B,  d32_eq,              INNER, NULL) \
+    X(ne_float64,      PD,  B,  d32_ne,              INNER, NULL) \
+    X(lt_float64,      PD,  B,  d32_lt,              INNER, NULL) \
+    X(le_float64,      PD,  B,  d32_le,              INNER, NULL) \
+    X(gt_float64,      PD,  B,  d32_gt,              INNER, NULL) \
+    X(ge_float64,      PD,  B,  d32_ge,              INNER, NULL) \
     X(ldexp_int32,     PI,  P,  d32_ldexp,           INNER | NO_PROMOTERS, NULL) \
     X(self_check,      W,   I,  d32_self_check,      INNER, NULL)
 

@@ -2,6 +2,8 @@
 #ifndef PATHS_PATH_H
 #define PATHS_PATH_H
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -10,6 +12,12 @@
 
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
+
+/* For a row of two pairs, in one lane. */
+struct turn_loops {
+    block_loop *running; /* each result is the first operand of the next */
+    block_loop *indexed; /* x[place] = op(x[place], y), for x, places and y; steps[3] is len(x) */
+};
 
 /* These sizes fix the order of every sum and product, and so its bits. docs/order.md has both. */
 #define ROW_LEVELS 5
@@ -27,6 +35,16 @@ typedef void product_loop(const char *x, ptrdiff_t rows, char *significands, int
 /* The sum of each run in a leaf of `count` adjacent products, as a row. */
 typedef void runs_loop(const char *x, const char *y, ptrdiff_t count, char *sums);
 
+/* The whole sum of more than a row and at most a leaf of adjacent terms, without guards. */
+typedef void sum_loop(const char *x, ptrdiff_t count, char *sum);
+
+/* The same for at most a leaf of products. */
+typedef void dot_loop(const char *x, const char *y, ptrdiff_t count, char *sum);
+
+/* The same for 1 to FEW_TERMS products, one by one where they lie. For a path of one lane. */
+#define FEW_TERMS 16
+typedef void short_dot_loop(struct series x, struct series y, ptrdiff_t count, char *sum);
+
 /* sums[i] = sums[2 i] joined with sums[2 i + 1], for i up to `joins` and on to a whole vector. */
 typedef void join_loop(char *sums, ptrdiff_t joins);
 
@@ -41,6 +59,11 @@ struct factors {
 typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff_t count,
                        ptrdiff_t vectors, char *tile);
 
+/* The exact quotients and remainders of adjacent pairs, with the quotients floored or truncated.
+ * Both are NaN where float64 cannot give them. */
+typedef void division_loop(const char *x, const char *y, ptrdiff_t count, bool floored,
+                            double *quotients, double *remainders);
+
 /* The loops of one instruction set. */
 struct path {
     const char *name;
@@ -48,6 +71,11 @@ struct path {
     const struct path *one_lane; /* for work that has to go element by element */
     block_loop *blocks[OPERATION_COUNT];
     fold_loop *folds[OPERATION_COUNT];
+    struct turn_loops in_turn[OPERATION_COUNT]; /* for a few rows, on the paths of one lane */
+    sum_loop *sum_leaf;
+    dot_loop *dot_leaf;
+    short_dot_loop *short_dot;
+    division_loop *divide_in_float64;
     product_loop *multiply_rows;
     runs_loop *dot_runs;
     join_loop *join_neighbours;

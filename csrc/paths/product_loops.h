@@ -9,26 +9,40 @@
 #include <string.h>
 
 #include "block_loops.h"
+#include "rows.h"
+
+/* The runs of a leaf, from the given lane on. */
+D32_FN d32 vector_of_runs(const char *x, const char *y, ptrdiff_t lane, ptrdiff_t count)
+{
+    if (lane + D32_LANES > count)
+        return d32_finish_run(
+            d32_start_run(load_padded(x, lane, count), load_padded(y, lane, count)));
+    d32_run run = d32_start_run(load_in_order(x + lane * PAIR), load_in_order(y + lane * PAIR));
+    ptrdiff_t i = lane + ROW;
+    for (; i + D32_LANES <= count; i += ROW)
+        run = d32_continue_run(run, load_in_order(x + i * PAIR), load_in_order(y + i * PAIR));
+    if (i < count)
+        run = d32_continue_run(run, load_padded(x, i, count), load_padded(y, i, count));
+    return d32_finish_run(run);
+}
 
 static void dot_runs(const char *x, const char *y, ptrdiff_t count, char *sums)
 {
-    const ptrdiff_t whole_bytes = count / ROW * ROW_BYTES, left_bytes = count % ROW * PAIR;
-    alignas(64) char last[2][ROW_BYTES];
-    if (left_bytes) {
-        for (int lane = 0; lane < 2 * ROW_BYTES; lane += VECTOR_BYTES)
-            store_pairs((char *)last + lane, d32_of(0.0f));
-        memcpy(last[0], x + whole_bytes, (size_t)left_bytes);
-        memcpy(last[1], y + whole_bytes, (size_t)left_bytes);
-    }
-    for (int lane = 0; lane < ROW_BYTES; lane += VECTOR_BYTES) {
-        d32_run run = d32_start_run(load_in_order((whole_bytes ? x : last[0]) + lane),
-                                    load_in_order((whole_bytes ? y : last[1]) + lane));
-        for (ptrdiff_t at = ROW_BYTES + lane; at < whole_bytes; at += ROW_BYTES)
-            run = d32_continue_run(run, load_in_order(x + at), load_in_order(y + at));
-        if (whole_bytes && lane < left_bytes)
-            run = d32_continue_run(run, load_pairs(last[0] + lane), load_pairs(last[1] + lane));
-        store_pairs(sums + lane, d32_finish_run(run));
-    }
+    for (int lane = 0; lane < ROW; lane += D32_LANES)
+        store_pairs(sums + lane * PAIR, vector_of_runs(x, y, lane, count));
+}
+
+static void dot_leaf(const char *x, const char *y, ptrdiff_t count, char *sum)
+{
+    d32 row[ROW_VECTORS];
+    for (int i = 0; i < ROW_VECTORS; i++)
+        row[i] = vector_of_runs(x, y, i * D32_LANES, count);
+    UNROLL(5)
+    for (int distance = 1; distance < ROW; distance *= 2)
+        if (distance < count)
+            for (int i = 0; i < ROW_VECTORS; i += (int)parts(2 * distance, D32_LANES))
+                row[i] = d32_join_runs(row[i], partners(row, i, distance));
+    store_first_pair(sum, d32_finish_leaf(row[0]));
 }
 
 static void join_neighbours(char *sums, ptrdiff_t joins)
@@ -101,6 +115,23 @@ D32_FN d32 four_runs(struct side x, struct side y, ptrdiff_t run, ptrdiff_t coun
 {
     d32 sum = two_runs(x, y, run, count);
     return run + 2 < count ? d32_join_runs(sum, two_runs(x, y, run + 2, count)) : sum;
+}
+
+D32_FN d32 eight_runs(struct side x, struct side y, ptrdiff_t run, ptrdiff_t count)
+{
+    d32 sum = four_runs(x, y, run, count);
+    return run + 4 < count ? d32_join_runs(sum, four_runs(x, y, run + 4, count)) : sum;
+}
+
+static void short_dot(struct series xs, struct series ys, ptrdiff_t length, char *out)
+{
+    const struct side x = {PAIRS, {.first = xs.first, .next_run = xs.stride}},
+                      y = {PAIRS, {.first = ys.first, .next_run = ys.stride}};
+    const ptrdiff_t count = least(FEW_TERMS, length);
+    d32 sum = eight_runs(x, y, 0, count);
+    if (count > 8)
+        sum = d32_join_runs(sum, eight_runs(x, y, 8, count));
+    store_pairs(out, d32_finish_leaf(sum));
 }
 
 D32_FN struct side for_vector(struct side side, ptrdiff_t vector)

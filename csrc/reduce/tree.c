@@ -50,30 +50,41 @@ static const char *padded(const struct plan *plan, d32 leaf[LEAF], ptrdiff_t cou
     return (const char *)leaf;
 }
 
+static ptrdiff_t fold(const struct plan *plan, int tier, struct series x, ptrdiff_t count,
+                      d32 row[ROW]);
+
+/* Puts at most a leaf of values in the tier's room, which reduce as the `count` terms do. Returns
+ * how many. */
+static ptrdiff_t fill_tier(const struct plan *plan, int tier, struct series x, ptrdiff_t count)
+{
+    static const int64_t down = -SUM_SCALE;
+    d32 *terms = plan->tiers->leaves[tier];
+    if (count <= LEAF) {
+        if (plan->scaled_down)
+            run_pairs(OP_scale2, x, (struct series){(const char *)&down, 0}, terms, count);
+        else
+            gather(terms, x.first, x.stride, count, PAIR);
+        return count;
+    }
+    ptrdiff_t span = LEAF, filled = 0;
+    while (span * FOLD_ROWS < count)
+        span *= FOLD_ROWS;
+    for (ptrdiff_t done = 0; done < count; done += span)
+        filled += fold(plan, tier + 1, from(x, done), least(span, count - done), terms + filled);
+    return filled;
+}
+
 /* Reduces `count` terms to a row, and returns how many of its lanes hold any. */
 static ptrdiff_t fold(const struct plan *plan, int tier, struct series x, ptrdiff_t count,
                       d32 row[ROW])
 {
-    static const int64_t down = -SUM_SCALE;
     fold_loop *fold_leaf = active_path->folds[plan->combine];
-    d32 *terms = plan->tiers->leaves[tier];
-    ptrdiff_t filled = count;
-    if (count > LEAF) {
-        ptrdiff_t span = LEAF;
-        while (span * FOLD_ROWS < count)
-            span *= FOLD_ROWS;
-        filled = 0;
-        for (ptrdiff_t done = 0; done < count; done += span)
-            filled +=
-                fold(plan, tier + 1, from(x, done), least(span, count - done), terms + filled);
-    } else if (plan->scaled_down) {
-        run_pairs(OP_scale2, x, (struct series){(const char *)&down, 0}, terms, count);
-    } else if (count == LEAF && fold_leaf && x.stride == PAIR) {
+    if (count == LEAF && fold_leaf && x.stride == PAIR && !plan->scaled_down) {
         fold_leaf(x.first, (char *)row);
         return ROW;
-    } else {
-        gather(terms, x.first, x.stride, count, PAIR);
     }
+    d32 *terms = plan->tiers->leaves[tier];
+    ptrdiff_t filled = fill_tier(plan, tier, x, count);
     if (filled > 2 * ROW && fold_leaf) {
         fold_leaf(padded(plan, terms, filled), (char *)row);
         return ROW;
@@ -86,6 +97,12 @@ static ptrdiff_t fold(const struct plan *plan, int tier, struct series x, ptrdif
 d32 total(const struct plan *plan, ptrdiff_t count)
 {
     d32 row[ROW];
-    halve(plan->combine, row, fold(plan, 0, plan->x, count, row), 1);
+    if (plan->combine != OP_add_dd || count <= ROW)
+        halve(plan->combine, row, fold(plan, 0, plan->x, count, row), 1);
+    else if (count <= LEAF && plan->x.stride == PAIR)
+        active_path->sum_leaf(plan->x.first, count, (char *)row);
+    else
+        active_path->sum_leaf((char *)plan->tiers->leaves[0], fill_tier(plan, 0, plan->x, count),
+                              (char *)row);
     return row[0];
 }

@@ -146,7 +146,8 @@ def evaluate(
     sizes: dict[int, int] = {}
     for array, labels in zip(arrays, inputs, strict=True):
         for label, size in zip(labels, array.shape, strict=True):
-            (sizes[label],) = np.broadcast_shapes(sizes.get(label, 1), size)
+            if sizes.setdefault(label, size) != size:
+                (sizes[label],) = np.broadcast_shapes(sizes[label], size)
     terms = [plain_term(*pair, sizes) for pair in zip(arrays, inputs, strict=True)]
     room = max(SPARE_ROOM, math.prod(sizes[k] for k in output), *(x.size for x in arrays))
     return contract_all(terms, output, list(plan(inputs, output, path)), room)
@@ -185,10 +186,11 @@ def einsum(
 
     # NumPy checks the subscripts on stand-ins of one element, and plans on ones of the true shape.
     np.einsum(*with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
-    shaped = with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
-    result = evaluate(
-        arguments, arrays, np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
-    )
+    path = [tuple(range(len(arrays)))]
+    if len(arrays) > 2 or optimize:
+        shaped = with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
+        path = np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
+    result = evaluate(arguments, arrays, path)
     if out is None:
         return np.asarray(result, order=order) if result.ndim else result[()]
     if out.ndim != result.ndim:

@@ -50,38 +50,10 @@ static inline uint64_t wrap_word(float word)
  * operation and gives `least`. */
 static inline uint64_t pair_to_integer(d32 x, float least, float limit)
 {
-    if (fabsf(x.hi) < 0x1p23f) {
-        int32_t whole = (int32_t)x.hi;
-        bool just_short = (float)whole == x.hi && d32w_flipsign(x.lo, x.hi) < 0;
-        return (uint64_t)(int64_t)(whole - (just_short ? (x.hi < 0 ? -1 : 1) : 0));
-    }
     d32 whole = d32_trunc(x);
     bool in_range = d32_ge(whole, d32_word(least)) && d32_lt(whole, d32_word(limit));
     D32_SIGNAL(INVALID, !in_range);
     return in_range ? wrap_word(whole.hi) + wrap_word(whole.lo) : wrap_word(least);
-}
-
-static inline d32 pair_from_half(uint16_t bits)
-{
-    int32_t magnitude = bits & 0x7fff;
-    float word = magnitude < 0x400    ? (float)magnitude * 0x1p-24f
-                 : magnitude < 0x7c00 ? d32w_from_bits((magnitude << 13) + ((127 - 15) << 23))
-                                      : d32w_from_bits(magnitude << 13 | 0x7f800000);
-    return d32_widen(bits & 0x8000 ? -word : word);
-}
-
-static inline uint16_t pair_to_half(d32 x)
-{
-    float odd = fabsf(d32_to_odd_hi(x));
-    int sign = d32_signbit(x) << 15;
-    if (!(odd < 65520)) {
-        D32_SIGNAL(OVERFLOW, isfinite(odd));
-        return (uint16_t)(sign | (isnan(odd) ? 0x7e00 : 0x7c00));
-    }
-    int exponent = odd < 0x1p-14f ? -14 : d32w_exponent(odd);
-    float ulps = odd * d32w_pow2(10 - exponent), digits = d32w_rint(ulps);
-    D32_SIGNAL(UNDERFLOW, odd < 0x1p-14f && digits != ulps);
-    return (uint16_t)(sign | (((exponent + 14) << 10) + (int)digits));
 }
 
 static inline d32 pair_from_bfloat16(uint16_t bits)

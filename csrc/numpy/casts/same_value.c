@@ -20,7 +20,7 @@ int check_same_values(PyArrayMethod_StridedLoop *cast_back, PyArrayMethod_Contex
     PyArray_Descr *source = context->descriptors[0];
     /* The order of a sort, in which NaNs are equal. */
     PyArray_CompareFunc *compare = PyDataType_GetArrFuncs(source)->compare;
-    int flags = begin_quiet(); /* comparing NaNs can raise one */
+    int flags = begin_quiet(), wide_flags = begin_long_double(); /* comparing NaNs can raise one */
     bool same = true;
     for (npy_intp start = 0; start < count && same; start += BATCH) {
         any_number before, after[BATCH];
@@ -32,6 +32,7 @@ int check_same_values(PyArrayMethod_StridedLoop *cast_back, PyArrayMethod_Contex
             same = compare(&before, &after[i], NULL) == 0;
         }
     }
+    end_long_double(wide_flags);
     end_quiet(flags);
     return same ? 0 : changed(context->descriptors);
 }

@@ -1,5 +1,6 @@
 #include "elements.h"
 
+#include "../../base/tame.h"
 #include "../../matmul/dot.h"
 #include "../casts/copy.h"
 #include "../casts/from_python.h"
@@ -54,7 +55,8 @@ static void copyswap(void *to, void *from, int swap, void *array)
 
 static npy_bool nonzero(void *element, void *array)
 {
-    return !d32_iszero(read_element(descr_of(array), element));
+    const uint32_t size = array && PyArray_ISBYTESWAPPED(array) ? swap_bytes(INT32_MAX) : INT32_MAX;
+    return ((uint32_t)d32w_bits(load_words(element)) & size) != 0;
 }
 
 /* Continues the progression that np.arange has started with two elements. */
@@ -63,7 +65,8 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
     d32 *pairs = elements;
     int flags = begin_quiet();
     d32 step = d32_sub(pairs[1], pairs[0]);
-    int32_t stage[256];
+    const bool only_counts = d32_iszero(pairs[0]) && d32_equals(step, 1);
+    int32_t stage[1024];
     for (npy_intp start = 2, size; start < count; start += size) {
         char *out = (char *)(pairs + start);
         size = least(Py_ARRAY_LENGTH(stage), count - start);
@@ -76,6 +79,7 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
             for (npy_intp i = start; i < start + size; i++)
                 pairs[i] = pair_from_int64(i);
         }
+        if (!only_counts)
         run_quietly(OP_fma, (char *[]){out, (char *)&step, (char *)pairs, out},
                     (ptrdiff_t[]){PAIR, 0, 0, PAIR}, size);
     }
@@ -87,9 +91,13 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
 static void dot(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *out, npy_intp length,
                 UNUSED void *array)
 {
+    const struct series xs = {x, x_stride}, ys = {y, y_stride};
+    if (are_tame(xs, ys, length)) {
+        dot_product(xs, ys, length, out);
+        return;
+    }
     int flags = begin_quiet();
-    dot_products(&(struct dots){
-        .x = {x, x_stride}, .y = {y, y_stride}, .out = out, .length = length, .count = 1});
+    dot_product(xs, ys, length, out);
     end_quiet_and_raise(flags);
 }
 

@@ -3,7 +3,7 @@
  * NumPy would hand it a float, without the low word. */
 #include "../api.h" /* Python.h must come before the C library's headers */
 
-#include "../../bigint/remainder.h"
+#include "../../elementwise/remainders.h"
 #include "../casts/from_python.h"
 #include "scalar.h"
 
@@ -101,34 +101,23 @@ static PyObject *scalar_power(PyObject *left, PyObject *right, PyObject *modulus
     return route == THROUGH_NUMPY ? GENERIC.nb_power(left, right, modulus) : refuse(route);
 }
 
-static PyObject *divide_exactly(d32 (*part)(d32, d32), const char *where, PyObject *left,
-                                PyObject *right)
+static PyObject *divide(enum division kind, const char *where, PyObject *left, PyObject *right)
 {
-    d32 x, y;
+    d32 x, y, first, second;
     if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
         return NULL;
     int flags = begin_quiet();
-    d32 result = part(x, y);
-    return report_exceptions(where, end_quiet(flags)) < 0 ? NULL : new_scalar(result);
+    run_division(kind, (char *[]){(char *)&x, (char *)&y, (char *)&first, (char *)&second},
+                 (ptrdiff_t[4]){0}, 1);
+    if (report_exceptions(where, end_quiet(flags)) < 0)
+        return NULL;
+    return kind == DIVMOD ? Py_BuildValue("NN", new_scalar(first), new_scalar(second))
+                          : new_scalar(first);
 }
 
-BINARY_OPERATOR(nb_floor_divide, floor_divide, divide_exactly, pair_floor_divide)
-BINARY_OPERATOR(nb_remainder, remainder, divide_exactly, pair_remainder)
-
-static PyObject *scalar_divmod(PyObject *left, PyObject *right)
-{
-    enum route route = route_of(left, right);
-    if (route != DIRECT)
-        return route == THROUGH_NUMPY ? GENERIC.nb_divmod(left, right) : refuse(route);
-    d32 x, y;
-    if (read_operand(left, &x) < 0 || read_operand(right, &y) < 0)
-        return NULL;
-    int flags = begin_quiet();
-    d32 quotient = pair_floor_divide(x, y), rest = pair_remainder(x, y);
-    if (report_exceptions("scalar divmod", end_quiet(flags)) < 0)
-        return NULL;
-    return Py_BuildValue("NN", new_scalar(quotient), new_scalar(rest));
-}
+BINARY_OPERATOR(nb_floor_divide, floor_divide, divide, FLOOR_DIVIDE)
+BINARY_OPERATOR(nb_remainder, remainder, divide, REMAINDER)
+BINARY_OPERATOR(nb_divmod, divmod, divide, DIVMOD)
 
 static PyObject *scalar_negative(PyObject *self) { return new_scalar(d32_neg(scalar_words(self))); }
 static PyObject *scalar_positive(PyObject *self) { return new_scalar(scalar_words(self)); }

@@ -2,38 +2,21 @@
 
 #include "remainders.h"
 
-#include "../../bigint/remainder.h"
+#include "../../elementwise/remainders.h"
 #include "ufuncs.h"
 
-typedef d32 part_function(d32 x, d32 y);
-
-static int run(char *const *data, const npy_intp *strides, npy_intp count, part_function *first,
-               part_function *second)
+static int run(enum division kind, char *const *data, const npy_intp *strides, npy_intp count)
 {
     int flags = begin_quiet();
-    for (npy_intp i = 0; i < count; i++) {
-        d32 x = load_pairs(data[0] + i * strides[0]), y = load_pairs(data[1] + i * strides[1]);
-        store_pairs(data[2] + i * strides[2], first(x, y));
-        if (second)
-            store_pairs(data[3] + i * strides[3], second(x, y));
-    }
+    run_division(kind, data, strides, count);
     end_quiet_and_raise(flags);
     return 0;
 }
 
-static int fmod_loop(LOOP_PARAMETERS) { return run(data, strides, dimensions[0], pair_fmod, NULL); }
-static int remainder_loop(LOOP_PARAMETERS)
-{
-    return run(data, strides, dimensions[0], pair_remainder, NULL);
-}
-static int floor_divide_loop(LOOP_PARAMETERS)
-{
-    return run(data, strides, dimensions[0], pair_floor_divide, NULL);
-}
-static int divmod_loop(LOOP_PARAMETERS)
-{
-    return run(data, strides, dimensions[0], pair_floor_divide, pair_remainder);
-}
+static int fmod_loop(LOOP_PARAMETERS) { return run(FMOD, data, strides, dimensions[0]); }
+static int remainder_loop(LOOP_PARAMETERS) { return run(REMAINDER, data, strides, dimensions[0]); }
+static int floor_divide_loop(LOOP_PARAMETERS) { return run(FLOOR_DIVIDE, data, strides, dimensions[0]); }
+static int divmod_loop(LOOP_PARAMETERS) { return run(DIVMOD, data, strides, dimensions[0]); }
 
 int register_remainders(void)
 {

@@ -1,6 +1,7 @@
 /* Registers the table of operations with NumPy. */
 #include "ufuncs.h"
 
+#include "../../base/tame.h"
 #include "../../reduce/reduce.h"
 #include "promotion.h"
 
@@ -16,28 +17,24 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
 {
     bool is_reduction = count > 0 && signatures[op].operands == 3 && data[0] == data[2] &&
                         strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
-    int flags = begin_quiet();
+    bool is_tame = signatures[op].properties & QUIET_IF_TAME &&
+                   are_tame((struct series){data[0], strides[0]}, (struct series){data[1], strides[1]}, count);
+    int flags = is_tame ? 0 : begin_quiet();
     bool done = true;
     if (is_reduction && has_tree(op, count))
         done = reduce(op, data[0], (struct series){data[1], strides[1]}, count,
                       state ? &state->carry : NULL);
     else
         run_quietly(op, data, strides, count);
-    end_quiet_and_raise(flags);
+    if (!is_tame)
+        end_quiet_and_raise(flags);
     return done ? 0 : no_memory_for("reduction");
 }
 
-/* ufunc.at: x[index] = op(x[index], y) for each index in turn. The last stride is x's length. */
 static int run_at(enum operation op, char *const *data, const npy_intp *strides, npy_intp count)
 {
-    static const ptrdiff_t no_steps[MAX_OPERANDS];
-    block_loop *step = active_path->one_lane->blocks[op];
     int flags = begin_quiet();
-    for (npy_intp i = 0; i < count; i++) {
-        npy_intp index = *(const npy_intp *)(data[1] + i * strides[1]);
-        char *x = data[0] + (index < 0 ? index + strides[3] : index) * strides[0];
-        step((char *[]){x, data[2] + i * strides[2], x}, no_steps, 1);
-    }
+    active_path->one_lane->in_turn[op].indexed(data, strides, count);
     end_quiet_and_raise(flags);
     return 0;
 }
@@ -181,10 +178,10 @@ static int register_row(PyObject *list, PyObject *ufunc, enum operation op)
     const struct signature *signature = &signatures[op];
     PyObject *entry = Py_BuildValue("Nssss", ufunc, signature->types, rows[op].function,
                                     rows[op].properties, signature->name);
-    bool is_binary = signature->inputs == 2 && strcmp(signature->types, "PPP") == 0;
+    bool is_indexed = active_path->one_lane->in_turn[op].indexed;
     bool failed = !entry ||
                   add_loop_and_promoters(ufunc, signature, rows[op].loop,
-                                         is_binary ? rows[op].at : NULL) < 0 ||
+                                         is_indexed ? rows[op].at : NULL) < 0 ||
                   PyList_Append(list, entry) < 0;
     Py_XDECREF(entry);
     return -failed;

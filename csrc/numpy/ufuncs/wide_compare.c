@@ -1,46 +1,61 @@
+/* Exact comparisons with float64 and long double, which promotion would round. */
 #include "wide_compare.h"
 
 #include "ufuncs.h"
 
-/* x.hi - v is exact wherever the two are close enough for x.lo to matter, and a sum rounds to
- * zero only if it is zero. So (x.hi - v) + x.lo has the sign of x - v. */
-#define COMPARISON_LOOP(name, type, operator, pair_operand)                                       \
-    static int name(LOOP_PARAMETERS)                                                              \
-    {                                                                                             \
-        const char *pairs = data[pair_operand], *wides = data[!pair_operand];                     \
-        const npy_intp pair_stride = strides[pair_operand], wide_stride = strides[!pair_operand]; \
-        const npy_intp out_stride = strides[2], count = dimensions[0];                            \
-        char *out = data[2];                                                                      \
-        int flags = begin_quiet();                                                                \
-        for (npy_intp i = 0; i < count; i++) {                                                    \
-            d32 x = load_pairs(pairs + i * pair_stride);                                          \
-            type v = *(const type *)(wides + i * wide_stride);                                    \
-            type excess = (x.hi == v ? 0 : x.hi - v) + x.lo;                                      \
-            out[i * out_stride] = pair_operand ? 0 operator excess : excess operator 0;           \
-        }                                                                                         \
-        end_quiet(flags);                                                                         \
-        return 0;                                                                                 \
+#define STAGE_ELEMENTS 256
+
+/* As load_excess does for a float64. `op` then compares zero with the sign of v - x. */
+static void compare_long_doubles(enum operation op, char *const *data, const npy_intp *strides,
+                                 npy_intp count)
+{
+    int flags = begin_quiet(), wide_flags = begin_long_double();
+    for (npy_intp start = 0; start < count; start += STAGE_ELEMENTS) {
+        const npy_intp size = least(STAGE_ELEMENTS, count - start);
+        double signs[STAGE_ELEMENTS];
+        for (npy_intp i = start; i < start + size; i++) {
+            d32 x = load_pairs(data[0] + i * strides[0]);
+            npy_longdouble v = *(const npy_longdouble *)(data[1] + i * strides[1]);
+            npy_longdouble lack = (x.hi == v ? 0 : v - x.hi) - x.lo;
+            signs[i - start] = isnan(lack) ? NAN : (float)((lack > 0) - (lack < 0));
+        }
+        run_quietly(op, (char *[]){(char *)&(d32){0}, (char *)signs, data[2] + start * strides[2]},
+                    (ptrdiff_t[]){0, 8, strides[2]}, size);
     }
+    end_long_double(wide_flags);
+    end_quiet(flags);
+}
 
+/* The rows take the pair first, so `mirror` is for operands that come the other way round. */
+static int compare(enum operation op, enum operation mirror, PyArray_Descr *const *descriptors,
+                   char *const *data, const npy_intp *strides, npy_intp count)
+{
+    const int pair = NPY_DTYPE(descriptors[1]) == &Double32DType;
+    char *operands[] = {data[pair], data[!pair], data[2]};
+    const npy_intp steps[] = {strides[pair], strides[!pair], strides[2]};
+    if (descriptors[!pair]->type_num == NPY_DOUBLE)
+        run_operation(pair ? mirror : op, operands, steps, count);
+    else
+        compare_long_doubles(pair ? mirror : op, operands, steps, count);
+    return 0;
+}
+
+/* X(a ufunc, its row, its mirror) */
 #define COMPARISONS(X) \
-    X(equal, ==) X(not_equal, !=) X(less, <) X(less_equal, <=) X(greater, >) X(greater_equal, >=)
+    X(equal, eq, eq) X(not_equal, ne, ne) X(less, lt, gt) X(less_equal, le, ge) X(greater, gt, lt) X(greater_equal, ge, le)
 
-#define DEFINE_LOOPS(name, operator)                                       \
-    COMPARISON_LOOP(pair_##name##_double, double, operator, 0)             \
-    COMPARISON_LOOP(double_##name##_pair, double, operator, 1)             \
-    COMPARISON_LOOP(pair_##name##_longdouble, npy_longdouble, operator, 0) \
-    COMPARISON_LOOP(longdouble_##name##_pair, npy_longdouble, operator, 1)
-COMPARISONS(DEFINE_LOOPS)
+#define DEFINE_LOOP(name, row, mirror)                                                   \
+    static int name##_loop(LOOP_PARAMETERS)                                              \
+    {                                                                                    \
+        return compare(OP_##row##_float64, OP_##mirror##_float64, context->descriptors, data, strides, dimensions[0]); \
+    }
+COMPARISONS(DEFINE_LOOP)
 
-#define LOOPS_OF(name, operator)                                            \
-    {#name,                                                                 \
-     {pair_##name##_double, double_##name##_pair, pair_##name##_longdouble, \
-      longdouble_##name##_pair}},
-
+#define ROW_OF(name, row, mirror) {#name, name##_loop},
 static const struct {
     const char *name;
-    PyArrayMethod_StridedLoop *loops[4];
-} rows[] = {COMPARISONS(LOOPS_OF)};
+    PyArrayMethod_StridedLoop *loop;
+} rows[] = {COMPARISONS(ROW_OF)};
 
 int register_wide_comparisons(void)
 {
@@ -54,7 +69,7 @@ int register_wide_comparisons(void)
         PyObject *ufunc = numpy_ufunc(rows[i].name);
         int status = ufunc ? 0 : -1;
         for (int k = 0; k < 4 && status == 0; k++)
-            status = register_loop(ufunc, dtypes[k], rows[i].loops[k]);
+            status = register_loop(ufunc, dtypes[k], rows[i].loop);
         Py_XDECREF(ufunc);
         if (status < 0)
             return -1;

@@ -102,6 +102,19 @@ D32_FN d32 d32_mul_fast(d32 x, d32 y)
 
 D32_FN d32 d32_square(d32 x) { return d32_guard_product(x, x, d32_mul_dd(x, x)); }
 
+/* Whether neither is zero, infinite or NaN. */
+D32_FN d32m d32_both_ordinary(d32 x, d32 y)
+{
+    return d32m_and_not(d32_both_finite(x, y), d32m_or(d32_iszero(x), d32_iszero(y)));
+}
+
+/* d32_special for a quotient, where `word` is x.hi / y.hi. */
+D32_FN d32 d32_div_special(d32m lanes, d32 x, d32 y, d32w word, d32 others)
+{
+    D32_SIGNAL(DIVBYZERO, d32m_and(d32m_and(d32_isfinite(x), d32_iszero(y)), d32w_isinf(word)));
+    return d32_special(lanes, word, d32_either_nan(x, y), others);
+}
+
 /* The numerator or the quotient is tiny, or a step overflowed: 1 / y.hi for a tiny divisor, or
  * x.hi / y.hi for 2^127 / (0.5, 2^-25), which is finite. Or the quotient is next to a tie. */
 D32_COLD d32 d32_div_rare(d32m tiny, d32 x, d32 y)
@@ -109,10 +122,9 @@ D32_COLD d32 d32_div_rare(d32m tiny, d32 x, d32 y)
     d32w word = d32w_div(x.hi, y.hi);
     d32 quotient = d32_keep_sign(d32_div_dd_nearest(x, y), word);
     d32m rare = d32m_or(tiny, d32_isnonfinite(quotient));
-    d32m ordinary = d32m_and_not(d32_both_finite(x, y), d32m_or(d32_iszero(x), d32_iszero(y)));
+    d32m ordinary = d32_both_ordinary(x, y);
     d32m retry = d32m_and(rare, ordinary);
-    D32_SIGNAL(DIVBYZERO, d32m_and(d32m_and(d32_isfinite(x), d32_iszero(y)), d32w_isinf(word)));
-    d32 result = d32_special(d32m_and_not(rare, ordinary), word, d32_either_nan(x, y), quotient);
+    d32 result = d32_div_special(d32m_and_not(rare, ordinary), x, y, word, quotient);
     if (!d32m_any(retry))
         return result;
     d32 scaled = d32_div_dd_nearest(d32_significand(x), d32_significand(y));
@@ -127,9 +139,15 @@ D32_FN d32 d32_finish_div(d32 x, d32 y, d32w leading, d32w inverse)
     d32m tiny = d32m_and(small, d32w_isnonzero(x.hi));
     d32_triple terms = d32_div_triple(x, y, leading, inverse);
     d32 words = d32_two_words(terms);
-    if (D32_UNLIKELY(d32m_any(d32m_or(tiny, d32_near_tie(words)))))
+    d32 quotient = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+    d32m rare = d32m_or(tiny, d32_near_tie(words));
+    if (D32_UNLIKELY(d32m_any(rare))) {
+        /* Missing values put a NaN in nearly every vector, and need no second division. */
+        if (D32_LANES > 1 && !d32m_any(d32m_and(rare, d32_both_ordinary(x, y))))
+            return d32_div_special(rare, x, y, leading, quotient);
         return d32_div_rare(tiny, x, y);
-    return d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+    }
+    return quotient;
 }
 
 /* Exact for x / 1, and for integers below 2^48 that divide evenly. */

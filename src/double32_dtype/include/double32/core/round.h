@@ -6,6 +6,7 @@
 #include "pair.h"
 #include "word.h"
 
+#ifndef D32_HAS_RINT
 /* From 2^23 up, a float32 has no fraction. */
 D32_FN d32w d32w_rint(d32w a)
 {
@@ -13,6 +14,7 @@ D32_FN d32w d32w_rint(d32w a)
     d32w rounded = d32w_flipsign(d32w_sub(d32w_add(d32w_abs(a), shift), shift), a);
     return d32w_select(d32w_below(a, 0x1p23f), rounded, a);
 }
+#endif
 
 D32_FN d32w d32w_floor(d32w a)
 {

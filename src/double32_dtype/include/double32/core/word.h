@@ -58,6 +58,7 @@ D32_FN d32i d32w_normal_exponent(d32w a)
     return d32i_clamp(d32i_sub(d32i_shr(d32w_bits(a), 23), d32i_of(127)), -126, 126);
 }
 
+#ifndef D32_HAS_SCALE2
 /* a * 2^n for any n, rounded once: if an early step rounds, the last one gives zero anyway. */
 D32_FN d32w d32w_scale2(d32w a, d32i n)
 {
@@ -66,5 +67,6 @@ D32_FN d32w d32w_scale2(d32w a, d32i n)
     d32i first = d32i_clamp(d32i_sub(d32i_sub(n, last), middle), -126, 127);
     return d32w_mul(d32w_mul(d32w_mul(a, d32w_pow2(first)), d32w_pow2(middle)), d32w_pow2(last));
 }
+#endif
 
 #endif

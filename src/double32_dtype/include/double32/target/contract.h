@@ -10,6 +10,8 @@
  *     D32_TABLE(name, values)  defines a table of 32 floats
  *     D32_LOOKUP(name, j)      its d32w at the d32i j, modulo 32
  *     D32_HAS_FMA              optional: false if d32w_fma is d32w_software_fma
+ *     D32_HAS_RINT             optional: defined if the target has its own d32w_rint
+ *     D32_HAS_SCALE2           optional: the same for d32w_scale2
  *
  * Every function works lane by lane, but for d32m_any. A target of one lane gets all but the
  * first three groups from one_lane.h, for which it also supplies the unsigned type d32u and the

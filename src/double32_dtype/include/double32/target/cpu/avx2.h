@@ -11,6 +11,7 @@
 #define d32r_fma _mm256_fmadd_ps
 #define d32r_fnma _mm256_fnmadd_ps
 #define d32r_sqrt _mm256_sqrt_ps
+#define d32r_rint(a) _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
 #define d32r_abs(a) ((d32_floats)((d32_ints)(a) & 0x7fffffff))
 #define d32r_min_abs(a, b) _mm256_min_ps(d32r_abs(a), d32r_abs(b))
 

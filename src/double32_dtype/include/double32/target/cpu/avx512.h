@@ -12,6 +12,7 @@ typedef __mmask16 d32_bools;
 #define d32r_fma _mm512_fmadd_ps
 #define d32r_fnma _mm512_fnmadd_ps
 #define d32r_sqrt _mm512_sqrt_ps
+#define d32r_rint(a) _mm512_roundscale_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
 #define d32r_abs _mm512_abs_ps
 #define d32r_min_abs(a, b) _mm512_range_ps(a, b, 10)
 
@@ -39,5 +40,12 @@ D32_FN d32_floats d32r_lookup(const float *table, d32_ints j)
 }
 
 #include "vector.h"
+
+#define D32_HAS_SCALE2
+D32_FN d32w d32w_scale2(d32w a, d32i n)
+{
+    d32w exponent = d32w_from_int(n);
+    return D32_EACH2(d32w, _mm512_scalef_ps, a, exponent);
+}
 
 #endif

@@ -11,6 +11,7 @@
 #define d32r_fma(a, b, c) vfmaq_f32(c, a, b)
 #define d32r_fnma(a, b, c) vfmsq_f32(c, a, b)
 #define d32r_sqrt vsqrtq_f32
+#define d32r_rint vrndnq_f32
 #define d32r_abs vabsq_f32
 #define d32r_min_abs(a, b) vminq_f32(vabsq_f32(a), vabsq_f32(b))
 

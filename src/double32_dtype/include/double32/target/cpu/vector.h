@@ -57,6 +57,9 @@ D32_FN d32w d32w_flipsign(d32w a, d32w sign) { return D32_EACH2(d32w, d32r_flips
 D32_FN d32w d32w_orsign(d32w a, d32w sign) { return D32_EACH2(d32w, d32r_orsign, a, sign); }
 D32_FN d32w d32w_min_abs(d32w a, d32w b) { return D32_EACH2(d32w, d32r_min_abs, a, b); }
 
+#define D32_HAS_RINT
+D32_FN d32w d32w_rint(d32w a) { return D32_EACH(d32w, d32r_rint, a); }
+
 /* The same bits from the multiply-add pipes, which some CPUs have besides their adders. */
 D32_FN d32w d32w_add_aside(d32w a, d32w b) { return d32w_fma(b, d32w_of(1), a); }
 D32_FN d32w d32w_sub_aside(d32w a, d32w b) { return d32w_fnma(b, d32w_of(1), a); }
