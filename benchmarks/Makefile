@@ -4,7 +4,7 @@ BUILD := ../build/benchmarks
 INCLUDE := ../src/double32_dtype/include
 FLAGS := -std=c11 -O3 -ffp-contract=off -fno-math-errno -DD32_CONTRACTION_IS_OFF -I$(INCLUDE)
 FLAGS += $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure)
-VPATH := ../csrc/base ../csrc/paths ../csrc/elementwise
+VPATH := ../csrc/base ../csrc/bigint ../csrc/paths ../csrc/elementwise
 SOURCES := kernels.c plain_double.c $(wildcard $(VPATH:=/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(notdir $(SOURCES)))
 

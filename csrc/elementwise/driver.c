@@ -11,7 +11,7 @@
 #define STAGE_ELEMENTS 256
 
 bool reads_own_output(const struct signature *signature, char *const *data,
-                             const ptrdiff_t *strides, ptrdiff_t count)
+                      const ptrdiff_t *strides, ptrdiff_t count)
 {
     for (int out = signature->inputs; out < signature->operands; out++) {
         for (int in = 0; in < signature->inputs; in++) {

@@ -143,12 +143,14 @@ static void multiply_patch(struct job *job, struct area patch, char *scratch)
     d32 *tile = (d32 *)scratch;
     char *panel = scratch + TILE_BYTES, *waiting = panel + job->panel_bytes + job->rows_bytes;
     const bool in_place = job->whole.rows == 1 && job->whole.b.across == PAIR;
-    const bool is_thin = 2 * job->whole.columns <= active_path->lanes && job->whole.inner >= 4 * ROW;
+    const bool is_thin =
+        2 * job->whole.columns <= active_path->lanes && job->whole.inner >= 4 * ROW;
     for (ptrdiff_t leaf = 0; leaf * LEAF < job->whole.inner; leaf++) {
         const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, tile, waiting) : 0;
         const struct area rest = {patch.top, patch.left + done, patch.rows, patch.columns - done};
         if (rest.columns > 0)
-            (is_thin ? multiply_thin : multiply_packed)(job, rest, leaf, tile, panel, waiting + done * PAIR);
+            (is_thin ? multiply_thin : multiply_packed)(job, rest, leaf, tile, panel,
+                                                        waiting + done * PAIR);
     }
 }
 

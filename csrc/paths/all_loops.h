@@ -18,11 +18,11 @@
         .one_lane = &one_lane_path,                              \
         .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
-        .in_turn = TURN_LOOPS, \
-        .sum_leaf = sum_leaf, \
-        .short_dot = short_dot, \
-        .dot_leaf = dot_leaf, \
-        .divide_in_float64 = divide_in_float64, \
+        .in_turn = TURN_LOOPS,                                   \
+        .sum_leaf = sum_leaf,                                    \
+        .short_dot = short_dot,                                  \
+        .dot_leaf = dot_leaf,                                    \
+        .divide_in_float64 = divide_in_float64,                  \
         .multiply_rows = multiply_rows,                          \
         .dot_runs = dot_runs,                                    \
         .join_neighbours = join_neighbours,                      \

@@ -46,7 +46,8 @@ D32_FN d32 load_difference(d32 x, const char *from)
     d32w excess = load_excess(x, from);
     if (!d32m_any(d32w_isnan(excess)))
         return d32_word(excess);
-    d32m same_infinity = d32m_and(d32w_isnan(excess), d32w_eq(x.hi, load_rounded_words(from, 1).hi));
+    d32m same_infinity =
+        d32m_and(d32w_isnan(excess), d32w_eq(x.hi, load_rounded_words(from, 1).hi));
     return d32_word(d32w_select(same_infinity, d32w_zero(), excess));
 }
 

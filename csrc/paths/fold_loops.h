@@ -49,7 +49,8 @@ D32_FN d32_triple sum_four_rows(const char *x, ptrdiff_t start, ptrdiff_t count)
             d32_start_sum(load_pairs(at), load_pairs(at + ROW_BYTES)),
             d32_start_sum(load_pairs(at + 2 * ROW_BYTES), load_pairs(at + 3 * ROW_BYTES)));
     }
-    d32_triple half = d32_start_sum(load_padded(x, start, count), load_padded(x, start + ROW, count));
+    d32_triple half =
+        d32_start_sum(load_padded(x, start, count), load_padded(x, start + ROW, count));
     if (start + 2 * ROW >= count)
         return half;
     return d32_continue_sum(half, d32_start_sum(load_padded(x, start + 2 * ROW, count),

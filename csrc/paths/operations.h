@@ -15,9 +15,9 @@ enum property {
     ELEMENTARY = 1 << 4, /* is held to 1 ulp48, on the ranges of tests/support/function_table.py */
     STARTS_AT_ZERO = 1 << 5, /* the identity of a reduction, for a ufunc of our own */
     STARTS_AT_ONE = 1 << 6,
-    CARRIES = 1 << 7,       /* a reduction keeps a third word from one chunk to the next */
-    NO_PROMOTERS = 1 << 8,  /* the ufunc has its own, or gets them from another row */
-    DIVIDES_AHEAD = 1 << 9, /* the vector paths start its float32 divisions early */
+    CARRIES = 1 << 7,        /* a reduction keeps a third word from one chunk to the next */
+    NO_PROMOTERS = 1 << 8,   /* the ufunc has its own, or gets them from another row */
+    DIVIDES_AHEAD = 1 << 9,  /* the vector paths start its float32 divisions early */
     QUIET_IF_TAME = 1 << 10, /* raises no flag on the operands of base/tame.h */
 };
 

@@ -62,7 +62,7 @@ typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff
 /* The exact quotients and remainders of adjacent pairs, with the quotients floored or truncated.
  * Both are NaN where float64 cannot give them. */
 typedef void division_loop(const char *x, const char *y, ptrdiff_t count, bool floored,
-                            double *quotients, double *remainders);
+                           double *quotients, double *remainders);
 
 /* The loops of one instruction set. */
 struct path {

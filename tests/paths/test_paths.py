@@ -15,7 +15,7 @@ from double32_dtype import _core
 from double32_dtype._operations import OPERATIONS
 
 DIGESTS = "import ufunc_table; ufunc_table.print_digests({})"
-LAYERS = ["base", "paths", "elementwise", "reduce", "matmul"]
+LAYERS = ["base", "bigint", "paths", "elementwise", "reduce", "matmul"]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates other CPUs on x86-64")
 
 

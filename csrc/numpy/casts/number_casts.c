@@ -9,7 +9,7 @@
         const char *from = data[0];                                      \
         char *to = data[1];                                              \
         const npy_intp from_stride = strides[0], to_stride = strides[1]; \
-        int flags = begin_quiet(), wide_flags = begin_long_double();                                       \
+        int flags = begin_quiet(), wide_flags = begin_long_double();     \
         for (npy_intp left = dimensions[0]; left > 0;                    \
              left--, from += from_stride, to += to_stride) {             \
             from_type in;                                                \
@@ -17,7 +17,7 @@
             to_type out = expression;                                    \
             memcpy(to, &out, sizeof out);                                \
         }                                                                \
-        end_long_double(wide_flags); \
+        end_long_double(wide_flags);                                     \
         end_quiet_and_raise(flags);                                      \
         return 0;                                                        \
     }
@@ -87,43 +87,48 @@ static inline bool fits_int32(uint64_t bits, bool is_signed)
 }
 
 /* Compilers make a vector loop of the case in which the stride is the size. */
-#define STAGE_LOOPS(name, type)                                                                   \
-    typedef type ANYWHERE stored_##name; \
-    static bool fill_##name(int32_t *stage, const char *from, npy_intp stride, npy_intp count)    \
-    {                                                                                             \
-        const stored_##name *adjacent = (const stored_##name *)from; \
-        int all_fit = 1;                                                                          \
-        for (npy_intp i = 0; i < count; i++) {                                                    \
-            type n = stride == sizeof n ? adjacent[i] : *(const stored_##name *)(from + i * stride); \
-            stage[i] = (int32_t)n, all_fit &= fits_int32((uint64_t)n, (type) - 1 < 1);            \
-        }                                                                                         \
-        return all_fit;                                                                           \
-    }                                                                                             \
-    static void empty_##name(const int32_t *restrict stage, char *to, npy_intp stride, npy_intp count)     \
-    {                                                                                             \
-        if (stride == sizeof(type)) \
-            for (npy_intp i = 0; i < count; i++)                                                      \
-                ((stored_##name *)to)[i] = (type)stage[i];                                \
-        else \
-            for (npy_intp i = 0; i < count; i++)                                                      \
-                *(stored_##name *)(to + i * stride) = (type)stage[i];                                \
+#define STAGE_LOOPS(name, type)                                                                 \
+    typedef type ANYWHERE stored_##name;                                                        \
+    static bool fill_##name(int32_t *stage, const char *from, npy_intp stride, npy_intp count)  \
+    {                                                                                           \
+        const stored_##name *adjacent = (const stored_##name *)from;                            \
+        int all_fit = 1;                                                                        \
+        for (npy_intp i = 0; i < count; i++) {                                                  \
+            type n =                                                                            \
+                stride == sizeof n ? adjacent[i] : *(const stored_##name *)(from + i * stride); \
+            stage[i] = (int32_t)n, all_fit &= fits_int32((uint64_t)n, (type) - 1 < 1);          \
+        }                                                                                       \
+        return all_fit;                                                                         \
+    }                                                                                           \
+    static void empty_##name(const int32_t *restrict stage, char *to, npy_intp stride,          \
+                             npy_intp count)                                                    \
+    {                                                                                           \
+        if (stride == sizeof(type))                                                             \
+            for (npy_intp i = 0; i < count; i++)                                                \
+                ((stored_##name *)to)[i] = (type)stage[i];                                      \
+        else                                                                                    \
+            for (npy_intp i = 0; i < count; i++)                                                \
+                *(stored_##name *)(to + i * stride) = (type)stage[i];                           \
     }
 
 /* Like float64's casts, these wrap quietly from the range of a 32-bit or 64-bit register. */
 #define REGISTER_LIMIT(type) (sizeof(type) == 8 || (type) - 1 > INT32_MAX ? 0x1p63f : 0x1p31f)
 #define UPPER_LIMIT(type) ((type) - 1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type))
 
-#define INTEGER_LOOPS(name, type, widen)                                                       \
-    STAGE_LOOPS(name, type)                                                                    \
-    CAST_LOOP(slowly_from_##name, type, d32, widen(in))                                        \
-    CAST_LOOP(slowly_to_##name, d32, type, (type)pair_to_integer(in, -REGISTER_LIMIT(type), UPPER_LIMIT(type))) \
-    static int from_##name(LOOP_PARAMETERS)                                                    \
-    {                                                                                          \
-        return cast_from_stage(fill_##name, OP_from_int32, slowly_from_##name, data, strides, dimensions[0]); \
-    }                                                                                          \
-    static int to_##name(LOOP_PARAMETERS)                                                      \
-    {                                                                                          \
-        return cast_to_stage(empty_##name, OP_to_int32, slowly_to_##name, data, strides, dimensions[0]); \
+#define INTEGER_LOOPS(name, type, widen)                                                      \
+    STAGE_LOOPS(name, type)                                                                   \
+    CAST_LOOP(slowly_from_##name, type, d32, widen(in))                                       \
+    CAST_LOOP(slowly_to_##name, d32, type,                                                    \
+              (type)pair_to_integer(in, -REGISTER_LIMIT(type), UPPER_LIMIT(type)))            \
+    static int from_##name(LOOP_PARAMETERS)                                                   \
+    {                                                                                         \
+        return cast_from_stage(fill_##name, OP_from_int32, slowly_from_##name, data, strides, \
+                               dimensions[0]);                                                \
+    }                                                                                         \
+    static int to_##name(LOOP_PARAMETERS)                                                     \
+    {                                                                                         \
+        return cast_to_stage(empty_##name, OP_to_int32, slowly_to_##name, data, strides,      \
+                             dimensions[0]);                                                  \
     }
 
 INTEGER_LOOPS(byte, npy_byte, d32_word)

@@ -80,8 +80,8 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
                 pairs[i] = pair_from_int64(i);
         }
         if (!only_counts)
-        run_quietly(OP_fma, (char *[]){out, (char *)&step, (char *)pairs, out},
-                    (ptrdiff_t[]){PAIR, 0, 0, PAIR}, size);
+            run_quietly(OP_fma, (char *[]){out, (char *)&step, (char *)pairs, out},
+                        (ptrdiff_t[]){PAIR, 0, 0, PAIR}, size);
     }
     end_quiet(flags);
     return 0;

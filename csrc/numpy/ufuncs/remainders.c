@@ -15,7 +15,10 @@ static int run(enum division kind, char *const *data, const npy_intp *strides, n
 
 static int fmod_loop(LOOP_PARAMETERS) { return run(FMOD, data, strides, dimensions[0]); }
 static int remainder_loop(LOOP_PARAMETERS) { return run(REMAINDER, data, strides, dimensions[0]); }
-static int floor_divide_loop(LOOP_PARAMETERS) { return run(FLOOR_DIVIDE, data, strides, dimensions[0]); }
+static int floor_divide_loop(LOOP_PARAMETERS)
+{
+    return run(FLOOR_DIVIDE, data, strides, dimensions[0]);
+}
 static int divmod_loop(LOOP_PARAMETERS) { return run(DIVMOD, data, strides, dimensions[0]); }
 
 int register_remainders(void)

@@ -17,8 +17,9 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
 {
     bool is_reduction = count > 0 && signatures[op].operands == 3 && data[0] == data[2] &&
                         strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
-    bool is_tame = signatures[op].properties & QUIET_IF_TAME &&
-                   are_tame((struct series){data[0], strides[0]}, (struct series){data[1], strides[1]}, count);
+    bool is_tame =
+        signatures[op].properties & QUIET_IF_TAME &&
+        are_tame((struct series){data[0], strides[0]}, (struct series){data[1], strides[1]}, count);
     int flags = is_tame ? 0 : begin_quiet();
     bool done = true;
     if (is_reduction && has_tree(op, count))

@@ -850,15 +850,25 @@ fn d32_square(x: d32) -> d32 {
     return d32_guard_product(x, x, d32_mul_dd(x, x));
 }
 
+// Whether neither is zero, infinite or NaN.
+fn d32_both_ordinary(x: d32, y: d32) -> bool {
+    return d32m_and_not(d32_both_finite(x, y), d32m_or(d32_iszero(x), d32_iszero(y)));
+}
+
+// d32_special for a quotient, where `word` is x.hi / y.hi.
+fn d32_div_special(lanes: bool, x: d32, y: d32, word: f32, others: d32) -> d32 {
+    return d32_special(lanes, word, d32_either_nan(x, y), others);
+}
+
 // The numerator or the quotient is tiny, or a step overflowed: 1 / y.hi for a tiny divisor, or
 // x.hi / y.hi for 2^127 / (0.5, 2^-25), which is finite. Or the quotient is next to a tie.
 fn d32_div_rare(tiny: bool, x: d32, y: d32) -> d32 {
     let word: f32 = d32w_div(x.hi, y.hi);
     let quotient: d32 = d32_keep_sign(d32_div_dd_nearest(x, y), word);
     let rare: bool = d32m_or(tiny, d32_isnonfinite(quotient));
-    let ordinary: bool = d32m_and_not(d32_both_finite(x, y), d32m_or(d32_iszero(x), d32_iszero(y)));
+    let ordinary: bool = d32_both_ordinary(x, y);
     let retry: bool = d32m_and(rare, ordinary);
-    let result: d32 = d32_special(d32m_and_not(rare, ordinary), word, d32_either_nan(x, y), quotient);
+    let result: d32 = d32_div_special(d32m_and_not(rare, ordinary), x, y, word, quotient);
     if !d32m_any(retry) {
         return result;
     }
@@ -873,10 +883,15 @@ fn d32_finish_div(x: d32, y: d32, leading: f32, inverse: f32) -> d32 {
     let tiny: bool = d32m_and(small, d32w_isnonzero(x.hi));
     let terms: d32_triple = d32_div_triple(x, y, leading, inverse);
     let words: d32 = d32_two_words(terms);
-    if d32_is_cold(d32m_any(d32m_or(tiny, d32_near_tie(words)))) {
+    let quotient: d32 = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+    let rare: bool = d32m_or(tiny, d32_near_tie(words));
+    if d32_is_cold(d32m_any(rare)) {
+        if (1 > 1) & !d32m_any(d32m_and(rare, d32_both_ordinary(x, y))) {
+            return d32_div_special(rare, x, y, leading, quotient);
+        }
         return d32_div_rare(tiny, x, y);
     }
-    return d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+    return quotient;
 }
 
 // Exact for x / 1, and for integers below 2^48 that divide evenly.

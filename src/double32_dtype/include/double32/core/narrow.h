@@ -51,7 +51,8 @@ D32_FN d32i d32_to_half(d32 x)
 
     d32m fits = d32w_below(odd, 65520.0f);
     D32_SIGNAL(OVERFLOW, d32m_and_not(d32w_isfinite(odd), fits));
-    D32_SIGNAL(UNDERFLOW, d32m_and(d32w_below(odd, 0x1p-14f), d32w_ne(d32w_from_int(digits), ulps)));
+    D32_SIGNAL(UNDERFLOW,
+               d32m_and(d32w_below(odd, 0x1p-14f), d32w_ne(d32w_from_int(digits), ulps)));
     d32i outside = d32i_select(d32w_isnan(odd), d32i_of(0x7e00), d32i_of(0x7c00));
     d32i sign = d32i_and(d32i_shr(d32w_bits(x.hi), 16), d32i_of(0x8000));
     return d32i_or(sign, d32i_select(fits, finite, outside));
