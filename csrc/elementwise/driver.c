@@ -56,7 +56,8 @@ static void run_span(enum operation op, char *const *data, const ptrdiff_t *stri
             gather(stages[i] + count * size, first + (count - 1) * strides[i], 0, padding, size);
         }
     }
-    active_path->blocks[op](at, steps, (count + padding) / lanes);
+    block_loop *tuned = active_path->tuned_blocks[op];
+    (tuned ? tuned : active_path->blocks[op])(at, steps, (count + padding) / lanes);
     for (int i = signature->inputs; i < signature->operands; i++)
         if (at[i] == stages[i])
             scatter(data[i] + start * strides[i], strides[i], stages[i], count,

@@ -7,8 +7,10 @@
 #include "fold_loops.h"
 #include "product_loops.h"
 #include "remainder_loop.h"
+#include "tuned_loops.h"
 #include "turn_loops.h"
 
+#define BLOCK_ENTRY(name, ...) name##_block,
 #define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
 
 #define PATH(label, one_lane_path)                               \
@@ -17,6 +19,7 @@
         .lanes = D32_LANES,                                      \
         .one_lane = &one_lane_path,                              \
         .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
+        .tuned_blocks = TUNED_BLOCKS,                            \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
         .in_turn = TURN_LOOPS,                                   \
         .sum_leaf = sum_leaf,                                    \

@@ -108,26 +108,4 @@ D32_FN void store_fraction_and_exponent(char *fraction, char *exponent,
     }
 OPERATIONS(DEFINE_BLOCK)
 
-/* Every step of a quotient waits for its two float32 divisions, so the vector paths start them
- * one vector ahead. */
-static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
-{
-    const char *xs = data[0], *ys = data[1];
-    char *out = data[2];
-    const ptrdiff_t x_step = steps[0], y_step = steps[1], out_step = steps[2];
-    d32 x = load_pairs(xs), y = load_pairs(ys);
-    d32w leading = d32w_div(x.hi, y.hi), inverse = d32w_div(d32w_one(), y.hi);
-    for (; vectors > 1; vectors--, out += out_step) {
-        d32 next_x = load_pairs(xs += x_step), next_y = load_pairs(ys += y_step);
-        d32w next_leading = d32w_div(next_x.hi, next_y.hi);
-        d32w next_inverse = d32w_div(d32w_one(), next_y.hi);
-        store_pairs(out, d32_finish_div(x, y, leading, inverse));
-        x = next_x, y = next_y, leading = next_leading, inverse = next_inverse;
-    }
-    divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
-}
-
-#define BLOCK_ENTRY(name, in, out, function, properties, doc) \
-    (DIVIDES_AHEAD & (properties)) && D32_LANES > 1 ? divide_ahead_block : name##_block,
-
 #endif

@@ -15,10 +15,9 @@ enum property {
     ELEMENTARY = 1 << 4, /* is held to 1 ulp48, on the ranges of tests/support/function_table.py */
     STARTS_AT_ZERO = 1 << 5, /* the identity of a reduction, for a ufunc of our own */
     STARTS_AT_ONE = 1 << 6,
-    CARRIES = 1 << 7,        /* a reduction keeps a third word from one chunk to the next */
-    NO_PROMOTERS = 1 << 8,   /* the ufunc has its own, or gets them from another row */
-    DIVIDES_AHEAD = 1 << 9,  /* the vector paths start its float32 divisions early */
-    QUIET_IF_TAME = 1 << 10, /* raises no flag on the operands of base/tame.h */
+    CARRIES = 1 << 7,       /* a reduction keeps a third word from one chunk to the next */
+    NO_PROMOTERS = 1 << 8,  /* the ufunc has its own, or gets them from another row */
+    QUIET_IF_TAME = 1 << 9, /* raises no flag on the operands of base/tame.h */
 };
 
 /* X(name, inputs, outputs, C function, properties, docstring of a ufunc of our own)
@@ -29,7 +28,7 @@ enum property {
     X(add,             PP,  P,  d32_add,             IN_NUMPY | CARRIES | QUIET_IF_TAME, NULL) \
     X(subtract,        PP,  P,  d32_sub,             IN_NUMPY | QUIET_IF_TAME, NULL) \
     X(multiply,        PP,  P,  d32_mul,             IN_NUMPY, NULL) \
-    X(divide,          PP,  P,  d32_div,             IN_NUMPY | DIVIDES_AHEAD, NULL) \
+    X(divide,          PP,  P,  d32_div,             IN_NUMPY, NULL) \
     X(reciprocal,      P,   P,  d32_inv,             IN_NUMPY, NULL) \
     X(square,          P,   P,  d32_square,          IN_NUMPY, NULL) \
     X(sqrt,            P,   P,  d32_sqrt,            IN_NUMPY, NULL) \

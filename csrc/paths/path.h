@@ -60,7 +60,7 @@ typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff
                        ptrdiff_t vectors, char *tile);
 
 /* The exact quotients and remainders of adjacent pairs, with the quotients floored or truncated.
- * Both are NaN where float64 cannot give them. */
+ * Each is NaN where float64 cannot give it. */
 typedef void division_loop(const char *x, const char *y, ptrdiff_t count, bool floored,
                            double *quotients, double *remainders);
 
@@ -70,6 +70,7 @@ struct path {
     int lanes;
     const struct path *one_lane; /* for work that has to go element by element */
     block_loop *blocks[OPERATION_COUNT];
+    block_loop *tuned_blocks[OPERATION_COUNT]; /* for a few rows, if there are many lanes */
     fold_loop *folds[OPERATION_COUNT];
     struct turn_loops in_turn[OPERATION_COUNT]; /* for a few rows, on the paths of one lane */
     sum_loop *sum_leaf;

@@ -53,10 +53,10 @@ static void divide_in_float64(const char *xs, const char *ys, ptrdiff_t count, b
         bool has_sign_of_y = down * sign < 0, rounds_up = has_sign_of_y & (rest != 0);
         double complement = b - rest;
         bool is_small = nearest <= 0x1p48, is_inexact = rounds_up & (b - complement != rest);
-        double failure = only_if(!is_small | is_inexact, NAN);
         double magnitude = only_if(rounds_up, complement) + only_if(!rounds_up, rest);
-        quotients[i] = copysign(whole + only_if(rounds_up, 1) + failure, sign);
-        remainders[i] = copysign(magnitude + failure, x) * (1 - only_if(has_sign_of_y, 2));
+        quotients[i] = copysign(whole + only_if(rounds_up, 1) + only_if(!is_small, NAN), sign);
+        remainders[i] = copysign(magnitude + only_if(!is_small | is_inexact, NAN), x) *
+                        (1 - only_if(has_sign_of_y, 2));
     }
 }
 

@@ -9,8 +9,9 @@
 /* X(a row, a quicker kernel that has the same bits wherever its result is ordinary) */
 #define IN_TURN(X)                                                               \
     X(add, d32_add_dd)                                                           \
-    X(subtract, d32_sub_dd) X(multiply, d32_mul_dd_commuting) X(divide, d32_div) \
-        X(maximum, d32_maximum) X(minimum, d32_minimum) X(fmax, d32_fmax) X(fmin, d32_fmin)
+    X(subtract, d32_sub_dd)                                                      \
+    X(multiply, d32_mul_dd_commuting) X(divide, d32_div) X(maximum, d32_maximum) \
+        X(minimum, d32_minimum) X(fmax, d32_fmax) X(fmin, d32_fmin)
 
 D32_FN bool is_ordinary(d32 x)
 {

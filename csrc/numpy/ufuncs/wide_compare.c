@@ -41,10 +41,10 @@ static int compare(enum operation op, enum operation mirror, PyArray_Descr *cons
 }
 
 /* X(a ufunc, its row, its mirror) */
-#define COMPARISONS(X)                                                            \
-    X(equal, eq, eq)                                                              \
-    X(not_equal, ne, ne) X(less, lt, gt) X(less_equal, le, ge) X(greater, gt, lt) \
-        X(greater_equal, ge, le)
+#define COMPARISONS(X)   \
+    X(equal, eq, eq)     \
+    X(not_equal, ne, ne) \
+    X(less, lt, gt) X(less_equal, le, ge) X(greater, gt, lt) X(greater_equal, ge, le)
 
 #define DEFINE_LOOP(name, row, mirror)                                                        \
     static int name##_loop(LOOP_PARAMETERS)                                                   \

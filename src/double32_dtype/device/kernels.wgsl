@@ -748,7 +748,7 @@ fn d32_rescale(lanes: bool, x: d32, n: i32) -> d32 {
     }
     let quanta: d32 = d32_scale2(x, d32i_add(n, d32i_of(149)));
     let whole: d32 = d32_rint(quanta);
-    let subnormal: d32 = d32_word(d32w_mul(d32w_mul(whole.hi, d32w_of(0x1p-23f)), d32w_of(0x1p-126f)));
+    let subnormal: d32 = d32_word(d32w_scale2(whole.hi, d32i_of(-149)));
     let huge: bool = d32_isinf(words);
     let tiny: bool = d32m_and(d32w_below(quanta.hi, 0x1p23f), d32w_isnonzero(x.hi));
     let inexact: bool = d32m_or(d32_ne(whole, quanta), d32_iszero(whole));
@@ -864,7 +864,7 @@ fn d32_div_special(lanes: bool, x: d32, y: d32, word: f32, others: d32) -> d32 {
 // x.hi / y.hi for 2^127 / (0.5, 2^-25), which is finite. Or the quotient is next to a tie.
 fn d32_div_rare(tiny: bool, x: d32, y: d32) -> d32 {
     let word: f32 = d32w_div(x.hi, y.hi);
-    let quotient: d32 = d32_keep_sign(d32_div_dd_nearest(x, y), word);
+    let quotient: d32 = d32_keep_sign(d32_div_dd_nearest(d32_select(tiny, d32_of(0.0f), x), y), word);
     let rare: bool = d32m_or(tiny, d32_isnonfinite(quotient));
     let ordinary: bool = d32_both_ordinary(x, y);
     let retry: bool = d32m_and(rare, ordinary);
@@ -877,10 +877,15 @@ fn d32_div_rare(tiny: bool, x: d32, y: d32) -> d32 {
     return d32_select(retry, d32_rescale(retry, scaled, exponent), result);
 }
 
+// The lanes in which the residual would underflow. `leading` is x.hi / y.hi.
+fn d32_is_tiny_division(x: d32, leading: f32) -> bool {
+    let small: bool = d32w_lt(d32w_min_abs(x.hi, leading), d32w_of(0x1p-88f));
+    return d32m_and(small, d32w_isnonzero(x.hi));
+}
+
 // Takes x.hi / y.hi and 1 / y.hi, so that a loop can start them early.
 fn d32_finish_div(x: d32, y: d32, leading: f32, inverse: f32) -> d32 {
-    let small: bool = d32w_lt(d32w_min_abs(x.hi, leading), d32w_of(0x1p-88f));
-    let tiny: bool = d32m_and(small, d32w_isnonzero(x.hi));
+    let tiny: bool = d32_is_tiny_division(x, leading);
     let terms: d32_triple = d32_div_triple(x, y, leading, inverse);
     let words: d32 = d32_two_words(terms);
     let quotient: d32 = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
@@ -905,10 +910,12 @@ fn d32_inv(y: d32) -> d32 {
 
 fn d32_sqrt_rare(rare: bool, x: d32, root: d32) -> d32 {
     let tiny: bool = d32m_and(d32w_lt(d32w_zero(), x.hi), d32w_below(x.hi, 0x1p-88f));
+    let result: d32 = d32_special(d32m_and_not(rare, tiny), d32w_sqrt(x.hi), d32_isnan(x), root);
+    if !d32m_any(tiny) {
+        return result;
+    }
     let scaled: d32 = d32_sqrt_dd_nearest(d32_times_pow2(x, d32w_of(0x1p64f)));
-    let words: d32 = d32_times_pow2(scaled, d32w_of(0x1p-32f));
-    let result: d32 = d32_select(tiny, words, root);
-    return d32_special(d32m_and_not(rare, tiny), d32w_sqrt(x.hi), d32_isnan(x), result);
+    return d32_select(tiny, d32_times_pow2(scaled, d32w_of(0x1p-32f)), result);
 }
 
 fn d32_sqrt(x: d32) -> d32 {

@@ -120,7 +120,7 @@ D32_FN d32 d32_div_special(d32m lanes, d32 x, d32 y, d32w word, d32 others)
 D32_COLD d32 d32_div_rare(d32m tiny, d32 x, d32 y)
 {
     d32w word = d32w_div(x.hi, y.hi);
-    d32 quotient = d32_keep_sign(d32_div_dd_nearest(x, y), word);
+    d32 quotient = d32_keep_sign(d32_div_dd_nearest(d32_select(tiny, d32_of(0.0f), x), y), word);
     d32m rare = d32m_or(tiny, d32_isnonfinite(quotient));
     d32m ordinary = d32_both_ordinary(x, y);
     d32m retry = d32m_and(rare, ordinary);
@@ -132,11 +132,17 @@ D32_COLD d32 d32_div_rare(d32m tiny, d32 x, d32 y)
     return d32_select(retry, d32_rescale(retry, scaled, exponent), result);
 }
 
+/* The lanes in which the residual would underflow. `leading` is x.hi / y.hi. */
+D32_FN d32m d32_is_tiny_division(d32 x, d32w leading)
+{
+    d32m small = d32w_lt(d32w_min_abs(x.hi, leading), d32w_of(0x1p-88f));
+    return d32m_and(small, d32w_isnonzero(x.hi));
+}
+
 /* Takes x.hi / y.hi and 1 / y.hi, so that a loop can start them early. */
 D32_FN d32 d32_finish_div(d32 x, d32 y, d32w leading, d32w inverse)
 {
-    d32m small = d32w_lt(d32w_min_abs(x.hi, leading), d32w_of(0x1p-88f));
-    d32m tiny = d32m_and(small, d32w_isnonzero(x.hi));
+    d32m tiny = d32_is_tiny_division(x, leading);
     d32_triple terms = d32_div_triple(x, y, leading, inverse);
     d32 words = d32_two_words(terms);
     d32 quotient = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
@@ -161,10 +167,11 @@ D32_FN d32 d32_inv(d32 y) { return d32_div(d32_of(1.0f), y); }
 D32_FN d32 d32_sqrt_rare(d32m rare, d32 x, d32 root)
 {
     d32m tiny = d32m_and(d32w_lt(d32w_zero(), x.hi), d32w_below(x.hi, 0x1p-88f));
+    d32 result = d32_special(d32m_and_not(rare, tiny), d32w_sqrt(x.hi), d32_isnan(x), root);
+    if (!d32m_any(tiny))
+        return result;
     d32 scaled = d32_sqrt_dd_nearest(d32_times_pow2(x, d32w_of(0x1p64f)));
-    d32 words = d32_times_pow2(scaled, d32w_of(0x1p-32f));
-    d32 result = d32_select(tiny, words, root);
-    return d32_special(d32m_and_not(rare, tiny), d32w_sqrt(x.hi), d32_isnan(x), result);
+    return d32_select(tiny, d32_times_pow2(scaled, d32w_of(0x1p-32f)), result);
 }
 
 D32_FN d32 d32_sqrt(d32 x)

@@ -22,7 +22,7 @@ D32_COLD d32 d32_rescale(d32m lanes, d32 x, d32i n)
     /* A subnormal result is a whole number of quanta, and x.lo may break the tie. */
     d32 quanta = d32_scale2(x, d32i_add(n, d32i_of(149)));
     d32 whole = d32_rint(quanta);
-    d32 subnormal = d32_word(d32w_mul(d32w_mul(whole.hi, d32w_of(0x1p-23f)), d32w_of(0x1p-126f)));
+    d32 subnormal = d32_word(d32w_scale2(whole.hi, d32i_of(-149)));
 
     d32m huge = d32_isinf(words);
     d32m tiny = d32m_and(d32w_below(quanta.hi, 0x1p23f), d32w_isnonzero(x.hi));

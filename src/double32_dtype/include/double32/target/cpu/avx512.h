@@ -41,11 +41,4 @@ D32_FN d32_floats d32r_lookup(const float *table, d32_ints j)
 
 #include "vector.h"
 
-#define D32_HAS_SCALE2
-D32_FN d32w d32w_scale2(d32w a, d32i n)
-{
-    d32w exponent = d32w_from_int(n);
-    return D32_EACH2(d32w, _mm512_scalef_ps, a, exponent);
-}
-
 #endif

@@ -90,6 +90,24 @@ D32_FN d32m d32w_iszero(d32w a) { return d32w_eq(a, d32w_of(0.0f)); }
 D32_FN d32m d32w_isnonzero(d32w a) { return d32w_ne(a, d32w_of(0.0f)); }
 D32_FN d32m d32w_below(d32w a, float limit) { return d32w_lt(d32w_abs(a), d32w_of(limit)); }
 
+/* In float64, because Intel's CPUs take a hundred times as long over a product that has a subnormal
+ * in it, but not over a conversion. */
+D32_FN d32_floats d32r_scale2(d32_floats a, d32_ints n)
+{
+    typedef double doubles __attribute__((vector_size(2 * D32_REGISTER_BYTES)));
+    typedef long long longs __attribute__((vector_size(2 * D32_REGISTER_BYTES)));
+    doubles power = (doubles)(__builtin_convertvector(n + 1023, longs) << 52);
+    return __builtin_convertvector(__builtin_convertvector(a, doubles) * power, d32_floats);
+}
+
+#define D32_HAS_SCALE2
+D32_FN d32w d32w_scale2(d32w a, d32i n)
+{
+    n = d32i_select(d32i_lt(n, d32i_of(-300)), d32i_of(-300), n);
+    n = d32i_select(d32i_lt(d32i_of(300), n), d32i_of(300), n);
+    return D32_EACH2(d32w, d32r_scale2, a, n);
+}
+
 D32_FN d32w D32_LOOKUP(const float *table, d32i j)
 {
     return (d32w){d32r_lookup(table, j.p), d32r_lookup(table, j.q)};
