@@ -79,7 +79,21 @@ static void tuned_square(char *const *data, const ptrdiff_t *steps, ptrdiff_t ve
                    (ptrdiff_t[]){steps[0], steps[0], steps[1]}, vectors);
 }
 
+/* NumPy turns x ** 0.5 into sqrt(x) for its own floats only. */
+D32_FN d32m is_root(d32 x, d32 y) { return d32m_and(d32_equals(y, 0.5f), d32w_lt(d32w_zero(), x.hi)); }
+
+D32_FN d32 likely_root(d32 x, d32 y)
+{
+    return d32m_any(d32m_not(is_root(x, y))) ? d32_pow_rare(x, y) : d32_sqrt(x);
+}
+DEFINE_BLOCK(likely_root, PP, P, likely_root, )
+
+static void tuned_power(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
+{
+    choose_by_span(is_root, likely_root_block, power_block, data, steps, vectors);
+}
+
 #define TUNED_BLOCKS \
-    {[OP_multiply] = tuned_multiply, [OP_square] = tuned_square, [OP_divide] = tuned_divide}
+    {[OP_multiply] = tuned_multiply, [OP_square] = tuned_square, [OP_divide] = tuned_divide, [OP_power] = tuned_power}
 
 #endif
