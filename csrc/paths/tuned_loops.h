@@ -80,7 +80,10 @@ static void tuned_square(char *const *data, const ptrdiff_t *steps, ptrdiff_t ve
 }
 
 /* NumPy turns x ** 0.5 into sqrt(x) for its own floats only. */
-D32_FN d32m is_root(d32 x, d32 y) { return d32m_and(d32_equals(y, 0.5f), d32w_lt(d32w_zero(), x.hi)); }
+D32_FN d32m is_root(d32 x, d32 y)
+{
+    return d32m_and(d32_equals(y, 0.5f), d32w_lt(d32w_zero(), x.hi));
+}
 
 D32_FN d32 likely_root(d32 x, d32 y)
 {
@@ -93,7 +96,10 @@ static void tuned_power(char *const *data, const ptrdiff_t *steps, ptrdiff_t vec
     choose_by_span(is_root, likely_root_block, power_block, data, steps, vectors);
 }
 
-#define TUNED_BLOCKS \
-    {[OP_multiply] = tuned_multiply, [OP_square] = tuned_square, [OP_divide] = tuned_divide, [OP_power] = tuned_power}
+#define TUNED_BLOCKS                 \
+    {[OP_multiply] = tuned_multiply, \
+     [OP_square] = tuned_square,     \
+     [OP_divide] = tuned_divide,     \
+     [OP_power] = tuned_power}
 
 #endif

@@ -77,6 +77,14 @@ def test_a_product_with_its_transpose_is_symmetric(rows, inner):
         assert product.tobytes() == product.T.tobytes() == (a @ a.T.copy()).tobytes()
 
 
+@pytest.mark.parametrize("columns", [3, 4, 8, 9, 16, 17])
+@pytest.mark.parametrize("inner", [127, 128, 513, 2100])
+def test_thin_products(inner, columns):
+    tall, other = matrix("tall", inner, columns), matrix("other", inner, 20)
+    for left in (tall, other):
+        assert_same(left.T @ tall, np.vecdot(left.T[:, None], tall.T))
+
+
 def test_patches_and_leaves_beyond_the_first():
     a, b = matrix("a", 260, 1100), matrix("b", 1100, 300)
     want = np.vecdot(a[:, None], b.T.copy())

@@ -1,5 +1,6 @@
 """The same bits and the same exceptions on every instruction set."""
 
+import operator
 import platform
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -114,6 +115,32 @@ def test_neon_casts(neon):
     assert neon("from_float64", [doubles]).tobytes() == doubles.astype(d32.double32).tobytes()
     assert neon("from_float32", [singles]).tobytes() == singles.astype(d32.double32).tobytes()
     assert not neon("self_check", [np.ones(20, np.float32)]).any()
+
+
+@on_x86
+@pytest.mark.emulated
+def test_neon_casts_through_int32(neon):
+    x, small = everything(1, 5003), operands(2, 5003, -3, 30)
+    integers, halves = small.astype(np.int32), np.arange(2**16, dtype=np.int32)
+    assert neon("to_int32", [small]).tobytes() == integers.tobytes()
+    assert neon("from_int32", [integers]).tobytes() == integers.astype(d32.double32).tobytes()
+    assert neon("to_boolean", [x]).tobytes() == x.astype(bool).tobytes()
+    with np.errstate(all="ignore"):
+        narrowed = x.astype(np.float16).view(np.uint16)
+        widened = halves.astype(np.uint16).view(np.float16).astype(d32.double32)
+    assert np.array_equal(neon("to_float16", [x]).view(np.int32), narrowed)
+    assert neon("from_float16", [halves]).tobytes() == widened.tobytes()
+
+
+@on_x86
+@pytest.mark.emulated
+@pytest.mark.parametrize("name", ["eq", "ne", "lt", "le", "gt", "ge"])
+def test_neon_comparisons_with_float64(neon, name):
+    x = everything(1, 5003)
+    doubles = x.astype(float)
+    assert np.array_equal(
+        neon(f"{name}_float64", [x, doubles]), getattr(operator, name)(x, doubles)
+    )
 
 
 @on_x86

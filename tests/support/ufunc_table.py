@@ -68,13 +68,19 @@ def print_digests(count):
             terms @ factors,
         ]
         report(f"reductions of {length}", np.array(results).tobytes(), [])
-    for rows, inner, columns in [(3, 3, 3), (1, 270, 45), (45, 270, 1), (7, 270, 37)]:
+    for rows, inner, columns in [(3, 3, 3), (1, 270, 45), (45, 270, 1), (7, 270, 37), (5, 600, 4)]:
         a, b = operands(4, rows * inner, -3, 3), operands(5, inner * columns, -3, 3)
         report("matmul", (a.reshape(rows, inner) @ b.reshape(inner, columns)).tobytes(), [])
     x = everything(1, count)
+    integers = np.random.default_rng(1).integers(-(2**31), 2**31, count, np.int32)
+    for ufunc in (np.equal, np.less, np.greater):
+        report(f"{ufunc.__name__} with float64", ufunc(x, x.astype(float)).tobytes(), [])
     for source, dtype in [
         (x, float),
-        (x, "f4"),
+        *((x, dtype) for dtype in "fe?"),
+        (operands(6, count, -3, 30), np.int32),
+        (integers, double32),
+        (integers.view(np.float16), double32),
         (x.astype(float) * 1.1, double32),
         (words(x)[0], double32),
     ]:

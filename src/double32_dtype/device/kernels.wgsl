@@ -312,10 +312,14 @@ fn d32_to_odd_hi(x: d32) -> f32 {
     return d32w_select(d32w_isnonzero(x.lo), d32w_from_bits(odd), x.hi);
 }
 
-// The exact sum of the high words plus that of the low words, as a pair.
-fn d32_merge_sums(high: d32, low: d32) -> d32 {
+// The exact sum of the high words plus that of the low words, as two words.
+fn d32_merge_loosely(high: d32, low: d32) -> d32 {
     let head: d32 = d32_fast_two_sum(high.hi, d32w_add_aside(high.lo, low.hi));
-    return d32_fast_two_sum(head.hi, d32w_add_aside(low.lo, head.lo));
+    return d32_pair(head.hi, d32w_add_aside(low.lo, head.lo));
+}
+
+fn d32_merge_sums(high: d32, low: d32) -> d32 {
+    return d32_renormalize(d32_merge_loosely(high, low));
 }
 
 // x + y and x - y in 20 operations.

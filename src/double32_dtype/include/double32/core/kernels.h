@@ -10,11 +10,16 @@
 #include "pair.h"
 #include "word.h"
 
-/* The exact sum of the high words plus that of the low words, as a pair. */
-D32_FN d32 d32_merge_sums(d32 high, d32 low)
+/* The exact sum of the high words plus that of the low words, as two words. */
+D32_FN d32 d32_merge_loosely(d32 high, d32 low)
 {
     d32 head = d32_fast_two_sum(high.hi, d32w_add_aside(high.lo, low.hi));
-    return d32_fast_two_sum(head.hi, d32w_add_aside(low.lo, head.lo));
+    return d32_pair(head.hi, d32w_add_aside(low.lo, head.lo));
+}
+
+D32_FN d32 d32_merge_sums(d32 high, d32 low)
+{
+    return d32_renormalize(d32_merge_loosely(high, low));
 }
 
 /* x + y and x - y in 20 operations.
