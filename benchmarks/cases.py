@@ -4,6 +4,7 @@ import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 
 import numpy as np
 import whole_programs
@@ -52,6 +53,16 @@ def decaying(dtype):
     return partial(np.multiply, x, x, out=np.empty_like(x))
 
 
+def call(function, *shapes):
+    return lambda dtype: partial(
+        function, *(uniform(dtype, shape, seed=i) for i, shape in enumerate(shapes))
+    )
+
+
+def less_than(other):
+    return lambda dtype: partial(np.less, uniform(dtype, CACHED), uniform(other, CACHED, seed=1))
+
+
 def cast(inward):
     """The baseline is the cast between float64 and float32."""
 
@@ -76,12 +87,23 @@ ARITHMETIC = [
     *[Case(f"{ufunc.__name__}, stride 2", elementwise(ufunc, stride=2), 2.5) for ufunc in FOUR],
     Case("multiply, 10% zeros", elementwise(np.multiply, tenth=0.0), 1.5),
     Case("multiply, 10% NaN", elementwise(np.multiply, tenth=np.nan), 4),
+    Case("divide, 10% NaN", elementwise(np.divide, tenth=np.nan)),
+    Case("multiply, decaying to zero", decaying),
+    Case("x ** 0.5", call(lambda x: x**0.5, CACHED)),
+    Case("add, 10 elements", elementwise(np.add, 10)),
+]
+
+CASTS = [
     Case("cast from float64", cast(inward=True), 3),
     Case("cast to float64", cast(inward=False), 3),
     Case("cast from int64", lambda dtype: partial(np.arange(CACHED).astype, dtype)),
     Case("arange", lambda dtype: partial(np.arange, CACHED, dtype=dtype), for_peers=False),
-    Case("multiply, decaying to zero", decaying),
-    Case("add, 10 elements", elementwise(np.add, 10)),
+    *[
+        Case(f"cast to {name}", call(methodcaller("astype", name), CACHED))
+        for name in ("int64", "float16", "bool")
+    ],
+    Case("less than float64", less_than(np.float64)),
+    Case("less than int64", less_than(np.int64)),
 ]
 
 WIDE, UNIT, POSITIVE = (-10, 10), (-1, 1), (0.01, 100)
@@ -113,12 +135,6 @@ OWN_FUNCTIONS = [
 ]
 
 
-def call(function, *shapes):
-    return lambda dtype: partial(
-        function, *(uniform(dtype, shape, seed=i) for i, shape in enumerate(shapes))
-    )
-
-
 def sum_of_float32(size):
     return lambda dtype: partial(np.sum, uniform(np.float32, size), dtype=dtype.type)
 
@@ -140,6 +156,10 @@ REDUCTIONS = [
     Case("sum of float32", sum_of_float32(CACHED), 1.5),
     Case("sum of float32, 8,000,000", sum_of_float32(LARGE), 1.5),
     Case("sum, rows of 10", call(partial(np.sum, axis=1), (1000, 10))),
+    Case("sum over axis 0", call(partial(np.sum, axis=0), (128, 128))),
+    Case(
+        "reduceat, by 10", call(partial(np.add.reduceat, indices=np.arange(0, CACHED, 10)), CACHED)
+    ),
     Case("prod", lambda dtype: partial(np.prod, uniform(dtype, CACHED, 0.99, 1.01))),
     Case("cumsum", call(np.cumsum, CACHED)),
     *[Case(f.__name__ + ", 10^6", call(f, 10**6), 2.5) for f in (np.max, np.argmax)],
@@ -147,6 +167,7 @@ REDUCTIONS = [
     Case("argmax, rows of 3", call(partial(np.argmax, axis=1), (10_000, 3))),
     Case("np.add.at", add_at, for_peers=False),
     Case("median, 10^6", call(np.median, 10**6)),
+    Case("partition, 10^6", call(partial(np.partition, kth=1000), 10**6)),
 ]
 PRODUCTS = [
     Case("dot", call(np.dot, CACHED, CACHED), 2.5),
@@ -158,6 +179,8 @@ PRODUCTS = [
     Case("a @ b, with a column of inf", call(with_infinities, SQUARE, SQUARE), for_peers=False),
     Case("a @ vector", call(np.matmul, SQUARE, 512), 4),
     Case("a.T @ vector", call(lambda a, v: a.T @ v, SQUARE, 512), 4),
+    Case("w.T @ w, 20,000 x 8", call(lambda w: w.T @ w, (20_000, 8))),
+    Case("10,000 x 3 @ 3 x 3", call(np.matmul, (10_000, 3), (3, 3))),
     Case("np.dot(a, b)", call(np.dot, SQUARE, SQUARE), for_peers=False),
     Case("np.dot(a, b.T)", call(lambda a, b: np.dot(a, b.T), SQUARE, SQUARE), for_peers=False),
     Case("stack of 3 x 3", call(np.matmul, (1000, 3, 3), (1000, 3, 3))),
@@ -178,7 +201,7 @@ PROGRAMS = [
 
 def on_scalars(statement):
     def build(dtype):
-        names = {"x": dtype.type(1.1), "y": dtype.type(2.3)}
+        names = {"np": np, "x": dtype.type(1.1), "y": dtype.type(2.3)}
         return partial(timeit.Timer(statement, globals=names).timeit, 1000)
 
     return build
@@ -194,6 +217,7 @@ def from_text(dtype):
 
 OTHERS = [
     Case("x + y, 1,000 scalars", on_scalars("x + y"), 2),
+    Case("np.exp(x), 1,000 scalars", on_scalars("np.exp(x)")),
     Case("to text, 1,000", to_text, 10),
     Case("from text, 1,000", from_text, 10),
     Case("floor", elementwise(np.floor)),
@@ -202,6 +226,7 @@ OTHERS = [
 
 GROUPS = {
     "arithmetic": ARITHMETIC,
+    "casts": CASTS,
     "functions": FUNCTIONS,
     "other functions": OWN_FUNCTIONS,
     "reductions": REDUCTIONS,

@@ -28,7 +28,9 @@ D32_FN d32 loose_difference(d32 x, d32 y)
 /* Normalized, finite, and neither zero nor tiny. */
 D32_FN bool is_ordinary(d32 x)
 {
-    return d32w_sub(d32w_add(x.hi, x.lo), x.hi) == 0 && !d32w_below(x.hi, 0x1p-98f);
+    const uint32_t bits = d32w_bits(x.hi), exponent = bits >> 23 & 0xff;
+    return bits == (uint32_t)d32w_bits(d32w_add(x.hi, x.lo)) && exponent >= 127 - 98 &&
+           exponent < 0xff;
 }
 
 /* The row's own block, which is kept out of the loops. */

@@ -101,7 +101,8 @@ def test_a_running_sum_is_renormalized_when_it_must_be(ufunc):
     cancelling = operands(1, 2000, -2, 2)
     cancelling[1::2] = negated(close_to(2, cancelling[::2]))
     # Each of these leaves the sum's low word just past a tie.
-    past_ties = np.tile(raw([2.0**-24, -(2.0**-24)], [2.0**-49, -(2.0**-49)]), 50)
+    sign = 1 if ufunc is np.add else -1
+    past_ties = sign * np.tile(raw([2.0**-24, -(2.0**-24)], [2.0**-49, -(2.0**-49)]), 50)
     for x in (cancelling, np.append(raw(1, 2.0**-48), past_ties), operands(3, 2000, -26, 0)):
         sums = ufunc.accumulate(x)
         assert_same(sums[1:], ufunc(sums[:-1], x[1:]))
