@@ -183,7 +183,7 @@ PRODUCTS = [
     Case("10,000 x 3 @ 3 x 3", call(np.matmul, (10_000, 3), (3, 3))),
     Case("np.dot(a, b)", call(np.dot, SQUARE, SQUARE), for_peers=False),
     Case("np.dot(a, b.T)", call(lambda a, b: np.dot(a, b.T), SQUARE, SQUARE), for_peers=False),
-    Case("stack of 3 x 3", call(np.matmul, (1000, 3, 3), (1000, 3, 3))),
+    Case("stack of 3 x 3", call(np.matmul, (1000, 3, 3), (1000, 3, 3)), for_peers=False),
     Case("convolve, 5 taps", call(np.convolve, CACHED, 5)),
 ]
 

@@ -2,12 +2,8 @@
 
 #include "fixed.h"
 
-/* How to divide magnitudes, and which part to return. */
-struct division {
-    bool round_up, want_quotient;
-};
-
-static d32 divide_in_integers(d32 x, d32 y, struct division how)
+/* Requires: neither is negative. */
+static d32 divide_in_integers(d32 x, d32 y, bool round_up, bool want_quotient)
 {
     struct natural rest, divisor, quotient = {0};
     fixed_from_pair(&rest, x);
@@ -20,13 +16,13 @@ static d32 divide_in_integers(d32 x, d32 y, struct division how)
             natural_subtract(&rest, &step);
         natural_multiply_add(&quotient, 2, fits);
     }
-    if (how.round_up && rest.size) {
+    if (round_up && rest.size) {
         natural_multiply_add(&quotient, 1, 1);
         natural_subtract(&divisor, &rest);
         rest = divisor;
     }
     natural_shift_left(&quotient, FIXED_POINT);
-    return pair_from_fixed(how.want_quotient ? &quotient : &rest, false);
+    return pair_from_fixed(want_quotient ? &quotient : &rest, false);
 }
 
 static bool is_undefined(d32 x, d32 y)
@@ -47,11 +43,11 @@ d32 divide_exactly(d32 x_words, d32 y_words, bool floored, bool want_quotient)
     if (is_undefined(x, y))
         return want_quotient && d32_iszero(y) ? d32_div(x, y) : undefined(x, y);
     bool opposite = d32_signbit(x) != d32_signbit(y);
-    struct division how = {floored && opposite && !d32_iszero(x), want_quotient};
+    bool round_up = floored && opposite && !d32_iszero(x);
     d32 magnitude;
     if (d32_isinf(y))
-        magnitude = want_quotient ? d32_of(how.round_up) : how.round_up ? y : x;
+        magnitude = want_quotient ? d32_of(round_up) : round_up ? y : x;
     else
-        magnitude = divide_in_integers(d32_abs(x), d32_abs(y), how);
+        magnitude = divide_in_integers(d32_abs(x), d32_abs(y), round_up, want_quotient);
     return d32_copysign(magnitude, want_quotient ? d32_of(opposite ? -1 : 1) : floored ? y : x);
 }

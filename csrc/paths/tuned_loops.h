@@ -4,6 +4,7 @@
 
 #include "block_loops.h"
 
+#if D32_LANES > 1
 /* Every step of a quotient waits for its two float32 divisions, so this starts them one vector
  * ahead. */
 static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
@@ -46,13 +47,13 @@ DEFINE_BLOCK(tiny_quotient, PP, P, tiny_quotient, )
 
 /* Testing every vector would slow ordinary data, so the first of a span chooses for the rest. */
 #define SPAN_VECTORS 128
-D32_FN void choose_by_span(d32m (*is_tiny)(d32, d32), block_loop *tiny, block_loop *usual,
+D32_FN void choose_by_span(d32m (*is_unusual)(d32, d32), block_loop *unusual, block_loop *usual,
                            char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
 {
     for (ptrdiff_t done = 0; done < vectors; done += SPAN_VECTORS) {
         char *at[] = {data[0] + done * steps[0], data[1] + done * steps[1],
                       data[2] + done * steps[2]};
-        block_loop *block = d32m_any(is_tiny(LOAD_PP(at))) ? tiny : usual;
+        block_loop *block = d32m_any(is_unusual(LOAD_PP(at))) ? unusual : usual;
         block(at, steps, least(SPAN_VECTORS, vectors - done));
     }
 }
@@ -101,5 +102,8 @@ static void tuned_power(char *const *data, const ptrdiff_t *steps, ptrdiff_t vec
      [OP_square] = tuned_square,     \
      [OP_divide] = tuned_divide,     \
      [OP_power] = tuned_power}
+#else
+#define TUNED_BLOCKS {0}
+#endif
 
 #endif
