@@ -57,8 +57,7 @@ static void join_neighbours(char *sums, ptrdiff_t joins)
     }
 }
 
-/* Separating the words is a sixth of a step, so a panel that is read many times holds them apart.
- */
+/* Separating the words is a sixth of a step, so a panel, being read often, holds them apart. */
 static void separate_words(char *pairs, ptrdiff_t vectors)
 {
     for (; vectors > 0; vectors--, pairs += VECTOR_BYTES) {

@@ -42,9 +42,9 @@ def test_an_n_body_step_stores_no_table_of_pairs(gpu, monkeypatch):
 def test_one_doubtful_term_redoes_little(gpu, doubtful, monkeypatch):
     x = uniform(300_000)
     x[123_456] = doubtful
-    read, terms = [], device._sums.Reader.terms
+    read, terms = [], device._terms.Reader.terms
     monkeypatch.setattr(
-        device._sums.Reader, "terms", lambda *given: read.append(terms(*given)) or read[-1]
+        device._terms.Reader, "terms", lambda *given: read.append(terms(*given)) or read[-1]
     )
     assert check(gpu, np.sum, x) < 0.01
     assert check(gpu, np.dot, x, x[::-1].copy()) < 0.01

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._graph import BOOL, INT, Node
+from ._graph import BOOL, INT, Node, parts
 from ._kernel import Kernel
 from ._memory import Buffer
 from ._program import Inputs
 
-UNFUSED, APPROXIMATE = 2, 16  # of the D32_FAULT bits
+REASSOCIATED, UNFUSED, FLUSHED, APPROXIMATE = 1, 2, 4, 16  # of the D32_FAULT bits
 MOST_THREADS = 2**21  # in one dispatch, which every device allows
 MOST_SCALARS = 510
 SMALL_ELEMENTS = 4096
@@ -64,7 +64,7 @@ class Backend(ABC):
         return buffer
 
     def pieces(self, node: Node) -> int:
-        return -(-node.size // self.piece)
+        return parts(node.size, self.piece)
 
     def compile(self, kernel: Kernel, change: Callable[[str], str] = str) -> Any:
         reads, writes = (sum(map(self.pieces, x)) for x in (kernel.inputs.arrays, kernel.outputs))
@@ -110,7 +110,7 @@ class Backend(ABC):
                 if self.last_given != given.tobytes():
                     self.overwrite(self.given, given)
                 self.last_given, self.doubts_are_cleared = given.tobytes(), False
-                groups = -(-min(MOST_THREADS, kernel.threads - int(given[1])) // kernel.group)
+                groups = parts(min(MOST_THREADS, kernel.threads - int(given[1])), kernel.group)
                 self.dispatch_and_read(program, buffers, groups, kernel.group, reads)
                 self.doubts_are_cleared = not count[0]
                 found += [self.read_doubts(1 + count[0])[1:]] if count[0] else []

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ._graph import BOOL, TYPE_NAMES, Node
+from ._graph import BOOL, TYPE_NAMES, Node, parts
 from ._kernel import Kernel
 from ._memory import stored_type
 from ._sources import source
@@ -27,13 +27,14 @@ OPENCL_NAMES = """
 #define workgroupBarrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define report(place) if (doubt) doubts[1 + atomic_inc(doubts)] = place
 """
-C_TYPES = {"f32": "float", "i32": "int"}
+
+
+def c_type(name: str) -> str:
+    return {"f32": "float", "i32": "int"}.get(name, name)
 
 
 def as_c(text: str) -> str:
-    return re.sub(
-        r"\b(?:let|var) (\w+): (\w+)", lambda m: f"{C_TYPES.get(m[2], m[2])} {m[1]}", text
-    )
+    return re.sub(r"\b(?:let|var) (\w+): (\w+)", lambda m: f"{c_type(m[2])} {m[1]}", text)
 
 
 def indented(text: str) -> str:
@@ -51,7 +52,7 @@ def with_library(target: str, text: str, backend: Any) -> str:
 
 def accessors(name: str, node: Node, piece: int) -> tuple[list[str], str, str]:
     """The buffers of an array, and the statements that read its element `i` and write `x` there."""
-    buffers = [f"{name}_{k}" for k in range(-(-node.size // piece))]
+    buffers = [f"{name}_{k}" for k in range(parts(node.size, piece))]
     reads = writes = ""
     for k, buffer in enumerate(buffers):
         test = f"if (i < {(k + 1) * piece}) " * (buffer != buffers[-1])
@@ -102,9 +103,7 @@ def opencl(kernel: Kernel, backend: Any) -> str:
     parameters, functions = ["__global const int *given", "volatile __global int *doubts"], []
     for name, node in arrays_of(kernel):
         buffers, reads, writes = accessors(name, node, backend.piece)
-        kind, stored = (
-            C_TYPES.get(TYPE_NAMES[x], TYPE_NAMES[x]) for x in (node.dtype, stored_type(node.dtype))
-        )
+        kind, stored = (c_type(TYPE_NAMES[x]) for x in (node.dtype, stored_type(node.dtype)))
         own = [f"__global {stored} *{buffer}" for buffer in buffers]
         parameters += own
         head, rest, body = (kind, "", reads) if name.startswith("read") else ("void", ", x", writes)

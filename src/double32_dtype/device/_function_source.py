@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ._dialects import C_TYPES, as_c, indented
+from ._dialects import as_c, c_type, indented
 from ._graph import TYPE_NAMES, Call, Constant, Loop, LoopResult, Node, Scalar, View
 from ._kernel import LoopBody
 from ._memory import stored_type
@@ -92,11 +92,11 @@ def function_source(
     else:
         struct = (
             "typedef struct {\n"
-            + "".join(f"{C_TYPES.get(kind, kind)} r{i};\n" for i, kind in enumerate(kinds))
+            + "".join(f"{c_type(kind)} r{i};\n" for i, kind in enumerate(kinds))
             + "} d32_results;\n"
         )
-        listed = ", ".join(f"{C_TYPES.get(kind, kind)} {name}" for name, kind in named)
-        head = f"D32_FN {C_TYPES.get(result, result)} d32_function({listed})"
+        listed = ", ".join(f"{c_type(kind)} {name}" for name, kind in named)
+        head = f"D32_FN {c_type(result)} d32_function({listed})"
         body = as_c(body)
     text = indented(f"{struct * several}{head} {{\n{body}\n}}")
     return source(target, re.findall(r"\bd32\w+", text), False, text)

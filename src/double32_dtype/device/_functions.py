@@ -29,6 +29,7 @@ from ._graph import (
 )
 from ._numbers import Number, as_function
 from ._protocol import HANDLERS, Traced
+from ._terms import Terms
 from ._ufuncs import cannot
 
 
@@ -141,7 +142,7 @@ def roll(x: Array, shift: Any, axis: Any = None) -> Any:
     return Array(node, _layout.dense_strides(x.shape, order_of([x])), x.device)
 
 
-def total(x: Array, terms: _sums.Terms, reduced: list[int], order: list[int]) -> Node:
+def total(x: Array, terms: Terms, reduced: list[int], order: list[int]) -> Node:
     """NumPy's order: a tree where the terms are innermost in memory, and otherwise one by one."""
     long_axes = [axis for axis in order if x.shape[axis] > 1]
     lengths = [n for n, _ in _layout.runs(*([part[a] for a in reduced] for part in x.layout))]
@@ -180,7 +181,7 @@ def reduce(
     order = order_of([x])
     reduced, kept = [a for a in order if a in axes], [a for a in range(x.ndim) if a not in axes]
     node = transposed(_ufuncs.cast(x.node, PAIR), kept + reduced)
-    terms = _sums.Terms(node, len(kept), math.prod(x.shape[a] for a in reduced))
+    terms = Terms(node, len(kept), math.prod(x.shape[a] for a in reduced))
     if ufunc is np.add:
         node = total(x, terms, reduced, order)
     elif terms.length:

@@ -98,6 +98,10 @@ class LoopResult(Node):
 MOVES = View | Reshape | Roll
 
 
+def parts(count: int, size: int) -> int:
+    return -(-count // size)
+
+
 def in_order(roots: Sequence[Node], ends: Any = ()) -> list[Node]:
     """The roots and all that they are made from, operands first. It stops at those in `ends`."""
     ordered: dict[Node, None] = {}

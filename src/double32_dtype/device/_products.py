@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from .. import kernels
-from ._graph import PAIR, Node, broadcast, constant, reshaped, transposed
+from ._graph import PAIR, Node, broadcast, constant, parts, reshaped, transposed
 from ._kernel import Fetch, Kernel, Stage, for_each_result
 from ._program import Inputs
-from ._sums import LEAF, ROW, Reader, Terms, by_neighbours, mended, parts, rows_of
+from ._terms import LEAF, ROW, Reader, Terms, by_neighbours, mended, rows_of
 
 SIDE = 16  # of a tile, which holds one run for each of its rows or columns
 NO_RUN = "d32_start_run(d32_of(0.0f), d32_of(0.0f))"

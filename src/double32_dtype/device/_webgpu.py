@@ -8,7 +8,7 @@ import wgpu
 from numpy.typing import NDArray
 
 from . import _dialects
-from ._backend import MOST_THREADS, SMALL_ELEMENTS, UNFUSED, Backend
+from ._backend import FLUSHED, MOST_THREADS, REASSOCIATED, SMALL_ELEMENTS, UNFUSED, Backend
 
 USAGE = "STORAGE|COPY_SRC|COPY_DST"
 KINDS = ["DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"]
@@ -47,9 +47,9 @@ class WebGPU(Backend):
         )
 
         self.options = {"D32_FMA_IS_FUSED": True, "D32_DIVISION_IS_EXACT": True}
-        self.faults = self.self_check() | self.self_check(zero="0") & 1
+        self.faults = self.self_check() | self.self_check(zero="0") & REASSOCIATED
         self.options = {"D32_FMA_IS_FUSED": not self.faults & UNFUSED}
-        self.exact = bool(self.self_check() & ~4)  # the doubt copes with flushing
+        self.exact = bool(self.self_check() & ~FLUSHED)  # the doubt copes with flushing
         self.has_doubt = not self.exact
         self.fused = not self.faults & UNFUSED
 

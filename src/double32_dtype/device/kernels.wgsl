@@ -239,8 +239,7 @@ fn d32_split(a: f32, factor: f32) -> d32 {
 
 // a * b in 17 operations and no fma (Dekker).
 // Requires: as two_prod and split; a product under 2^127, since the halves can round up; and halves
-//           of at most 12 bits, so the factor is 4097 or 8193. The library uses 4097, which
-// overflows later.
+//           of at most 12 bits, so the factor is 4097 or 8193. The first overflows later.
 fn d32_two_prod_dekker(a: f32, b: f32, factor: f32) -> d32 {
     let x: d32 = d32_split(a, factor);
     let y: d32 = d32_split(b, factor);

@@ -45,8 +45,7 @@ D32_FN d32 d32_split(d32w a, d32w factor)
 
 /* a * b in 17 operations and no fma (Dekker).
  * Requires: as two_prod and split; a product under 2^127, since the halves can round up; and halves
- *           of at most 12 bits, so the factor is 4097 or 8193. The library uses 4097, which
- * overflows later. */
+ *           of at most 12 bits, so the factor is 4097 or 8193. The first overflows later. */
 D32_FN d32 d32_two_prod_dekker(d32w a, d32w b, d32w factor)
 {
     d32 x = d32_split(a, factor);

@@ -10,7 +10,7 @@
 
 D32_FN d32 d32_operand(d32 x) { return x; }
 D32_FN d32 d32_operand(float x) { return d32_from_float(x); }
-D32_FN d32 d32_operand(int n) { return d32_from_words((float)(n & ~0xffff), (float)(n & 0xffff)); }
+D32_FN d32 d32_operand(int n) { return d32_from_int(n); }
 template <typename Other> void d32_operand(Other) = delete;
 
 #define D32_OPERATOR(result, symbol, function)                                          \

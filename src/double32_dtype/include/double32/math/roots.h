@@ -55,8 +55,7 @@ D32_FN d32_triple d32t_cbrt(d32 x)
         inverse = d32w_refine_inverse_cbrt(x.hi, inverse);
     d32w first = d32w_mul(d32w_mul(x.hi, inverse), inverse);
 
-    /* With x = first^3 + residual, the root is first + d - d^2 / first, d = residual / (3 first^2).
-     */
+    /* The root is first + d - d^2 / first, for d = (x - first^3) / (3 first^2). */
     d32 square = d32_two_prod(first, first);
     d32_triple residual = d32t_add(d32t_of(x), d32t_mul_word(d32t_of(square), d32w_neg(first)));
     d32 lead = d32t_head(residual);
