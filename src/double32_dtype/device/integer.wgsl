@@ -234,7 +234,7 @@ fn d32w_sub(a: f32, b: f32) -> f32 {
     return bitcast<f32>(d32u_soft_add(bitcast<u32>(a) | d32_zero, (bitcast<u32>(b) | d32_zero) ^ 0x80000000u) | d32_zero);
 }
 
-// A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
+// Dekker's product would not notice an overflow, so without fma that is in doubt too.
 fn d32w_mul(a: f32, b: f32) -> f32 {
     return bitcast<f32>(d32u_soft_mul(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }

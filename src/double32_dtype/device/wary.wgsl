@@ -141,7 +141,7 @@ fn d32w_sub(a: f32, b: f32) -> f32 {
     return bitcast<f32>(bitcast<u32>(a) | d32_zero) - bitcast<f32>(bitcast<u32>(b) | d32_zero);
 }
 
-// A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
+// Dekker's product would not notice an overflow, so without fma that is in doubt too.
 fn d32w_mul(a: f32, b: f32) -> f32 {
     let product: f32 = bitcast<f32>(bitcast<u32>(a) | d32_zero) * bitcast<f32>(bitcast<u32>(b) | d32_zero);
     let overflows: bool = !D32_FMA_IS_FUSED & d32u_isnonfinite(bitcast<u32>(product) | d32_zero);

@@ -37,8 +37,7 @@ D32_FN bool d32w_may_not_split(d32w a, d32w b)
 D32_FN d32w d32w_add(d32w a, d32w b) { return D32_HIDDEN(a) + D32_HIDDEN(b); }
 D32_FN d32w d32w_sub(d32w a, d32w b) { return D32_HIDDEN(a) - D32_HIDDEN(b); }
 
-/* A product that overflows is in doubt where Dekker's, which would not notice, stands in for fma.
- */
+/* Dekker's product would not notice an overflow, so without fma that is in doubt too. */
 D32_FN d32w d32w_mul(d32w a, d32w b)
 {
     d32w product = D32_HIDDEN(a) * D32_HIDDEN(b);
