@@ -1,6 +1,5 @@
-/* The table of elementwise operations. The loops of every path, the ufuncs, the exports of the
- * package, the tracer, the benchmarks and the tests all read it; Python does so in _operations.py.
- */
+/* The table of elementwise operations. The loops of every path and the ufuncs are made from it; the
+ * package, the tracer, the benchmarks and the tests read it through _operations.py. */
 #ifndef PATHS_OPERATIONS_H
 #define PATHS_OPERATIONS_H
 
