@@ -3,6 +3,7 @@
 #define BASE_STRIDED_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define PAIR ((ptrdiff_t)8) /* the bytes of a pair */
 
@@ -26,5 +27,9 @@ static inline struct series from(struct series x, ptrdiff_t start)
 /* To a stage and back, for elements of 1, 4 or 8 bytes. */
 void gather(void *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size);
 void scatter(char *to, ptrdiff_t stride, const void *stage, ptrdiff_t count, ptrdiff_t size);
+
+/* The first aligned address in memory that has CACHE_LINE bytes to spare. */
+#define CACHE_LINE 64
+static inline void *at_cache_line(char *memory) { return memory + -(uintptr_t)memory % CACHE_LINE; }
 
 #endif

@@ -2,6 +2,7 @@
 #include "threads.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 
 #include "compiler.h"
 
@@ -71,15 +72,19 @@ long usable_processors(void)
 
 void run_on_threads(void (*work)(void *, int), void *argument, int count)
 {
-    thread workers[MOST_THREADS];
-    struct task tasks[MOST_THREADS];
+    /* Not on the stack, which may be small. Without the memory, this thread does it all. */
+    struct worker {
+        thread handle;
+        struct task task;
+    } *workers = count > 1 ? malloc((size_t)count * sizeof *workers) : NULL;
     int started = 1;
-    for (; started < count; started++) {
-        tasks[started] = (struct task){work, argument, started};
-        if (!start(&workers[started], &tasks[started]))
+    for (; workers && started < count; started++) {
+        workers[started].task = (struct task){work, argument, started};
+        if (!start(&workers[started].handle, &workers[started].task))
             break;
     }
     work(argument, 0);
     while (--started > 0)
-        join(workers[started]);
+        join(workers[started].handle);
+    free(workers);
 }

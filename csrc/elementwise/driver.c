@@ -1,14 +1,17 @@
 /* Feeds the block loops, which know only whole vectors of adjacent elements. Strided operands,
- * broadcast ones and the last few elements pass through a small stage on the stack. */
+ * broadcast ones and the last few elements pass through a small stage. */
 #include "driver.h"
 
-#include <stdalign.h>
 #include <stdint.h>
 
 #include "../base/exceptions.h"
 #include "../base/strided.h"
 
 #define STAGE_ELEMENTS 256
+
+/* Too much for a small thread's stack, beside the frames of a reduction and of a cold path. */
+typedef char stage[STAGE_ELEMENTS * PAIR];
+static _Thread_local char room_for_stages[MAX_OPERANDS * sizeof(stage) + CACHE_LINE];
 
 bool reads_own_output(const struct signature *signature, char *const *data,
                       const ptrdiff_t *strides, ptrdiff_t count)
@@ -36,7 +39,7 @@ static void run_span(enum operation op, char *const *data, const ptrdiff_t *stri
 {
     const struct signature *signature = &signatures[op];
     const ptrdiff_t lanes = active_path->lanes, padding = -count & (lanes - 1);
-    alignas(64) char stages[MAX_OPERANDS][STAGE_ELEMENTS * 8];
+    stage *stages = at_cache_line(room_for_stages);
     char *at[MAX_OPERANDS];
     ptrdiff_t steps[MAX_OPERANDS];
 

@@ -5,9 +5,10 @@
 #define BATCH 16     /* the leaves whose runs are joined together, so as to fill the vectors */
 #define DOT_SCALE 88 /* with each factor over 2^88, 2^47 terms have a finite sum */
 
-/* NumPy's own frames leave a product only 6 KiB of the smallest stack that a thread can have. */
+/* Too much for a small thread's stack. */
 static _Thread_local struct {
     d32 x[LEAF], y[LEAF], sums[BATCH * ROW], sums_again[BATCH * ROW];
+    char for_tile[TILE_SCRATCH_BYTES + CACHE_LINE];
 } scratch;
 
 /* The factors of a leaf where they lie if they can be used so, or else a copy. */
@@ -95,7 +96,8 @@ static ptrdiff_t short_dots(const struct dots *dots, ptrdiff_t start, d32 sums[B
          dots->length, batch, width);
     const struct factors x = {xs, 0, width * PAIR, lanes * PAIR},
                          y = {ys, 0, width * PAIR, lanes * PAIR};
-    active_path->tile_of_dots(&x, &y, dots->length, width / lanes, (char *)sums);
+    active_path->tile_of_dots(&x, &y, dots->length, width / lanes, (char *)sums,
+                              at_cache_line(scratch.for_tile));
     return batch;
 }
 

@@ -12,7 +12,6 @@
 /* A panel, LEAF by PATCH_COLUMNS, takes 512 KiB and stays in the second-level cache. */
 #define PATCH_ROWS 256
 #define PATCH_COLUMNS 128
-#define TILE_BYTES (TILE_VECTORS * ROW_BYTES)
 #define PRODUCTS_PER_THREAD 4e6
 
 struct job {
@@ -20,8 +19,8 @@ struct job {
     bool is_symmetric;
     ptrdiff_t patches_across, patches;
 
-    /* Each thread has a tile, a panel, some rows of a, and a patch for each level of the tree of
-     * leaves. */
+    /* Each thread has a tile and its scratch, a panel, some rows of a, and a patch for each level
+     * of the tree of leaves. */
     char *scratch;
     ptrdiff_t panel_bytes, rows_bytes, level_bytes, thread_bytes;
 
@@ -33,6 +32,8 @@ struct job {
 struct area {
     ptrdiff_t top, left, rows, columns;
 };
+
+static void *scratch_of(d32 *tile) { return (char *)tile + TILE_BYTES; }
 
 static void write_tile(struct job *job, struct area area, const d32 *tile)
 {
@@ -78,7 +79,7 @@ static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t
     for (ptrdiff_t vectors; (vectors = least(TILE_VECTORS, (patch.columns - j) / lanes));
          j += vectors * lanes) {
         const struct factors y = {element(b, 0, j), ROW * b.down, b.down, lanes * PAIR};
-        active_path->flat_tile(&x, &y, count, vectors, (char *)tile);
+        active_path->flat_tile(&x, &y, count, vectors, (char *)tile, scratch_of(tile));
         add_leaf(job, (struct area){0, patch.left + j, 1, vectors * lanes}, leaf, tile, vectors,
                  waiting + j * PAIR);
     }
@@ -110,7 +111,7 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
         for (ptrdiff_t j = 0; j < columns; j += lanes, waiting += rows * lanes * PAIR) {
             const struct factors y = packed_factors(panel + j * column_bytes, count, lanes);
             const struct area area = {i, patch.left + j, rows, least(lanes, patch.columns - j)};
-            active_path->tall_tile(&x, &y, count, rows, (char *)tile);
+            active_path->tall_tile(&x, &y, count, rows, (char *)tile, scratch_of(tile));
             add_leaf(job, area, leaf, tile, rows, waiting);
         }
     }
@@ -141,7 +142,8 @@ static void multiply_thin(struct job *job, struct area patch, ptrdiff_t leaf, d3
 static void multiply_patch(struct job *job, struct area patch, char *scratch)
 {
     d32 *tile = (d32 *)scratch;
-    char *panel = scratch + TILE_BYTES, *waiting = panel + job->panel_bytes + job->rows_bytes;
+    char *panel = scratch + TILE_BYTES + TILE_SCRATCH_BYTES;
+    char *waiting = panel + job->panel_bytes + job->rows_bytes;
     const bool in_place = job->whole.rows == 1 && job->whole.b.across == PAIR;
     const bool is_thin =
         2 * job->whole.columns <= active_path->lanes && job->whole.inner >= 4 * ROW;
@@ -191,18 +193,18 @@ bool multiply_by_tiles(struct product p, int (*allowed_threads)(void))
         .is_symmetric = is_symmetric(p),
         .patches_across = parts(p.columns, PATCH_COLUMNS),
         .panel_bytes = terms * width * PAIR,
-        .rows_bytes = parts(terms * TILE_VECTORS * PAIR, 64) * 64,
+        .rows_bytes = parts(terms * TILE_VECTORS * PAIR, CACHE_LINE) * CACHE_LINE,
         .level_bytes = least(PATCH_ROWS, p.rows) * width * PAIR,
     };
     job.patches = parts(p.rows, PATCH_ROWS) * job.patches_across;
-    job.thread_bytes = TILE_BYTES + job.panel_bytes + job.rows_bytes +
+    job.thread_bytes = TILE_BYTES + TILE_SCRATCH_BYTES + job.panel_bytes + job.rows_bytes +
                        bit_length((uint64_t)(p.inner - 1) / LEAF) * job.level_bytes;
 
     const ptrdiff_t threads = count_threads(&job, allowed_threads);
-    char *memory = malloc((size_t)(threads * job.thread_bytes + 63));
+    char *memory = malloc((size_t)(threads * job.thread_bytes + CACHE_LINE));
     if (!memory)
         return false;
-    job.scratch = memory + (-(uintptr_t)memory & 63);
+    job.scratch = at_cache_line(memory);
     run_on_threads(take_patches, &job, (int)threads);
     free(memory);
     if (job.has_nonfinite) /* on the calling thread, so that it sees the exceptions */

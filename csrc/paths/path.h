@@ -54,10 +54,13 @@ struct factors {
     ptrdiff_t next_term, next_run, next_vector;
 };
 
-/* Sums a leaf of `count` products for each element of a tile, which is a few vectors. */
+/* Sums a leaf of `count` products for each element of a tile, which is a few vectors. Its scratch
+ * starts at a cache line, and is not on the stack, of which NumPy may leave a product 5 KiB. */
 #define TILE_VECTORS 4
+#define TILE_BYTES (TILE_VECTORS * ROW_BYTES)
+#define TILE_SCRATCH_BYTES ((ROW_LEVELS - 2) * TILE_BYTES)
 typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff_t count,
-                       ptrdiff_t vectors, char *tile);
+                       ptrdiff_t vectors, char *tile, void *scratch);
 
 /* The exact quotients and remainders of adjacent pairs, with the quotients floored or truncated.
  * Each is NaN where float64 cannot give it. */

@@ -142,9 +142,8 @@ D32_FN struct side for_vector(struct side side, ptrdiff_t vector)
 /* Four runs go through every vector of the tile while their factors are in the cache. Their sums
  * wait in a stack that counts in binary: each is joined as soon as its neighbour is there. */
 D32_FN void multiply_tile(struct side x, struct side y, ptrdiff_t count, ptrdiff_t vectors,
-                          char *tile)
+                          char *tile, d32 (*restrict waiting)[TILE_VECTORS])
 {
-    d32 waiting[ROW_LEVELS - 2][TILE_VECTORS];
     for (ptrdiff_t four = 0, last = (least(ROW, count) - 1) / 4; four <= last; four++) {
         for (ptrdiff_t i = 0; i < vectors; i++) {
             d32 sum = four_runs(for_vector(x, i), for_vector(y, i), 4 * four, count);
@@ -164,13 +163,13 @@ D32_FN void multiply_tile(struct side x, struct side y, ptrdiff_t count, ptrdiff
 /* The first call is compiled for runs of one term, which need no loop. */
 #define DEFINE_TILE(name, of_x, of_y)                                                   \
     static void name(const struct factors *x, const struct factors *y, ptrdiff_t count, \
-                     ptrdiff_t vectors, char *tile)                                     \
+                     ptrdiff_t vectors, char *tile, void *scratch)                      \
     {                                                                                   \
         const struct side left = {of_x, *x}, right = {of_y, *y};                        \
         if (count <= ROW)                                                               \
-            multiply_tile(left, right, count, vectors, tile);                           \
+            multiply_tile(left, right, count, vectors, tile, scratch);                  \
         else                                                                            \
-            multiply_tile(left, right, count, vectors, tile);                           \
+            multiply_tile(left, right, count, vectors, tile, scratch);                  \
     }
 DEFINE_TILE(tall_tile, ONE_PAIR, SEPARATE_WORDS)
 DEFINE_TILE(flat_tile, ONE_PAIR, DISTANT_PAIRS)

@@ -96,13 +96,16 @@ import contextlib, threading
 import numpy as np
 from double32_dtype import double32
 x, done = np.full(3_000_000, 0.5, double32), []
-a = x[:10_000].reshape(100, 100)
+a, huge = x[:10_000].reshape(100, 100), x * 1e38
 
 def work():
     assert x @ x == x.sum() / 2 == x[::2] @ x[::2] * 2 == 750_000
     assert (a @ a == 25).all() and (a[0] @ a == 25).all()
     assert (np.vecdot(a[:, :4], a[:, :4]) == 1).all()
     assert x.prod() == x.argmax() == 0 and np.sin(x[:999:3]).max() == np.sin(x[0])
+    with np.errstate(all="ignore"):
+        assert np.isinf(huge.sum()) and np.isinf(huge[:10_000].reshape(100, 100) @ a).all()
+        assert np.isinf(huge[:999:3] ** np.arange(2, 335)).all()
     done.append(True)
 
 for size in range(32768, 2**20, 4096):  # the least that this Python and this system allow
