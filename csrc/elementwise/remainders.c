@@ -5,6 +5,12 @@
 
 #define STAGE_ELEMENTS 128
 
+/* Too much for a small thread's stack. */
+static _Thread_local struct {
+    d32 x[STAGE_ELEMENTS], y[STAGE_ELEMENTS];
+    double quotients[STAGE_ELEMENTS], remainders[STAGE_ELEMENTS];
+} stages;
+
 /* Rounds what float64 gave, and leaves the rest to long integers. */
 static void write_results(const d32 *x, const d32 *y, bool floored, bool want_quotient,
                           const double *results, char *out, ptrdiff_t stride, ptrdiff_t count)
@@ -20,10 +26,10 @@ void run_division(enum division kind, char *const *data, const ptrdiff_t *stride
     const bool floored = kind != FMOD;
     const struct signature shape = {.types = "PPPP", .inputs = 2, .operands = 3 + (kind == DIVMOD)};
     const ptrdiff_t most = reads_own_output(&shape, data, strides, count) ? 1 : STAGE_ELEMENTS;
+    d32 *x = stages.x, *y = stages.y;
+    double *quotients = stages.quotients, *remainders = stages.remainders;
     for (ptrdiff_t start = 0; start < count; start += most) {
         const ptrdiff_t size = least(most, count - start);
-        d32 x[STAGE_ELEMENTS], y[STAGE_ELEMENTS];
-        double quotients[STAGE_ELEMENTS], remainders[STAGE_ELEMENTS];
         gather(x, data[0] + start * strides[0], strides[0], size, PAIR);
         gather(y, data[1] + start * strides[1], strides[1], size, PAIR);
         active_path->divide_in_float64((char *)x, (char *)y, size, floored, quotients, remainders);

@@ -103,6 +103,7 @@ def work():
     assert (a @ a == 25).all() and (a[0] @ a == 25).all()
     assert (np.vecdot(a[:, :4], a[:, :4]) == 1).all()
     assert x.prod() == x.argmax() == 0 and np.sin(x[:999:3]).max() == np.sin(x[0])
+    assert (x[:999:3] % 0.375 == 0.125).all()
     with np.errstate(all="ignore"):
         assert np.isinf(huge.sum()) and np.isinf(huge[:10_000].reshape(100, 100) @ a).all()
         assert np.isinf(huge[:999:3] ** np.arange(2, 335)).all()

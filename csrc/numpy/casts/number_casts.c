@@ -37,8 +37,10 @@
         return 0;                                               \
     }
 
-/* Integers, bool and float16 meet a vector loop in a stage of int32. */
+/* Integers, bool and float16 meet a vector loop in a stage of int32. NumPy 2.0 leaves a cast no
+ * room for it on a small thread's stack. */
 #define STAGE_WORDS 1024
+static _Thread_local int32_t words_of_stage[STAGE_WORDS];
 
 /* Each fills or empties a stage. The first is false if some element does not fit. */
 typedef bool stage_filler(int32_t *stage, const char *from, npy_intp stride, npy_intp count);
@@ -48,10 +50,10 @@ typedef void stage_emptier(const int32_t *stage, char *to, npy_intp stride, npy_
 static int cast_from_stage(stage_filler *fill, enum operation op, PyArrayMethod_StridedLoop *slowly,
                            char *const *data, const npy_intp *strides, npy_intp count)
 {
+    int32_t *stage = words_of_stage;
     for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
         const npy_intp size = least(STAGE_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
-        int32_t stage[STAGE_WORDS];
         if (fill(stage, at[0], strides[0], size))
             run_operation(op, (char *[]){(char *)stage, at[1]}, (ptrdiff_t[]){4, strides[1]}, size);
         else
@@ -63,10 +65,10 @@ static int cast_from_stage(stage_filler *fill, enum operation op, PyArrayMethod_
 static int cast_to_stage(stage_emptier *empty, enum operation op, PyArrayMethod_StridedLoop *slowly,
                          char *const *data, const npy_intp *strides, npy_intp count)
 {
+    int32_t *stage = words_of_stage;
     for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
         const npy_intp size = least(STAGE_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
-        int32_t stage[STAGE_WORDS];
         int flags = begin_quiet();
         run_quietly(op, (char *[]){at[0], (char *)stage}, (ptrdiff_t[]){strides[0], 4}, size);
         if (!slowly)
