@@ -38,9 +38,10 @@
     }
 
 /* Integers, bool and float16 meet a vector loop in a stage of int32. NumPy 2.0 leaves a cast no
- * room for it on a small thread's stack. */
+ * room for it on a small thread's stack. Given a plain thread-local array, gcc would look its
+ * address up again for each element. */
 #define STAGE_WORDS 1024
-static _Thread_local int32_t words_of_stage[STAGE_WORDS];
+static _Thread_local char room_for_stage[STAGE_WORDS * sizeof(int32_t) + CACHE_LINE];
 
 /* Each fills or empties a stage. The first is false if some element does not fit. */
 typedef bool stage_filler(int32_t *stage, const char *from, npy_intp stride, npy_intp count);
@@ -50,7 +51,7 @@ typedef void stage_emptier(const int32_t *stage, char *to, npy_intp stride, npy_
 static int cast_from_stage(stage_filler *fill, enum operation op, PyArrayMethod_StridedLoop *slowly,
                            char *const *data, const npy_intp *strides, npy_intp count)
 {
-    int32_t *stage = words_of_stage;
+    int32_t *stage = at_cache_line(room_for_stage);
     for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
         const npy_intp size = least(STAGE_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
@@ -65,7 +66,7 @@ static int cast_from_stage(stage_filler *fill, enum operation op, PyArrayMethod_
 static int cast_to_stage(stage_emptier *empty, enum operation op, PyArrayMethod_StridedLoop *slowly,
                          char *const *data, const npy_intp *strides, npy_intp count)
 {
-    int32_t *stage = words_of_stage;
+    int32_t *stage = at_cache_line(room_for_stage);
     for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
         const npy_intp size = least(STAGE_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
