@@ -13,10 +13,11 @@ from pathlib import Path
 
 from pycparser import c_ast, c_parser
 
-from double32_dtype.device._definitions import C_DEFINITION, name_of
+from double32_dtype.device.library.definitions import C_DEFINITION, name_of
 
 PACKAGE = Path(__file__).parents[1] / "src" / "double32_dtype"
 HEADERS = PACKAGE / "include" / "double32"
+LIBRARY = PACKAGE / "device" / "library"
 NOTICE = "// Made from the C headers by tools/wgsl.py: change those, not this.\n"
 TYPES = {"float": "f32", "int": "i32", "unsigned": "u32", "_Bool": "bool"}
 BUILTINS = {"bitcast_u32": "bitcast<u32>", "bitcast_f32": "bitcast<f32>"}
@@ -138,7 +139,7 @@ def definition(node):
 
 def comments():
     """What stands above each definition in C, by its name."""
-    text = "".join(path.read_text(encoding="utf-8") for path in sorted(HEADERS.rglob("*.h")))
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted(PACKAGE.rglob("*.h")))
     found = {}
     for match in C_DEFINITION.finditer(text):
         if comment := re.match(r"/\*(.*?)\*/", match[0], re.S):
@@ -148,28 +149,29 @@ def comments():
 
 
 def translated(primitives):
-    """The WGSL of the target's own headers, and that of the kernels."""
-    device = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
+    """The WGSL of the target's own headers, of the kernels, and of what only arrays need."""
+    headers = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
     command = ["cc", "-E", "-nostdinc", "-undef", "-DD32_TARGET_TARGET_H", "-"]
-    includes = "".join(f'#include "{name}"\n' for name in device)
+    includes = "".join(f'#include "{name}"\n' for name in [*headers, LIBRARY / "exact.h"])
     text = subprocess.check_output(
         command, input=includes, text=True, cwd=HEADERS / "target/device"
     )
-    above, parts = comments(), {False: [NOTICE], True: [NOTICE]}
+    above, (target, kernels, arrays) = comments(), ([NOTICE], [NOTICE], [NOTICE])
     for node in c_parser.CParser().parse(text):
         name = node.decl.name if isinstance(node, c_ast.FuncDef) else node.name
-        is_kernel = bool(re.search(r"\b(core|reduce|math)/[^/]*$|admit", node.coord.file))
-        parts[is_kernel].append(f"{above.get(name, '')}{definition(node)}\n")
-    return "\n".join(parts[False]), "\n".join(parts[True])
+        is_kernel = re.search(r"\b(core|reduce|math)/[^/]*$|admit", node.coord.file)
+        part = kernels if is_kernel else arrays if Path(node.coord.file).parent == LIBRARY else target
+        part.append(f"{above.get(name, '')}{definition(node)}\n")
+    return ["\n".join(part) for part in (target, kernels, arrays)]
 
 
 def files():
-    wary, kernels = translated("wary.h")
-    integer, same_kernels = translated("integer.h")
-    assert kernels == same_kernels
-    return {"wary.wgsl": wary, "integer.wgsl": integer, "kernels.wgsl": kernels}
+    wary, kernels, arrays = translated("wary.h")
+    integer, *same = translated("integer.h")
+    assert same == [kernels, arrays]
+    return {"wary.wgsl": wary, "integer.wgsl": integer, "kernels.wgsl": kernels, "arrays.wgsl": arrays}
 
 
 if __name__ == "__main__":
     for file, text in files().items():
-        (PACKAGE / "device" / file).write_text(text, encoding="utf-8")
+        (LIBRARY / file).write_text(text, encoding="utf-8")

@@ -7,7 +7,7 @@ from ._core import double32, simd_level
 from ._einsum import einsum
 from ._reference import reference, ulp_error
 from ._self_check import self_check, warn_unless_strict
-from .device._sources import device_source, get_include
+from .device.library import device_source, get_include
 
 __version__ = "0.1.0"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import __version__, self_check, simd_level
 from ._core import simd_levels
-from .device._report import report
+from .device.report import report
 
 
 def main() -> int:

@@ -10,7 +10,7 @@ from header_table import CALLS, OPERATOR_CALLS, switch
 from programs import INCLUDE, ROOT, missing, neighbour, require, run
 
 import double32_dtype as d32
-from double32_dtype.device import _sources
+from double32_dtype.device import library
 
 # The two that are left out do float arithmetic of their own, which the flags may change.
 LIBRARY_CALLS = {
@@ -90,5 +90,5 @@ def test_nvrtc_compiles_device_source_as_cpp11(monkeypatch):
     ptx = ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++11")
     assert_strict(ptx)
     # Its decimal constants are the header's hexadecimal ones.
-    monkeypatch.setattr(_sources, "with_decimal_floats", str)
+    monkeypatch.setattr(library, "with_decimal_floats", str)
     assert ptx == ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++17")

@@ -10,7 +10,7 @@ from programs import gl_context, neighbour, opencl_context
 from shader_table import in_range
 
 import double32_dtype as d32
-from double32_dtype.device import _sources
+from double32_dtype.device import library
 
 OPENCL_KERNELS = """
 __kernel void run(int which, __global d32 *x, __global d32 *y, __global d32 *z, __global d32 *out)
@@ -142,8 +142,8 @@ def glsl():
     context = gl_context()
 
     def run_shader(expression, arguments, prelude="", exact=False):
-        library = _sources.source("glsl", re.findall(r"\w+", expression), exact)
-        source = f"#version 430\n{prelude}\n{library}{GLSL_MAIN % expression}"
+        text = library.source("glsl", re.findall(r"\w+", expression), exact)
+        source = f"#version 430\n{prelude}\n{text}{GLSL_MAIN % expression}"
         buffers = [
             context.buffer(np.stack(arguments, axis=1).tobytes()),
             context.buffer(reserve=arguments[0].nbytes),

@@ -17,7 +17,7 @@ from shader_table import (
 from webgpu_shader import compile_shader, run_shader, shader, webgpu_device
 
 import double32_dtype as d32
-from double32_dtype.device import _sources
+from double32_dtype.device import library
 
 ONES = [raw(np.ones(50))] * 3
 
@@ -25,13 +25,13 @@ ONES = [raw(np.ones(50))] * 3
 def test_the_stored_wgsl_is_what_the_headers_give():
     neighbour("pycparser"), require("cc")
     for name, text in runpy.run_path(ROOT / "tools" / "wgsl.py")["files"]().items():
-        assert (_sources.HERE / name).read_text(encoding="utf-8") == text, "run tools/wgsl.py"
+        assert (library.HERE / name).read_text(encoding="utf-8") == text, "run tools/wgsl.py"
 
 
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("name", SHADER_CALLS)
 def test_the_promises_hold(name, exact):
-    code = shader(_sources.source("wgsl", names_in(name), exact), admitted(name))
+    code = shader(library.source("wgsl", names_in(name), exact), admitted(name))
     got, doubt = run_shader(compile_shader(code), all_operands(name))
     assert not broken_promises(name, got, doubt, exact)
     if name in ("add", "sub", "mul", "div", "sqrt", "exp", "log", "sin", "cos"):

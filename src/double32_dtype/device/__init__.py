@@ -1,7 +1,8 @@
-"""NumPy functions on a GPU, with the bits that they give on the host. docs/jit.md is the manual."""
+"""NumPy programs on a GPU, with the bits that they give on the host."""
 
-from ._array import Array
-from ._device import Device
-from ._functions import repeat
+from .array import Array
+from .device import Device
+from .ops.faults import FallbackWarning
+from .repeat import repeat
 
-__all__ = ["Array", "Device", "repeat"]
+__all__ = ["Array", "Device", "FallbackWarning", "repeat"]

@@ -1,0 +1,288 @@
+"""Recording pointwise operations: as new arrays, or through a view of an old one."""
+
+import functools
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, check_size
+from ..ops.op import Pointwise, Step
+from ..ops.pointwise import Address, Cast, Part, Where
+from ..ops.ufuncs import TwoResults, Ufunc, has_kernel
+from ..ops.view import Shape, View, dense
+from ..ops.writes import Empty, Write
+from ..runtime.queue import Queue
+from . import layout
+from .array import Array, Scalar, array_or_scalar, scalar
+from .operands import (
+    WEAK,
+    NoKernel,
+    as_array,
+    as_operands,
+    common_type,
+    number,
+    on_device,
+    queue_of,
+    require,
+    require_kernels,
+)
+
+Casting = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
+SCALAR = dense(())
+COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
+
+
+def broadcast_shape(views: Sequence[View]) -> Shape:
+    try:
+        return np.broadcast_shapes(*{view.shape for view in views})
+    except ValueError:
+        shapes = " ".join(str(view.shape).replace(" ", "") for view in views)
+        raise ValueError(f"operands could not be broadcast together with shapes {shapes}") from None
+
+
+@functools.lru_cache(4096)
+def pointwise_step(
+    op: Pointwise, dtype: DType, views: tuple[View, ...], order: Shape | None = None
+) -> tuple[Step, View]:
+    """The step runs in the order of the result's memory. The view puts its axes back."""
+    shape = broadcast_shape(views)
+    order = layout.ufunc_order(*views) if order is None else order
+    permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
+    return Step(op, permuted[0].shape, dtype, permuted), dense(shape, order)
+
+
+def apply(op: Pointwise, dtype: DType, operands: Sequence[Array], order: Shape | None = None) -> Array:
+    step, view = pointwise_step(op, dtype, tuple([x.layout for x in operands]), order)
+    return Array(operands[0].cell.queue.record(step, [x.cell.node for x in operands]), view)
+
+
+def snapshot(x: Array) -> Array:
+    """For a new result: a scalar, if it has no axes."""
+    return x if x.shape else scalar(x.cell)
+
+
+def copy(x: Array, order: str | None = "C", dtype: DType | None = None) -> Array:
+    dtype = x.dtype if dtype is None else dtype
+    if not x.queue.is_host:
+        require_kernels(x.dtype, dtype)
+    return apply(Cast(x.dtype, dtype), dtype, [x], layout.copy_order(x.layout, order))
+
+
+def as_type(x: Array, dtype: DType) -> Array:
+    return x if x.dtype == dtype else copy(x, "K", dtype)
+
+
+def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) -> Array:
+    view = dense(shape, order)
+    require_kernels(dtype)
+    return Array(queue.record(Step(Empty(), (view.size,), dtype, ()), ()), view)
+
+
+def full(shape: Shape, value: Array, dtype: DType, order: Shape | None = None) -> Array:
+    require_kernels(value.dtype, dtype)
+    spread = Array(value.cell, fitted(value.layout, shape))
+    return apply(Cast(value.dtype, dtype), dtype, [spread], order or tuple(range(len(shape))))
+
+
+def count(queue: Queue, length: int, start: int = 0) -> Array:
+    """The int32 numbers from `start` on. They cost a kernel nothing, so they are seldom stored."""
+    check_size(abs(start) + length)
+    placeholder = Array(number(queue, 0, INT), View((length,), (1,), start))
+    return apply(Address(), INT, [placeholder])
+
+
+def fitted(view: View, shape: Shape) -> View:
+    """Broadcast as a value is in assignment, where it may have more axes of length 1."""
+    extra = max(0, len(view.shape) - len(shape))
+    pairs = zip(reversed(view.shape), reversed(shape), strict=False)
+    if any(n != 1 for n in view.shape[:extra]) or any(n not in (1, m) for n, m in pairs):
+        shapes = [str(x).replace(" ", "") for x in (view.shape, shape)]
+        raise ValueError("could not broadcast input array from shape {} into shape {}".format(*shapes))
+    return view.permuted(range(extra, len(view.shape))).broadcast(shape)
+
+
+def check_writeable(target: Array) -> None:
+    if isinstance(target, Scalar):
+        raise TypeError("a scalar cannot be written to")
+    if not target.writeable:
+        raise ValueError("assignment destination is read-only")
+
+
+@functools.lru_cache(4096)
+def write_step(
+    op: Pointwise, dtype: DType, size: int, target: View, views: tuple[View, ...], may_replace: bool
+) -> Step:
+    order = layout.order_in(target.strides)
+    place, *others = (fitted(view, target.shape).permuted(order) for view in (target, *views))
+    if may_replace and place == dense(place.shape) and place.size == size:
+        return Step(op, place.shape, dtype, tuple(others))
+    return Step(Write(op), (size,), dtype, (place, *others))
+
+
+def overlaps(a: View, b: View) -> bool:
+    """Whether a kernel that writes one might read an element of the other that it has written."""
+    (a_start, a_stop), (b_start, b_stop) = a.bounds, b.bounds
+    return a_start < b_stop and b_start < a_stop and fitted(a, a.shape) != fitted(b, a.shape)
+
+
+def write(op: Pointwise, operands: Sequence[Array], target: Array) -> None:
+    """On a device, a write to the whole of an array makes a new one, and so can be fused."""
+    cell, is_lazy = target.cell, not target.cell.queue.is_host
+    views = tuple([x.layout for x in operands])
+    step = write_step(op, target.dtype, cell.node.size, target.layout, views, is_lazy)
+    if not target.size:
+        return
+    if isinstance(step.op, Write):
+        shared = [is_lazy and x.cell is cell and overlaps(target.layout, x.layout) for x in operands]
+        if any(shared):
+            apart = [copy(x, "K") if is_shared else x for x, is_shared in zip(operands, shared, strict=True)]
+            write(op, apart, target)
+            return
+        operands = [target, *operands]
+    cell.queue.record(step, [x.cell.node for x in operands], cell)
+
+
+def note_written(target: Array) -> None:
+    if target.cell.written is not None:
+        target.cell.written.add(target.layout)
+
+
+def assign(target: Array, value: object, mask: object = True) -> None:
+    check_writeable(target)
+    if isinstance(value, Array) and (value.cell, value.layout) == (target.cell, target.layout):
+        return  # as the end of `a[i:] += 1` asks
+    require_kernels(target.dtype)
+    source = as_array(queue_of([target, value, mask]), value, target.dtype)
+    require_kernels(source.dtype)
+    if mask is True:
+        write(Cast(source.dtype, target.dtype), [source], target)
+        note_written(target)
+    else:
+        condition = as_array(target.queue, mask)
+        require(condition.dtype == BOOL)
+        write(Where(), [condition, as_type(source, target.dtype), target], target)
+
+
+def select(condition: object, x: object, y: object) -> Array:
+    queue = queue_of([condition, x, y])
+    choices = as_operands([x, y], queue)
+    dtype, truth = common_type(choices), as_array(queue, condition)
+    require_kernels(dtype, truth.dtype, *(choice.dtype for choice in choices))
+    return apply(Where(), dtype, [as_type(truth, BOOL), *(as_type(c, dtype) for c in choices)])
+
+
+def astype(
+    x: Array,
+    dtype: DTypeLike,
+    order: str = "K",
+    casting: Casting = "unsafe",
+    subok: bool = True,
+    copy: bool = True,
+) -> Array:
+    needed = on_device(dtype)
+    require_kernels(x.dtype, needed)
+    require(casting in ("unsafe", "safe", "same_kind") and np.can_cast(x.dtype, needed, casting))
+    axes = layout.copy_order(x.layout, order)
+    if not copy and x.dtype == needed and (order in "KA" or layout.is_contiguous(x.layout, order)):
+        return x
+    result = apply(Cast(x.dtype, needed), needed, [x], axes)
+    return snapshot(result) if isinstance(x, Scalar) else result
+
+
+def quick_power(x: Array, exponent: object) -> np.ufunc | None:
+    """What NumPy's `**` calls in place of np.power, or what has the same bits and is cheaper."""
+    if exponent == 2 and (x.dtype in (PAIR, WORD) or (type(exponent) is int and x.dtype != BOOL)):
+        return np.square
+    return np.sqrt if exponent == 0.5 and x.dtype == WORD else None
+
+
+@functools.lru_cache(1024)
+def resolve(ufunc: np.ufunc, given: tuple[DType | type, ...], dtype: DType | None) -> Ufunc:
+    """NumPy's choice of a loop, with pairs for float64. A Python number is given as its class."""
+    results = (None,) * ufunc.nout
+    if dtype is not None and dtype == PAIR:
+        given = tuple(PAIR if np.can_cast(np.dtype(x), PAIR) or x is float else x for x in given)
+    try:
+        signature = (None,) * ufunc.nin + (dtype,) * ufunc.nout
+        types = ufunc.resolve_dtypes((*given, *results), signature=signature)
+    except TypeError:
+        raise NoKernel from None
+    loop = tuple(map(on_device, types))
+    require(has_kernel(ufunc, loop))
+    require_kernels(*(x for x in given if isinstance(x, np.dtype)))
+    return Ufunc(ufunc, loop)
+
+
+class Call(NamedTuple):
+    op: Ufunc
+    operands: list[Array]
+
+
+def prepare(ufunc: np.ufunc, given: Sequence[object], dtype: DType | None, queue: Queue) -> Call:
+    found = [x if type(x) in WEAK else as_array(queue, x) for x in given]
+    op = resolve(ufunc, tuple([x.dtype if isinstance(x, Array) else type(x) for x in found]), dtype)
+    try:
+        return Call(op, [as_array(queue, x, t) for x, t in zip(found, op.types, strict=False)])
+    except OverflowError:  # NumPy compares an int32 with any Python int
+        require(ufunc in COMPARISONS and op.types[0] == INT)
+        return prepare(ufunc, [as_type(x, LONG) if isinstance(x, Array) else x for x in found], dtype, queue)
+
+
+@functools.lru_cache(4096)
+def plain_step(ufunc: np.ufunc, *given: tuple[DType, View] | type) -> tuple[Step, View, Ufunc]:
+    op = resolve(ufunc, tuple([x[0] if isinstance(x, tuple) else x for x in given]), None)
+    views = tuple([x[1] if isinstance(x, tuple) else SCALAR for x in given])
+    return *pointwise_step(op, op.types[-1], views), op
+
+
+def call_plainly(ufunc: np.ufunc, queue: Queue, given: Sequence[Array | float]) -> Array:
+    """The usual call, made short: one result, no options, and only arrays and Python's numbers."""
+    step, view, op = plain_step(
+        ufunc, *[(x.dtype, x.layout) if isinstance(x, Array) else type(x) for x in given]
+    )
+    nodes = [
+        x.cell.node if isinstance(x, Array) else number(queue, x, dtype).node
+        for x, dtype in zip(given, op.types, strict=False)
+    ]
+    return array_or_scalar(queue.record(step, nodes), view)
+
+
+def call(
+    ufunc: np.ufunc,
+    *given: object,
+    out: tuple[object, ...] = (),
+    where: object = True,
+    casting: Casting = "same_kind",
+    order: str = "K",
+    dtype: DTypeLike | None = None,
+    subok: bool = True,
+) -> Array | tuple[Array, ...]:
+    queue = queue_of([*given, *out, where])
+    require(casting in ("same_kind", "unsafe") and order in ("K", "C", "F"))
+    op, operands = prepare(ufunc, given, None if dtype is None else on_device(dtype), queue)
+    types = op.types[ufunc.nin :]
+    targets = [x for x in out if isinstance(x, Array)]
+    require(len(targets) == len(out) and not (queue.is_host and ufunc.nout > 1))
+    for target, result in zip(targets, types, strict=False):
+        require(target.writeable and np.can_cast(result, target.dtype, casting))
+        require_kernels(target.dtype)
+        require(broadcast_shape([x.layout for x in (target, *operands)]) == target.shape)
+    if where is not True:
+        # Nobody is to hear of errors in the elements that are left out.
+        harmless = 0 if ufunc is np.arctanh else 1
+        operands = [select(where, x, as_array(queue, harmless, x.dtype)) for x in operands]
+    elif len(targets) == ufunc.nout == 1 and targets[0].dtype == types[0]:
+        write(op, operands, targets[0])
+        note_written(targets[0])
+        return targets[0]
+
+    ndim = max(x.ndim for x in operands)
+    axes = None if order == "K" else tuple(range(ndim))[:: 1 if order == "C" else -1]
+    parts = [op] if ufunc.nout == 1 else [Part(TwoResults(op), i) for i in range(ufunc.nout)]
+    results = [snapshot(apply(x, t, operands, axes)) for x, t in zip(parts, types, strict=True)]
+    for target, result_array in zip(targets, results, strict=False):
+        assign(target, result_array, where)
+    results = targets or results
+    return results[0] if ufunc.nout == 1 else tuple(results)

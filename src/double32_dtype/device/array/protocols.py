@@ -1,0 +1,168 @@
+"""How NumPy's calls reach a handler, or else the fallback."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ..runtime.queue import Owner
+from . import elementwise, fallback, indexing, products, reductions
+from .array import Array
+from .operands import (
+    NoKernel,
+    arrays_in,
+    has_own_meaning,
+    leaves,
+    on_device,
+    refuse_own_meaning,
+    require,
+)
+
+Function = Callable[..., object]
+Handler = TypeVar("Handler", bound=Function)
+
+# By NumPy's function, or by the method of np.ndarray. double32_dtype.numpy fills it in.
+HANDLERS: dict[object, Function] = {}
+
+METHODS: dict[str, Function] = {
+    "__call__": elementwise.call,
+    "reduce": reductions.reduce,
+    "accumulate": reductions.accumulate,
+    "reduceat": reductions.reduceat,
+    "outer": reductions.outer,
+    "at": indexing.at,
+}
+PRODUCTS: dict[np.ufunc, Function] = {
+    np.matmul: products.matmul,
+    np.vecdot: products.vecdot,
+    np.matvec: products.matvec,
+    np.vecmat: products.vecmat,
+}
+
+# By name: those that write to their first argument, and those that are the host's work anyway.
+MUTATORS = {"at", "copyto", "fill", "fill_diagonal", "place", "put", "put_along_axis", "putmask"}
+MUTATING_METHODS = {"byteswap", "partition", "setfield", "sort"}
+FOR_THE_HOST = {
+    *("array2string", "array_repr", "array_str", "save", "savetxt", "savez", "savez_compressed"),
+    *("dump", "dumps", "item", "tobytes", "tofile", "tolist", "einsum_path"),
+    *("ix_", "ravel_multi_index", "unravel_index", "diag_indices_from"),
+}
+
+
+def handles(*functions: object) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(functions, handler))
+        return handler
+
+    return register
+
+
+@functools.cache
+def accepts(handler: Function, count: int, names: tuple[str, ...]) -> bool:
+    try:
+        inspect.signature(handler).bind(*range(count), **dict.fromkeys(names))
+    except TypeError:
+        return False
+    return True
+
+
+def handle(handler: Function | None, given: Sequence[object], named: Mapping[str, object]) -> object:
+    """An option that the handler lacks is NumPy's to carry out, or to refuse."""
+    if handler is None:
+        raise NoKernel
+    require(accepts(handler, len(given), tuple(named)))
+    return handler(*given, **named)
+
+
+def with_pairs(named: Mapping[str, object]) -> dict[str, object]:
+    options = dict(named)
+    if isinstance(dtype := options.get("dtype"), type | np.dtype | str):
+        options["dtype"] = on_device(dtype)
+    if options.get("overwrite_input"):  # which only permits it
+        options["overwrite_input"] = False
+    return options
+
+
+def has_own_ufuncs(x: object) -> bool:
+    return has_own_meaning(x) and not isinstance(x, np.ndarray)
+
+
+def call_ufunc(
+    ufunc: np.ufunc, method: str, given: Sequence[object], named: Mapping[str, object]
+) -> object:
+    if method == "__call__" and not named and (result := plainly(ufunc, given)) is not None:
+        return result
+    for x in given:
+        refuse_own_meaning(x)
+    options = {name: value for name, value in named.items() if value is not np._NoValue}  # type: ignore[attr-defined]
+    try:
+        if ufunc.signature:
+            require(method == "__call__")
+            return handle(PRODUCTS.get(ufunc), given, options)
+        return handle(METHODS[method], (ufunc, *given), options)
+    except NoKernel:
+        pass
+    name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
+    mutated = given[:1] if method == "at" else ()
+    is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))
+    return fallback.on_host(getattr(ufunc, method), name, given, with_pairs(named), mutated, is_for_host)
+
+
+def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
+    """The result, if the call is of the usual kind."""
+    queue, operands = None, []
+    for x in given:
+        if isinstance(x, Array) and (queue is None or queue is x.cell.queue):
+            queue = x.cell.queue
+        elif type(x) is not float and type(x) is not int:
+            return None
+        operands.append(x)
+    if queue is None or ufunc.nout > 1 or ufunc.signature:
+        return None
+    try:
+        return elementwise.call_plainly(ufunc, queue, operands)
+    except (NoKernel, OverflowError):
+        return None
+
+
+def operate(ufunc: np.ufunc, *given: object) -> Array:
+    """Python's operator. Any other kind of array gets its turn, through NumPy."""
+    result = plainly(ufunc, given)
+    if result is not None:
+        return result
+    if any(getattr(type(x), "__array_ufunc__", True) is None for x in given):
+        return NotImplemented  # type: ignore[no-any-return]
+    other: Array = ufunc(*given)
+    return other
+
+
+def call_function(
+    function: Function, given: Sequence[object], named: Mapping[str, object], device: Owner
+) -> object:
+    """What a handler creates is on that device."""
+    if function in HANDLERS:
+        for x in leaves([given, named]):
+            refuse_own_meaning(x)
+    try:
+        with device:
+            return handle(HANDLERS.get(function), given, named)
+    except NoKernel:
+        pass
+    name = function.__name__
+    is_method = function is getattr(np.ndarray, name, None)
+    writes = name in MUTATORS or (is_method and name in MUTATING_METHODS)
+    writes = writes or (name == "nan_to_num" and not named.get("copy", True))
+    mutated = [given[0] if given else next(iter(named.values()))] if writes else []
+    if not arrays_in([given, named]):  # it was reached through like=, or an iterator of arrays
+        raise TypeError(f"{name} needs its device arrays in a tuple or a list")
+    is_for_host = name in FOR_THE_HOST or any(isinstance(x, np.ndarray) for x in mutated)
+    if is_method:  # which may be a scalar's
+        function = lambda x, *rest, **options: getattr(x, name)(*rest, **options)  # noqa: E731
+    return fallback.on_host(function, name, given, with_pairs(named), mutated, is_for_host)
+
+
+def call_method(method: Function, x: Array, given: Sequence[object], named: Mapping[str, object]) -> Array:
+    result = call_function(method, (x, *given), named, x.device)
+    return result  # type: ignore[return-value]

@@ -1,0 +1,90 @@
+"""Writing through an array of indices.
+
+NumPy takes the values in turn, so where an index repeats, their order is part of the result. The
+host sorts them by element, once for each index, and a thread then takes each element's in turn.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..kernel.launch import INT
+from ..ops.op import Step
+from ..ops.pointwise import checked_index
+from ..ops.segments import LONGEST_RUN, Scatter
+from ..ops.view import Shape, View
+from . import elementwise
+from .array import Array
+from .operands import NoKernel, as_array, queue_of, require, require_kernels, upload
+
+if TYPE_CHECKING:
+    from .indexing import Selection
+
+
+class Runs(NamedTuple):
+    sources: Array
+    places: Array
+    starts: Array
+    counts: Array
+    longest: int
+
+
+def sort_into_runs(selection: "Selection", value_strides: Shape) -> Runs:
+    source, indices, named_axes, _, _ = selection
+    shape, addresses = selection.index_shape, np.zeros((), np.intp)
+    for named, (axis, index) in zip(named_axes, indices.items(), strict=True):
+        places = checked_index(index.fetch(), named, source.shape[axis])
+        addresses = addresses + places * source.strides[axis]
+    addresses = np.broadcast_to(addresses, shape).ravel()
+    order = np.argsort(addresses, kind="stable")
+    places, starts, counts = np.unique(addresses[order], return_index=True, return_counts=True)
+    sources = np.broadcast_to(View(shape, value_strides).addresses(), shape).ravel()[order]
+    queue = queue_of(indices.values())
+    first, second, third, fourth = (upload(queue, x, INT) for x in (sources, places, starts, counts))
+    return Runs(first, second, third, fourth, int(counts.max()))
+
+
+def runs_of(selection: "Selection", value_strides: Shape) -> Runs:
+    """They are kept with the first index, since a loop uses the same ones in every turn."""
+    node, *others = (index.cell.node for index in selection.indices.values())
+    taken = selection.source.permuted(list(selection.indices))
+    layouts = [index.layout for index in selection.indices.values()]
+    key = taken.shape, taken.strides, value_strides, layouts, [x for x in others if x is not node]
+    if not (node.derived and node.derived[0] == key):
+        node.derived = key, sort_into_runs(selection, value_strides)
+    runs = node.derived[1]
+    assert isinstance(runs, Runs)
+    return runs
+
+
+def write(x: Array, selection: "Selection", given: object, ufunc: np.ufunc | None = None) -> None:
+    queue = queue_of([x, given])
+    require_kernels(x.dtype)
+    if ufunc is None:
+        join, values = None, elementwise.as_type(as_array(queue, given, x.dtype), x.dtype)
+    else:
+        join, (_, values) = elementwise.prepare(ufunc, [x, given], None, queue)
+        require(ufunc.nout == 1 and join.types[0] == join.types[-1] == x.dtype)
+    if values.cell is x.cell:
+        values = elementwise.copy(values)
+    try:
+        spread = elementwise.fitted(values.layout, selection.shape)
+    except ValueError:
+        raise NoKernel from None
+    if not spread.size:
+        return
+    start, stop = selection.place, selection.place + len(selection.index_shape)
+    runs, rest = runs_of(selection, spread.strides[start:stop]), selection.rest
+    require(join is None or runs.longest <= LONGEST_RUN)
+
+    shape, nowhere = (runs.places.size, *rest.shape), (0,) * len(rest.shape)
+    views = (
+        View(shape, (0, *rest.strides), rest.offset),
+        View(shape, (0, *spread.strides[:start], *spread.strides[stop:]), spread.offset),
+        View(shape, (0, *nowhere)),
+        *[View(shape, (1, *nowhere))] * 3,
+    )
+    op = Scatter(join, runs.longest if join else 1)
+    step = Step(op, (x.cell.node.size,), x.dtype, tuple(view.broadcast(shape) for view in views))
+    operands = [x, values, runs.sources, runs.places, runs.starts, runs.counts]
+    queue.record(step, [operand.cell.node for operand in operands], x.cell)

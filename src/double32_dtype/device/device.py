@@ -1,0 +1,157 @@
+"""A device, and which one is current."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Self
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .array import Array, elementwise
+from .array.array import scalar
+from .array.operands import NoKernel, arrays_in, as_array, mapped, on_device
+from .jit import Jitted
+from .ops.faults import warn
+from .ops.view import HostArray
+from .runtime import backends
+from .runtime.device_queue import DeviceQueue
+from .runtime.queue import HostQueue, Queue
+
+entered: ContextVar[tuple["Device", ...]] = ContextVar("devices", default=())
+opening = threading.RLock()
+opened: dict[tuple[str, int, bool], "Device"] = {}
+
+
+class Device:
+    """Where arrays lie and operations run: "cuda", "opencl", "webgpu", or "numpy", the host.
+
+    With no name it is the best real GPU, or else the host. A named back end takes any driver.
+    `index` counts that back end's devices, the best first. Equal arguments give the same device.
+    """
+
+    backend: str
+    index: int
+    flush_to_zero: bool
+    queue: Queue
+
+    def __new__(
+        cls, backend: str | None = None, index: int = 0, *, flush_to_zero: bool = False
+    ) -> "Device":
+        with opening:
+            if backend is None:
+                return best(index, flush_to_zero)
+            key = backend, index, flush_to_zero and backend != "numpy"
+            if key not in opened:
+                device = super().__new__(cls)
+                device.backend, device.index, device.flush_to_zero = key
+                device.queue = open_queue(*key)
+                device.queue.owner = opened[key] = device
+            elif backend != "numpy":
+                backends.refuse_after_fork()
+            return opened[key]
+
+    @property
+    def name(self) -> str:
+        return self.queue.name
+
+    def __repr__(self) -> str:
+        return f"<Device {self.backend!r}: {self.name}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return restore_device, (self.backend, self.index, self.flush_to_zero)
+
+    def __enter__(self) -> Self:
+        entered.set((*entered.get(), self))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        entered.set(entered.get()[:-1])
+
+    def array(self, x: object, dtype: DTypeLike | None = None) -> Array:
+        """Return a copy on this device. float64 becomes double32."""
+        needed = None if dtype is None else on_device(dtype)
+        if arrays_in(x):
+            x = mapped(lambda y: y.fetch() if isinstance(y, Array) and y.device is not self else y, x)
+        if isinstance(x, Array):
+            try:
+                return elementwise.copy(x, "K", needed)
+            except NoKernel:
+                x = x.fetch()
+        try:
+            return as_array(self.queue, x, needed)
+        except NoKernel:
+            x = mapped(lambda y: y.fetch() if isinstance(y, Array) else y, x)
+        try:
+            return as_array(self.queue, np.array(x, needed))
+        except NoKernel:
+            raise TypeError(f"a device holds only numbers, not {np.asarray(x).dtype}") from None
+
+    def jit(self, function: Callable[..., object]) -> Jitted:
+        """Return a function that moves its NumPy arrays to this device, and calls this one there."""
+        return Jitted(self, function)
+
+    def synchronize(self) -> None:
+        """Wait for all that was asked of this device, and raise or warn of its errors."""
+        self.queue.synchronize()
+
+    def pickled(self, values: HostArray | np.generic) -> tuple[object, ...]:
+        return restore_array, (values, self.backend, self.index, self.flush_to_zero)
+
+
+def open_queue(backend: str, index: int, flush_to_zero: bool) -> Queue:
+    if backend != "numpy" and backend not in backends.PACKAGES:
+        choices = ", ".join(map(repr, [*backends.PACKAGES, "numpy"]))
+        raise ValueError(f"unknown back end {backend!r}: choose from {choices}")
+    found = [None] if backend == "numpy" else backends.candidates(backend)
+    if not found:
+        advice = backends.module_of(backend).ADVICE
+        raise RuntimeError(f"the {backend} back end found no device: {advice}")
+    if not 0 <= index < len(found):
+        raise ValueError(f"the {backend} back end has no device {index}: it found {len(found)}")
+    candidate = found[index]
+    return DeviceQueue(candidate.open(flush_to_zero)) if candidate else HostQueue()
+
+
+@functools.cache
+def best(index: int, flush_to_zero: bool) -> Device:
+    """CUDA; then OpenCL where it is strict, since it needs no barriers; then WebGPU."""
+    gpus = [found for found in backends.every_candidate() if found[2].is_gpu]
+    gpus.sort(key=lambda found: found[2].is_lax)
+    for backend in dict.fromkeys(backend for backend, _, _ in gpus):
+        for place, candidate in [found[1:] for found in gpus if found[0] == backend][index:]:
+            try:
+                return Device(backend, place, flush_to_zero=flush_to_zero)
+            except Exception as error:  # a driver's, of whatever class it has
+                warn(f"{candidate.name} is passed over, since it failed to open: {error}", RuntimeWarning)
+    if index:
+        raise ValueError(f"there is no GPU {index}")
+    return Device("numpy")
+
+
+def current() -> Device:
+    if devices := entered.get():
+        return devices[-1]
+    backend, _, index = (setting := os.environ.get("DOUBLE32_DEVICE", "")).strip().partition(":")
+    if index and not index.isdecimal():
+        raise ValueError(f"DOUBLE32_DEVICE is {setting!r}, but should be like opencl or opencl:1")
+    return Device(backend or None, int(index or 0))
+
+
+# Pickles name these two, so they stay where they are.
+
+
+def restore_device(backend: str, index: int, flush_to_zero: bool) -> Device:
+    return Device(backend, index, flush_to_zero=flush_to_zero)
+
+
+def restore_array(values: HostArray | np.generic, backend: str, index: int, flush: bool) -> Array:
+    """On the device that it came from or, where there is no such device, on the current one."""
+    try:
+        device = restore_device(backend, index, flush)
+    except (ImportError, RuntimeError, ValueError):
+        device = current()
+    array = device.array(values)
+    return scalar(array.cell) if isinstance(values, np.generic) else array

@@ -1,0 +1,158 @@
+"""The boundary between NumPy's arrays and a device's, around one function."""
+
+import functools
+import itertools
+import sys
+import types
+from collections.abc import Callable
+
+import numpy as np
+
+from .array import Array, layout
+from .array.array import inside_jit
+from .array.operands import (
+    FLOAT64,
+    arrays_in,
+    check_range,
+    is_numeric,
+    leaves,
+    mapped,
+    on_device,
+    queue_of,
+    refuse_own_meaning,
+)
+from .ops.view import HostArray, View, dense
+from .runtime.queue import Cell, Owner, Queue, Tally
+from .source import function_source
+
+
+def bits(values: HostArray) -> HostArray:
+    return values.view(f"V{values.itemsize}")
+
+
+class Loan:
+    """Arguments that share memory on the host, and the one cell that they share on the device."""
+
+    def __init__(self, queue: Queue, arguments: list[HostArray]) -> None:
+        self.arguments, first = arguments, arguments[0]
+        if len(arguments) == 1:
+            view, size = layout.with_same_gaps(layout.view_from(first, first))
+            self.views = [view]
+        else:
+            self.views, size = shared_views(arguments)
+        self.before = np.zeros(size, on_device(first.dtype))
+        for x, view in zip(arguments, self.views, strict=True):
+            if x.dtype.type is FLOAT64.type:
+                check_range(x)
+            with np.errstate(under="ignore"):
+                view.of(self.before)[...] = x
+        self.cell: Cell = queue.constant(self.before.copy() if queue.is_host else self.before)
+        self.cell.written, self.lent = set(), self.cell.node
+
+    def arrays(self) -> dict[int, Array]:
+        pairs = zip(self.arguments, self.views, strict=True)
+        return {id(x): Array(self.cell, view, x.flags.writeable) for x, view in pairs}
+
+    def write_back(self) -> None:
+        """Only what was written, since the rest of a float64 argument has more bits than its copy."""
+        written, self.cell.written = self.cell.written or (), None
+        if self.cell.node is self.lent:
+            return
+        after = Array(self.cell, dense(self.before.shape)).fetch()
+        changed = bits(after) != bits(self.before)
+        for view in written:
+            view.of(changed)[...] = True
+        for x, view in zip(self.arguments, self.views, strict=True):
+            if x.flags.writeable:
+                np.copyto(x, view.of(after), "unsafe", view.of(changed))
+
+
+def shared_views(arguments: list[HostArray]) -> tuple[list[View], int]:
+    first = arguments[0]
+    for x in arguments:
+        steps = (*x.strides, layout.address_of(x) - layout.address_of(first))
+        if x.dtype != first.dtype or any(step % first.itemsize for step in steps):
+            raise ValueError("two arguments share memory as different types: pass a copy of one")
+    views = [layout.view_from(x, first) for x in arguments]
+    start, stop = min(v.bounds[0] for v in views), max(v.bounds[1] for v in views)
+    return [view._replace(offset=view.offset - start) for view in views], stop - start
+
+
+def sharing_groups(arguments: list[HostArray]) -> list[list[HostArray]]:
+    """A sweep over the addresses, so that only arrays whose ranges meet are compared."""
+    groups: dict[int, list[HostArray]] = {id(x): [x] for x in arguments}
+    spans = sorted(((np.lib.array_utils.byte_bounds(x), x) for x in arguments), key=lambda x: x[0])
+    for i, ((_, stop), x) in enumerate(spans):
+        for _, y in itertools.takewhile(lambda other, stop=stop: other[0][0] < stop, itertools.islice(spans, i + 1, None)):
+            if groups[id(x)] is not groups[id(y)] and np.shares_memory(x, y):
+                both = groups[id(x)] + groups[id(y)]
+                groups.update({id(member): both for member in both})
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def fetched(x: object) -> object:
+    if isinstance(x, Array):
+        return x.on_host()
+    return x.copy("K") if isinstance(x, np.ndarray) else x
+
+
+class Jitted:
+    """Moves the NumPy arrays among its arguments to a device, and calls a function there."""
+
+    def __init__(self, device: Owner, function: Callable[..., object]) -> None:
+        functools.update_wrapper(self, function, updated=())
+        self.device, self.queue, self.function = device, device.queue, function
+        self.tally = Tally()
+
+    @property
+    def redone(self) -> float:
+        """The share of the last call's work that was in doubt, and done again on the host."""
+        self.queue.synchronize()
+        return min(1.0, self.tally.redone / (self.tally.work or 1))
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __reduce__(self) -> str | tuple[object, ...]:
+        """After `@gpu.jit`, the function's name finds this in its place."""
+        name: str = getattr(self, "__qualname__", "")
+        module = sys.modules.get(self.__module__)
+        found = functools.reduce(lambda x, part: getattr(x, part, None), name.split("."), module)
+        return name if found is self else (Jitted, (self.device, self.function))
+
+    def __call__(self, /, *given: object, **named: object) -> object:
+        every = list(leaves((given, named)))
+        for x in every:
+            refuse_own_meaning(x)
+        resident = arrays_in(every)
+        if resident and queue_of(resident) is not self.queue:
+            raise ValueError("an argument is on another device: move it with gpu.array")
+        on_host = {id(x): x for x in every if isinstance(x, np.ndarray) and is_numeric(x.dtype)}
+        loans = [Loan(self.queue, group) for group in sharing_groups(list(on_host.values()))]
+        moved = {key: x for loan in loans for key, x in loan.arrays().items()}
+        arguments = mapped(lambda x: moved.get(id(x), x), (given, named))
+        assert isinstance(arguments, tuple)
+        del moved
+
+        outer_tally, is_nested = self.queue.tally, inside_jit.get()
+        self.tally = self.queue.tally = outer_tally if is_nested else Tally()
+        token = inside_jit.set(True)
+        try:
+            with self.device:
+                results = self.function(*arguments[0], **arguments[1])
+            if not is_nested:
+                self.queue.submit()
+            return results if resident else mapped(fetched, results)
+        finally:
+            inside_jit.reset(token)
+            self.queue.tally = outer_tally
+            for loan in loans:
+                loan.write_back()
+
+    def source(self, target: str, *arguments: object) -> str:
+        """Return the library that an elementwise function needs, and it as `d32_function`.
+
+        Only the arguments' types matter; a Python number stands for a double32. Several results
+        come as the fields `r0`, `r1` and so on of a struct `d32_results`.
+        """
+        return function_source(target, self.function, arguments)

@@ -1,0 +1,1 @@
+"""A small typed language for kernels, its builder, and its printer."""

@@ -1,0 +1,130 @@
+"""Builds the statements of a function, one call at a time."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from .language import (
+    Assign,
+    Call,
+    Declare,
+    For,
+    If,
+    Name,
+    Statement,
+    Type,
+    Value,
+    as_value,
+)
+
+SELECTIONS = {
+    Type.INT: "d32i_select",
+    Type.WORD: "d32w_select",
+    Type.LONG: "d32l_select",
+    Type.PAIR: "d32_select",
+    Type.TRIPLE: "d32t_select",
+}
+ADMISSIONS = {Type.PAIR: "d32_admit", Type.WORD: "d32w_admit"}
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.block: list[Statement] = []
+        self.names = 0
+        # Floats from outside, which must be admitted before any arithmetic. To move them is safe.
+        self.foreign: set[Value] = set()
+
+    def name(self, type: Type) -> Name:
+        self.names += 1
+        return Name(type, f"v{self.names}")
+
+    def let(self, value: Value) -> Value:
+        name = self.name(value.type)
+        self.block.append(Declare(name, value, True))
+        return name
+
+    def variable(self, value: Value | int) -> Value:
+        value = self.admitted(as_value(value))
+        name = self.name(value.type)
+        self.block.append(Declare(name, value, False))
+        return name
+
+    def assign(self, variable: Value, value: Value | int) -> None:
+        self.block.append(Assign(variable, self.admitted(as_value(value))))
+
+    def admitted(self, value: Value) -> Value:
+        if value in self.foreign:
+            return Call(value.type, ADMISSIONS[value.type], (value,))
+        return value
+
+    def call(self, function: str, type: Type, *arguments: Value | int | float) -> Value:
+        return self.let(Call(type, function, tuple(self.admitted(as_value(x)) for x in arguments)))
+
+    def move(self, function: str, type: Type, *arguments: Value) -> Value:
+        """Calls a function that only moves or tests bits, and so is right for any float."""
+        result = self.let(Call(type, function, arguments))
+        if type in ADMISSIONS and not self.foreign.isdisjoint(arguments):
+            self.foreign.add(result)
+        return result
+
+    def select(self, condition: Value, x: Value | int, y: Value | int) -> Value:
+        x, y = as_value(x), as_value(y)
+        if x.type is Type.BOOL:
+            return self.let((condition & x) | (~condition & y))
+        return self.move(SELECTIONS[x.type], x.type, condition, x, y)
+
+    def least(self, a: Value | int, b: Value | int) -> Value:
+        return self.call("d32i_min", Type.INT, a, b)
+
+    @contextlib.contextmanager
+    def inside(self, block: list[Statement]) -> Iterator[None]:
+        outer, self.block = self.block, block
+        yield
+        self.block = outer
+
+    def when(self, condition: Value) -> contextlib.AbstractContextManager[None]:
+        self.block.append(statement := If(condition, [], []))
+        return self.inside(statement.body)
+
+    def otherwise(self) -> contextlib.AbstractContextManager[None]:
+        statement = self.block[-1]
+        assert isinstance(statement, If)
+        return self.inside(statement.otherwise)
+
+    @contextlib.contextmanager
+    def range(
+        self, start: Value | int, stop: Value | int, step: Value | int = 1, unrolled: bool = False
+    ) -> Iterator[Value]:
+        counter = self.name(Type.INT)
+        loop = For(counter, as_value(start), as_value(stop), as_value(step), [], unrolled)
+        self.block.append(loop)
+        with self.inside(loop.body):
+            yield counter
+
+    def by_neighbours(
+        self,
+        zeros: list[Value],
+        join: str,
+        levels: int,
+        term: Callable[[Value], list[Value]],
+        count: Value | None = None,
+        unrolled: bool = False,
+    ) -> list[Value]:
+        """Joins term 0 with 1, 2 with 3, and so on up, for several sums at once.
+
+        `count` is a power of two, by default and at most 2^levels. Each level keeps one waiting
+        value, so that the code of a term stands only once.
+        """
+        totals = [self.variable(zero) for zero in zeros]
+        waiting = [[self.variable(zero) for zero in zeros] for _ in range(levels)]
+        stop = 2**levels if count is None else count
+        with self.range(0, stop, unrolled=unrolled) as i, contextlib.ExitStack() as branches:
+            for total, value in zip(totals, term(i), strict=True):
+                self.assign(total, value)
+            for level, earlier in enumerate(waiting):
+                with self.when((i & 2**level).equals(0)):
+                    for kept, total in zip(earlier, totals, strict=True):
+                        self.assign(kept, total)
+                branches.enter_context(self.otherwise())
+                for kept, total in zip(earlier, totals, strict=True):
+                    self.assign(total, self.call(join, total.type, kept, total))
+        return totals

@@ -1,0 +1,99 @@
+"""How each target spells the language."""
+
+from dataclasses import dataclass, field, replace
+
+from .language import Type
+
+GROUP = 128  # threads
+
+C_TYPES = {Type.TWO_INTS: "int2"}
+C_INTRINSICS = {
+    "not": "!{}",
+    "divide": "(int)((unsigned){} / (unsigned){})",
+    "two ints": "(int2)({}, {})",
+    "status": "status[0]",
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The defaults are C's."""
+
+    library: str  # the target of the library's text
+    types: dict[Type, str] = field(default_factory=C_TYPES.copy)
+    intrinsics: dict[str, str] = field(default_factory=C_INTRINSICS.copy)
+    argument: str = "{type} {name}"
+    constant: str = "{type} {name}"
+    variable: str = "{type} {name}"
+    unroll: str = ""
+    parameter: str = "given.words[{place}]"
+    input: str = ""
+    output: str = ""
+    entry: str = ""
+    function: str = "D32_FN {type} d32_function({arguments})"
+    member: str = "{type} {name};"
+    struct: str = "typedef struct {{\n{members}}} d32_results;"
+
+
+OPENCL = Dialect(
+    "opencl",
+    intrinsics=C_INTRINSICS
+    | {"thread": "(int)get_global_id(0)", "set status": "atomic_or(status + {}, {})"},
+    input=",\n    __global const {type} *restrict {name}",
+    output=",\n    __global {type} *restrict {name}",
+    entry="""typedef struct {{ int words[{words}]; }} parameters;
+
+__kernel void run(const parameters given, __global int *status{bindings})""",
+)
+
+CUDA = Dialect(
+    "cuda",
+    intrinsics=C_INTRINSICS
+    | {
+        "two ints": "make_int2({}, {})",
+        "thread": f"(int)(blockIdx.x * {GROUP} + threadIdx.x)",
+        "set status": "atomicOr(status + {}, {})",
+    },
+    unroll="#pragma unroll",
+    input=",\n    const {type} *__restrict__ {name}",
+    output=",\n    {type} *__restrict__ {name}",
+    entry="""struct parameters {{ int words[{words}]; }};
+
+extern "C" __global__ void run(const parameters given, int *status{bindings})""",
+)
+
+WGSL = Dialect(
+    "wgsl",
+    types={Type.INT: "i32", Type.WORD: "f32", Type.TWO_INTS: "vec2i"},
+    intrinsics={
+        "not": "!{}",
+        "divide": "i32(u32({}) / u32({}))",
+        "two ints": "vec2i({}, {})",
+        "thread": "i32(id.x)",
+        "status": "atomicLoad(&status[0])",
+        "set status": "atomicOr(&status[{}], {})",
+        "init": "d32_init(u32({}))",
+    },
+    argument="{name}: {type}",
+    constant="let {name}: {type}",
+    variable="var {name}: {type}",
+    parameter="given[{quad}][{lane}]",
+    input="@group(0) @binding({number}) var<storage> {name}: array<{type}>;\n",
+    output="@group(0) @binding({number}) var<storage, read_write> {name}: array<{type}>;\n",
+    entry=f"""@group(0) @binding(0) var<uniform> given: array<vec4i, {{quads}}>;
+@group(0) @binding(1) var<storage, read_write> status: array<atomic<i32>>;
+{{bindings}}
+@compute @workgroup_size({GROUP})
+fn main(@builtin(global_invocation_id) id: vec3u)""",
+    function="fn d32_function({arguments}) -> {type}",
+    member="{name}: {type},",
+    struct="struct d32_results {{\n{members}}}",
+)
+
+DIALECTS = {
+    "cuda": CUDA,
+    "opencl": OPENCL,
+    "wgsl": WGSL,
+    "glsl": replace(OPENCL, library="glsl"),
+    "metal": replace(OPENCL, library="metal"),
+}

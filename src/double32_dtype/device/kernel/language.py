@@ -1,0 +1,189 @@
+"""Kernels as data: typed expressions and statements, with no text of any target in them."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Type(Enum):
+    """The library's name for each type, but for the two that every dialect spells its own way."""
+
+    BOOL = "bool"
+    INT = "int"
+    WORD = "float"
+    TWO_INTS = "two ints"  # how a pair or an int64 lies in memory, so that one load reads it
+    LONG = "d32l"
+    PAIR = "d32"
+    TRIPLE = "d32_triple"
+    RUN = "d32_run"
+    COUPLE = "d32_couple"
+    FRACTION_AND_EXPONENT = "d32_fraction_and_exponent"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Value:
+    """An expression. Its operators are for indices and conditions; floats have only calls."""
+
+    type: Type
+
+    def __add__(self, other: "Value | int") -> "Value":
+        return infix(Type.INT, self, "+", other)
+
+    def __sub__(self, other: "Value | int") -> "Value":
+        return infix(Type.INT, self, "-", other)
+
+    def __mul__(self, other: "Value | int") -> "Value":
+        return infix(Type.INT, self, "*", other)
+
+    def __floordiv__(self, other: "Value | int") -> "Value":
+        """Requires: neither is negative."""
+        return Intrinsic(Type.INT, "divide", (self, as_value(other)))
+
+    def __lshift__(self, count: "Value | int") -> "Value":
+        return Call(Type.INT, "d32i_shl", (self, as_value(count)))
+
+    def __and__(self, other: "Value | int") -> "Value":
+        return infix(self.type, self, "&&" if self.type is Type.BOOL else "&", other)
+
+    def __or__(self, other: "Value | int") -> "Value":
+        return infix(self.type, self, "||" if self.type is Type.BOOL else "|", other)
+
+    def __invert__(self) -> "Value":
+        return Intrinsic(Type.BOOL, "not", (self,))
+
+    def __lt__(self, other: "Value | int") -> "Value":
+        return infix(Type.BOOL, self, "<", other)
+
+    def __le__(self, other: "Value | int") -> "Value":
+        return infix(Type.BOOL, self, "<=", other)
+
+    def equals(self, other: "Value | int") -> "Value":
+        return infix(Type.BOOL, self, "==", other)
+
+    def differs(self, other: "Value | int") -> "Value":
+        return infix(Type.BOOL, self, "!=", other)
+
+    def field(self, name: str, type: Type) -> "Value":
+        return Field(type, self, name)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Literal(Value):
+    value: bool | int | float
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Name(Value):
+    text: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Parameter(Value):
+    """One of the words that a launch is given."""
+
+    place: int
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Infix(Value):
+    left: Value
+    operator: str
+    right: Value
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Call(Value):
+    """Of a function of the library."""
+
+    function: str
+    arguments: tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Intrinsic(Value):
+    """A call of something that each dialect spells its own way."""
+
+    name: str
+    arguments: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Field(Value):
+    owner: Value
+    name: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Element(Value):
+    binding: int
+    place: Value
+
+
+def as_value(x: Value | int | float) -> Value:
+    if isinstance(x, Value):
+        return x
+    return Literal({bool: Type.BOOL, int: Type.INT, float: Type.WORD}[type(x)], x)
+
+
+def infix(type: Type, left: Value, operator: str, right: Value | int) -> Value:
+    return Infix(type, left, operator, as_value(right))
+
+
+@dataclass(frozen=True, slots=True)
+class Declare:
+    name: Name
+    value: Value
+    is_constant: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Assign:
+    place: Value
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Do:
+    call: Value
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    condition: Value
+    body: list["Statement"]
+    otherwise: list["Statement"]
+
+
+@dataclass(frozen=True, slots=True)
+class For:
+    counter: Name
+    start: Value
+    stop: Value
+    step: Value
+    body: list["Statement"]
+    unrolled: bool
+
+
+Statement = Declare | Assign | Do | If | For
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    type: Type
+    is_written: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Kernel:
+    bindings: list[Binding]
+    parameters: int
+    body: list[Statement]
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """For someone else's kernel. Several results are returned as a struct."""
+
+    arguments: list[Name]
+    body: list[Statement]
+    results: list[Value]
+    returns_struct: bool

@@ -1,0 +1,258 @@
+"""Builds one launch: a kernel, and the numbers and arrays that it is to be given."""
+
+import contextlib
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._core import double32
+from . import status
+from .builder import ADMISSIONS, Builder
+from .dialects import Dialect
+from .language import (
+    Assign,
+    Binding,
+    Call,
+    Declare,
+    Do,
+    Element,
+    Intrinsic,
+    Kernel,
+    Parameter,
+    Statement,
+    Type,
+    Value,
+    as_value,
+)
+from .status import Fault
+
+DType = np.dtype[np.generic]
+
+PAIR: DType = np.dtype(double32)
+WORD: DType = np.dtype(np.float32)
+LONG: DType = np.dtype(np.int64)
+INT: DType = np.dtype(np.int32)
+BOOL: DType = np.dtype(np.bool_)
+TYPES = {PAIR: Type.PAIR, WORD: Type.WORD, LONG: Type.LONG, INT: Type.INT, BOOL: Type.BOOL}
+
+MOST_ELEMENTS = 2**31 - 2**22  # an index is an int32, and the last dispatch may overshoot
+
+
+@dataclass(frozen=True)
+class Target:
+    """All that kernels and their scheduling need to know of a device."""
+
+    dialect: Dialect
+    buffers: int  # that one kernel may bind, besides the status
+    parameters: int  # words
+    piece: int  # the elements of one buffer. A larger array is stored in several.
+    has_doubt: bool = False  # its primitives may raise the doubt of docs/shaders.md
+    doubts_nonfinite: bool = False  # without that: it is not trusted with infinities and NaN
+    shares_long_calls: bool = True
+    tile: tuple[int, int] = (2, 4)  # the elements of a matrix product that one thread makes
+
+    def pieces(self, size: int) -> int:
+        return -(-size // self.piece)
+
+
+class Slot(NamedTuple):
+    """An array, by its number in a program."""
+
+    number: int
+    dtype: DType
+    size: int
+    is_given: bool = False  # one element that the host has, and so passes as a parameter
+
+
+class Launch(NamedTuple):
+    kernel: Kernel
+    buffers: list[tuple[Slot, int]]  # the array and the piece of each binding
+    parameters: bytes  # after the header, with room for the scalars
+    scalars: list[tuple[Slot, int]]  # each with the byte at which it goes
+    faults: list[Fault]
+
+
+def check_size(count: int) -> None:
+    if abs(count) > MOST_ELEMENTS:
+        raise MemoryError(f"{abs(count):,} elements are too many for one step on a device")
+
+
+def stored_type(dtype: DType) -> DType:
+    """A shader's buffer cannot hold bools."""
+    return INT if dtype == BOOL else dtype
+
+
+def from_words(type: Type, first: Value, second: Value) -> Value:
+    if type is Type.PAIR:
+        words = (from_words(Type.WORD, word, word) for word in (first, second))
+        return Call(type, "d32_pair", tuple(words))
+    if type is Type.LONG:
+        return Call(type, "d32l_words", (first, second))
+    if type is Type.WORD:
+        return Call(type, "d32w_from_bits", (first,))
+    return first.differs(0) if type is Type.BOOL else first
+
+
+def as_stored(value: Value) -> Value:
+    if value.type is Type.PAIR:
+        words = (as_stored(value.field(name, Type.WORD)) for name in ("hi", "lo"))
+        return Intrinsic(Type.TWO_INTS, "two ints", tuple(words))
+    if value.type is Type.LONG:
+        words = (value.field(name, Type.INT) for name in ("low", "high"))
+        return Intrinsic(Type.TWO_INTS, "two ints", tuple(words))
+    if value.type is Type.WORD:
+        return Call(Type.INT, "d32w_bits", (value,))
+    if value.type is Type.BOOL:
+        return Call(Type.INT, "d32i_select", (value, as_value(1), as_value(0)))
+    return value
+
+
+class KernelBuilder(Builder):
+    """Lengths, strides and scalars become parameters, so that they are no part of the kernel."""
+
+    def __init__(self, target: Target) -> None:
+        super().__init__()
+        self.target = target
+        self.words: list[int] = []
+        self.scalars: dict[Slot, Value] = {}
+        self.scalar_places: list[tuple[Slot, int]] = []
+        self.bindings: dict[tuple[Slot, int], int] = {}
+        self.written: set[Slot] = set()
+        self.faults: dict[Fault, int] = {}
+        self.fault_words: list[Value] = []
+        self.doubt: Value | None = None
+
+        self.outermost: list[Statement] = []
+        self.top: list[Statement] = []  # what every block may use
+        if "init" in target.dialect.intrinsics:
+            self.outermost.append(Do(Intrinsic(Type.INT, "init", (self.header(status.ZERO),))))
+        with self.inside(self.outermost):
+            self.local = self.let(Intrinsic(Type.INT, "thread"))
+        with self.inside(self.top):
+            self.thread = self.let(self.header(status.FIRST_THREAD) + self.local)
+
+    def header(self, place: int) -> Value:
+        return Parameter(Type.INT, place)
+
+    def parameter(self, number: int) -> Value:
+        check_size(number)
+        self.words.append(number)
+        return Parameter(Type.INT, status.HEADER.size // 4 + len(self.words) - 1)
+
+    def constant(self, value: object, dtype: DType) -> Value:
+        stored = np.array([value], dtype).astype(stored_type(dtype))
+        words = [as_value(word) for word in stored.view(np.int32).tolist()]
+        return self.let(from_words(TYPES[dtype], words[0], words[-1]))
+
+    def from_outside(self, value: Value) -> Value:
+        value = self.let(value)
+        if self.target.has_doubt and value.type in ADMISSIONS:
+            self.foreign.add(value)
+        return value
+
+    def scalar(self, slot: Slot) -> Value:
+        if slot not in self.scalars:
+            self.scalar_places.append((slot, status.HEADER.size + 4 * len(self.words)))
+            words = from_words(TYPES[slot.dtype], self.parameter(0), self.parameter(0))
+            with self.inside(self.top):
+                self.scalars[slot] = self.from_outside(words)
+        return self.scalars[slot]
+
+    def elements(self, slot: Slot, address: Value) -> Iterator[Value]:
+        """Yields an element once for each piece of its array, each time inside that case."""
+        type = Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT
+        pieces = self.target.pieces(slot.size)
+        for piece in range(pieces):
+            binding = self.bindings.setdefault((slot, piece), len(self.bindings))
+            if pieces == 1:
+                yield Element(type, binding, address)
+                return
+            with self.when((address // self.target.piece).equals(piece)):
+                yield Element(type, binding, address - piece * self.target.piece)
+
+    def load(self, slot: Slot, address: Value) -> Value:
+        if slot.is_given:
+            return self.scalar(slot)
+        is_wide, zero = slot.dtype.itemsize == 8, as_value(0)
+        if self.target.pieces(slot.size) == 1:
+            (element,) = self.elements(slot, address)
+            words = self.let(element)
+        else:
+            words = self.variable(Intrinsic(Type.TWO_INTS, "two ints", (zero, zero)) if is_wide else 0)
+            for element in self.elements(slot, address):
+                self.assign(words, element)
+        first, second = (words.field(x, Type.INT) if is_wide else words for x in "xy")
+        return self.from_outside(from_words(TYPES[slot.dtype], first, second))
+
+    def store(self, slot: Slot, address: Value, value: Value) -> None:
+        self.written.add(slot)
+        for element in self.elements(slot, address):
+            self.block.append(Assign(element, as_stored(value)))
+
+    def everywhere(self, first: int) -> Value:
+        """A variable that every block may use."""
+        name = self.name(as_value(first).type)
+        self.top.append(Declare(name, as_value(first), False))
+        return name
+
+    def doubt_if(self, condition: Value) -> None:
+        """The host then works out this thread's results."""
+        if self.doubt is None:
+            self.doubt = self.everywhere(False)
+        self.assign(self.doubt, self.doubt | condition)
+
+    def fault_if(self, condition: Value, fault: Fault) -> None:
+        number = self.faults.setdefault(fault, len(self.faults))
+        word, bit = divmod(number, status.FAULTS_PER_WORD)
+        if word == len(self.fault_words):
+            self.fault_words.append(self.everywhere(0))
+        with self.when(condition):
+            self.assign(self.fault_words[word], self.fault_words[word] | 1 << bit)
+
+    def set_status(self, place: Value | int, bits: Value) -> None:
+        self.block.append(Do(Intrinsic(Type.INT, "set status", (as_value(place), bits))))
+
+    def in_doubt(self) -> Value:
+        doubt = as_value(False) if self.doubt is None else self.doubt
+        return doubt | Call(Type.BOOL, "d32_in_doubt", ()) if self.target.has_doubt else doubt
+
+    def report_faults(self) -> None:
+        for i, word in enumerate(self.fault_words):
+            with self.when(word.differs(0)):
+                self.set_status(self.header(status.FIRST_FAULT_WORD) + i, word)
+
+    @contextlib.contextmanager
+    def unless_in_doubt(self) -> Iterator[None]:
+        """How a thread ends. In doubt it stores nothing, so that its operands stay as they were."""
+        with contextlib.ExitStack() as branch:
+            if self.doubt is not None or self.target.has_doubt:
+                with self.when(self.in_doubt()):
+                    self.set_status(0, self.header(status.RANK))
+                    bit = as_value(1) << (self.local & 31)
+                    self.set_status(self.local // 32 + status.BITMAP_START, bit)
+                branch.enter_context(self.otherwise())
+            yield
+            self.report_faults()
+
+    def finish(self) -> Launch:
+        if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
+            raise MemoryError("one step needs more arrays or numbers than this device can bind")
+        body = self.top + self.block
+        no_earlier_doubt = Intrinsic(Type.INT, "status") <= self.header(status.RANK)
+        is_needed = self.local < self.header(status.THREAD_COUNT)
+        with self.inside(self.outermost), self.when(is_needed & no_earlier_doubt):
+            self.block.extend(body)
+        bindings = [
+            Binding(Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT, slot in self.written)
+            for slot, _ in self.bindings
+        ]
+        return Launch(
+            Kernel(bindings, status.HEADER.size // 4 + len(self.words), self.outermost),
+            list(self.bindings),
+            struct.pack(f"{len(self.words)}i", *self.words),
+            self.scalar_places,
+            list(self.faults),
+        )

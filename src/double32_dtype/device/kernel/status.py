@@ -1,0 +1,25 @@
+"""What a launch is told, and what it reports.
+
+The status buffer holds int32 words: the rank of the launch that is in doubt, or zero; the faults
+that each launch has met; and a bit for each thread of the launch in doubt. Ranks fall from one
+launch to the next, so a launch that finds a higher one there comes after a doubt, and does nothing.
+"""
+
+import struct
+from typing import Protocol
+
+MOST_THREADS = 2**22  # in one dispatch
+FAULTS_START, FAULT_WORDS = 1, 1023
+BITMAP_START = FAULTS_START + FAULT_WORDS
+STATUS_WORDS = BITMAP_START + MOST_THREADS // 32
+FAULTS_PER_WORD = 31
+
+# The first parameters of every launch.
+ZERO, RANK, FIRST_THREAD, THREAD_COUNT, FIRST_FAULT_WORD = range(5)
+HEADER = struct.Struct("5i")
+
+
+class Fault(Protocol):
+    """Something that NumPy would have raised, or warned of."""
+
+    def report(self) -> None: ...

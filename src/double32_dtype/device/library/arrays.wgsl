@@ -1,0 +1,320 @@
+// Made from the C headers by tools/wgsl.py: change those, not this.
+
+struct d32l {
+    low: i32,
+    high: i32,
+}
+
+fn d32l_words(low: i32, high: i32) -> d32l {
+    var n: d32l;
+    n.low = low;
+    n.high = high;
+    return n;
+}
+
+fn d32l_of(n: i32) -> d32l {
+    return d32l_words(n, n >> 31);
+}
+
+fn d32l_to_int(n: d32l) -> i32 {
+    return n.low;
+}
+
+fn d32l_to_bool(n: d32l) -> bool {
+    return (n.low | n.high) != 0;
+}
+
+fn d32l_fits_int(n: d32l) -> bool {
+    return n.high == (n.low >> 31);
+}
+
+fn d32l_select(condition: bool, a: d32l, b: d32l) -> d32l {
+    return d32l_words(d32i_select(condition, a.low, b.low), d32i_select(condition, a.high, b.high));
+}
+
+fn d32i_is_below(a: i32, b: i32) -> bool {
+    return u32(a) < u32(b);
+}
+
+fn d32i_shr_unsigned(a: i32, count: i32) -> i32 {
+    return i32(u32(a) >> u32(count));
+}
+
+fn d32l_eq(a: d32l, b: d32l) -> bool {
+    return (a.low == b.low) & (a.high == b.high);
+}
+
+fn d32l_ne(a: d32l, b: d32l) -> bool {
+    return !d32l_eq(a, b);
+}
+
+fn d32l_lt(a: d32l, b: d32l) -> bool {
+    return (a.high < b.high) | ((a.high == b.high) & d32i_is_below(a.low, b.low));
+}
+
+fn d32l_gt(a: d32l, b: d32l) -> bool {
+    return d32l_lt(b, a);
+}
+
+fn d32l_le(a: d32l, b: d32l) -> bool {
+    return !d32l_lt(b, a);
+}
+
+fn d32l_ge(a: d32l, b: d32l) -> bool {
+    return !d32l_lt(a, b);
+}
+
+fn d32l_min(a: d32l, b: d32l) -> d32l {
+    return d32l_select(d32l_lt(b, a), b, a);
+}
+
+fn d32l_max(a: d32l, b: d32l) -> d32l {
+    return d32l_select(d32l_lt(a, b), b, a);
+}
+
+// The nearest int32.
+fn d32l_saturate(n: d32l) -> i32 {
+    return d32i_select(d32l_fits_int(n), n.low, (n.high >> 31) ^ 0x7fffffff);
+}
+
+fn d32l_and(a: d32l, b: d32l) -> d32l {
+    return d32l_words(a.low & b.low, a.high & b.high);
+}
+
+fn d32l_or(a: d32l, b: d32l) -> d32l {
+    return d32l_words(a.low | b.low, a.high | b.high);
+}
+
+fn d32l_xor(a: d32l, b: d32l) -> d32l {
+    return d32l_words(a.low ^ b.low, a.high ^ b.high);
+}
+
+fn d32l_not(n: d32l) -> d32l {
+    return d32l_words(~n.low, ~n.high);
+}
+
+fn d32l_positive(n: d32l) -> d32l {
+    return n;
+}
+
+fn d32l_add(a: d32l, b: d32l) -> d32l {
+    let low: i32 = d32i_add(a.low, b.low);
+    let carry: i32 = d32i_select(d32i_is_below(low, a.low), 1, 0);
+    return d32l_words(low, d32i_add(d32i_add(a.high, b.high), carry));
+}
+
+fn d32l_sub(a: d32l, b: d32l) -> d32l {
+    let borrow: i32 = d32i_select(d32i_is_below(a.low, b.low), 1, 0);
+    return d32l_words(d32i_sub(a.low, b.low), d32i_sub(d32i_sub(a.high, b.high), borrow));
+}
+
+fn d32l_neg(n: d32l) -> d32l {
+    return d32l_sub(d32l_of(0), n);
+}
+
+fn d32l_negate_if(negate: bool, n: d32l) -> d32l {
+    return d32l_select(negate, d32l_neg(n), n);
+}
+
+fn d32l_abs(n: d32l) -> d32l {
+    return d32l_negate_if(n.high < 0, n);
+}
+
+fn d32l_sign(n: d32l) -> d32l {
+    return d32l_of((n.high >> 31) | d32i_select(d32l_to_bool(n), 1, 0));
+}
+
+// The high word of an unsigned product, from halves of 16 bits.
+fn d32u_mul_high(a: u32, b: u32) -> i32 {
+    let lower: u32 = ((a >> 16) * (b & 0xffffu)) + (((a & 0xffffu) * (b & 0xffffu)) >> 16);
+    let upper: u32 = ((a & 0xffffu) * (b >> 16)) + (lower & 0xffffu);
+    return i32((((a >> 16) * (b >> 16)) + (lower >> 16)) + (upper >> 16));
+}
+
+fn d32l_mul(a: d32l, b: d32l) -> d32l {
+    let cross: i32 = d32i_add(d32i_mul(a.low, b.high), d32i_mul(a.high, b.low));
+    let carry: i32 = d32u_mul_high(u32(a.low), u32(b.low));
+    return d32l_words(d32i_mul(a.low, b.low), d32i_add(cross, carry));
+}
+
+fn d32l_square(n: d32l) -> d32l {
+    return d32l_mul(n, n);
+}
+
+// Requires: the exponent is not negative.
+fn d32l_pow(base_in: d32l, exponent_in: d32l) -> d32l {
+    var base = base_in;
+    var exponent = exponent_in;
+    var power: d32l = d32l_of(1);
+    for (var bit: i32 = 0; (bit < 63) & d32l_to_bool(exponent); bit++) {
+        power = d32l_select((exponent.low & 1) != 0, d32l_mul(power, base), power);
+        base = d32l_square(base);
+        exponent = d32l_words(d32i_shr_unsigned(exponent.low, 1) | d32i_shl(exponent.high, 31), exponent.high >> 1);
+    }
+    return power;
+}
+
+// As in NumPy, a count outside 0 to 63 shifts every bit out.
+fn d32l_is_count(count: d32l) -> bool {
+    return (count.high == 0) & d32i_is_below(count.low, 64);
+}
+
+fn d32l_shl(n: d32l, count: d32l) -> d32l {
+    let within: i32 = count.low & 31;
+    let low: i32 = d32i_shl(n.low, within);
+    let spilled: i32 = d32i_shr_unsigned(d32i_shr_unsigned(n.low, 1), 31 - within);
+    let shifted: d32l = d32l_select(count.low < 32, d32l_words(low, d32i_shl(n.high, within) | spilled), d32l_words(0, low));
+    return d32l_select(d32l_is_count(count), shifted, d32l_of(0));
+}
+
+fn d32l_shr(n: d32l, count: d32l) -> d32l {
+    let within: i32 = count.low & 31;
+    let high: i32 = n.high >> u32(within);
+    let low: i32 = d32i_shr_unsigned(n.low, within) | d32i_shl(d32i_shl(n.high, 1), 31 - within);
+    let shifted: d32l = d32l_select(count.low < 32, d32l_words(low, high), d32l_of(high));
+    return d32l_select(d32l_is_count(count), shifted, d32l_of(n.high >> 31));
+}
+
+struct d32l_division {
+    quotient: d32l,
+    remainder: d32l,
+}
+
+// Of two magnitudes up to 2^63. Requires: b is not zero.
+fn d32l_divide_magnitudes(a_in: d32l, b: d32l) -> d32l_division {
+    var a = a_in;
+    var result: d32l_division;
+    if (a.high | b.high) == 0 {
+        let quotient: i32 = i32(u32(a.low) / u32(b.low));
+        result.quotient = d32l_words(quotient, 0);
+        result.remainder = d32l_words(d32i_sub(a.low, d32i_mul(quotient, b.low)), 0);
+        return result;
+    }
+    var rest: d32l = d32l_of(0);
+    for (var bit: i32 = 0; bit < 64; bit++) {
+        rest = d32l_sub(d32l_add(rest, rest), d32l_of(a.high >> 31));
+        let less: d32l = d32l_sub(rest, b);
+        a = d32l_add(d32l_add(a, a), d32l_of(1 + (less.high >> 31)));
+        rest = d32l_select(less.high < 0, rest, less);
+    }
+    result.quotient = a;
+    result.remainder = rest;
+    return result;
+}
+
+// Rounded toward zero. Both results are zero if b is.
+fn d32l_divide(a: d32l, b: d32l) -> d32l_division {
+    let defined: bool = d32l_to_bool(b);
+    var result: d32l_division = d32l_divide_magnitudes(d32l_select(defined, d32l_abs(a), b), d32l_select(defined, d32l_abs(b), d32l_of(1)));
+    result.quotient = d32l_negate_if((a.high ^ b.high) < 0, result.quotient);
+    result.remainder = d32l_negate_if(a.high < 0, result.remainder);
+    return result;
+}
+
+fn d32l_fmod(a: d32l, b: d32l) -> d32l {
+    return d32l_divide(a, b).remainder;
+}
+
+fn d32l_rounded_up(remainder: d32l, b: d32l) -> bool {
+    return d32l_to_bool(remainder) & ((remainder.high ^ b.high) < 0);
+}
+
+fn d32l_floor_divide(a: d32l, b: d32l) -> d32l {
+    let result: d32l_division = d32l_divide(a, b);
+    let rounded_up: bool = d32l_rounded_up(result.remainder, b);
+    return d32l_sub(result.quotient, d32l_of(d32i_select(rounded_up, 1, 0)));
+}
+
+fn d32l_remainder(a: d32l, b: d32l) -> d32l {
+    let rest: d32l = d32l_fmod(a, b);
+    return d32l_select(d32l_rounded_up(rest, b), d32l_add(rest, b), rest);
+}
+
+// a + b exactly, or a NaN third word.
+fn d32t_add_exactly(a: d32_triple, b: f32) -> d32_triple {
+    let high: d32 = d32_two_sum(a.first, b);
+    let middle: d32 = d32_two_sum(a.second, high.lo);
+    let low: d32 = d32_two_sum(a.third, middle.lo);
+    return d32_terms(high.hi, middle.hi, d32w_select(d32w_iszero(low.lo), low.hi, d32w_nan()));
+}
+
+fn d32t_add_pair_exactly(a: d32_triple, x: d32) -> d32_triple {
+    return d32t_add_exactly(d32t_add_exactly(a, x.hi), x.lo);
+}
+
+// The same sum, with more of it in the earlier words. Exact.
+fn d32t_distil(a: d32_triple) -> d32_triple {
+    let tail: d32 = d32_two_sum(a.second, a.third);
+    let head: d32 = d32_two_sum(a.first, tail.hi);
+    let rest: d32 = d32_two_sum(head.lo, tail.lo);
+    return d32_terms(head.hi, rest.hi, rest.lo);
+}
+
+// The nearest word, and the word nearest to what that leaves. A second word that is a power of two
+// may lie on a tie, which the third would break.
+fn d32t_nearest_pair(sum: d32_triple) -> d32 {
+    let a: d32_triple = d32t_distil(d32t_distil(sum));
+    let is_settled: bool = d32w_bits(d32w_add(a.first, a.second)) == d32w_bits(a.first);
+    let may_tie: bool = (d32i_shl(d32w_bits(a.second), 9) == 0) & d32w_isnonzero(a.third);
+    let is_certain: bool = (is_settled & !may_tie) & d32w_isfinite(a.third);
+    let pair: d32 = d32_with_plain_zero(d32_pair(a.first, a.second));
+    return d32_select(is_certain, pair, d32_word(d32w_nan()));
+}
+
+fn d32_from_long(n: d32l) -> d32 {
+    let middle: i32 = d32i_shl(n.high & 0xff, 16) | d32i_shr_unsigned(n.low, 16);
+    return d32t_nearest_pair(d32_terms(d32w_mul(d32w_from_int(n.high >> 8), d32w_of(0x1p40f)), d32w_mul(d32w_from_int(middle), d32w_of(0x1p16f)), d32w_from_int(n.low & 0xffff)));
+}
+
+// Requires: a is a whole number, and |a| < 2^63.
+fn d32w_to_long(a: f32) -> d32l {
+    let exponent: i32 = (d32w_size(a) >> 23) - 150;
+    let digits: d32l = d32l_of((d32w_bits(a) & 0x7fffff) | 0x800000);
+    let size: d32l = d32l_select(exponent < 0, d32l_shr(digits, d32l_of(-exponent)), d32l_shl(digits, d32l_of(exponent)));
+    return d32l_negate_if(d32w_signbit(a), size);
+}
+
+// x truncated. Requires: |x.hi| < 2^63.
+fn d32_to_long(x: d32) -> d32l {
+    let whole: d32 = d32_trunc(x);
+    return d32l_add(d32w_to_long(whole.hi), d32w_to_long(whole.lo));
+}
+
+// The quotient and the remainder of two magnitudes, with the quotient rounded down, or else up.
+fn d32_divide_magnitudes(a: d32, b: d32, upward: bool) -> d32_couple {
+    let guess: d32 = d32_rint(d32_div(a, b));
+    var rest: d32_triple = d32t_of(d32_word(a.hi));
+    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.hi), b.hi));
+    rest = d32t_add_exactly(rest, a.lo);
+    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.hi), b.lo));
+    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.hi));
+    rest = d32t_distil(d32t_distil(rest));
+    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.lo));
+    rest = d32t_distil(d32t_distil(rest));
+    let direction: f32 = d32w_select(upward, d32w_of(-1.0f), d32w_one());
+    rest = d32t_flipsign(rest, direction);
+    let overshot: bool = d32w_lt(rest.first, d32w_zero());
+    let step: d32 = d32_word(d32w_select(overshot, direction, d32w_zero()));
+    let left: d32 = d32t_nearest_pair(d32t_add_pair_exactly(rest, d32_select(overshot, b, d32_of(0.0f))));
+    let is_certain: bool = d32w_below(guess.hi, 0x1p45f) & d32_isfinite(left);
+    let unknown: d32 = d32_word(d32w_nan());
+    return d32_both(d32_select(is_certain, d32_sub_dd(guess, step), unknown), d32_select(is_certain, left, unknown));
+}
+
+fn d32_fmod(x: d32, y: d32) -> d32 {
+    return d32_copysign(d32_divide_magnitudes(d32_abs(x), d32_abs(y), false).second, x);
+}
+
+fn d32_divmod(x: d32, y: d32) -> d32_couple {
+    let sign: f32 = d32w_flipsign(x.hi, y.hi);
+    let sizes: d32_couple = d32_divide_magnitudes(d32_abs(x), d32_abs(y), d32w_signbit(sign));
+    return d32_both(d32_copysign(sizes.first, d32_word(sign)), d32_copysign(sizes.second, y));
+}
+
+fn d32_floor_divide(x: d32, y: d32) -> d32 {
+    return d32_divmod(x, y).first;
+}
+
+fn d32_remainder(x: d32, y: d32) -> d32 {
+    return d32_divmod(x, y).second;
+}

@@ -1,0 +1,1 @@
+"""One class for each kind of operation: the NumPy call that defines it, and its kernel."""

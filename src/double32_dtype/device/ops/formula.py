@@ -1,0 +1,229 @@
+"""Fusion: the pointwise steps that a kernel works out for itself, and where it reads the rest."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernel.language import Value, as_value
+from ..kernel.launch import DType, KernelBuilder, Slot, Target
+from .faults import ErrorState
+from .op import ELEMENTARY, Host, Op, Pass, Pointwise, Step
+from .pointwise import Gather, Part
+from .view import HostArray, Places, Shape, View, dense, merged
+
+
+class Read(NamedTuple):
+    slot: Slot
+    view: View
+    is_address: bool = False  # the address is wanted, and not what lies there
+
+
+class Term(NamedTuple):
+    op: Pointwise
+    operands: tuple[Read, ...]
+    errors: ErrorState
+
+
+@dataclass
+class Formula:
+    """All of its views have one shape."""
+
+    shape: Shape
+    results: Sequence[Read]
+    terms: dict[Read, Term]  # each after its operands. Any other read is a load.
+
+    @classmethod
+    def of(cls, slot: Slot, shape: Shape) -> "Formula":
+        return cls(shape, [Read(slot, dense(shape))], {})
+
+    @functools.cached_property
+    def loads(self) -> list[Read]:
+        reads = [*(x for term in self.terms.values() for x in term.operands), *self.results]
+        return [read for read in dict.fromkeys(reads) if read not in self.terms]
+
+    @functools.cached_property
+    def cost(self) -> int:
+        return len(self.loads) + sum(term.op.cost for term in self.terms.values())
+
+    def batches(self) -> Iterator[list[Read]]:
+        """The terms in turn. Calls of one long function that do not need each other are one batch."""
+        depths: dict[Read, int] = {}
+        batches: dict[tuple[int, bool], dict[object, list[Read]]] = {}
+        for read, (op, operands, errors) in self.terms.items():
+            is_long = op.cost >= ELEMENTARY and not isinstance(op, Part)
+            depths[read] = is_long + max((depths.get(x, 0) for x in operands), default=0)
+            kind = (op, errors, *(x.slot.dtype for x in operands)) if is_long else read
+            batches.setdefault((depths[read], not is_long), {}).setdefault(kind, []).append(read)
+        for place in sorted(batches):
+            yield from batches[place].values()
+
+    def values(self, k: KernelBuilder, address: Callable[[View], Value]) -> list[Value]:
+        known = {
+            read: address(read.view) if read.is_address else k.load(read.slot, address(read.view))
+            for read in self.loads
+        }
+        wholes: dict[object, list[Value]] = {}
+        for batch in self.batches():
+            if len(batch) > 1 and k.target.shares_long_calls:
+                known.update(zip(batch, self.in_one_loop(k, batch, known), strict=True))
+                continue
+            for read in batch:
+                op, reads, errors = self.terms[read]
+                operands = [known[x] for x in reads]
+                if isinstance(op, Part):
+                    if (op.whole, reads) not in wholes:
+                        wholes[op.whole, reads] = op.whole.values(k, errors, *operands)
+                    known[read] = wholes[op.whole, reads][op.place]
+                elif isinstance(op, Gather):
+                    known[read] = k.load(reads[0].slot, op.value(k, errors, *operands))
+                else:
+                    known[read] = op.value(k, errors, *operands)
+        return [known[read] for read in self.results]
+
+    def in_one_loop(
+        self, k: KernelBuilder, batch: list[Read], known: dict[Read, Value]
+    ) -> list[Value]:
+        """Shader compilers inline every call, and take time out of proportion to the whole."""
+        op, _, errors = self.terms[batch[0]]
+        results = [k.variable(k.constant(0, read.slot.dtype)) for read in batch]
+        with k.range(0, k.parameter(len(batch))) as turn:  # a constant would be unrolled
+            operands = []
+            for first, *others in zip(*(self.terms[x].operands for x in batch), strict=True):
+                chosen = known[first]
+                for i, other in enumerate(others, 1):
+                    chosen = k.select(turn.equals(i), known[other], chosen)
+                operands.append(chosen)
+            value = op.value(k, errors, *operands)
+            for i, result in enumerate(results):
+                k.assign(result, k.select(turn.equals(i), value, result))
+        return results
+
+    def on_host(self, host: Host, address: Callable[[View], Places]) -> list[HostArray]:
+        known: dict[Read, HostArray] = {
+            read: address(read.view) if read.is_address else host.take(read.slot, address(read.view))
+            for read in self.loads
+        }
+        wholes: dict[object, Sequence[HostArray]] = {}
+        for read, (op, reads, errors) in self.terms.items():
+            operands = [known[x] for x in reads]
+            with host.as_recorded(op.name, errors):
+                if isinstance(op, Part):
+                    if (op.whole, reads) not in wholes:
+                        wholes[op.whole, reads] = op.whole.on_host(*operands)
+                    known[read] = wholes[op.whole, reads][op.place]
+                elif isinstance(op, Gather):
+                    known[read] = host.take(reads[0].slot, op.addresses(*operands))
+                else:
+                    known[read] = op.on_host(*operands)
+        return [known[read] for read in self.results]
+
+
+class Axes:
+    """Some axes of a formula, taken as one run of places in C order."""
+
+    def __init__(self, formula: Formula, axes: Sequence[int]) -> None:
+        every = list(dict.fromkeys(read.view.strides for read in formula.loads))
+        shape = tuple(formula.shape[axis] for axis in axes)
+        self.size = math.prod(shape)
+        self.shape, strides = merged(shape, [tuple(x[axis] for axis in axes) for x in every])
+        self.strides = dict(zip(every, strides, strict=True))
+
+    def offsets(self, k: KernelBuilder, place: Value) -> dict[Shape, Value | None]:
+        """For each set of strides. Only a stride of 0 or 1 is part of the kernel."""
+        index = []
+        for length in map(k.parameter, self.shape[:0:-1]):
+            rest = k.let(place // length)
+            index.append(k.let(place - rest * length))
+            place = rest
+        index = [place, *reversed(index)]
+        found: dict[Shape, Value | None] = {}
+        for strides in dict.fromkeys(self.strides.values()):
+            steps = [
+                i if stride == 1 else i * k.parameter(stride)
+                for i, stride in zip(index, strides, strict=False)
+                if stride
+            ]
+            found[strides] = k.let(sum(steps[1:], steps[0])) if steps else None
+        return {key: found[strides] for key, strides in self.strides.items()}
+
+    def offsets_on_host(self, places: Places) -> dict[Shape, Places]:
+        index = np.unravel_index(places.ravel(), self.shape or (1,))
+        zero = np.zeros((), np.intp)
+        return {
+            key: sum(
+                (i.reshape(places.shape) * n for i, n in zip(index, strides, strict=False) if n), zero
+            )
+            for key, strides in self.strides.items()
+        }
+
+
+class Rows:
+    """A formula as `count` rows of `length` terms. By default each element is a row."""
+
+    def __init__(
+        self, formula: Formula, outer: Sequence[int] | None = None, inner: Sequence[int] = ()
+    ) -> None:
+        self.formula = formula
+        self.outer = Axes(formula, range(len(formula.shape)) if outer is None else outer)
+        self.inner = Axes(formula, inner)
+        self.count, self.length, self.cost = self.outer.size, self.inner.size, formula.cost
+
+    @classmethod
+    def of(cls, slot: Slot, length: int) -> "Rows":
+        return cls(Formula.of(slot, (slot.size // length, length)), [0], [1])
+
+    def row(self, k: KernelBuilder, number: Value) -> Callable[[Value], list[Value]]:
+        """Returns what works out the results at a place in that row."""
+        starts = self.outer.offsets(k, number)
+
+        def at(place: Value) -> list[Value]:
+            steps = self.inner.offsets(k, place)
+
+            def address(view: View) -> Value:
+                parts = (starts[view.strides], steps[view.strides])
+                return sum((x for x in parts if x is not None), k.parameter(view.offset))
+
+            return self.formula.values(k, address)
+
+        return at
+
+    def element(self, k: KernelBuilder, number: Value) -> list[Value]:
+        return self.row(k, number)(as_value(0))
+
+    def on_host(self, host: Host, rows: Places, places: Places | None = None) -> list[HostArray]:
+        """At rows and places that broadcast. Past the end of a row, its last term repeats."""
+        places = np.minimum(np.zeros((), np.intp) if places is None else places, self.length - 1)
+        starts, steps = self.outer.offsets_on_host(rows), self.inner.offsets_on_host(places)
+        results = self.formula.on_host(
+            host, lambda view: starts[view.strides] + steps[view.strides] + view.offset
+        )
+        shape = np.broadcast_shapes(rows.shape, places.shape)
+        return [np.ascontiguousarray(np.broadcast_to(x, shape)) for x in results]
+
+
+@dataclass
+class Job:
+    """An operation that is to be stored. Its formula has a result for each operand."""
+
+    step: Step
+    errors: ErrorState
+    formula: Formula
+    output: Slot
+    target: Target
+    scratches: int = 0
+
+    def scratch(self, dtype: DType, size: int) -> Slot:
+        self.scratches += 1
+        return Slot(-self.scratches, dtype, size)
+
+
+@dataclass(frozen=True)
+class Stored(Op):
+    """An operation with kernels of its own, into which its operands may be fused."""
+
+    def passes(self, job: Job) -> list[Pass]:
+        raise NotImplementedError

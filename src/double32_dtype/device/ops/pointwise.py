@@ -1,0 +1,199 @@
+"""The pointwise operations that are not ufuncs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..kernel.language import Type, Value, as_value
+from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, DType, KernelBuilder
+from .faults import ErrorState, Failure
+from .op import ARITHMETIC, MOVE, Pointwise, Step, filled
+from .view import HostArray, Places, Shape, View
+
+# The casts that are one exact call.
+CASTS = {
+    (Type.WORD, Type.PAIR): "d32_widen",
+    (Type.INT, Type.PAIR): "d32_from_int",
+    (Type.INT, Type.LONG): "d32l_of",
+    (Type.PAIR, Type.WORD): "d32_to_float",
+    (Type.WORD, Type.BOOL): "d32w_isnonzero",
+    (Type.LONG, Type.INT): "d32l_to_int",
+    (Type.LONG, Type.BOOL): "d32l_to_bool",
+}
+
+
+def high_word(k: KernelBuilder, x: Value) -> Value:
+    return x if x.type is Type.WORD else k.move("d32_to_float", Type.WORD, x)
+
+
+def cast(k: KernelBuilder, x: Value, dtype: DType) -> Value:
+    type = TYPES[dtype]
+    if x.type is type:
+        return x
+    if (x.type, type) in CASTS:
+        return k.move(CASTS[x.type, type], type, x)
+    if x.type is Type.BOOL:
+        return k.select(x, k.constant(1, dtype), k.constant(0, dtype))
+    if dtype == BOOL:
+        return k.let(x.differs(0)) if x.type is Type.INT else cast(k, high_word(k, x), BOOL)
+    if x.type is Type.LONG and dtype == PAIR:
+        pair = k.call("d32_from_long", type, x)
+        k.doubt_if(k.call("d32_isnan", Type.BOOL, pair))
+        return pair
+    if x.type is Type.PAIR:
+        limit = k.let(as_value(2.0 ** (8 * dtype.itemsize - 1)))
+        k.doubt_if(~k.move("d32w_below", Type.BOOL, high_word(k, x), limit))
+        return cast(k, k.call("d32_to_long", Type.LONG, x), dtype)
+    return cast(k, cast(k, x, PAIR), dtype)
+
+
+@dataclass(frozen=True)
+class Cast(Pointwise):
+    """A copy too, if the operand has that type."""
+
+    source: DType
+    dtype: DType
+
+    @property
+    def cost(self) -> int:
+        types = {self.source, self.dtype}
+        return 2 * ARITHMETIC if types & {LONG, INT} and types - {LONG, INT, BOOL} else MOVE
+
+    @property
+    def can_fault(self) -> bool:
+        return self.cost > MOVE
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        return operands[0].astype(self.dtype) if out is None else filled(out, operands[0])
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        return cast(k, operands[0], self.dtype)
+
+
+@dataclass(frozen=True)
+class Where(Pointwise):
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        return filled(out, np.where(operands[0], operands[1], operands[2]))
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        return self.on_host(*map(View.of, step.views, operands)).ravel()
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        return k.select(*operands)
+
+
+@dataclass(frozen=True)
+class Address(Pointwise):
+    """Counts as its view does, in int32. The operand is a placeholder."""
+
+    @property
+    def windows(self) -> int:
+        return 1
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        return operands[0].astype(INT)
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        return np.broadcast_to(step.views[0].addresses(), step.shape).astype(INT).ravel()
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        return k.let(operands[0])
+
+
+@dataclass(frozen=True)
+class Gather(Pointwise):
+    """Indexes its first operand by the others. Its value is the address to be read."""
+
+    axes: Shape  # as the user counts them
+    lengths: Shape
+    strides: Shape
+
+    @property
+    def windows(self) -> int:
+        return 1
+
+    @property
+    def cost(self) -> int:
+        return 2 * MOVE * len(self.axes)
+
+    @property
+    def can_fault(self) -> bool:
+        return True
+
+    def addresses(self, start: HostArray, *indices: HostArray) -> Places:
+        addresses = start.astype(np.intp)
+        for axis, length, stride, index in zip(
+            self.axes, self.lengths, self.strides, indices, strict=True
+        ):
+            addresses = addresses + checked_index(index, axis, length) * stride
+        return addresses
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        indices = map(View.of, step.views[1:], operands[1:])
+        return operands[0][self.addresses(step.views[0].addresses(), *indices).ravel()]
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        address, *indices = operands
+        for axis, length, stride, index in zip(
+            self.axes, self.lengths, self.strides, indices, strict=True
+        ):
+            if index.type is Type.LONG:
+                index = k.call("d32l_saturate", Type.INT, index)
+            end = k.parameter(length)
+            place = k.select(index < 0, index + end, index)
+            is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
+            message = f"an index is out of bounds for axis {axis} with size {length}"
+            k.fault_if(~is_inside, Failure(IndexError, message))
+            address = address + k.select(is_inside, place, 0) * k.parameter(stride)
+        return address
+
+
+def checked_index(index: HostArray, axis: int, length: int) -> Places:
+    """None is negative."""
+    places = index.astype(np.intp)
+    for extreme in (places.max(), places.min()) if places.size else ():
+        if not -length <= extreme < length:
+            raise IndexError(f"index {extreme} is out of bounds for axis {axis} with size {length}")
+    return np.where(places < 0, places + length, places)
+
+
+@dataclass(frozen=True)
+class Several:
+    """A pointwise operation with several results."""
+
+    @property
+    def name(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def cost(self) -> int:
+        raise NotImplementedError
+
+    def on_host(self, *operands: HostArray) -> Sequence[HostArray]:
+        raise NotImplementedError
+
+    def values(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> list[Value]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Part(Pointwise):
+    """One of those results. The parts that meet in a kernel share the work."""
+
+    whole: Several
+    place: int
+
+    @property
+    def name(self) -> str:
+        return self.whole.name
+
+    @property
+    def cost(self) -> int:
+        return self.whole.cost
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        return filled(out, self.whole.on_host(*operands)[self.place])
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        return self.whole.values(k, errors, *operands)[self.place]

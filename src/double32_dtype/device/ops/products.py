@@ -1,0 +1,245 @@
+"""Dot and matrix products of pairs, in the order of docs/order.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ... import kernels
+from ..kernel.language import Type, Value
+from ..kernel.launch import PAIR, KernelBuilder, Slot
+from .formula import Job, Rows, Stored
+from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Step
+from .sums import LEAF, ROW, NaNs, padded, parts, refuse_overflow
+from .view import HostArray, Places
+
+SPAN = 16 * LEAF  # the terms that one thread of a tiled product takes
+
+
+def power_of_two_from(count: int) -> int:
+    return 1 << (count - 1).bit_length()
+
+
+def no_run(k: KernelBuilder) -> Value:
+    zero = k.constant(0, PAIR)
+    return k.call("d32_start_run", Type.RUN, zero, zero)
+
+
+@dataclass(frozen=True)
+class Product(Stored):
+    """Both views have the axes of the stack, and then a row, a column and the terms."""
+
+    @property
+    def name(self) -> str:
+        return "matmul"
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        a, b = (view.of(flat) for view, flat in zip(step.views, operands, strict=True))
+        result = np.empty(step.size, PAIR)
+        np.matmul(a[..., 0, :], b[..., 0, :, :].mT, result.reshape(step.shape), dtype=PAIR)
+        return result
+
+    def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
+        """They leave the sum of each span of terms, for each element."""
+        raise NotImplementedError
+
+    @property
+    def span(self) -> int:
+        raise NotImplementedError
+
+    def passes(self, job: Job) -> list[Pass]:
+        last = len(job.formula.shape) - 1
+        rows = Rows(job.formula, range(last), [last])
+
+        def room(width: int) -> Slot:
+            return job.output if width == 1 else job.scratch(PAIR, rows.count * width)
+
+        width = parts(rows.length, self.span)
+        passes = self.first_passes(job, rows, sums := room(width))
+        while width > 1:
+            terms, width = Rows.of(sums, width), parts(width, ROW)
+            passes.append(self.add_spans(job, terms, sums := room(width)))
+        return passes
+
+    def factors(self, host: Host, rows: Rows, elements: Places, places: Places) -> list[HostArray]:
+        return rows.on_host(host, elements[:, None], places)
+
+    def redo_spans(self, host: Host, job: Job, rows: Rows, sums: Slot, addresses: Places) -> None:
+        elements, spans = np.divmod(addresses, sums.size // rows.count)
+        places = spans[:, None] * self.span + np.arange(min(self.span, rows.length))
+        factors = self.factors(host, rows, elements, places)
+        x, y = (np.where(places < rows.length, factor.astype(PAIR), 0) for factor in factors)
+        if sums != job.output:
+            is_finite = np.isfinite(x).all(axis=1) & np.isfinite(y).all(axis=1)
+            if (is_finite & ~(np.vecdot(abs(x), abs(y)) < 2.0**126)).any():
+                raise CannotRedoInPart  # a product whose steps overflow is scaled as a whole
+        with host.as_recorded(self.name, job.errors):
+            host.put(sums, addresses, np.vecdot(x, y))
+
+    def add_spans(self, job: Job, rows: Rows, sums: Slot) -> Pass:
+        """Each 32 by neighbours."""
+        k, width = KernelBuilder(job.target), sums.size // rows.count
+        number = k.let(k.thread // (divisor := k.parameter(width)))
+        first, row, nans = k.let((k.thread - number * divisor) * ROW), rows.row(k, number), NaNs(k)
+        term = padded(k, lambda i: nans.note(row(i)[0]), k.parameter(rows.length))
+        count = min(ROW, power_of_two_from(rows.length))
+        (total,) = k.by_neighbours(
+            [k.constant(0, PAIR)], "d32_add_dd", 5, lambda i: [term(first + i)], k.parameter(count)
+        )
+        total = nans.settle(total)
+        with k.unless_in_doubt():
+            k.store(sums, k.thread, total)
+
+        def redo(host: Host, threads: Places) -> None:
+            numbers, groups = np.divmod(threads[:, None], width)
+            places = groups * ROW + np.arange(count)
+            totals = terms = np.where(places < rows.length, rows.on_host(host, numbers, places)[0], 0)
+            refuse_overflow(terms)
+            while totals.shape[1] > 1:
+                totals = kernels.add_dd(totals[:, ::2], totals[:, 1::2])
+            with host.as_recorded(self.name, job.errors):
+                host.put(sums, threads, np.where(np.isfinite(totals[:, 0]), totals[:, 0], terms.sum(1)))
+
+        return Pass(k.finish(), sums.size, count, ARITHMETIC, redo)
+
+
+@dataclass(frozen=True)
+class Dots(Product):
+    """A thread for each run, and then one for each leaf. The factors are worked out as needed."""
+
+    terms_are_adjacent: bool
+
+    @property
+    def span(self) -> int:
+        return LEAF
+
+    def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
+        lanes = min(ROW, power_of_two_from(rows.length))
+        runs = job.scratch(PAIR, sums.size * lanes)
+        return [self.runs(job, rows, runs, lanes), self.leaves(job, rows, runs, sums)]
+
+    def runs(self, job: Job, rows: Rows, runs: Slot, lanes: int) -> Pass:
+        """A run in doubt is stored as NaN, which puts its leaf in doubt."""
+        k, width = KernelBuilder(job.target), runs.size // rows.count
+        divisor = k.parameter(width if self.terms_are_adjacent else rows.count)
+        major = k.let(k.thread // divisor)
+        minor = k.let(k.thread - major * divisor)
+        number, place = (major, minor) if self.terms_are_adjacent else (minor, major)
+        start, row, run = k.let(place // ROW * LEAF), rows.row(k, number), k.variable(no_run(k))
+        stop = k.least(start + LEAF, k.parameter(rows.length))
+        with k.range(start + (place & ROW - 1), stop, ROW) as i:
+            k.assign(run, k.call("d32_continue_run", Type.RUN, run, *row(i)))
+        finished = k.call("d32_finish_run", Type.PAIR, run)
+        stored = k.select(k.in_doubt(), k.constant(np.nan, PAIR), finished)
+        k.store(runs, number * k.parameter(width) + place, stored)
+        with k.when(~k.in_doubt()):
+            k.report_faults()
+        return Pass(k.finish(), runs.size, parts(min(rows.length, LEAF), ROW), rows.cost + 4)
+
+    def leaves(self, job: Job, rows: Rows, runs: Slot, sums: Slot) -> Pass:
+        k, lanes = KernelBuilder(job.target), runs.size // sums.size
+        first = k.let(k.thread * (count := k.parameter(lanes)))
+        (joined,) = k.by_neighbours(
+            [k.constant(0, PAIR)], "d32_join_runs", 5, lambda i: [k.load(runs, first + i)], count
+        )
+        total = k.call("d32_finish_leaf", Type.PAIR, joined)
+        k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
+        with k.unless_in_doubt():
+            k.store(sums, k.thread, total)
+
+        def redo(host: Host, threads: Places) -> None:
+            self.redo_spans(host, job, rows, sums, threads)
+
+        return Pass(k.finish(), sums.size, min(LEAF, rows.length), 1, redo)
+
+
+@dataclass(frozen=True)
+class Tiles(Product):
+    """A thread keeps a tile of elements in its registers, and loads each factor once for all."""
+
+    @property
+    def windows(self) -> int:
+        return 2
+
+    @property
+    def span(self) -> int:
+        return SPAN
+
+    def factors(self, host: Host, rows: Rows, elements: Places, places: Places) -> list[HostArray]:
+        found = zip(rows.formula.results, rows.on_host(host, elements[:, None], places), strict=True)
+        return [host.take(read.slot, addresses.astype(np.intp)) for read, addresses in found]
+
+    def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
+        (a, b), (*stack, height, width, length) = job.formula.results, job.formula.shape
+        tall, wide = job.target.tile
+        down, across, spans = parts(height, tall), parts(width, wide), sums.size // rows.count
+        k = KernelBuilder(job.target)
+
+        rest, index = k.thread, []
+        for count in map(k.parameter, (across, down, spans)):
+            outer = k.let(rest // count)
+            rest, index = outer, [*index, k.let(rest - outer * count)]
+        # A tile's columns lie `across` apart, so that adjacent threads read adjacent factors.
+        columns = [k.let(index[0] + k.parameter(j * across)) for j in range(wide)]
+        lines = [k.let(index[1] * tall + i) for i in range(tall)]
+        span, matrix = index[2], rest
+
+        corners = Rows(job.formula, range(len(stack))).element(k, matrix)
+        starts = [
+            [k.let(corner + k.least(i, k.parameter(n - 1)) * k.parameter(stride)) for i in places]
+            for corner, places, n, stride in [
+                (corners[0], lines, height, a.view.strides[-3]),
+                (corners[1], columns, width, b.view.strides[-2]),
+            ]
+        ]
+        totals = self.sum_span(k, job, starts, k.let(span * SPAN))
+        for total in totals:
+            k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
+        with k.unless_in_doubt():
+            tile = [(line, column) for line in lines for column in columns]
+            sizes = [k.parameter(n) for n in (height, width, spans)]
+            for (line, column), total in zip(tile, totals, strict=True):
+                with k.when((line < sizes[0]) & (column < sizes[1])):
+                    element = (matrix * sizes[0] + line) * sizes[1] + column
+                    k.store(sums, element * sizes[2] + span, total)
+
+        matrices = rows.count // (height * width)
+
+        def redo(host: Host, threads: Places) -> None:
+            index = np.unravel_index(threads, (matrices, spans, down, across))
+            matrix, span, line, column = (i[:, None, None] for i in index)
+            line, column = line * tall + np.arange(tall)[:, None], column + across * np.arange(wide)
+            addresses = ((matrix * height + line) * width + column) * spans + span
+            self.redo_spans(host, job, rows, sums, addresses[(line < height) & (column < width)])
+
+        threads, terms = matrices * spans * down * across, tall * wide * min(SPAN, length)
+        return [Pass(k.finish(), threads, terms, 4, redo)]
+
+    def sum_span(
+        self, k: KernelBuilder, job: Job, starts: list[list[Value]], start: Value
+    ) -> list[Value]:
+        """`starts` has the address of each of the tile's rows, and of each of its columns."""
+        reads, length = job.formula.results, job.formula.shape[-1]
+        steps = [k.parameter(read.view.strides[-1]) for read in reads]
+        zeros = [k.constant(0, PAIR)] * (len(starts[0]) * len(starts[1]))
+
+        def runs(first: Value, stop: Value) -> list[Value]:
+            tile = [k.variable(no_run(k)) for _ in zeros]
+            with k.range(first, stop, ROW) as term:
+                xs, ys = (
+                    [k.let(k.admitted(k.load(read.slot, at + term * step))) for at in addresses]
+                    for read, addresses, step in zip(reads, starts, steps, strict=True)
+                )
+                for run, (x, y) in zip(tile, [(x, y) for x in xs for y in ys], strict=True):
+                    k.assign(run, k.call("d32_continue_run", Type.RUN, run, x, y))
+            return [k.call("d32_finish_run", Type.PAIR, run) for run in tile]
+
+        def leaves(leaf: Value) -> list[Value]:
+            first = k.let(start + leaf * LEAF)
+            stop = k.least(first + LEAF, k.parameter(length))
+            lanes = k.parameter(min(ROW, power_of_two_from(length)))
+            joined = k.by_neighbours(zeros, "d32_join_runs", 5, lambda i: runs(first + i, stop), lanes)
+            return [k.call("d32_finish_leaf", Type.PAIR, x) for x in joined]
+
+        count = k.parameter(power_of_two_from(parts(min(length, SPAN), LEAF)))
+        return k.by_neighbours(zeros, "d32_add_dd", 4 if length > LEAF else 0, leaves, count)

@@ -1,0 +1,167 @@
+"""Operations on runs of different lengths: ufunc.reduceat, and writing through an index.
+
+The host has worked the runs out, and has checked them. A thread takes one run, in NumPy's order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..kernel.language import Type, Value
+from ..kernel.launch import PAIR, DType, KernelBuilder
+from .formula import Job, Rows, Stored
+from .op import ARITHMETIC, Host, Pass
+from .pointwise import cast
+from .sums import (
+    LEAF,
+    ROW,
+    TermAt,
+    add_chunk,
+    add_in_turn,
+    by_halves,
+    first_two_words,
+    fold,
+    padded,
+    zero_triple,
+)
+from .ufuncs import Ufunc
+from .view import HostArray, Places
+
+LONGEST_RUN = 16 * LEAF
+
+
+def spread(counts: Places) -> tuple[Places, Places]:
+    """For each term of runs that lie end to end: the number of its run, and its place there."""
+    runs = np.repeat(np.arange(len(counts)), counts)
+    return runs, np.arange(len(runs)) - (np.cumsum(counts) - counts)[runs]
+
+
+def as_places(arrays: Sequence[HostArray]) -> list[Places]:
+    return [x.astype(np.intp) for x in arrays]
+
+
+@dataclass(frozen=True)
+class ReduceAt(Stored):
+    """The operands are the terms, and where each run starts along their axis, and its length."""
+
+    ufunc: np.ufunc
+    dtype: DType
+    stride: int
+    longest: int
+
+    @property
+    def name(self) -> str:
+        return "reduceat"
+
+    @property
+    def windows(self) -> int:
+        return 1
+
+    def passes(self, job: Job) -> list[Pass]:
+        rows, source, k = Rows(job.formula), job.formula.results[0].slot, KernelBuilder(job.target)
+        corner, start, count = rows.element(k, k.thread)
+        stride = k.parameter(self.stride)
+
+        def term(place: Value) -> Value:
+            return cast(k, k.load(source, corner + (start + place) * stride), self.dtype)
+
+        total = k.variable(term(k.constant(0, np.dtype(np.int32))))
+        if self.ufunc is np.add and self.dtype == PAIR:
+            with k.when(count.differs(1)):
+                rest = self.add(k, lambda i: term(i + 1), k.let(count - 1))
+                both = add_chunk(k, k.call("d32t_of", Type.TRIPLE, total), rest)
+                result = first_two_words(k, both)
+                # The sign of a zero sum follows that of each term only if the first is -0.
+                is_minus_zero = k.call("d32_iszero", Type.BOOL, total) & k.call("d32_signbit", Type.BOOL, total)
+                k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, result) | is_minus_zero)
+                k.assign(total, result)
+        else:
+            join = Ufunc(self.ufunc, (self.dtype,) * 3, self.name)
+            with k.range(1, count) as i:
+                k.assign(total, join.value(k, job.errors, total, term(i)))
+        with k.unless_in_doubt():
+            k.store(job.output, k.thread, total)
+
+        def redo(host: Host, threads: Places) -> None:
+            corners, starts, counts = as_places(rows.on_host(host, threads))
+            runs, places = spread(counts)
+            terms = host.take(source, corners[runs] + (starts[runs] + places) * self.stride)
+            with host.as_recorded(self.name, job.errors):
+                totals = self.ufunc.reduceat(terms, np.cumsum(counts) - counts, dtype=self.dtype)
+            host.put(job.output, threads, totals)
+
+        return [Pass(k.finish(), rows.count, self.longest, ARITHMETIC, redo)]
+
+    def add(self, k: KernelBuilder, term: TermAt, length: Value) -> Value:
+        if self.longest <= ROW + 1:
+            return add_in_turn(k, term, length)
+        total, term_or_zero = k.variable(k.constant(0, PAIR)), padded(k, term, length)
+
+        def lane(number: Value) -> Value:
+            def leaf(i: Value) -> list[Value]:
+                return [k.call("d32t_of", Type.TRIPLE, fold(k, term_or_zero, k.let(i * LEAF + number)))]
+
+            leaves = k.select(length <= LEAF, 1, LONGEST_RUN // LEAF)
+            (both,) = k.by_neighbours([zero_triple(k)], "d32_continue_sum", 4, leaf, leaves)
+            return k.call("d32_finish_sum", Type.PAIR, both)
+
+        with k.when(length <= ROW):
+            k.assign(total, add_in_turn(k, term, length))
+        with k.otherwise():
+            k.assign(total, by_halves(k, "d32_add_dd", lane))
+        return total
+
+
+@dataclass(frozen=True)
+class Scatter(Stored):
+    """Assignment through an index, or with `join`, ufunc.at. A run is the values of one element.
+
+    The operands are the array, the values, and where each value lies among those, run by run;
+    then for each run its place in the array, its start in that list, and its length.
+    """
+
+    join: Ufunc | None
+    longest: int
+
+    @property
+    def name(self) -> str:
+        return "at"
+
+    @property
+    def windows(self) -> int:
+        return 3
+
+    @property
+    def overwrites(self) -> int:
+        return 0
+
+    def passes(self, job: Job) -> list[Pass]:
+        rows, k = Rows(job.formula), KernelBuilder(job.target)
+        array, values, sources = (read.slot for read in job.formula.results[:3])
+        corner, values_corner, _, place, start, count = rows.element(k, k.thread)
+
+        def value(i: Value) -> Value:
+            return k.load(values, values_corner + k.load(sources, start + i))
+
+        if self.join:
+            total = k.variable(k.load(array, corner + place))
+            with k.range(0, count) as i:
+                k.assign(total, self.join.value(k, job.errors, total, value(i)))
+        else:
+            total = value(count - 1)
+        with k.unless_in_doubt():
+            k.store(array, corner + place, total)
+
+        def redo(host: Host, threads: Places) -> None:
+            corners, values_corners, _, places, starts, counts = as_places(rows.on_host(host, threads))
+            runs, within = spread(counts)
+            (offsets,) = as_places([host.take(sources, starts[runs] + within)])
+            terms = host.take(values, values_corners[runs] + offsets)
+            totals = host.take(array, corners + places)
+            assert self.join  # a move is never in doubt
+            with host.as_recorded(self.name, job.errors):
+                self.join.ufunc.at(totals, runs, terms)
+            host.put(array, corners + places, totals)
+
+        return [Pass(k.finish(), rows.count, self.longest, ARITHMETIC, redo)]

@@ -1,0 +1,252 @@
+"""NumPy's ufuncs and ours: which have kernels, and what those report."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._operations import OPERATIONS
+from ..kernel.language import Type, Value, as_value
+from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, WORD, DType, KernelBuilder
+from .faults import ErrorState, Failure, FloatingPointFault
+from .op import ARITHMETIC, ELEMENTARY, MOVE, POWER, QUOTIENT, Pointwise
+from .pointwise import Several, cast, high_word
+from .view import HostArray
+
+
+def named(names: str) -> frozenset[np.ufunc]:
+    return frozenset(getattr(np._core.umath, name) for name in names.split())
+
+
+def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
+    """From words of the form ufunc:function, or one name for both."""
+    found = (word.partition(":") for word in pairs.split())
+    return {getattr(np, name): prefix + (function or name) for name, _, function in found}
+
+
+REMAINDERS = functions("d32_", "fmod remainder floor_divide divmod")
+ON_PAIRS = {ufunc: row.function for ufunc, row in OPERATIONS.items()} | REMAINDERS
+ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt")
+ON_INTS = functions(
+    "d32i_", "add subtract:sub multiply:mul negative:neg maximum:max minimum:min equal:eq less:lt"
+)
+ON_LONGS = functions(
+    "d32l_",
+    """add subtract:sub multiply:mul square power:pow floor_divide remainder fmod negative:neg
+    positive conjugate:positive floor:positive ceil:positive trunc:positive absolute:abs sign
+    maximum:max minimum:min fmax:max fmin:min bitwise_and:and bitwise_or:or bitwise_xor:xor
+    invert:not left_shift:shl right_shift:shr
+    equal:eq not_equal:ne less:lt less_equal:le greater:gt greater_equal:ge""",
+)
+ON_BOOLS: dict[np.ufunc, Callable[..., Value]] = {
+    **dict.fromkeys(named("logical_and bitwise_and multiply minimum fmin"), operator.and_),
+    **dict.fromkeys(named("logical_or bitwise_or add maximum fmax"), operator.or_),
+    **dict.fromkeys(named("logical_xor bitwise_xor not_equal"), Value.differs),
+    **dict.fromkeys(named("logical_not invert"), operator.invert),
+    np.equal: Value.equals,
+    np.absolute: lambda x: x,
+    np.less: lambda x, y: ~x & y,
+    np.less_equal: lambda x, y: ~x | y,
+    np.greater: lambda x, y: x & ~y,
+    np.greater_equal: lambda x, y: x | ~y,
+}
+LOGICAL = named("logical_and logical_or logical_xor logical_not")
+
+# These only move or test bits.
+MOVES = named("negative positive conjugate absolute fabs copysign isnan isfinite signbit")
+# These never round and report nothing, so a float32 can take its result from a pair's.
+EXACT = MOVES | named(
+    """floor ceil trunc rint sign heaviside maximum minimum fmax fmin clip isinf
+    equal not_equal less less_equal greater greater_equal"""
+)
+
+# An infinity from finite operands is a division by zero in these, and otherwise an overflow.
+POLES = named("log log2 log10 log1p arctanh")
+POLES_AT_ZERO = {"divide", "reciprocal", "power", "float_power", "rsqrt"}
+
+# The struct that a function with two results returns, by their types, and its fields.
+STRUCTS = {
+    (PAIR, PAIR): (Type.COUPLE, "first", "second"),
+    (PAIR, INT): (Type.FRACTION_AND_EXPONENT, "fraction", "exponent"),
+    (WORD, WORD): (Type.PAIR, "hi", "lo"),
+}
+
+
+def is_ours(ufunc: np.ufunc) -> bool:
+    return ufunc in OPERATIONS and "IN_NUMPY" not in OPERATIONS[ufunc].properties
+
+
+def has_kernel(ufunc: np.ufunc, types: Sequence[DType]) -> bool:
+    """For the types of a loop: its inputs, and then its outputs."""
+    if not TYPES.keys() >= set(types):
+        return False
+    if ufunc in LOGICAL or is_ours(ufunc):
+        return True
+    if types[0] == PAIR:
+        return ufunc in ON_PAIRS
+    if types[0] == WORD:
+        return ufunc in ON_WORDS or ufunc in EXACT
+    return ufunc in (ON_BOOLS if types[0] == BOOL else ON_LONGS)
+
+
+def cost_of(ufunc: np.ufunc, dtype: DType) -> int:
+    name = ON_PAIRS.get(ufunc)
+    if ufunc in REMAINDERS or (name == "d32_pow" and dtype != PAIR):
+        return ELEMENTARY
+    if dtype != PAIR or ufunc in MOVES:
+        return MOVE
+    if name in ("d32_div", "d32_inv", "d32_sqrt", "d32_ldexp"):
+        return QUOTIENT
+    if name == "d32_pow":
+        return POWER
+    is_long = ufunc in OPERATIONS and "ELEMENTARY" in OPERATIONS[ufunc].properties
+    return ELEMENTARY if is_long or name == "d32_sincos" else ARITHMETIC
+
+
+def any_of(k: KernelBuilder, test: str, floats: Sequence[Value]) -> Value:
+    tests = (k.move(test, Type.BOOL, high_word(k, x)) for x in floats)
+    return functools.reduce(operator.or_, tests, as_value(False))
+
+
+@dataclass(frozen=True)
+class Ufunc(Pointwise):
+    """The operands are cast to the first of `types`, and the results have the rest."""
+
+    ufunc: np.ufunc
+    types: tuple[DType, ...]
+    method: str = ""  # as "reduce", if that is what warnings should name
+
+    @property
+    def name(self) -> str:
+        return self.method or self.ufunc.__name__
+
+    @functools.cached_property
+    def cost(self) -> int:  # type: ignore[override]
+        return cost_of(self.ufunc, self.types[0])
+
+    @property
+    def can_fault(self) -> bool:
+        row = OPERATIONS.get(self.ufunc)
+        return self.ufunc not in EXACT and not (row and "IN_KERNELS" in row.properties)
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        result: HostArray = self.ufunc(*operands, out=out, signature=self.types, casting="unsafe")
+        return result
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        return self.values(k, errors, *operands)[0]
+
+    def values(self, k: KernelBuilder, errors: ErrorState, *given: Value) -> list[Value]:
+        ufunc, dtype, result = self.ufunc, self.types[0], self.types[-1]
+        operands = [cast(k, x, needed) for x, needed in zip(given, self.types, strict=False)]
+        if ufunc in LOGICAL or dtype == BOOL:
+            return [k.let(ON_BOOLS[ufunc](*(cast(k, x, BOOL) for x in operands)))]
+        if dtype == PAIR or is_ours(ufunc):
+            return self.on_pairs(k, errors, operands)
+        if dtype == WORD:
+            return [self.on_words(k, errors, operands)]
+        if dtype == INT and ufunc in ON_INTS:
+            return [k.call(ON_INTS[ufunc], TYPES[result], *operands)]
+        return [self.on_longs(k, errors, [cast(k, x, LONG) for x in operands])]
+
+    def on_pairs(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> list[Value]:
+        function, types = ON_PAIRS[self.ufunc], self.types[self.ufunc.nin :]
+        if self.ufunc in MOVES:
+            return [k.move(function, TYPES[types[0]], *operands)]
+        floats = [x for x in operands if x.type in (Type.PAIR, Type.WORD)]
+        if len(floats) < len(operands):  # the second is an exponent
+            exponent = k.call("d32l_saturate", Type.INT, cast(k, operands[1], LONG))
+            operands = [operands[0], k.call("d32i_clamp", Type.INT, exponent, -1000, 1000)]
+        if len(types) == 1:
+            results = [k.call(function, TYPES[types[0]], *operands)]
+        else:
+            struct, *fields = STRUCTS[types[0], types[1]]
+            both = k.call(function, struct, *operands)
+            results = [both.field(x, TYPES[dtype]) for x, dtype in zip(fields, types, strict=True)]
+        if k.target.doubts_nonfinite:
+            made = [x for x in results if x.type in (Type.PAIR, Type.WORD)]
+            k.doubt_if(any_of(k, "d32w_isnonfinite", [*floats, *made]))
+        if self.ufunc in REMAINDERS or self.ufunc is np.spacing:
+            k.doubt_if(any_of(k, "d32w_isnonfinite", results))
+        elif self.can_fault and results[0].type is Type.PAIR:
+            self.watch_for_underflow(k, errors, floats, results[0])
+            if not (k.target.has_doubt or k.target.doubts_nonfinite):
+                self.report_nonfinite(k, errors, floats, results[0])
+        return results
+
+    def watch_for_underflow(
+        self, k: KernelBuilder, errors: ErrorState, operands: list[Value], result: Value
+    ) -> None:
+        """It is seldom asked for, and depends on the inner steps, so the host decides it."""
+        if errors.heeds("under") and self.ufunc not in (np.add, np.subtract):
+            is_tiny = k.move("d32w_below", Type.BOOL, high_word(k, result), as_value(2.0**-125))
+            k.doubt_if(is_tiny & ~any_of(k, "d32w_iszero", operands[:2]))
+
+    def report_nonfinite(
+        self, k: KernelBuilder, errors: ErrorState, operands: list[Value], result: Value
+    ) -> None:
+        if not any(map(errors.heeds, ("divide", "over", "invalid"))):
+            return
+        with k.when(k.move("d32_isnonfinite", Type.BOOL, result)):
+            is_nan = k.move("d32_isnan", Type.BOOL, result)
+            is_new_infinity = k.let(~is_nan & ~any_of(k, "d32w_isnonfinite", operands))
+            conditions = {"invalid": is_nan & ~any_of(k, "d32w_isnan", operands)}
+            if self.ufunc.__name__ in POLES_AT_ZERO:
+                at_zero = any_of(k, "d32w_iszero", operands)
+                conditions["divide"] = is_new_infinity & at_zero
+                conditions["over"] = is_new_infinity & ~at_zero
+            else:
+                conditions["divide" if self.ufunc in POLES else "over"] = is_new_infinity
+            for kind, condition in conditions.items():
+                if errors.heeds(kind):
+                    k.fault_if(condition, FloatingPointFault(kind, self.name, errors))
+
+    def on_words(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
+        """The bits of a float32 NaN depend on the processor, so the host makes those."""
+        if self.ufunc in ON_WORDS:
+            result = k.call(ON_WORDS[self.ufunc], Type.WORD, *operands)
+            k.doubt_if(any_of(k, "d32w_isnonfinite", [result]))
+            self.watch_for_underflow(k, errors, operands, result)
+            return result
+        pairs = [cast(k, x, PAIR) for x in operands]
+        if self.types[-1] == BOOL:
+            return k.call(ON_PAIRS[self.ufunc], Type.BOOL, *pairs)
+        k.doubt_if(any_of(k, "d32w_isnan", operands))
+        return cast(k, k.call(ON_PAIRS[self.ufunc], Type.PAIR, *pairs), WORD)
+
+    def on_longs(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
+        """An int32 has the low word of the result."""
+        dtype = self.types[-1]
+        wide = k.call(ON_LONGS[self.ufunc], Type.BOOL if dtype == BOOL else Type.LONG, *operands)
+        result = cast(k, wide, dtype)
+        if self.ufunc is np.power:
+            failure = Failure(ValueError, "Integers to negative integer powers are not allowed.")
+            k.fault_if(operands[1].field("high", Type.INT) < 0, failure)
+        if self.ufunc in REMAINDERS and errors.heeds("divide"):
+            fault = FloatingPointFault("divide", self.name, errors)
+            k.fault_if(~cast(k, operands[1], BOOL), fault)
+        if self.ufunc is np.floor_divide and errors.heeds("over"):
+            x, y, quotient = (n.field("high", Type.INT) for n in (*operands, cast(k, result, LONG)))
+            k.fault_if((x & y & quotient) < 0, FloatingPointFault("over", self.name, errors))
+        return result
+
+
+@dataclass(frozen=True)
+class TwoResults(Several):
+    call: Ufunc
+
+    @property
+    def name(self) -> str:
+        return self.call.name
+
+    @property
+    def cost(self) -> int:
+        return self.call.cost
+
+    def on_host(self, *operands: HostArray) -> Sequence[HostArray]:
+        return tuple(self.call.ufunc(*operands, signature=self.call.types, casting="unsafe"))
+
+    def values(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> list[Value]:
+        return self.call.values(k, errors, *operands)

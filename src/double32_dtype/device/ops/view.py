@@ -1,0 +1,116 @@
+"""Which elements of a flat array are meant. Strides and offsets count elements."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Shape = tuple[int, ...]
+HostArray = NDArray[np.generic]
+Places = NDArray[np.intp]
+
+
+class View(NamedTuple):
+    shape: Shape
+    strides: Shape
+    offset: int = 0
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The first address, and the one after the last. Requires: it is not empty."""
+        spans = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        below, above = sum(x for x in spans if x < 0), sum(x for x in spans if x > 0)
+        return self.offset + below, self.offset + above + 1
+
+    def permuted(self, axes: Sequence[int]) -> "View":
+        shape, strides = self.shape, self.strides
+        return View(tuple([shape[a] for a in axes]), tuple([strides[a] for a in axes]), self.offset)
+
+    def broadcast(self, shape: Shape) -> "View":
+        """Every axis of length 1 gets a stride of 0, so that equal views compare equal."""
+        strides = [0 if n == 1 else s for n, s in zip(self.shape, self.strides, strict=True)]
+        return View(shape, (0,) * (len(shape) - len(strides)) + tuple(strides), self.offset)
+
+    def of(self, flat: HostArray) -> HostArray:
+        if self == dense(self.shape) and self.size == flat.size:
+            return flat.reshape(self.shape)
+        if 0 in self.shape:
+            return flat[:0].reshape(self.shape)
+        size = flat.itemsize
+        strides = [stride * size for stride in self.strides]
+        return np.ndarray(self.shape, flat.dtype, flat.view(np.uint8), self.offset * size, strides)
+
+    def addresses(self) -> Places:
+        """Of every element, in an array that broadcasts to the shape."""
+        grids = np.indices(self.shape, sparse=True)
+        steps = (grid * stride for grid, stride in zip(grids, self.strides, strict=True) if stride)
+        return np.asarray(sum(steps, self.offset), np.intp)
+
+
+@functools.lru_cache(4096)
+def dense(shape: Shape, order: Shape | None = None) -> View:
+    """`order` has the axes from the outermost in, and is C's by default."""
+    strides, step = [0] * len(shape), 1
+    for axis in reversed(range(len(shape)) if order is None else order):
+        strides[axis] = step if shape[axis] != 1 else 0
+        step *= shape[axis] or 1
+    return View(shape, tuple(strides))
+
+
+def merged(shape: Shape, strides: Sequence[Shape]) -> tuple[Shape, list[Shape]]:
+    """The fewest axes that run through the same addresses, for all these strides at once."""
+    lengths: list[int] = []
+    columns: list[Shape] = []
+    for axis, length in enumerate(shape):
+        if length == 1:
+            continue
+        column = tuple([one[axis] for one in strides])
+        if columns and columns[-1] == tuple([length * stride for stride in column]):
+            lengths[-1] *= length
+            columns[-1] = column
+        else:
+            lengths.append(length)
+            columns.append(column)
+    return tuple(lengths), [tuple([x[i] for x in columns]) for i in range(len(strides))]
+
+
+def unravel(address: int, shape: Shape) -> list[int]:
+    index = []
+    for length in reversed(shape):
+        address, place = divmod(address, length)
+        index.append(place)
+    return index[::-1]
+
+
+def compose(outer: View, shape: Shape, inner: Sequence[View]) -> list[View] | None:
+    """What an elementwise result of this shape reads through `inner`, as seen through `outer`.
+
+    None if strides cannot say it, as when `outer` flattens a broadcast.
+    """
+    if outer == dense(shape):
+        return list(inner)
+    shape, strides = merged(shape, [view.strides for view in inner])
+    first = unravel(outer.offset, shape)
+    moves = [
+        [b - a for a, b in zip(first, unravel(outer.offset + stride, shape), strict=True)]
+        for stride in outer.strides
+    ]
+    for axis, length in enumerate(shape):
+        low, high = View(outer.shape, tuple([move[axis] for move in moves]), first[axis]).bounds
+        if low < 0 or high > length:
+            return None
+
+    def along(index: Sequence[int], steps: Shape) -> int:
+        return sum([i * step for i, step in zip(index, steps, strict=True)])
+
+    return [
+        View(outer.shape, tuple([along(x, steps) for x in moves]), view.offset + along(first, steps))
+        for view, steps in zip(inner, strides, strict=True)
+    ]

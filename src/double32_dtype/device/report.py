@@ -1,0 +1,77 @@
+"""What `python -m double32_dtype --devices` prints."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._core import double32
+from .._self_check import FAULTS
+from .device import Device
+from .ops.view import HostArray
+from .repeat import repeat
+from .runtime import backends
+from .runtime.device_queue import DeviceQueue
+
+TURNS = 64
+LENGTHS = 1, 31, 40, 65, 530, 5001  # on each side of a row, a leaf and a group of threads
+
+
+def sample(x: HostArray, y: HostArray, index: HostArray) -> list[HostArray]:
+    """The first half of each operand is ordinary, and the second has every size."""
+    results = [x + y, x * y, x / y, np.sqrt(abs(x)), np.exp(x), x % y, index * index // 7, x[index]]
+    for n in LENGTHS:
+        a, b = x[: 9 * min(n, 530)].reshape(9, -1), y[: 11 * min(n, 530)].reshape(-1, 11)
+        waves = np.sin(x[:n]) + np.cos(x[:n]) * np.cos(2 * x[:n])
+        results += [x[:n].sum(), x[:n].max(), waves @ y[:n], a @ b, a.sum(axis=0), a.cumsum(axis=1)]
+        binned = y[:100].copy()
+        np.add.at(binned, index[:n] % 100, x[:n])
+        results += [binned, np.add.reduceat(x[: n + 7], [0, 3, n + 3])]
+    return results
+
+
+def differences(device: Device) -> int:
+    rng = np.random.default_rng(0)
+    spread = np.where(np.arange(2**15) < 2**14, 3, 100)
+    x, y = (rng.normal(size=(2, 2**15)) * 2 ** (spread * rng.uniform(-1.4, 1.2, (2, 2**15)))).astype(double32)
+    arguments = x, y, rng.integers(-(2**15), 2**15, 6000)
+    with np.errstate(all="ignore"):
+        found, wanted = device.jit(sample)(*arguments), sample(*arguments)
+    assert isinstance(found, list)
+    pairs = zip(found, wanted, strict=True)
+    return sum(int(np.sum(np.ravel(a).view(np.uint64) != np.ravel(b).view(np.uint64))) for a, b in pairs)
+
+
+def throughput(device: Device) -> float:
+    seconds, size = 0.0, 2**12
+    while seconds < 0.05 and size < 2**24:
+        size *= 4
+        x = device.array(np.ones(size, double32) / 3)
+        for _ in range(2):  # the first compiles
+            start = time.perf_counter()
+            _ = repeat(TURNS, lambda z, x=x: (z * 0.9 + x,), (x,))
+            device.synchronize()
+            seconds = time.perf_counter() - start
+    return 2 * TURNS * size / seconds
+
+
+def describe(device: Device) -> Iterator[str]:
+    assert isinstance(device.queue, DeviceQueue)
+    driver = device.queue.driver
+    faults = [text.partition(" (")[0] for bit, text in FAULTS.items() if driver.faults & bit]
+    yield f"faults: {', '.join(faults) or 'none'}; mode: {driver.mode}"
+    wrong = differences(device)
+    yield f"bits: {wrong:,} results differ from NumPy's" if wrong else "bits: NumPy's"
+    yield f"throughput: {throughput(device):.2e} operations per second"
+
+
+def report() -> Iterator[str]:
+    found = backends.every_candidate()
+    if not found:
+        yield 'No device: it takes a driver, and pip install "double32_dtype[webgpu]", or [cuda]'
+    for backend, index, candidate in found:
+        yield f"{backend}:{index}: {candidate.name} ({'GPU' if candidate.is_gpu else 'software'})"
+        try:
+            yield from (f"  {line}" for line in describe(Device(backend, index)))
+        except Exception as error:  # a driver's failure is what the report is for
+            yield f"  failed: {error!r}"

@@ -1,0 +1,1 @@
+"""Where operations wait, and how they reach a driver or the host."""

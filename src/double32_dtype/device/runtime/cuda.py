@@ -1,0 +1,4 @@
+from .driver import Candidate
+ADVICE = ""
+def candidates() -> list[Candidate]:
+    return []

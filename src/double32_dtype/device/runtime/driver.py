@@ -1,0 +1,129 @@
+"""What a back end supplies."""
+
+from abc import ABC, abstractmethod
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernel import status
+from ..kernel.language import Do, Intrinsic, Kernel, Type, as_value
+from ..kernel.launch import INT, KernelBuilder, Slot, Target
+from ..kernel.printer import Printer
+
+Bytes = NDArray[np.uint8]
+
+REASSOCIATED, UNFUSED, FLUSHED, APPROXIMATE = 1, 2, 4, 16  # of the D32_FAULT bits
+MOST_PROGRAMS = 256
+SUBMISSION_SECONDS = 0.05  # macOS ends one after a few hundred milliseconds
+
+
+class Call(NamedTuple):
+    program: object
+    buffers: Sequence[object]  # the status first
+    parameters: bytes
+    threads: int
+    seconds: float = 0.0  # as estimated
+
+
+class Transfer(NamedTuple):
+    buffer: object
+    offset: int  # in bytes
+    data: Bytes
+
+
+class Candidate(NamedTuple):
+    """A device that a back end has found. `open` takes flush_to_zero."""
+
+    name: str
+    is_gpu: bool
+    open: Callable[[bool], "Driver"]
+    is_lax: bool = False  # it says that it flushes subnormals, and its back end copes badly
+
+
+@dataclass
+class Counts:
+    compiles: int = 0
+    launches: int = 0
+    waits: int = 0
+    bytes_up: int = 0
+    bytes_down: int = 0
+
+
+class Driver(ABC):
+    """One device. It does what it is asked in that order, and only `read` waits."""
+
+    name: str
+    target: Target
+    faults = 0  # what the self-check found
+    mode = "strict"  # how it copes with them
+
+    def __init__(self) -> None:
+        self.counts = Counts()
+        self.programs: OrderedDict[str, object] = OrderedDict()
+
+    @abstractmethod
+    def allocate(self, size: int) -> object: ...
+
+    @abstractmethod
+    def free(self, buffer: object) -> None: ...
+
+    @abstractmethod
+    def write(self, transfer: Transfer) -> None:
+        """The data stays as it is until the next read."""
+
+    @abstractmethod
+    def read(self, transfers: Sequence[Transfer]) -> None:
+        """Raises RuntimeError if anything that was submitted did not run."""
+
+    @abstractmethod
+    def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
+        """`needs` names what the text takes from the library."""
+
+    @abstractmethod
+    def submit(self, calls: Sequence[Call]) -> None: ...
+
+    def compile(self, kernel: Kernel) -> object:
+        printer = Printer(self.target.dialect)
+        text = printer.kernel(kernel)
+        if text not in self.programs:
+            self.programs[text] = self.build(text, printer.needs, kernel)
+            self.counts.compiles += 1
+            if len(self.programs) > MOST_PROGRAMS:
+                self.programs.popitem(last=False)
+        self.programs.move_to_end(text)
+        return self.programs[text]
+
+    def upload(self, transfer: Transfer) -> None:
+        self.counts.bytes_up += transfer.data.size
+        self.write(transfer)
+
+    def download(self, transfers: Sequence[Transfer]) -> None:
+        self.counts.waits += 1
+        self.counts.bytes_down += sum(transfer.data.size for transfer in transfers)
+        self.read(transfers)
+
+    def launch(self, calls: Sequence[Call]) -> None:
+        self.counts.launches += len(calls)
+        self.submit(calls)
+
+    def self_check(self, with_barriers: bool = True) -> int:
+        """d32_self_check, under the present options."""
+        k = KernelBuilder(self.target)
+        if not with_barriers:
+            k.block.append(Do(Intrinsic(Type.INT, "init", (as_value(0),))))
+        one = k.call("d32w_from_bits", Type.WORD, k.parameter(0x3F800000))
+        k.store(Slot(0, INT, 1), k.thread, k.call("d32_self_check", Type.INT, one))
+        launch, found = k.finish(), np.zeros(4, np.uint8)
+        buffers = [self.allocate(4), self.allocate(4)]
+        self.write(Transfer(buffers[0], 0, found.copy()))
+        parameters = status.HEADER.pack(0, 1, 0, 1, 0) + launch.parameters
+        self.submit([Call(self.compile(launch.kernel), buffers, parameters, 1)])
+        self.read([Transfer(buffers[1], 0, found)])
+        for buffer in buffers:
+            self.free(buffer)
+        self.programs.clear()
+        return int(found.view(np.int32)[0])

@@ -1,0 +1,123 @@
+"""The driver for OpenCL, through the PyOpenCL package."""
+
+import contextlib
+import functools
+from collections.abc import Iterator, Sequence
+
+import pyopencl as cl
+
+from .. import library
+from ..kernel.dialects import GROUP, OPENCL
+from ..kernel.language import Kernel
+from ..kernel.launch import Target
+from ..ops.faults import warn
+from .driver import APPROXIMATE, FLUSHED, Call, Candidate, Driver, Transfer
+
+ADVICE = "install your GPU's OpenCL driver, or Debian's pocl-opencl-icd"
+MOST_BUFFERS = 24
+
+
+def has_own_memory(device: cl.Device) -> bool:
+    """Compute units of different makes cannot be compared, but a discrete GPU is the stronger."""
+    return not device.host_unified_memory
+
+
+def flushes(device: cl.Device) -> bool:
+    return not device.single_fp_config & cl.device_fp_config.DENORM
+
+
+def candidates() -> list[Candidate]:
+    devices: list[cl.Device] = []
+    with contextlib.suppress(cl.Error):  # which is how it says that there is no driver
+        for platform in cl.get_platforms():
+            with contextlib.suppress(cl.Error):
+                devices += platform.get_devices()
+
+    def is_gpu(device: cl.Device) -> bool:
+        return bool(device.type & cl.device_type.GPU)
+
+    devices.sort(key=lambda x: (not is_gpu(x), not has_own_memory(x), -x.max_compute_units))
+    return [
+        Candidate(x.name.strip(), is_gpu(x), functools.partial(OpenCL, x), flushes(x))
+        for x in devices
+    ]
+
+
+class OpenCL(Driver):
+    def __init__(self, device: cl.Device, flush_to_zero: bool, options: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.name = device.name.strip()
+        self.queue = cl.CommandQueue(cl.Context([device]))
+        self.uploads: list[cl.Event] = []  # to drop one would wait for it
+        words = min(512, (device.max_parameter_size - 8 * (MOST_BUFFERS + 1)) // 4 - 6)
+        piece = min(2**30, device.max_mem_alloc_size // 8)
+        self.target = Target(OPENCL, MOST_BUFFERS, words, piece)
+
+        rounds_well = device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+        self.options = ["-w", *options]
+        self.options += ["-cl-fp32-correctly-rounded-divide-sqrt"] if rounds_well else []
+        self.faults = self.self_check() | (0 if rounds_well else APPROXIMATE)
+        self.options += ["-DD32_CORRECT_DIVISION"] if self.faults else []
+        if self.faults & ~APPROXIMATE == FLUSHED and flush_to_zero:
+            self.mode = "flushing"
+        elif self.faults & ~APPROXIMATE:
+            self.mode = "exact"
+            warn(
+                f"the float32 arithmetic of {self.name} is not strict, so under OpenCL it must use "
+                'integers, which is some 40 times the work: use Device("webgpu"), or if it only '
+                "flushes subnormals, flush_to_zero=True",
+                RuntimeWarning,
+            )
+
+    @contextlib.contextmanager
+    def naming_errors(self) -> Iterator[None]:
+        """A driver may allocate only when a buffer is first used."""
+        try:
+            yield
+        except cl.Error as error:
+            if isinstance(error, cl.MemoryError) or error.code == cl.status_code.OUT_OF_HOST_MEMORY:
+                raise MemoryError(f"{self.name} has run out of memory") from error
+            raise RuntimeError(f"{self.name} has failed: {error}") from error
+
+    def allocate(self, size: int) -> object:
+        with self.naming_errors():
+            return cl.Buffer(self.queue.context, cl.mem_flags.READ_WRITE, size)
+
+    def free(self, buffer: object) -> None:
+        assert isinstance(buffer, cl.Buffer)
+        buffer.release()
+
+    def write(self, transfer: Transfer) -> None:
+        buffer, offset, data = transfer
+        assert isinstance(buffer, cl.Buffer)
+        with self.naming_errors():
+            event = cl.enqueue_copy(self.queue, buffer, data, dst_offset=offset, is_blocking=False)
+        done = cl.command_execution_status.COMPLETE
+        while self.uploads and self.uploads[0].command_execution_status == done:
+            del self.uploads[0]
+        self.uploads.append(event)
+
+    def read(self, transfers: Sequence[Transfer]) -> None:
+        events = []
+        with self.naming_errors():
+            for buffer, offset, data in transfers:
+                assert isinstance(buffer, cl.Buffer)
+                events.append(
+                    cl.enqueue_copy(self.queue, data, buffer, src_offset=offset, is_blocking=False)
+                )
+            cl.wait_for_events(events)
+        self.uploads.clear()
+
+    def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
+        source = library.source("opencl", needs, self.mode == "exact", text)
+        with self.naming_errors():
+            return cl.Kernel(cl.Program(self.queue.context, source).build(self.options), "run")
+
+    def submit(self, calls: Sequence[Call]) -> None:
+        with self.naming_errors():
+            for program, buffers, parameters, threads, _ in calls:
+                assert isinstance(program, cl.Kernel)
+                for place, argument in enumerate([parameters, *buffers]):
+                    program.set_arg(place, argument)
+                cl.enqueue_nd_range_kernel(self.queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
+            self.queue.flush()

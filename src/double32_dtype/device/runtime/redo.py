@@ -1,0 +1,94 @@
+"""The host's side of a doubt: it fetches what some threads read, and stores what they would have."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ..kernel import status
+from ..kernel.launch import INT, LONG, KernelBuilder, Slot, stored_type
+from ..ops.faults import WORDS, ErrorState, FloatingPointFault
+from ..ops.op import Pass
+from ..ops.view import HostArray, Places
+from ..schedule import Task
+from .driver import Call
+from .memory import Memory, Pool, Storage
+
+TERMS_AT_A_TIME = 2**18  # so that the host's memory stays small
+KINDS = {words: kind for kind, words in WORDS.items()}
+
+Arrays = Mapping[int, Storage | HostArray]  # by the number of each slot
+
+
+class Redo:
+    """Requires: the device is idle, and its status is clear."""
+
+    def __init__(self, pool: Pool, status_buffer: object, arrays: Arrays) -> None:
+        self.pool, self.driver, self.status_buffer = pool, pool.driver, status_buffer
+        self.arrays = arrays
+        self.fetched: dict[int, HostArray] = {}
+        self.faults: list[status.Fault] = []
+
+    def threads(self, work: Pass, threads: Places) -> None:
+        assert work.redo
+        batch = max(1, TERMS_AT_A_TIME // work.terms)
+        with np.errstate(all="ignore"):
+            for start in range(0, len(threads), batch):
+                work.redo(self, threads[start : start + batch])
+
+    def whole(self, task: Task, homes: list[Slot]) -> None:
+        values: dict[int, HostArray] = {}
+        for place, (step, operands, errors) in reversed(task.instructions.items()):
+            flat = [values[i] if i in values else self.fetch(homes[i]) for i in operands]
+            with self.as_recorded(step.op.name, errors):
+                values[place] = step.op.run_on_host(step, flat)
+        self.storage(homes[task.time]).upload(self.driver, values[task.time])
+
+    @contextlib.contextmanager
+    def as_recorded(self, operation: str, errors: ErrorState) -> Iterator[None]:
+        def note(words: str, _: int) -> None:
+            self.faults.append(FloatingPointFault(KINDS[words], operation, errors))
+
+        with np.errstate(all="call", call=note):
+            yield
+
+    def storage(self, slot: Slot) -> Storage:
+        storage = self.arrays[slot.number]
+        assert isinstance(storage, Storage)
+        return storage
+
+    def fetch(self, slot: Slot) -> HostArray:
+        if slot.number not in self.fetched:
+            array = self.arrays[slot.number]
+            is_stored = isinstance(array, Storage)
+            self.fetched[slot.number] = self.storage(slot).download(self.driver) if is_stored else np.asarray(array)
+        return self.fetched[slot.number]
+
+    def take(self, slot: Slot, addresses: Places) -> HostArray:
+        if slot.number in self.fetched or slot.size <= max(2**13, 4 * addresses.size):
+            return np.asarray(self.fetch(slot)[addresses])
+        taken = Memory(self.pool, slot.dtype, addresses.size)
+        self.move(slot, addresses, taken.place(on_settled_buffers=True), to_array=False)
+        return taken.place().download(self.driver).reshape(addresses.shape)
+
+    def put(self, slot: Slot, addresses: Places, values: HostArray) -> None:
+        given = Memory(self.pool, slot.dtype, addresses.size, values.astype(slot.dtype).ravel())
+        self.move(slot, addresses, given.place(), to_array=True)
+
+    def move(self, slot: Slot, addresses: Places, packed: Storage, to_array: bool) -> None:
+        """Between some elements of an array and one that has only those. Only the bits move."""
+        listed = Memory(self.pool, INT, addresses.size, addresses.astype(INT).ravel())
+        bits = LONG if stored_type(slot.dtype).itemsize == 8 else INT
+        storages = [self.storage(slot), packed, listed.place()]
+        array, few = Slot(0, bits, slot.size), Slot(1, bits, packed.size)
+        k = KernelBuilder(self.driver.target)
+        address = k.load(Slot(2, INT, packed.size), k.thread)
+        if to_array:
+            k.store(array, address, k.load(few, k.thread))
+        else:
+            k.store(few, k.thread, k.load(array, address))
+        launch = k.finish()
+        buffers = [storages[slot.number].pieces[i].handle for slot, i in launch.buffers]
+        parameters = status.HEADER.pack(0, 1, 0, packed.size, 0) + launch.parameters
+        program = self.driver.compile(launch.kernel)
+        self.driver.launch([Call(program, [self.status_buffer, *buffers], parameters, packed.size)])

@@ -1,0 +1,203 @@
+"""Dispatches on their way through a driver, and what is done when one is in doubt.
+
+A thread in doubt stores nothing, and every later dispatch does nothing. So at the next wait all
+operands are as they were: the host does those threads' work, and sends the rest again.
+"""
+
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..kernel import status
+from ..kernel.dialects import GROUP
+from ..kernel.launch import Slot
+from ..ops.faults import Failure
+from ..ops.op import CannotRedoInPart, Pass
+from ..ops.view import Places
+from ..schedule import Task
+from .driver import SUBMISSION_SECONDS, Call, Transfer
+from .memory import Memory, Pool
+from .queue import Tally
+from .redo import Arrays, Redo
+
+MOST_IN_FLIGHT = 256  # dispatches
+MOST_SECONDS_IN_FLIGHT = 1.0
+FIRST_RATE, LEAST_RATE = 2e10, 1e8  # of cost, per second. The first is a weak GPU's.
+LEAST_THREADS = 32 * GROUP
+
+
+@dataclass(eq=False)
+class Run:
+    """A task, and the arrays that it has this time."""
+
+    task: Task
+    homes: list[Slot]
+    arrays: Arrays
+    outputs: list[weakref.ref[Memory]]
+    tally: Tally
+    work: int
+
+    def fail(self, error: Exception) -> None:
+        for output in self.outputs:
+            if memory := output():
+                memory.error = error
+
+
+@dataclass(eq=False, slots=True)
+class Dispatch:
+    run: Run
+    work: Pass
+    program: object
+    buffers: list[object]
+    parameters: bytes
+    first_thread: int
+    threads: int
+
+    @property
+    def cost(self) -> int:
+        return self.threads * self.work.terms * self.work.cost
+
+    @property
+    def fault_words(self) -> int:
+        return -(-len(self.work.launch.faults) // status.FAULTS_PER_WORD)
+
+
+class Stream:
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self.driver = pool, pool.driver
+        self.status = self.driver.allocate(4 * status.STATUS_WORDS)
+        self.clear_status(0, status.STATUS_WORDS)
+        self.unsent: deque[Dispatch] = deque()
+        self.in_flight: list[tuple[Dispatch, int]] = []  # each with its first fault word
+        self.window = MOST_IN_FLIGHT  # after a doubt it is 1, or a lasting NaN would be quadratic
+        self.next_fault_word = status.FAULTS_START
+        self.rate, self.cost_in_flight, self.first_sent = FIRST_RATE, 0, 0.0
+        self.faults: dict[status.Fault, None] = {}
+        self.since_report = Tally()
+
+    def clear_status(self, start: int, stop: int) -> None:
+        self.driver.upload(Transfer(self.status, 4 * start, np.zeros(4 * (stop - start), np.uint8)))
+
+    def add(self, run: Run, work: Pass, program: object, buffers: list[object], given: bytes) -> None:
+        affordable = int(self.rate * SUBMISSION_SECONDS / (work.terms * work.cost))
+        most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
+        for first in range(0, work.threads, most):
+            count = min(most, work.threads - first)
+            self.unsent.append(Dispatch(run, work, program, [self.status, *buffers], given, first, count))
+
+    def is_full(self) -> bool:
+        return (
+            len(self.in_flight) >= self.window
+            or self.next_fault_word > status.BITMAP_START - 64
+            or self.cost_in_flight > self.rate * MOST_SECONDS_IN_FLIGHT
+        )
+
+    def send_some(self) -> None:
+        calls = []
+        if not self.in_flight:
+            self.first_sent = time.perf_counter()
+        while self.unsent and not self.is_full():
+            one, rank = self.unsent.popleft(), MOST_IN_FLIGHT - len(self.in_flight)
+            header = status.HEADER.pack(0, rank, one.first_thread, one.threads, self.next_fault_word)
+            seconds = one.cost / self.rate
+            calls.append(Call(one.program, one.buffers, header + one.parameters, one.threads, seconds))
+            self.in_flight.append((one, self.next_fault_word))
+            self.next_fault_word += one.fault_words
+            self.cost_in_flight += one.cost
+        if calls:
+            self.driver.launch(calls)
+
+    def send(self, allow_interrupt: Callable[[], None]) -> None:
+        """Everything. It waits only to keep the work in flight bounded."""
+        try:
+            self.send_some()
+            while self.unsent:
+                self.wait()
+                allow_interrupt()
+                self.send_some()
+        except (RuntimeError, MemoryError) as error:
+            self.abandon(error)
+            raise
+
+    def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
+        """Waits for everything. The reads come with the status, in the same wait."""
+        while self.unsent or self.in_flight or reads:
+            self.send(allow_interrupt)
+            try:
+                if self.wait(reads):
+                    break
+            except (RuntimeError, MemoryError) as error:
+                self.abandon(error)
+                raise
+        self.pool.settle()
+
+    def abandon(self, error: Exception) -> None:
+        """After the driver has failed, no result that was on its way can be trusted."""
+        for dispatch in [*(dispatch for dispatch, _ in self.in_flight), *self.unsent]:
+            dispatch.run.fail(error)
+        self.in_flight, self.cost_in_flight = [], 0
+        self.unsent.clear()
+        self.next_fault_word = status.FAULTS_START
+        self.clear_status(0, status.STATUS_WORDS)
+
+    def wait(self, reads: Sequence[Transfer] = ()) -> bool:
+        """Returns whether nothing was in doubt."""
+        words, started = np.empty(self.next_fault_word, np.int32), time.perf_counter()
+        self.driver.download([Transfer(self.status, 0, words.view(np.uint8)), *reads])
+        rank = int(words[0])
+        if not rank:
+            self.measure_rate(started)
+        if words.any():
+            self.clear_status(0, len(words))
+            self.note_faults(words.tolist())
+        if rank:
+            place = MOST_IN_FLIGHT - rank
+            self.unsent.extendleft(dispatch for dispatch, _ in reversed(self.in_flight[place + 1 :]))
+            del self.in_flight[place + 1 :]
+            self.redo(self.in_flight[place][0])
+        self.window = 1 if rank else min(MOST_IN_FLIGHT, 2 * self.window)
+        self.in_flight, self.cost_in_flight, self.next_fault_word = [], 0, status.FAULTS_START
+        return not rank
+
+    def measure_rate(self, started: float) -> None:
+        """The device may have stood idle, so only a long wait shows that it is slower."""
+        now = time.perf_counter()
+        rate = self.cost_in_flight / max(now - self.first_sent, 1e-6)
+        if rate > self.rate or now - started > 2 * SUBMISSION_SECONDS < self.cost_in_flight / LEAST_RATE:
+            self.rate = max(rate, self.rate / 4, LEAST_RATE)
+
+    def note_faults(self, words: list[int]) -> None:
+        for dispatch, first in self.in_flight:
+            for number, fault in enumerate(dispatch.work.launch.faults):
+                word, bit = divmod(number, status.FAULTS_PER_WORD)
+                if words[first + word] >> bit & 1:
+                    self.faults[fault] = None
+
+    def doubtful_threads(self, dispatch: Dispatch) -> Places:
+        words = -(-dispatch.threads // 32)
+        bitmap = np.empty(4 * words, np.uint8)
+        self.driver.download([Transfer(self.status, 4 * status.BITMAP_START, bitmap)])
+        self.clear_status(status.BITMAP_START, status.BITMAP_START + words)
+        return dispatch.first_thread + np.flatnonzero(np.unpackbits(bitmap, bitorder="little"))
+
+    def redo(self, dispatch: Dispatch) -> None:
+        run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
+        host, redone = Redo(self.pool, self.status, run.arrays), len(threads) * work.terms
+        try:
+            try:
+                if work.redo is None:
+                    raise CannotRedoInPart
+                host.threads(work, threads)
+            except CannotRedoInPart:
+                self.unsent = deque(later for later in self.unsent if later.run is not run)
+                host.whole(run.task, run.homes)
+                redone = run.work
+        except (IndexError, ValueError) as error:  # as for a bad index, which NumPy has now met
+            self.faults[Failure(type(error), str(error))] = None
+        self.faults.update(dict.fromkeys(host.faults))
+        run.tally.redone += redone
+        self.since_report.redone += redone
