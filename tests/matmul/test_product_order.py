@@ -45,9 +45,8 @@ def routes(a, b):
         yield (x[:, None, None, :] @ y.T[:, :, None])[..., 0, 0]
         yield d32.einsum("ik,kj", x, y)
         yield d32.einsum("kj,ik->ij", y, x)
-        if hasattr(np, "matvec"):
-            yield np.matvec(x, y.T).T
-            yield np.vecmat(x, y)
+        yield np.matvec(x, y.T).T
+        yield np.vecmat(x, y)
 
 
 @pytest.mark.parametrize("inner", INNER)

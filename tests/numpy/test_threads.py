@@ -106,26 +106,17 @@ def work():
     assert (x[:999:3] % 0.375 == 0.125).all()
     with np.errstate(all="ignore"):
         assert np.isinf(huge.sum()) and np.isinf(huge[:10_000].reshape(100, 100) @ a).all()
+        assert np.isinf(huge[:999:3] ** np.arange(2, 335)).all()
     done.append(True)
-
-def deepest_cold_path():
-    with np.errstate(all="ignore"):
-        done.append(np.isinf(huge[:999:3] ** np.arange(2, 335)).all())
-
-def on_a_thread(function):
-    thread = threading.Thread(target=function)
-    thread.start()
-    thread.join()
 
 for size in range(32768, 2**20, 4096):  # the least that this Python and this system allow
     with contextlib.suppress(ValueError):
         threading.stack_size(size)
         break
-on_a_thread(work)
-if np.lib.NumpyVersion(np.__version__) < "2.4.0":  # as docs/platforms.md says
-    threading.stack_size(max(size, 65536))
-on_a_thread(deepest_cold_path)
-assert done == [True, True]
+thread = threading.Thread(target=work)
+thread.start()
+thread.join()
+assert done
 """)
 
 

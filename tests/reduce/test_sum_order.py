@@ -1,6 +1,5 @@
 """A sum follows the order of docs/order.md."""
 
-import numpy as np
 import orders
 import pytest
 from oracle import assert_same, raw, words
@@ -13,6 +12,4 @@ LENGTHS = [0, 1, 2, 7, 32, 33, 47, 64, 65, 300, 512, 513, 540, 545, 1025, 8192, 
 def test_the_reference_program_gives_the_bits_of_sum(length):
     for label in "abcdefgh"[: 8 if length < 2000 else 2]:
         x = full_width(label, length)
-        with np.errstate():
-            np.setbufsize(2**16)  # or NumPy before 2.3 would sum in chunks
-            assert_same(x.sum(), raw(*orders.total(list(zip(*words(x), strict=True)))))
+        assert_same(x.sum(), raw(*orders.total(list(zip(*words(x), strict=True)))))

@@ -73,7 +73,6 @@ def sums():
     huge = np.ldexp(terms, 124)  # the steps of the tree overflow
     for length in SUM_LENGTHS:
         with np.errstate(over="ignore"):
-            np.setbufsize(2**20)  # or NumPy before 2.3 would sum in chunks
             results = [
                 add.reduce(x[start : start + length])
                 for start in range(8)

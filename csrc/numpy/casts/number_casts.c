@@ -37,9 +37,9 @@
         return 0;                                               \
     }
 
-/* Integers, bool and float16 meet a vector loop in a stage of int32. NumPy 2.0 leaves a cast no
- * room for it on a small thread's stack. Given a plain thread-local array, gcc would look its
- * address up again for each element. */
+/* Integers, bool and float16 meet a vector loop in a stage of int32, which is kept off a small
+ * thread's stack. Given a plain thread-local array, gcc would look its address up again for each
+ * element. */
 #define STAGE_WORDS 1024
 static _Thread_local char room_for_stage[STAGE_WORDS * sizeof(int32_t) + CACHE_LINE];
 

@@ -93,12 +93,8 @@ int register_products(void)
 {
     const struct signature *types = &signatures[OP_multiply];
     if (extend_numpy_ufunc("matmul", types, matmul_loop) < 0 ||
-        extend_numpy_ufunc("vecdot", types, vecdot_loop) < 0)
+        extend_numpy_ufunc("vecdot", types, vecdot_loop) < 0 ||
+        extend_numpy_ufunc("matvec", types, matvec_loop) < 0)
         return -1;
-    if (extend_numpy_ufunc("matvec", types, matvec_loop) == 0)
-        return extend_numpy_ufunc("vecmat", types, vecmat_loop);
-    if (!PyErr_ExceptionMatches(PyExc_AttributeError))
-        return -1;
-    PyErr_Clear(); /* those two came with NumPy 2.2 */
-    return 0;
+    return extend_numpy_ufunc("vecmat", types, vecmat_loop);
 }

@@ -45,7 +45,7 @@ static void fill_operands(const struct signature *signature, PyArray_DTypeMeta *
     }
 }
 
-/* The cast to int64 would wrap a uint64 around, and on NumPy 2.0 truncate a Python float. */
+/* The cast to int64 would wrap a uint64 around. */
 static int check_exponent(const struct signature *signature, PyArray_DTypeMeta *const given[])
 {
     if (signature->types[1] != 'L' || given[1] == &PyArray_PyLongDType ||

@@ -141,10 +141,10 @@ static PyObject *new_ufunc(PyObject *module, enum operation op)
                                               signature->name, rows[op].doc, 0);
     if (ufunc && PyModule_AddObjectRef(module, signature->name, ufunc) < 0)
         Py_CLEAR(ufunc);
-    /* Or pickle would name the first module that has imported it. NumPy allows this from 2.2. */
+    /* Or pickle would name the first module that has imported it. */
     PyObject *module_name = ufunc ? PyModule_GetNameObject(module) : NULL;
-    if (module_name && PyObject_SetAttrString(ufunc, "__module__", module_name) < 0)
-        PyErr_Clear();
+    if (!module_name || PyObject_SetAttrString(ufunc, "__module__", module_name) < 0)
+        Py_CLEAR(ufunc);
     Py_XDECREF(module_name);
     return ufunc;
 }
