@@ -55,9 +55,32 @@ void make_cast_same_kind(PyArray_Descr *ours, PyArray_Descr *other)
     ours->kind = kind;
 }
 
+/* NumPy reads a field through a stand-in that has no Python type, and whose base is the records. */
+bool is_field_beside_objects(PyArrayObject *array)
+{
+    while (array && !Py_TYPE(array))
+        array = (PyArrayObject *)PyArray_BASE(array);
+    return array && PyDataType_FLAGCHK(PyArray_DESCR(array), NPY_LIST_PICKLE);
+}
+
 int set_metadata(PyArray_Descr *descr, PyObject *metadata)
 {
     return (((_PyArray_LegacyDescr *)descr)->metadata = PyDict_Copy(metadata)) ? 0 : -1;
+}
+
+/* SciPy's convolve2d keeps five bits of a type number, and indexes a table of the builtin types
+ * with them. At 0 it finds no function and raises; elsewhere it reads garbage or crashes. */
+static int skip_to_harmless_number(const PyArray_DescrProto *prototype)
+{
+    enum { SCIPY_TYPE_NUMBERS = 32 };
+    static PyArray_DescrProto spares[SCIPY_TYPE_NUMBERS]; /* NumPy keeps pointers to them */
+    for (PyArray_DescrProto *spare = spares; NPY_NUMUSERTYPES % SCIPY_TYPE_NUMBERS; spare++) {
+        *spare = *prototype;
+        spare->typeobj = &PyBaseObject_Type;
+        if (PyArray_RegisterDataType(spare) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 /* Before 2.5, only the legacy call gives out type numbers, and it makes a class of its own. */
@@ -98,6 +121,8 @@ int register_with_type_number(PyArray_DTypeMeta *cls, PyArrayDTypeMeta_Spec spec
     spec.slots = known;
 
     Py_SET_TYPE(prototype, &PyArrayDescr_Type);
+    if (skip_to_harmless_number(prototype) < 0)
+        return -1;
     if (PyArray_RUNTIME_VERSION < NUMPY_2_5)
         return register_with_borrowed_number(cls, &spec, prototype);
     prototype->typeobj = spec.typeobj;

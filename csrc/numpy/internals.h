@@ -1,5 +1,5 @@
-/* All that we rely on in NumPy beyond the public API of 2.0. One binary serves every NumPy from
- * 2.0, whichever headers built it, so it has its own names for the numbers of later ones. */
+/* All that we rely on in NumPy beyond the public API of 2.3. One binary serves every NumPy from
+ * 2.3, whichever headers built it, so it has its own names for the numbers of later ones. */
 #ifndef NUMPY_LAYER_INTERNALS_H
 #define NUMPY_LAYER_INTERNALS_H
 
@@ -47,6 +47,10 @@ void make_cast_same_kind(PyArray_Descr *ours, PyArray_Descr *other);
 /* NumPy allocates the copies of a descriptor from the size of its class, and a type number makes
  * it fill in the fields of a legacy one. */
 #define LEGACY_DESCRIPTOR_BYTES sizeof(_PyArray_LegacyDescr)
+
+/* Whether the `array` that an element function was given stands for a field of records that also
+ * hold objects. */
+bool is_field_beside_objects(PyArrayObject *array);
 
 /* Gives a new descriptor a copy of the dict. */
 int set_metadata(PyArray_Descr *descr, PyObject *metadata);

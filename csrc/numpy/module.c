@@ -1,4 +1,5 @@
 #define IMPORTS_NUMPY
+#include "casts/bfloat16.h"
 #include "dtype/dtype.h"
 #include "ufuncs/durations.h"
 #include "ufuncs/products.h"
@@ -58,6 +59,8 @@ static PyMethodDef functions[] = {
      "arithmetic_faults()\n--\n\nThe result of d32_self_check in this thread."},
     {"restore_dtype", restore_dtype, METH_VARARGS,
      "restore_dtype(byteorder, metadata, /)\n--\n\nUnpickles a dtype."},
+    {"add_bfloat16_casts", add_bfloat16_casts, METH_O,
+     "add_bfloat16_casts(bfloat16, /)\n--\n\nAdds the casts to and from ml_dtypes' type."},
     {0},
 };
 
@@ -76,7 +79,7 @@ PyMODINIT_FUNC PyInit__core(void)
          PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
 #ifdef Py_GIL_DISABLED
-    /* Every static variable is thread-local, or is written only on the way here. Keep it so. */
+    /* Every static variable is thread-local, or is written only by an import. Keep it so. */
     if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0)
         Py_CLEAR(module);
 #endif

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from . import _numpy_tables, _operations, device, fast, kernels, linalg
+from . import _neighbours, _numpy_internals, _operations, device, fast, kernels, linalg  # noqa: F401
 from ._core import double32, simd_level
 from ._einsum import einsum
 from ._reference import reference, ulp_error
@@ -36,6 +36,5 @@ if TYPE_CHECKING:
     def __getattr__(name: str) -> np.ufunc: ...
 
 
-_numpy_tables.register()
 warn_unless_strict()
 del warn_unless_strict

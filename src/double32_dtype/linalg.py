@@ -26,6 +26,7 @@ from numpy.linalg import (
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import double32
+from ._cutoffs import default_cutoff
 
 __all__ = [
     "LinAlgError",
@@ -63,25 +64,12 @@ __all__ = [
 ]
 
 _OPERANDS = ("a", "b", "x", "A")
-_EPSILON = 2.0**-47
 
 
 def _rounded(result: Any) -> Any:
     if isinstance(result, tuple):
         return getattr(result, "_make", tuple)(map(_rounded, result))
     return result.astype(double32) if getattr(result, "dtype", int) == np.float64 else result
-
-
-def _scale_cutoff(name: str, given: dict[str, Any]) -> None:
-    """Singular values below double32's own rounding are noise, so the defaults follow its eps."""
-    by_size = _EPSILON * max(given["A" if name == "matrix_rank" else "a"].shape[-2:], default=0)
-    if name == "matrix_rank":
-        if given.get("tol") is None and given.get("rtol") is None:
-            given["rtol"] = by_size
-    elif name == "pinv" and given.get("rtol", 0) is None:
-        given["rtol"] = by_size
-    elif given.get("rcond") is None and "rtol" not in given:
-        given["rcond"] = by_size if name == "lstsq" else 1e-15 * _EPSILON / np.finfo(float).eps
 
 
 def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -95,11 +83,12 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
         for name, array in arrays.items():
             if gives_pairs or array.dtype.type is double32:
                 call.arguments[name] = array.astype(float)
-        if not gives_pairs:
-            return function(*call.args, **call.kwargs)
         if {"rcond", "rtol"} & signature.parameters.keys():
-            _scale_cutoff(function.__name__, call.arguments)
-        return _rounded(function(*call.args, **call.kwargs))
+            matrix = next(iter(arrays.values()))
+            if gives_pairs or matrix.dtype.type is double32:
+                call.arguments |= default_cutoff(function.__name__, matrix, call.arguments)
+        result = function(*call.args, **call.kwargs)
+        return _rounded(result) if gives_pairs else result
 
     wrapper.__doc__ = f"`numpy.linalg.{function.__name__}` in float64, rounded to double32."
     return wrapper

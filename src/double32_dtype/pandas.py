@@ -4,352 +4,79 @@ They keep both words wherever pandas moves values about. NaN is their missing va
 """
 
 import importlib
-import operator
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.extensions import ExtensionArray, ExtensionDtype, register_extension_dtype
-from pandas.api.indexers import check_array_indexer
 
-from . import _arrow
 from ._core import double32
-from ._statistics import ACCUMULATIONS, REDUCTIONS, Groups, Pairs
+from ._mending import holds_pairs, mend, wraps
+from ._pandas.column import Double32Array, Double32Dtype
 
 __all__ = ["Double32Array", "Double32Dtype"]
 
-_CONTAINERS = (pd.Series, pd.Index, pd.DataFrame)
+pd.api.extensions.register_extension_dtype(Double32Dtype)
 
 
-@register_extension_dtype
-class Double32Dtype(ExtensionDtype):  # type: ignore[misc]
-    """The dtype that the string "double32" names in pandas."""
+@mend("pyarrow", "Parquet")
+def _register_arrow_type() -> None:
+    importlib.import_module("._pandas.arrow", __package__)
 
-    name = "double32"
-    type = double32
-    kind = "W"  # with "f", to_csv would go through float64 for some of its options
-    na_value = np.nan
-    itemsize = 8
-    _is_numeric = True
 
-    def __repr__(self) -> str:
-        return "Double32Dtype()"
+@mend("pandas", "A categorical in Parquet or Feather")
+def _wrap_arrow_writers() -> None:
+    """Arrow cannot store a dictionary of an extension type, and would leave a broken file."""
 
-    @classmethod
-    def construct_array_type(cls) -> Any:
-        return Double32Array
+    def decoded(
+        original: Callable[..., object], df: pd.DataFrame, *arguments: object, **options: object
+    ) -> object:
+        def is_coded(dtype: object) -> bool:
+            return isinstance(dtype, pd.CategoricalDtype) and holds_pairs(dtype.categories)
 
-    def _get_common_dtype(self, dtypes: list[Any]) -> Any:
-        """Beside float64 it is object. Else adding a row would round every value of a column."""
-        others = [getattr(dtype, "numpy_dtype", dtype) for dtype in dtypes if dtype != self]
-        numeric = all(isinstance(dtype, np.dtype) and dtype.kind in "iufW" for dtype in others)
-        return self if numeric and np.result_type(double32, *others) == double32 else None
-
-    def __from_arrow__(self, array: Any) -> "Double32Array":
-        return Double32Array(_arrow.from_arrow(array))
-
-
-def _as_pairs(values: Any) -> Pairs:
-    """The nearest pairs, with NaN for every missing value. It may be `values` itself."""
-    if isinstance(values, pd.Series | pd.Index):
-        values = values.array
-    is_typed = isinstance(values, np.ndarray | Double32Array | pd.arrays.NumpyExtensionArray)
-    array = np.asarray(values, None if is_typed else object)
-    if array.dtype == object:
-        array = np.where(pd.isna(array), np.nan, array)
-    return array.astype(double32, copy=False)
-
-
-def _wrapped(result: Any) -> Any:
-    if isinstance(result, tuple):
-        return tuple(map(_wrapped, result))
-    is_column = isinstance(result, np.ndarray) and result.ndim == 1 and result.dtype == double32
-    return Double32Array(result) if is_column else result
-
-
-def _unwrapped(operand: Any) -> Any:
-    if isinstance(operand, ExtensionArray):
-        return np.asarray(operand)
-    return np.nan if operand is pd.NA else operand
-
-
-def _operator(function: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[..., Any]:
-    def method(self: "Double32Array", other: Any) -> Any:
-        if isinstance(other, _CONTAINERS):
-            return NotImplemented
-        other = _unwrapped(other)
-        # Beside objects, NumPy would turn the pairs into floats.
-        pairs = np.asarray(self, object if np.asarray(other).dtype == object else None)
-        result = function(other, pairs) if reflected else function(pairs, other)
-        if getattr(result, "dtype", None) == np.dtype(object):
-            return self._cast_pointwise_result(result)
-        return _wrapped(result)
-
-    return method
-
-
-def _reduction(name: str) -> Callable[..., Any]:
-    def method(self: "Double32Array", *, skipna: bool = True, **options: Any) -> Any:
-        for key, harmless in [("axis", (None, 0, -1)), ("dtype", (None,)), ("out", (None,))]:
-            if options.pop(key, None) not in harmless:  # np.sum passes these on
-                raise ValueError(f"{name} of a double32 column does not take this {key}")
-        return self._reduce(name, skipna=skipna, **options)
-
-    return method
-
-
-class Double32Array(ExtensionArray):  # type: ignore[misc]
-    """The values of a double32 column. `np.asarray` gives the pairs, without a copy."""
-
-    dtype = Double32Dtype()
-    _readonly = False
-
-    def __init__(self, values: Any) -> None:
-        self._pairs = _as_pairs(values)
-        if self._pairs.ndim != 1:
-            raise ValueError(f"a column has one dimension, not the shape {self._pairs.shape}")
-
-    # Making and converting
-
-    @classmethod
-    def _from_sequence(cls, scalars: Any, *, dtype: Any = None, copy: bool = False) -> Self:
-        return cls(scalars).copy() if copy else cls(scalars)
-
-    _from_sequence_of_strings = _from_sequence
-
-    @classmethod
-    def _from_scalars(cls, scalars: Any, *, dtype: Any) -> Self:
-        """Where pandas guesses a type, it takes a double32 to give one. Python's numbers follow."""
-        types = {type(v) for v in scalars if pd.isna(v) is not True}
-        if types and not {double32} <= types <= {double32, float, int}:
-            raise TypeError("the values are not double32")
-        return cls(scalars)
-
-    @classmethod
-    def _concat_same_type(cls, to_concat: Sequence[Self]) -> Self:
-        return cls(np.concatenate([array._pairs for array in to_concat]))
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        if dtype is not None and np.dtype(dtype) == object and copy is not False:
-            return np.fromiter(self._pairs, object, len(self))  # a cast would give floats
-        pairs = self._pairs.view()
-        pairs.flags.writeable &= not self._readonly
-        return np.array(pairs, dtype, copy=copy)
-
-    def __arrow_array__(self, type: Any = None) -> Any:
-        array = _arrow.to_arrow(self._pairs)
-        return array if type is None else array.cast(type)
-
-    def astype(self, dtype: Any, copy: bool = True) -> Any:
-        dtype = pd.api.types.pandas_dtype(dtype)
-        if isinstance(dtype, pd.StringDtype):
-            return pd.array([None if np.isnan(v) else str(v) for v in self], dtype)
-        if dtype.kind in "iu" and isinstance(dtype, np.dtype):
-            if not np.isfinite(self._pairs).all():
-                raise pd.errors.IntCastingNaNError("cannot convert NaN or infinity to an integer")
-        elif dtype.kind in "iufb" and isinstance(dtype, ExtensionDtype):
-            return pd.Series(self._for_builtin_type(dtype.kind)).astype(dtype).array
-        return super().astype(dtype, copy=copy)
-
-    def _for_builtin_type(self, kind: str) -> Any:
-        """The values as pandas' own nullable types can read them, with wide integers exact."""
-        if kind in "iu" and all(v.is_integer() for v in self.dropna()):
-            return np.array([None if np.isnan(v) else int(v) for v in self], object)
-        return self._pairs.astype(float)
-
-    def _values_for_json(self) -> NDArray[np.float64]:
-        return self._pairs.astype(float)
-
-    def tolist(self) -> Any:
-        """Python floats, as NumPy's tolist gives and `describe` needs. `list` keeps the pairs."""
-        return self._pairs.tolist()
-
-    def copy(self) -> Self:
-        return type(self)(self._pairs.copy())
-
-    # Elements
-
-    def __len__(self) -> int:
-        return len(self._pairs)
-
-    def __iter__(self) -> Iterator[double32]:
-        return iter(self._pairs)
-
-    @property
-    def nbytes(self) -> int:
-        return self._pairs.nbytes
-
-    def __getitem__(self, key: Any) -> Any:
-        result = _wrapped(self._pairs[check_array_indexer(self, key)])
-        if isinstance(result, Double32Array) and result._pairs.base is not None:
-            result._readonly = self._readonly
-        return result
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        if self._readonly:
-            raise ValueError("Cannot modify read-only array")
-        self._pairs[check_array_indexer(self, key)] = _as_pairs(value)
-
-    def take(self, indices: Any, *, allow_fill: bool = False, fill_value: Any = None) -> Self:
-        indices = np.asarray(indices, np.intp)
-        if not allow_fill:
-            return type(self)(self._pairs.take(indices))
-        if (indices < -1).any():
-            raise ValueError("with allow_fill, the only negative index is -1")
-        pairs = np.full(len(indices), _as_pairs(fill_value))
-        pairs[indices >= 0] = self._pairs.take(indices[indices >= 0])
-        return type(self)(pairs)
-
-    def isna(self) -> NDArray[np.bool_]:
-        return np.isnan(self._pairs)
-
-    def interpolate(self, *, method: str, axis: int, index: Any, copy: bool, **options: Any) -> Any:
-        """The new values are worked out in float64. The others are left alone."""
-        wide = pd.Series(self._pairs.astype(float), index).interpolate(method, **options)
-        result = self.copy() if copy else self
-        result[self.isna()] = wide.to_numpy()[self.isna()]
-        return result
-
-    def map(self, mapper: Any, na_action: str | None = None) -> Any:
-        if not callable(mapper):
-            return super().map(mapper, na_action)
-        results = [v if na_action == "ignore" and np.isnan(v) else mapper(v) for v in self]
-        return self._cast_pointwise_result(np.fromiter(results, object, len(self)))
-
-    # Equality and order. pandas' tables hash and sort complex numbers, and so can hold both words.
-
-    def _values_for_factorize(self) -> tuple[NDArray[np.complex128], Any]:
-        keys = self._pairs.view(np.complex64).astype(np.complex128)
-        keys.imag += 0.0  # the sign of a zero low word means nothing
-        return keys, np.nan
-
-    @classmethod
-    def _from_factorized(cls, values: NDArray[np.complex128], original: Self) -> Self:
-        return cls(values.astype(np.complex64).view(double32))
-
-    def _keys(self) -> Any:
-        return pd.Series(self._values_for_factorize()[0])
-
-    def _dense_ranks(self) -> NDArray[np.float64]:
-        """Floats in the same order, with the same NaNs."""
-        return np.where(self.isna(), np.nan, np.unique(self._pairs, return_inverse=True)[1])
-
-    def duplicated(self, keep: Any = "first") -> Any:
-        return self._keys().duplicated(keep).to_numpy(copy=True)
-
-    def unique(self) -> Any:
-        return self[~self.duplicated()]
-
-    def isin(self, values: Any) -> Any:
-        numbers = [v for v in values if pd.api.types.is_float(v) or pd.api.types.is_integer(v)]
-        return self._keys().isin(type(self)(numbers)._keys()).to_numpy(copy=True)
-
-    def value_counts(self, dropna: bool = True) -> Any:
-        codes, values = self.factorize(use_na_sentinel=dropna)
-        counts = np.bincount(codes[codes >= 0], minlength=len(values))
-        return pd.Series(counts, pd.Index(values), name="count")
-
-    def _mode(self, dropna: bool = True) -> Self:
-        counts = self.value_counts(dropna)
-        return type(self)(np.sort(_as_pairs(counts.index[counts == counts.max()])))
-
-    def searchsorted(self, value: Any, side: Any = "left", sorter: Any = None) -> Any:
-        return self._pairs.searchsorted(_as_pairs(value), side, sorter)
-
-    def _rank(self, *, axis: int = 0, **options: Any) -> Any:
-        return pd.Series(self._dense_ranks()).rank(axis=axis, **options).to_numpy(copy=True)
-
-    def _monotonic_check(self) -> tuple[bool, bool]:
-        before, after, whole = self._pairs[:-1], self._pairs[1:], not self.isna().any()
-        return whole and bool((before <= after).all()), whole and bool((before >= after).all())
-
-    # Arithmetic
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if any(isinstance(x, _CONTAINERS) for x in inputs):
-            return NotImplemented
-        if "out" in options or method == "reduce":
-            return super().__array_ufunc__(ufunc, method, *inputs, **options)
-        return _wrapped(getattr(ufunc, method)(*map(_unwrapped, inputs), **options))
-
-    __add__, __radd__ = _operator(operator.add), _operator(operator.add, True)
-    __sub__, __rsub__ = _operator(operator.sub), _operator(operator.sub, True)
-    __mul__, __rmul__ = _operator(operator.mul), _operator(operator.mul, True)
-    __truediv__, __rtruediv__ = _operator(operator.truediv), _operator(operator.truediv, True)
-    __floordiv__, __rfloordiv__ = _operator(operator.floordiv), _operator(operator.floordiv, True)
-    __mod__, __rmod__ = _operator(operator.mod), _operator(operator.mod, True)
-    __pow__, __rpow__ = _operator(operator.pow), _operator(operator.pow, True)
-    __divmod__, __rdivmod__ = _operator(divmod), _operator(divmod, True)
-    __eq__, __ne__ = _operator(operator.eq), _operator(operator.ne)
-    __lt__, __le__ = _operator(operator.lt), _operator(operator.le)
-    __gt__, __ge__ = _operator(operator.gt), _operator(operator.ge)
-
-    def __neg__(self) -> Self:
-        return type(self)(-self._pairs)
-
-    def __pos__(self) -> Self:
-        return self.copy()
-
-    def __abs__(self) -> Self:
-        return type(self)(abs(self._pairs))
-
-    def round(self, decimals: int = 0) -> Self:
-        with np.errstate(over="ignore", invalid="ignore"):
-            pairs = self._pairs.round(decimals)
-        overflowed = np.isfinite(self._pairs) & ~np.isfinite(pairs)  # in NumPy's scaling
-        pairs[overflowed] = [round(v, decimals) for v in self._pairs[overflowed]]
-        return type(self)(pairs)
-
-    # Statistics
-
-    def _reduce(
-        self, name: str, *, skipna: bool = True, keepdims: bool = False, **options: Any
-    ) -> Any:
-        if name not in REDUCTIONS:
-            return super()._reduce(name, skipna=skipna, keepdims=keepdims, **options)
-        results = Groups.one(self._pairs, skipna).reduce(name, **options)
-        return _wrapped(results) if keepdims else results[0]
-
-    sum, prod, mean = _reduction("sum"), _reduction("prod"), _reduction("mean")
-    var, std, sem = _reduction("var"), _reduction("std"), _reduction("sem")
-    min, max, median = _reduction("min"), _reduction("max"), _reduction("median")
-    skew, kurt = _reduction("skew"), _reduction("kurt")
-    any, all = _reduction("any"), _reduction("all")
-
-    def _accumulate(self, name: str, *, skipna: bool = True, **options: Any) -> Self:
-        return type(self)(Groups.one(self._pairs, skipna).accumulate(name))
-
-    def _quantile(self, qs: Any, interpolation: str) -> Self:
-        return type(self)(Groups.one(self._pairs, True).quantiles(qs, interpolation))
-
-    def _groupby_quantile(
-        self, *, qs: Any, interpolation: str, starts: Any, ends: Any, **_: Any
-    ) -> Self:
-        """The values come sorted by group, after those that are in none."""
-        ids = np.repeat(np.arange(len(starts)), ends - starts)
-        groups = Groups(self._pairs[len(self) - len(ids) :], ids, len(starts), True)
-        return type(self)(groups.quantiles(qs, interpolation))
-
-    def _groupby_op(
-        self, *, how: str, has_dropped_na: bool, min_count: int, ngroups: int, ids: Any, **rest: Any
-    ) -> Any:
-        if how == "rank":
-            ranks = pd.Series(self._dense_ranks()).groupby(np.where(ids < 0, np.nan, ids))
-            return ranks.rank(rest.pop("ties_method"), **rest).to_numpy(copy=True)
-        groups = Groups(self._pairs, ids, ngroups, rest.pop("skipna", True))
-        if how in ACCUMULATIONS:
-            return type(self)(groups.accumulate(how))
-        if how in ("idxmin", "idxmax"):
-            return groups.find(np.argmin if how == "idxmin" else np.argmax)
-        if how == "ohlc":
-            return np.stack([groups.reduce(name) for name in ("first", "max", "min", "last")], 1)
-        return _wrapped(groups.reduce(how, min_count, **rest))
-
-
-if "dask.dataframe" in sys.modules:  # it plans on samples, and is too slow to import unasked
-    _dask = importlib.import_module("dask.dataframe.extensions")
-    _dask.make_array_nonempty.register(Double32Dtype, lambda _: Double32Array([1, np.nan]))
-    _dask.make_scalar.register(double32, lambda _: double32(1))
+        dtypes = df.dtypes.items() if isinstance(df, pd.DataFrame) else ()
+        if columns := [name for name, dtype in dtypes if is_coded(dtype)]:
+            df = df.astype(dict.fromkeys(columns, Double32Dtype()))
+        return original(df, *arguments, **options)
+
+    wraps(importlib.import_module("pandas.io.parquet").to_parquet)(decoded)
+    wraps(importlib.import_module("pandas.io.feather_format").to_feather)(decoded)
+
+
+@mend("pandas", "read_csv and to_csv")
+def _wrap_csv() -> None:
+    importlib.import_module("._pandas.csv", __package__)
+
+
+@mend("pandas", "A DataFrame made of rows")
+def _wrap_rows() -> None:
+    """pandas would make float64 of each column before it asks the extension type."""
+
+    @wraps(importlib.import_module("pandas.core.internals.construction").convert_object_array)
+    def convert(
+        original: Callable[..., object],
+        content: Sequence[NDArray[np.object_]],
+        dtype: object,
+        *arguments: object,
+        **options: object,
+    ) -> object:
+        if isinstance(dtype, Double32Dtype):
+            return [Double32Array(column) for column in content]
+        return original(content, dtype, *arguments, **options)
+
+
+@mend("pandas", "DataFrame.eval")
+def _wrap_eval() -> None:
+    """It would refuse arithmetic with a float, since the two have no common type for storage."""
+
+    @wraps(importlib.import_module("pandas.core.computation.common").result_type_many)
+    def result_type(original: Callable[..., object], *types: object) -> object:
+        return original(*(double32 if isinstance(t, Double32Dtype) else t for t in types))
+
+
+@mend("dask.dataframe", "dask.dataframe")
+def _register_dask_samples() -> None:
+    """Dask plans on a sample of each type."""
+    extensions = importlib.import_module("dask.dataframe.extensions")
+    extensions.make_array_nonempty.register(Double32Dtype, lambda _: Double32Array([1, np.nan]))
+    extensions.make_scalar.register(double32, lambda _: double32(1))

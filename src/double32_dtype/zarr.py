@@ -1,15 +1,32 @@
 """A Zarr data type. Once this is imported, Zarr format 3 stores double32 arrays bit for bit."""
 
+import importlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from zarr.core.dtype.common import HasEndianness, HasItemSize
-from zarr.dtype import DataTypeValidationError, ZDType, data_type_registry
+from zarr.dtype import ZDType, data_type_registry
 
 from ._core import Double32DType, double32
+from ._mending import mend, wraps
+
+try:
+    from zarr.errors import DataTypeValidationError  # type: ignore[attr-defined, unused-ignore]
+except ImportError:  # Zarr 3.1, the last for Python 3.11
+    from zarr.dtype import DataTypeValidationError
 
 __all__ = ["Double32"]
+
+_NAME = "double32_dtype.double32"
+
+
+def _names_double32(data: object) -> bool:
+    """The specification makes an object with only a name equal to that name."""
+    optional = {"configuration": {}, "must_understand": True}
+    given = data if isinstance(data, dict) else {"name": data}
+    return optional | given == optional | {"name": _NAME}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +34,7 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
     """The data type "double32_dtype.double32". Zarr picks it for `dtype=double32`."""
 
     dtype_cls = Double32DType
-    _zarr_v3_name: ClassVar[str] = "double32_dtype.double32"
+    _zarr_v3_name: ClassVar[str] = _NAME
 
     @property
     def item_size(self) -> int:
@@ -38,7 +55,7 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
 
     @classmethod
     def _from_json_v3(cls, data: Any) -> Self:
-        if data != cls._zarr_v3_name:
+        if not _names_double32(data):
             raise DataTypeValidationError(f"{data!r} is not {cls._zarr_v3_name}")
         return cls()
 
@@ -68,3 +85,12 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
 
 
 data_type_registry.register(Double32._zarr_v3_name, Double32)
+
+
+@mend("zarr", "A data type that is stored as an object")
+def _wrap_check() -> None:
+    """Zarr would refuse an object with no configuration before it asks any data type."""
+
+    @wraps(importlib.import_module("zarr.core.dtype.common").check_dtype_spec_v3)
+    def is_data_type(original: Callable[[object], bool], data: object) -> bool:
+        return original(data) or _names_double32(data)

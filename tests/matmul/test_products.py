@@ -116,8 +116,6 @@ def test_the_identity_changes_nothing():
     ],
 )
 def test_other_products(name, left, right):
-    if not hasattr(np, name):
-        pytest.skip(f"NumPy {np.__version__} has no {name}")
     a, b, product = integers(3, *left), integers(4, *right), getattr(np, name)
     assert_same(product(double32(a), double32(b)), double32(product(a, b)))
 
@@ -126,8 +124,7 @@ def test_a_dot_that_cancels():
     a, b = raw([1, -1], [2.0**-30, 0]), raw([1, 1])
     assert_same(np.dot(a, b), raw(2.0**-30))
     assert_same(d32.einsum("i,i->", a, b), raw(2.0**-30))
-    with pytest.raises(TypeError):
-        np.einsum("i,i->", a, b)
+    assert_same(np.einsum("i,i->", a, b), raw(2.0**-30))
 
 
 @pytest.mark.parametrize("columns", [1, 40])

@@ -44,7 +44,11 @@ for read in [
     except (TypeError, ValueError) as error:
         print("refused" if "double32" in str(error) or "W8" in str(error) else error)
 """
-    hidden = "import sys; sys.modules['double32_dtype'] = None"
+    hidden = """
+import importlib.metadata, sys
+sys.modules["double32_dtype"] = None
+importlib.metadata.Distribution.entry_points = ()
+"""
     lines = python(hidden + script, cwd=STORED).stdout.splitlines()
     both_words = str({"hi": 1.0, "lo": 2.0**-100})
     assert set(lines[:3]) <= {"refused", both_words}
@@ -81,6 +85,23 @@ def test_zarr_shards(tmp_path):
 def test_a_bad_fill_value_is_named(fill, error):
     with pytest.raises(error, match=r"double32.*(one|1, 2)"):
         zarr.create_array({}, shape=2, dtype=double32, fill_value=fill)
+
+
+@pytest.mark.parametrize("extra", [{}, {"configuration": {}}, {"configuration": {"words": 3}}])
+def test_the_zarr_data_type_may_be_an_object(extra, tmp_path):
+    zarr.create_array(tmp_path, data=VALUES)
+    metadata = json.loads((tmp_path / "zarr.json").read_text())
+    metadata["data_type"] = {"name": metadata["data_type"]} | extra
+    (tmp_path / "zarr.json").write_text(json.dumps(metadata))
+    if extra.get("configuration"):
+        with pytest.raises(ValueError, match="words"):
+            zarr.open_array(tmp_path)
+    else:
+        assert_same(zarr.open_array(tmp_path)[:], VALUES)
+
+
+def test_other_zarr_arrays_get_no_warning_from_us():
+    python("import zarr; zarr.create_array({}, shape=2, dtype='f4'); import double32_dtype.zarr")
 
 
 def test_the_entry_point_names_the_data_type():
@@ -125,6 +146,14 @@ def test_parquet_and_arrow(tmp_path):
     assert np.array_equal(struct.drop_null().field("lo"), words(x[~np.isnan(x)])[1])
     frame[:0].to_parquet(tmp_path / "x")
     assert pd.read_parquet(tmp_path / "x").equals(frame[:0])
+
+
+@pytest.mark.parametrize("format", ["parquet", "feather"])
+def test_a_categorical_is_stored_as_its_values(format, tmp_path):
+    frame = pd.DataFrame({"value": pd.Categorical(pd.array(np.tile(VALUES, 2), "double32"))})
+    getattr(frame, f"to_{format}")(tmp_path / "x")
+    stored = getattr(pd, f"read_{format}")(tmp_path / "x")
+    assert_same(stored.value.to_numpy(), np.tile(VALUES, 2))
 
 
 def test_arrow_data_of_another_type_is_refused():

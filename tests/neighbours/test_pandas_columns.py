@@ -1,11 +1,12 @@
 """The extension type keeps both words, and does its statistics in pairs."""
 
-import io
+import contextlib
+import sqlite3
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from oracle import U, assert_same, close_to, everything, exact, nearest, operands, raw
+from oracle import U, assert_same, close_to, exact, nearest, operands, raw
 from programs import neighbour, python
 
 from double32_dtype import double32
@@ -149,30 +150,50 @@ def test_interpolate_and_round_leave_other_values_alone():
     assert_column(column([1e25, 0.125]).round(14), double32([1e25, 0.125]))
 
 
-@pytest.mark.parametrize("engine", ["c", "python"])
-@pytest.mark.parametrize("quoting", [0, 1, 2])
-def test_csv(engine, quoting):
-    x = everything(1, COUNT)
-    text = pd.DataFrame({"value": column(x)}).to_csv(quoting=quoting)
-    assert_column(
-        pd.read_csv(io.StringIO(text), dtype={"value": "double32"}, engine=engine).value, x
+def test_rows_keep_both_words():
+    for rows in ([[S, 2**60 + 1]], [{0: S, 1: 2**60 + 1}]):
+        assert_column(pd.DataFrame(rows, dtype="double32").iloc[0], double32([S, 2**60 + 1]))
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "UInt64", "int64[pyarrow]"])
+def test_beside_nullable_integers(dtype):
+    ours, whole = (
+        column([2**60 + 1, 1, 2**60]),
+        pd.Series([2**60 + 1, None, 2**60 + 1], dtype=dtype),
     )
+    for a, b in [(ours, whole), (whole, ours)]:
+        assert (a == b).tolist() == [True, pd.NA, False]
+        for total in (a + b, np.add(a, b)):
+            assert_column(total, double32([2**61 + 2, np.nan, 2**61 + 1]))
 
 
-def test_csv_fields_as_people_type_them():
-    text = "a;b\r\n 0.1 ;1\r\nNA;2\r\n;3\r\n+1E3;4\r\n-Inf;5\r\n"
-    got = pd.read_csv(io.StringIO(text), sep=";", dtype={"a": "double32"}).a
-    assert_column(got, double32(["0.1", "nan", "nan", "1000", "-inf"]))
-    with pytest.raises(ValueError, match="'1,5'"):
-        pd.read_csv(io.StringIO("a;b\n1,5;2"), sep=";", decimal=",", dtype={"a": "double32"})
+def test_beside_nullable_floats_and_durations():
+    ours, wide = column([2, 3]), pd.Series([0.1, None], dtype="Float64")
+    assert (ours * wide).equals(wide * 2)
+    assert (wide * ours).equals(wide * 2)
+    assert list(ours * pd.Timedelta("1s")) == list(pd.to_timedelta([2, 3], "s"))
 
 
-def test_dask_dataframe():
+def test_eval():
+    frame = pd.DataFrame({"a": column([S, 3]), "wide": [1.0, 2.0]})
+    assert_column(frame.eval("a * 0.5", engine="python"), raw([0.5, 1.5], [2.0**-101, 0]))
+    assert frame.eval("a * wide", engine="python").tolist() == [1, 6]
+
+
+def test_sql_holds_numbers():
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        pd.DataFrame({"a": column([2.5, None]).array}, double32([3, 4])).to_sql("t", database)
+        assert database.execute("select * from t").fetchall() == [(3, 2.5), (4, None)]
+
+
+@pytest.mark.parametrize(
+    "imports", ["dask.dataframe, double32_dtype.pandas", "double32_dtype.pandas, dask.dataframe"]
+)
+def test_dask_dataframe(imports):
     neighbour("dask")
-    python("""
-import dask.dataframe as dd, pandas as pd
-import double32_dtype.pandas
-frame = pd.DataFrame({"key": [0, 1] * 4, "value": pd.array([2**60, 0] + [1] * 6, "double32")})
-lazy = dd.from_pandas(frame, 2)
+    python(f"""
+import {imports}, pandas as pd
+frame = pd.DataFrame(dict(key=[0, 1] * 4, value=pd.array([2**60, 0] + [1] * 6, "double32")))
+lazy = dask.dataframe.from_pandas(frame, 2)
 assert list(lazy.groupby("key").value.sum().compute()) == [2**60 + 3, 3]
 """)

@@ -16,7 +16,6 @@ from pandas.tests.extension.conftest import *  # noqa: E402, F403 (its fixtures)
 A, B, C = 0.5 + 2.0**-80 * np.arange(3, dtype=double32)  # one float64 for all three
 
 EXPECTED_FAILURES = {
-    "test_kind": "the kind is 'W', as in NumPy, and the test knows only the builtin letters",
     "test_loc_setitem_with_expansion_preserves_ea_index_dtype": (
         "pandas makes a float64 index of the new label before it asks the extension type"
     ),

@@ -250,6 +250,14 @@ def test_a_masked_element_is_nan_as_for_float64():
     assert np.isnan(out[0])
 
 
+def test_a_decimal_nan_may_have_a_payload():
+    assert_same(
+        double32([Decimal("NaN7"), Decimal("-NaN12")]), np.array([raw(np.nan), -raw(np.nan)])
+    )
+    with pytest.raises(ValueError, match="signaling NaN"):
+        double32(Decimal("sNaN"))
+
+
 def test_a_decimal_goes_by_its_value_and_not_its_str():
     class Money(Decimal):
         def __str__(self):

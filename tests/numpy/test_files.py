@@ -1,12 +1,15 @@
 """Every bit survives storage, and what earlier releases stored still opens."""
 
+import contextlib
 import copy
+import json
 import pickle
+import sqlite3
 from pathlib import Path
 
 import numpy as np
 import pytest
-from oracle import assert_same, raw
+from oracle import assert_same, everything, raw
 from programs import python
 
 import double32_dtype as d32
@@ -105,7 +108,6 @@ def test_stored_files_still_open():
         assert (scalar, dtype, ufunc) == (VALUES[0], double32, d32.fast.add)
 
 
-@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.2.0", reason="ufuncs have no module")
 def test_a_pickled_ufunc_names_its_own_module():
     script = (
         "import multiprocessing, pickle; from double32_dtype import fma; print(pickle.dumps(fma))"
@@ -121,11 +123,39 @@ def test_a_pickle_imports_the_package_by_itself():
     assert python(script).stdout.strip() == "double32"
 
 
-def test_the_kind_is_w_and_equals_f():
+def test_the_kind_passes_the_tests_for_a_float():
     assert [NATIVE.kind == letter for letter in "Wfi"] == [True, True, False]
     assert [letter != SWAPPED.kind for letter in "Wfi"] == [False, False, True]
     assert NATIVE.kind in ("f", "c")
-    assert pickle.loads(pickle.dumps(NATIVE.kind)) == copy.copy(NATIVE.kind) == "W"
+    assert [NATIVE.kind in letters for letters in ("cfO", "iub")] == [True, False]
+
+
+def test_the_kind_is_spelled_w():
+    kind = NATIVE.kind
+    spellings = [str(kind), f"{kind}", f"{kind:1}", "%s" % kind, kind + "", "" + kind]  # noqa: UP031
+    spellings += [kind.upper(), kind.lower().upper(), kind.encode().decode(), repr(kind)[1:-1]]
+    spellings += [pickle.loads(pickle.dumps(kind)), copy.copy(kind), copy.deepcopy(kind)]
+    assert {(type(spelling), spelling) for spelling in spellings} == {(str, "W")}
+    assert kind + kind == "WW"
+    with pytest.raises(TypeError):
+        kind + 8
+
+
+@pytest.mark.parametrize("protocol", [2, 5])
+@pytest.mark.parametrize("order", "<>")
+def test_a_pickle_of_records_with_objects_keeps_every_bit(order, protocol):
+    x, pair = everything(1, 500), NATIVE.newbyteorder(order)
+    records = np.zeros(500, [("x", pair), ("name", object), ("inner", [("y", pair)])])
+    records["x"], records["inner"]["y"] = x, x[::-1]
+    loaded = pickle.loads(pickle.dumps(records, protocol))
+    assert_same(loaded["x"].astype(double32), x)
+    assert_same(loaded["inner"]["y"].astype(double32), x[::-1])
+    assert json.dumps([row[0] for row in records.tolist()]) == json.dumps(x.tolist())
+
+
+def test_sqlite_stores_a_number():
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        assert database.execute("select ?", [double32(2.5)]).fetchall() == [(2.5,)]
 
 
 @pytest.mark.parametrize("size", [5, 8, 11])

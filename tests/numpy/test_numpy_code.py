@@ -12,7 +12,6 @@ from programs import python
 import double32_dtype as d32
 from double32_dtype import double32
 
-NUMPY = np.lib.NumpyVersion(np.__version__)
 LOW = 2.0**-40
 X = raw([3, 1, 4, 1.5, 9, 2.5], LOW)
 WITH_NAN = np.append(X, raw(np.nan))
@@ -85,8 +84,17 @@ def test_type_names():
 
 def test_isdtype():
     assert np.isdtype(X.dtype, "real floating")
+    assert np.isdtype(X.dtype, ("bool", "numeric"))
+    assert np.isdtype(np.float32, "real floating")
     assert np.issubdtype(X.dtype, np.floating)
     assert not np.isdtype(X.dtype, "integral")
+
+
+def test_code_that_tests_the_kind_or_the_letter():
+    assert_same(np.unique(np.tile(WITH_NAN, 2)), np.sort(WITH_NAN))
+    assert np.asarray_chkfinite(X) is X
+    with pytest.raises(ValueError, match="NaN"):
+        np.asarray_chkfinite(WITH_NAN)
 
 
 def test_polynomials():
@@ -109,21 +117,12 @@ assert np.isdtype(np.dtype("double32"), "real floating")
 """)
 
 
-@pytest.mark.parametrize("source", ["", "raise RuntimeError", "bfloat16 = float"])
-def test_a_broken_ml_dtypes_does_not_stop_the_import(source, tmp_path):
-    (tmp_path / "ml_dtypes.py").write_text(source)
-    script = """
-import sys, numpy as np
-from double32_dtype import double32
-assert np.result_type(double32, float) == float
-assert not {"pandas", "pyarrow", "zarr", "xarray", "matplotlib", "h5py"} & set(sys.modules)
-"""
-    python(script, cwd=tmp_path)
-
-
 def test_printing():
     assert repr(raw([0.5, 1.5])) == "array([0.5, 1.5], dtype=double32)"
     assert str(raw([[0.5], [1.5]])) == "[[0.5]\n [1.5]]"
+    assert str(raw([1, 10, np.nan]) / 3) == str(np.array([1, 10, np.nan]) / 3)
+    assert np.array2string(raw([2.5]) / 3, precision=2) == "[0.83]"
+    assert np.array2string(raw([2.5]), formatter={"float_kind": "{:e}".format}) == "[2.500000e+00]"
     assert "..." in repr(np.ones(2000, double32))
 
 

@@ -52,10 +52,6 @@ assert np.ones(3, "f4").sum(dtype=pair).dtype == pair
     )
 
 
-def test_ml_dtypes_is_not_needed():
-    python("import sys; sys.modules['ml_dtypes'] = None; import double32_dtype")
-
-
 def test_bfloat16_widens_exactly_and_narrows_once():
     bfloat16 = neighbour("ml_dtypes").bfloat16
     below = np.arange(0x7F80, dtype=np.uint16)
@@ -117,14 +113,3 @@ def test_pandas_columns():
     assert_same(frame.sort_values("value")["value"].to_numpy(), X.ravel())
     assert_same(frame[frame["value"] > 11]["value"].to_numpy(), X[2, 3:])
     assert "11.0" in str(frame)
-
-
-def test_scipy_refuses_convolve2d_with_ml_dtypes_installed():
-    neighbour("ml_dtypes"), neighbour("scipy")
-    script = """
-import numpy as np, scipy.signal
-from double32_dtype import double32
-assert np.dtype(double32).num == 256
-scipy.signal.convolve2d(np.ones((3, 3), double32), np.ones((2, 2), double32))
-"""
-    assert "ValueError: convolve2d not available" in python(script, check=False).stderr

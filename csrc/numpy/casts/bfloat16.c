@@ -33,15 +33,15 @@ static int add_casts(PyArray_Descr *ours, PyArray_Descr *theirs)
     return 0;
 }
 
-int add_bfloat16_casts(void)
+PyObject *add_bfloat16_casts(UNUSED PyObject *module, PyObject *type)
 {
-    PyArray_Descr *descr = NULL;
-    PyObject *type = import_from("ml_dtypes", "bfloat16");
-    if (type && PyArray_DescrConverter(type, &descr) && PyDataType_ISUSERDEF(descr) &&
-        descr->elsize == sizeof(uint16_t))
+    PyArray_Descr *descr;
+    if (!PyArray_DescrConverter(type, &descr))
+        return NULL;
+    if (!PyDataType_ISUSERDEF(descr) || descr->elsize != sizeof(uint16_t))
+        PyErr_Format(PyExc_TypeError, "%R is not the bfloat16 of ml_dtypes", type);
+    else
         add_casts(Double32DType.singleton, descr);
-    Py_XDECREF(type), Py_XDECREF(descr);
-    if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_Exception))
-        PyErr_Clear();
-    return PyErr_Occurred() ? -1 : 0;
+    Py_DECREF(descr);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }

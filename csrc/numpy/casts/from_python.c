@@ -222,16 +222,25 @@ static int from_array_like(PyObject *object, d32 *x)
     return from_double(v, x);
 }
 
+/* A Decimal goes by its text: the ratio of 1e999999999 would fill the memory. The text is the base
+ * class's, since a subclass may round its own. That of a NaN can end in a payload. */
+static PyObject *equivalent_of_decimal(PyObject *decimal, PyObject *object)
+{
+    PyObject *is_nan = PyObject_CallMethod(decimal, "is_nan", "(O)", object);
+    const char *method = is_nan == Py_True ? "__float__" : "__str__";
+    PyObject *equivalent = is_nan ? PyObject_CallMethod(decimal, method, "(O)", object) : NULL;
+    Py_XDECREF(is_nan);
+    return equivalent;
+}
+
 static int from_other_number(PyObject *object, d32 *x)
 {
-    /* A Decimal goes by its text: the ratio of 1e999999999 would fill the memory. The text is the
-     * base class's, since a subclass may round its own. */
     PyObject *decimal = import_from("decimal", "Decimal");
     int is_decimal = decimal ? PyObject_IsInstance(object, decimal) : -1;
-    PyObject *text = is_decimal > 0 ? PyObject_CallMethod(decimal, "__str__", "(O)", object) : NULL;
+    PyObject *equivalent = is_decimal > 0 ? equivalent_of_decimal(decimal, object) : NULL;
     Py_XDECREF(decimal);
     if (is_decimal)
-        return from_equivalent(text, x);
+        return from_equivalent(equivalent, x);
 
     if (PyObject_HasAttrString(object, "_mpf_")) {
         PyObject *parts = PyObject_GetAttrString(object, "_mpf_");

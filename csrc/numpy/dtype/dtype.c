@@ -7,6 +7,7 @@
 #include "../casts/casts.h"
 #include "../internals.h"
 #include "elements.h"
+#include "field_float.h"
 #include "kind.h"
 #include "order.h"
 
@@ -157,9 +158,9 @@ int register_dtype(void)
     PyTypeObject *cls = (PyTypeObject *)&Double32DType;
     Py_SET_TYPE(cls, &PyArrayDTypeMeta_Type);
     cls->tp_base = &PyArrayDescr_Type;
-    if (ready_kind_type() < 0 || PyType_Ready(cls) < 0)
+    if (ready_kind_type() < 0 || ready_field_float_type() < 0 || PyType_Ready(cls) < 0)
         return -1;
-    /* Only now, or NumPy 2.0 prints arrays with dtype=dtype('double32'). */
+    /* Only now, or NumPy before 2.5 prints arrays with dtype=dtype('double32'). */
     cls->tp_repr = dtype_repr;
     cls->tp_str = dtype_str;
 
@@ -178,7 +179,7 @@ int register_dtype(void)
     };
     PyArrayDTypeMeta_Spec spec = {
         .typeobj = &Double32Scalar, .flags = NPY_DT_NUMERIC, .casts = cast_specs(), .slots = slots};
-    if (register_with_type_number(&Double32DType, spec, &prototype) < 0 || register_sorts() < 0)
+    if (register_with_type_number(&Double32DType, spec, &prototype) < 0)
         return -1;
-    return add_bfloat16_casts();
+    return register_sorts();
 }

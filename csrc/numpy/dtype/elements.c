@@ -5,6 +5,8 @@
 #include "../casts/copy.h"
 #include "../casts/from_python.h"
 #include "../casts/numbers.h"
+#include "../internals.h"
+#include "field_float.h"
 #include "order.h"
 #include "text_readers.h"
 
@@ -33,6 +35,8 @@ static PyArray_Descr *descr_of(void *array) { return array ? PyArray_DESCR(array
 
 static PyObject *getitem(void *element, void *array)
 {
+    if (is_field_beside_objects(array))
+        return new_field_float(read_element(descr_of(array), element));
     return get_element(descr_of(array), element);
 }
 

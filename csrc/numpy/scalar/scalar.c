@@ -65,6 +65,14 @@ static PyObject *get_lo(PyObject *self, UNUSED void *closure)
     return new_float32(scalar_words(self).lo);
 }
 
+/* PEP 246. Without it sqlite3 would store the words as a blob. */
+static PyObject *scalar_conform(PyObject *self, PyObject *protocol)
+{
+    bool is_sqlite = PyType_Check(protocol) &&
+                     !strcmp(((PyTypeObject *)protocol)->tp_name, "sqlite3.PrepareProtocol");
+    return is_sqlite ? PyNumber_Float(self) : Py_NewRef(Py_None);
+}
+
 static PyGetSetDef scalar_attributes[] = {
     {.name = "hi", .get = get_hi, .doc = "The high word: the float32 nearest to the value."},
     {.name = "lo", .get = get_lo, .doc = "The low word: the value minus hi, exactly."},
@@ -85,6 +93,7 @@ static PyMethodDef scalar_methods[] = {
     {"__ceil__", scalar_ceil, METH_NOARGS, NULL},
     {"__round__", (PyCFunction)(void (*)(void))scalar_round, METH_VARARGS | METH_KEYWORDS, NULL},
     {"__format__", scalar_format, METH_O, NULL},
+    {"__conform__", scalar_conform, METH_O, NULL},
     {0},
 };
 

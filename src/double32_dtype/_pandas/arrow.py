@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ._core import double32
+from .._core import double32
+from .column import Double32Dtype
 
 NAME = "double32_dtype.double32"
 STORAGE = pa.struct([("hi", pa.float32()), ("lo", pa.float32())])
@@ -32,8 +32,8 @@ class Double32Type(pa.ExtensionType):  # type: ignore[misc]
     def __hash__(self) -> int:
         return hash(NAME)
 
-    def to_pandas_dtype(self) -> Any:
-        return pd.api.types.pandas_dtype("double32")
+    def to_pandas_dtype(self) -> Double32Dtype:
+        return Double32Dtype()
 
 
 def to_arrow(pairs: NDArray[double32]) -> Any:

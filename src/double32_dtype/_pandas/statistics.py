@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._core import double32
+from .._core import double32
 
 Pairs = NDArray[double32]
 
