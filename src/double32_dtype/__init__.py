@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from . import _neighbours, _numpy_internals, _operations, device, fast, kernels, linalg  # noqa: F401
+from . import _neighbours, _numpy_internals, _operations, device, fast, kernels, linalg, numpy  # noqa: F401
 from ._core import double32, simd_level
 from ._einsum import einsum
 from ._reference import reference, ulp_error

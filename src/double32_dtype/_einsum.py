@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._core import double32
+from .device import Array
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -31,13 +32,13 @@ class Term(NamedTuple):
 
     def part(self, label: int, span: slice) -> "Term":
         index: list[Any] = [span if k == label else slice(None) for k in self.labels]
-        return Term(np.asarray(self.array[tuple(index)]), self.labels)
+        return Term(self.array[(*index, ...)], self.labels)
 
     def summed(self, needed: set[int]) -> "Term":
         axes = tuple(axis for axis, label in enumerate(self.labels) if label not in needed)
         if not axes:
             return self
-        return Term(np.asarray(self.array.sum(axes)), [k for k in self.labels if k in needed])
+        return Term(self.array.sum(axes)[...], [k for k in self.labels if k in needed])
 
 
 def sublist(subscripts: str) -> list[Any]:
@@ -131,7 +132,7 @@ def contract_all(
             )
             if label in output:
                 return np.concatenate([first, second], output.index(label))
-            return np.asarray(first + second)
+            return (first + second)[...]
     unused = dict(enumerate(terms))
     for number, (x, y, kept) in enumerate(steps, len(terms)):
         unused[number] = contract(unused.pop(x), unused.pop(y), kept, sizes)
@@ -139,18 +140,37 @@ def contract_all(
     return last.summed(set(output)).arranged(*([label] for label in output))
 
 
-def evaluate(
-    arguments: tuple[Any, ...], arrays: list[NDArray[Any]], path: list[Any]
-) -> NDArray[Any]:
-    inputs, output = read_subscripts(arguments, arrays)
-    sizes: dict[int, int] = {}
-    for array, labels in zip(arrays, inputs, strict=True):
-        for label, size in zip(labels, array.shape, strict=True):
-            if sizes.setdefault(label, size) != size:
-                (sizes[label],) = np.broadcast_shapes(sizes[label], size)
-    terms = [plain_term(*pair, sizes) for pair in zip(arrays, inputs, strict=True)]
-    room = max(SPARE_ROOM, math.prod(sizes[k] for k in output), *(x.size for x in arrays))
-    return contract_all(terms, output, list(plan(inputs, output, path)), room)
+class Call:
+    """The positional arguments of einsum. Its operands may be NumPy's arrays or a device's."""
+
+    def __init__(self, arguments: tuple[Any, ...]) -> None:
+        if arguments and isinstance(arguments[0], bytes):
+            arguments = (arguments[0].decode(), *arguments[1:])
+        by_string = bool(arguments) and isinstance(arguments[0], str)
+        self.arguments = arguments
+        self.places = range(1, len(arguments)) if by_string else range(0, len(arguments) - 1, 2)
+        self.operands = [arguments[place] for place in self.places]
+
+    def with_operands(self, operands: list[NDArray[Any]]) -> list[Any]:
+        replaced = dict(zip(self.places, operands, strict=True))
+        return [replaced.get(place, argument) for place, argument in enumerate(self.arguments)]
+
+    def evaluate(self, arrays: list[NDArray[Any]], optimize: Any) -> NDArray[Any]:
+        # NumPy checks the subscripts on stand-ins of one element, and plans on ones of the true shape.
+        np.einsum(*self.with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
+        path = [tuple(range(len(arrays)))]
+        if len(arrays) > 2 or optimize:
+            shaped = self.with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
+            path = np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
+        inputs, output = read_subscripts(self.arguments, arrays)
+        sizes: dict[int, int] = {}
+        for array, labels in zip(arrays, inputs, strict=True):
+            for label, size in zip(labels, array.shape, strict=True):
+                if sizes.setdefault(label, size) != size:
+                    (sizes[label],) = np.broadcast_shapes(sizes[label], size)
+        terms = [plain_term(*pair, sizes) for pair in zip(arrays, inputs, strict=True)]
+        room = max(SPARE_ROOM, math.prod(sizes[k] for k in output), *(x.size for x in arrays))
+        return contract_all(terms, output, list(plan(inputs, output, path)), room)
 
 
 def einsum(
@@ -166,31 +186,18 @@ def einsum(
     Operands are always contracted two at a time, in the greedy order unless `optimize` names
     another. If the result is not double32, this is `np.einsum` itself.
     """
-    if arguments and isinstance(arguments[0], bytes):
-        arguments = (arguments[0].decode(), *arguments[1:])
-    by_string = bool(arguments) and isinstance(arguments[0], str)
-    places = range(1, len(arguments)) if by_string else range(0, len(arguments) - 1, 2)
-    arrays = [np.asarray(arguments[place]) for place in places]
-
-    def with_operands(operands: list[NDArray[Any]]) -> list[Any]:
-        replaced = dict(zip(places, operands, strict=True))
-        return [replaced.get(place, argument) for place, argument in enumerate(arguments)]
-
+    if any(isinstance(x, Array) for x in arguments):
+        return np.einsum(*arguments, out=out, dtype=dtype, order=order, casting=casting, optimize=optimize)
+    call = Call(arguments)
+    arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:
         dtype = np.result_type(bool, *arrays, *([] if out is None else [out]))
     arrays = [x.astype(dtype, casting=casting, copy=False) for x in arrays]
     if np.dtype(dtype) != double32:
         return np.einsum(
-            *with_operands(arrays), out=out, order=order, casting=casting, optimize=optimize
+            *call.with_operands(arrays), out=out, order=order, casting=casting, optimize=optimize
         )
-
-    # NumPy checks the subscripts on stand-ins of one element, and plans on ones of the true shape.
-    np.einsum(*with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
-    path = [tuple(range(len(arrays)))]
-    if len(arrays) > 2 or optimize:
-        shaped = with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
-        path = np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
-    result = evaluate(arguments, arrays, path)
+    result = call.evaluate(arrays, optimize)
     if out is None:
         return np.asarray(result, order=order) if result.ndim else result[()]
     if out.ndim != result.ndim:

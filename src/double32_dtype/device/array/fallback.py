@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from ..kernel.launch import PAIR, TYPES
 from ..ops.faults import FallbackWarning, warn
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
-from ..kernel.launch import PAIR, TYPES
 from . import layout
 from .array import Array, Scalar, scalar
 from .operands import (

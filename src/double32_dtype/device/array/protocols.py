@@ -138,6 +138,16 @@ def operate(ufunc: np.ufunc, *given: object) -> Array:
     return other
 
 
+def mutated_by(function: Function, given: Sequence[object], named: Mapping[str, object]) -> list[object]:
+    name = function.__name__
+    writes = (
+        name in MUTATORS
+        or (name in MUTATING_METHODS and function is getattr(np.ndarray, name))
+        or (name == "nan_to_num" and not named.get("copy", True))
+    )
+    return [*given, *named.values()][:1] if writes else []
+
+
 def call_function(
     function: Function, given: Sequence[object], named: Mapping[str, object], device: Owner
 ) -> object:
@@ -152,9 +162,7 @@ def call_function(
         pass
     name = function.__name__
     is_method = function is getattr(np.ndarray, name, None)
-    writes = name in MUTATORS or (is_method and name in MUTATING_METHODS)
-    writes = writes or (name == "nan_to_num" and not named.get("copy", True))
-    mutated = [given[0] if given else next(iter(named.values()))] if writes else []
+    mutated = mutated_by(function, given, named)
     if not arrays_in([given, named]):  # it was reached through like=, or an iterator of arrays
         raise TypeError(f"{name} needs its device arrays in a tuple or a list")
     is_for_host = name in FOR_THE_HOST or any(isinstance(x, np.ndarray) for x in mutated)

@@ -11,7 +11,6 @@ from .pointwise import Part, Several
 from .view import HostArray
 
 
-
 @dataclass(frozen=True)
 class Loop(Several):
     """The operands are the state, and then what the step reads from outside. The body numbers

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernel.launch import DType, KernelBuilder, Slot
-from .faults import ErrorState
-from .formula import Job, Rows, Stored
-from .op import Host, Pass, Pointwise, Step, filled, turns_per_launch
 from ..kernel.language import Value
+from ..kernel.launch import DType, KernelBuilder, Slot
+from .formula import Job, Rows, Stored
+from .op import Host, Pass, Step, turns_per_launch
 from .pointwise import cast
 from .ufuncs import Ufunc
 from .view import HostArray, Places, Shape

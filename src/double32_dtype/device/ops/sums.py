@@ -3,8 +3,8 @@
 A zero term changes no bit of a tree, so every leaf is filled up to its 512.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 

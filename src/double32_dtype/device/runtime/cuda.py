@@ -1,4 +1,5 @@
 from .driver import Candidate
+
 ADVICE = ""
 def candidates() -> list[Candidate]:
     return []

@@ -7,7 +7,6 @@ from typing import Protocol
 
 import numpy as np
 
-
 from ..kernel.launch import DType
 from ..ops.op import Step
 from ..ops.view import HostArray, View

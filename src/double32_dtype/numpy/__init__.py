@@ -1,0 +1,38 @@
+"""NumPy on the current device, with double32 for float64: `import double32_dtype.numpy as np`.
+
+Every name of NumPy is here. Those that this module does not define are adapted on first use.
+"""
+
+import numpy as _numpy
+
+from .._core import double32
+from ..device import Array as ndarray
+from . import borrowed, composed, fft, linalg, methods, products  # noqa: F401 (they add handlers)
+from .creation import (
+    arange,
+    array,
+    asanyarray,
+    asarray,
+    ascontiguousarray,
+    asfortranarray,
+    asnumpy,
+    empty,
+    eye,
+    frombuffer,
+    fromfile,
+    fromfunction,
+    full,
+    identity,
+    linspace,
+    ones,
+    tri,
+    zeros,
+)
+from .namespace import Ufunc as ufunc
+from .namespace import adapter as _adapter
+from .types import can_cast, dtype, finfo, issubdtype, promote_types, result_type
+
+float64 = double = double32
+
+__all__ = [*_numpy.__all__, "asnumpy"]
+__getattr__, __dir__ = _adapter(_numpy, globals())

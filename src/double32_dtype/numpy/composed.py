@@ -1,0 +1,135 @@
+"""Functions that NumPy has in C, or begins in a way that borrowing cannot follow, as array code."""
+
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.typing import DTypeLike
+
+from ..device.array import Array, elementwise, indexing, joining, layout, views
+from ..device.array.operands import (
+    WEAK,
+    as_array,
+    queue_of,
+    require,
+    require_kernels,
+)
+from ..device.array.protocols import handles
+from ..device.array.reductions import Axes
+from ..device.kernel.launch import BOOL, PAIR
+
+handles(np.concatenate)(joining.concatenate)
+
+
+def operands(*given: object) -> list[Array]:
+    queue = queue_of(given)
+    return [as_array(queue, x) for x in given]
+
+
+@handles(np.where)
+def where(condition: object, *choices: object) -> Array | tuple[Array, ...]:
+    if not choices:
+        return indexing.nonzero(*operands(condition))
+    require(len(choices) == 2)
+    return elementwise.select(condition, *choices)
+
+
+@handles(np.copy)
+def copy(a: Array, order: str = "K", subok: bool = False) -> Array:
+    return elementwise.copy(*operands(a), order)
+
+
+@handles(np.astype)
+def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: None = None) -> Array:
+    return x.astype(dtype, copy=copy)
+
+
+@handles(np.copyto)
+def copyto(dst: object, src: object, casting: elementwise.Casting = "same_kind", where: object = True) -> None:
+    require(isinstance(dst, Array))
+    assert isinstance(dst, Array)
+    source = src if type(src) in WEAK else as_array(dst.queue, src)
+    given = source.dtype if isinstance(source, Array) else np.result_type(dst.dtype, source)
+    require(np.can_cast(given, dst.dtype, casting))
+    elementwise.assign(dst, source, where)
+
+
+@handles(np.putmask)
+def putmask(a: object, mask: object, values: object) -> None:
+    require(np.shape(mask) == np.shape(a) and np.shape(values) in ((), np.shape(a)))
+    copyto(a, values, "unsafe", operands(a, mask)[1].astype(BOOL, copy=False))
+
+
+@handles(np.broadcast_arrays)
+def broadcast_arrays(*given: object, subok: bool = False) -> tuple[Array, ...]:
+    arrays = operands(*given)
+    shape = np.broadcast_shapes(*(x.shape for x in arrays))
+    return tuple(x if x.shape == shape else views.broadcast_to(x, shape) for x in arrays)
+
+
+@handles(np.shares_memory, np.may_share_memory)
+def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
+    if not (isinstance(a, Array) and isinstance(b, Array) and a.cell is b.cell):
+        return False
+    memory = np.empty(a.cell.node.size, np.uint8)  # which is never touched
+    return np.shares_memory(a.layout.of(memory), b.layout.of(memory))
+
+
+@handles(np.roll)
+def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
+    """An index below zero counts from the end, so the indices are just a count from -shift."""
+    require(isinstance(a, Array) and not a.queue.is_host and a.size)
+    if axis is None:
+        return roll(a.ravel(), shift, 0).reshape(a.shape)
+    shifts = np.broadcast(np.asarray(shift), normalize_axis_tuple(axis, a.ndim, allow_duplicate=True))
+    require(shifts.ndim <= 1 and shifts.size)
+    order = layout.copy_order(a.layout)
+    for step, along in shifts:
+        length = a.shape[along]
+        index = elementwise.count(a.queue, length, -(operator.index(step) % length))
+        a = indexing.take_along(a, int(along), index, order)
+    return a
+
+
+@handles(np.count_nonzero)
+def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    require_kernels(a.dtype)
+    return a.astype(BOOL, copy=False).sum(axis, keepdims=keepdims)
+
+
+@handles(np.fix)
+def fix(x: Array, out: object = None) -> object:
+    return np.trunc(x, out=out)
+
+
+@handles(np.bincount)
+def bincount(x: object, /, weights: object = None, minlength: int = 0) -> Array:
+    """Counting is work on indices, and so the host's. Weights are added in turn, as NumPy does."""
+    bins, terms = operands(x, 0 if weights is None else weights)
+    counts = np.bincount(bins.fetch(), minlength=minlength)
+    if weights is None:
+        return as_array(bins.queue, counts)
+    require(terms.shape == bins.shape and bins.dtype != BOOL)
+    sums = elementwise.full(counts.shape, as_array(bins.queue, 0, PAIR), PAIR)
+    np.add.at(sums, bins, terms.astype(PAIR, casting="safe", copy=False))
+    return sums
+
+
+@handles(np.interp)
+def interp(x: object, xp: object, fp: object, left: object = None, right: object = None) -> Array:
+    """NumPy's formula, in pairs."""
+    arrays = operands(x, xp, fp)
+    require_kernels(*(a.dtype for a in arrays))
+    at, knots, values = (a.astype(PAIR, copy=False) for a in arrays)
+    require(knots.ndim == 1 and knots.shape == values.shape and knots.size > 1)
+    before = (knots.searchsorted(at, "right") - 1).clip(0, knots.size - 2)
+    (x0, x1), (y0, y1) = ((a[before], a[1:][before]) for a in (knots, values))
+    with np.errstate(all="ignore"):
+        slope = (y1 - y0) / (x1 - x0)
+        result = slope * (at - x0) + y0
+        result = np.where(np.isnan(result), np.where(y0 == y1, y0, slope * (at - x1) + y1), result)
+    result = np.where(at == knots[-1], values[-1], np.where(at == x0, y0, result))
+    result = np.where(at < knots[0], values[0] if left is None else left, result)
+    result = np.where(at > knots[-1], values[-1] if right is None else right, result)
+    return elementwise.snapshot(elementwise.select(np.isnan(at), at, result))

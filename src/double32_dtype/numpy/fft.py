@@ -1,0 +1,8 @@
+"""numpy.fft, on the current device."""
+
+import numpy.fft as _module
+
+from .namespace import adapter as _adapter
+
+__all__ = list(_module.__all__)
+__getattr__, __dir__ = _adapter(_module, globals())

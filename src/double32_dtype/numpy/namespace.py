@@ -1,0 +1,146 @@
+"""Adapts NumPy's names, so that what they make is on the current device."""
+
+import functools
+import importlib
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from types import ModuleType
+
+import numpy as np
+
+from ..device import Array, Device
+from ..device.array import fallback, protocols
+from ..device.array.operands import (
+    WEAK,
+    NoKernel,
+    arrays_in,
+    as_array,
+    has_own_meaning,
+    is_numeric,
+    leaves,
+    mapped,
+)
+from ..device.device import current
+
+Function = Callable[..., object]
+INDEX_TRICKS = {"r_", "c_", "mgrid", "ogrid"}
+
+
+def made_on_host(result: object, given: object = ()) -> object:
+    """Its arrays go to the current device. Its scalars stay where they are, as pairs."""
+    targets = [x for x in leaves(given) if isinstance(x, np.ndarray)]
+
+    def place(x: object) -> object:
+        if isinstance(x, np.generic):
+            return fallback.rounded(x)
+        return x if any(x is y for y in targets) else fallback.to_device(current().queue, x)
+
+    return mapped(place, result)
+
+
+def moved(x: object) -> object:
+    is_movable = isinstance(x, np.ndarray) and is_numeric(x.dtype)
+    return as_array(current().queue, x) if is_movable else x
+
+
+def call(function: Function, given: Sequence[object], named: Mapping[str, object]) -> object:
+    if any(map(has_own_meaning, leaves([given, named]))):
+        return function(*given, **named)
+    targets = [named.get("out"), *protocols.mutated_by(function, given, named)]
+    writes_to_host = any(isinstance(x, np.ndarray) for x in leaves(targets))
+    if function in protocols.HANDLERS and not writes_to_host and not arrays_in([given, named]):
+        given = [mapped(moved, x) for x in given]
+    if arrays := arrays_in([given, named]):
+        return protocols.call_function(function, given, named, arrays[0].device)
+    return made_on_host(function(*given, **protocols.with_pairs(named)), targets)
+
+
+class Ufunc:
+    """One of NumPy's ufuncs, which first moves its operands to the current device."""
+
+    def __init__(self, ufunc: np.ufunc) -> None:
+        self.ufunc, self.__name__, self.__doc__ = ufunc, ufunc.__name__, ufunc.__doc__
+
+    def __repr__(self) -> str:
+        return repr(self.ufunc)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Ufunc, (self.ufunc,)
+
+    def __call__(self, *given: object, **named: object) -> object:
+        if not named and (result := protocols.plainly(self.ufunc, given)) is not None:
+            return result
+        return self.apply("__call__", *given, **named)
+
+    def __getattr__(self, name: str) -> object:
+        if name in protocols.METHODS:
+            return functools.partial(self.apply, name)
+        return getattr(self.ufunc, name)
+
+    def apply(self, method: str, /, *given: object, **named: object) -> object:
+        function: Function = getattr(self.ufunc, method)
+        count = self.ufunc.nin if method in ("__call__", "outer") else 1
+        operands, rest = given[:count], given[count:]
+        targets = [named.get("out"), rest if method == "__call__" else operands * (method == "at")]
+        stays = any(isinstance(x, np.ndarray) for x in leaves(targets))
+        if stays or any(map(has_own_meaning, operands)):
+            return function(*given, **named)
+        arrays = arrays_in([given, named])
+        are_scalars = not arrays and all(isinstance(x, (*WEAK, np.generic)) for x in operands)
+        queue = arrays[0].queue if arrays else (Device("numpy") if are_scalars else current()).queue
+        has_type = any(type(x) not in WEAK for x in operands)
+        try:
+            operands = tuple(x if has_type and type(x) in WEAK else as_array(queue, x) for x in operands)
+        except NoKernel:
+            return function(*given, **named)
+        result = function(*operands, *rest, **named)
+        return mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result) if are_scalars else result
+
+
+class IndexTrick:
+    """np.r_ and its like."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.trick = name, getattr(np, name)
+
+    def __getitem__(self, key: object) -> object:
+        if arrays_in(key):
+            items = key if isinstance(key, tuple) else (key,)
+            if self.name in ("r_", "c_") and not any(isinstance(x, slice | str) for x in items):
+                join = np.hstack if self.name == "r_" else np.column_stack
+                return call(join, [items], {})
+            return fallback.on_host(self.trick.__getitem__, self.name, [key], {})
+        return made_on_host(self.trick[key])
+
+
+def adapted(name: str, value: object) -> object:
+    if isinstance(value, np.ufunc):
+        return Ufunc(value)
+    if name in INDEX_TRICKS:
+        return IndexTrick(name)
+    if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
+        return value
+
+    @functools.wraps(value, updated=())
+    def function(*given: object, **named: object) -> object:
+        return call(value, given, named)
+
+    return function
+
+
+def adapter(
+    module: ModuleType, names: MutableMapping[str, object]
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """The `__getattr__` and `__dir__` of our module for one of NumPy's, whose globals are `names`."""
+
+    def find(name: str) -> object:
+        if name.startswith("__") and name != "__version__":
+            raise AttributeError(name)
+        if module is np and name == "random":
+            return importlib.import_module(f"{names['__name__']}.random")
+        original = getattr(module, name)
+        found = names[name] = adapted(name, original)
+        if getattr(found, "__wrapped__", None) is original:  # so that pickle finds it here
+            found.__module__ = str(names["__name__"])
+        return found
+
+    return find, lambda: sorted({*names, *dir(module)})
