@@ -160,7 +160,9 @@ def translated(primitives):
     for node in c_parser.CParser().parse(text):
         name = node.decl.name if isinstance(node, c_ast.FuncDef) else node.name
         is_kernel = re.search(r"\b(core|reduce|math)/[^/]*$|admit", node.coord.file)
-        part = kernels if is_kernel else arrays if Path(node.coord.file).parent == LIBRARY else target
+        part = (
+            kernels if is_kernel else arrays if Path(node.coord.file).parent == LIBRARY else target
+        )
         part.append(f"{above.get(name, '')}{definition(node)}\n")
     return ["\n".join(part) for part in (target, kernels, arrays)]
 
@@ -169,7 +171,12 @@ def files():
     wary, kernels, arrays = translated("wary.h")
     integer, *same = translated("integer.h")
     assert same == [kernels, arrays]
-    return {"wary.wgsl": wary, "integer.wgsl": integer, "kernels.wgsl": kernels, "arrays.wgsl": arrays}
+    return {
+        "wary.wgsl": wary,
+        "integer.wgsl": integer,
+        "kernels.wgsl": kernels,
+        "arrays.wgsl": arrays,
+    }
 
 
 if __name__ == "__main__":

@@ -187,7 +187,9 @@ def einsum(
     another. If the result is not double32, this is `np.einsum` itself.
     """
     if any(isinstance(x, Array) for x in arguments):
-        return np.einsum(*arguments, out=out, dtype=dtype, order=order, casting=casting, optimize=optimize)
+        return np.einsum(
+            *arguments, out=out, dtype=dtype, order=order, casting=casting, optimize=optimize
+        )
     call = Call(arguments)
     arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:

@@ -1,6 +1,5 @@
 import functools
 
-import numpy as np
 import pytest
 from programs import opencl_context
 from webgpu_shader import webgpu_device
@@ -10,9 +9,6 @@ from double32_dtype import device
 
 @pytest.fixture(scope="session")
 def open_device():
-    if np.lib.NumpyVersion(np.__version__) < "2.3.0":
-        pytest.skip("a device's bits are promised from NumPy 2.3 on")
-
     @functools.cache
     def opened(backend):
         if backend != "numpy":  # these skip if there is no driver

@@ -74,7 +74,9 @@ class Device:
         """Return a copy on this device. float64 becomes double32."""
         needed = None if dtype is None else on_device(dtype)
         if arrays_in(x):
-            x = mapped(lambda y: y.fetch() if isinstance(y, Array) and y.device is not self else y, x)
+            x = mapped(
+                lambda y: y.fetch() if isinstance(y, Array) and y.device is not self else y, x
+            )
         if isinstance(x, Array):
             try:
                 return elementwise.copy(x, "K", needed)
@@ -125,7 +127,10 @@ def best(index: int, flush_to_zero: bool) -> Device:
             try:
                 return Device(backend, place, flush_to_zero=flush_to_zero)
             except Exception as error:  # a driver's, of whatever class it has
-                warn(f"{candidate.name} is passed over, since it failed to open: {error}", RuntimeWarning)
+                warn(
+                    f"{candidate.name} is passed over, since it failed to open: {error}",
+                    RuntimeWarning,
+                )
     if index:
         raise ValueError(f"there is no GPU {index}")
     return Device("numpy")

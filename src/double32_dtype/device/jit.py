@@ -83,7 +83,9 @@ def sharing_groups(arguments: list[HostArray]) -> list[list[HostArray]]:
     groups: dict[int, list[HostArray]] = {id(x): [x] for x in arguments}
     spans = sorted(((np.lib.array_utils.byte_bounds(x), x) for x in arguments), key=lambda x: x[0])
     for i, ((_, stop), x) in enumerate(spans):
-        for _, y in itertools.takewhile(lambda other, stop=stop: other[0][0] < stop, itertools.islice(spans, i + 1, None)):
+        for _, y in itertools.takewhile(
+            lambda other, stop=stop: other[0][0] < stop, itertools.islice(spans, i + 1, None)
+        ):
             if groups[id(x)] is not groups[id(y)] and np.shares_memory(x, y):
                 both = groups[id(x)] + groups[id(y)]
                 groups.update({id(member): both for member in both})

@@ -35,7 +35,9 @@ def repeat(n: int, step: StepFunction, state: Sequence[object]) -> State:
         queue = arrays[0].queue if arrays else None
         if may_fuse and turns > 2 and len(arrays) == len(now) and isinstance(queue, RecordingQueue):
             may_fuse = False
-            if len({x.shape for x in arrays}) == 1 and all(x.size and x.dtype in TYPES for x in arrays):
+            if len({x.shape for x in arrays}) == 1 and all(
+                x.size and x.dtype in TYPES for x in arrays
+            ):
                 now, done = in_one_kernel(queue, turns, step, arrays)
                 turns -= done
                 continue
@@ -80,10 +82,15 @@ def private_copies(state: list[Array]) -> list[Array]:
     copies = [elementwise.empty(x.queue, x.shape, x.dtype) for x in state]
     for copy, x in zip(copies, state, strict=True):
         elementwise.assign(copy, x)
-    return [elementwise.snapshot(c) if isinstance(x, Scalar) else c for c, x in zip(copies, state, strict=True)]
+    return [
+        elementwise.snapshot(c) if isinstance(x, Scalar) else c
+        for c, x in zip(copies, state, strict=True)
+    ]
 
 
-def in_one_kernel(queue: RecordingQueue, turns: int, step: StepFunction, state: list[Array]) -> tuple[State, int]:
+def in_one_kernel(
+    queue: RecordingQueue, turns: int, step: StepFunction, state: list[Array]
+) -> tuple[State, int]:
     """Takes two turns and, if they record the same, replaces them by a loop of all. Returns the
     state, and how many turns it has had."""
     queue_of(state)
@@ -94,8 +101,14 @@ def in_one_kernel(queue: RecordingQueue, turns: int, step: StepFunction, state: 
         for _ in range(2):
             start, before = len(tape.entries), places_of(tape, now, state)
             now = turn(step, now)
-            trials.append(Turn(range(start, len(tape.entries)), before, places_of(tape, now, state)))
-        found = queue.tape is tape and repeats(tape, *trials) and body_of(tape, trials[0], state[0].shape)
+            trials.append(
+                Turn(range(start, len(tape.entries)), before, places_of(tape, now, state))
+            )
+        found = (
+            queue.tape is tape
+            and repeats(tape, *trials)
+            and body_of(tape, trials[0], state[0].shape)
+        )
         if not found or not fits(queue, found, state):
             return now, 2
         del now
@@ -122,7 +135,11 @@ def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
         return False
     for (a, one), (b, other) in zip(instructions(first), instructions(second), strict=True):
         is_held = any(tape.entries[place][1]() and place not in second.after for place in (a, b))
-        if is_held or one.step.op.overwrites is not None or (one.step, one.errors) != (other.step, other.errors):
+        if (
+            is_held
+            or one.step.op.overwrites is not None
+            or (one.step, one.errors) != (other.step, other.errors)
+        ):
             return False
         if not all(map(corresponds, one.operands, other.operands)):
             return False
@@ -148,7 +165,9 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
         if not isinstance(step.op, Pointwise) or step.op.windows or step.shape != shape:
             return None
         reads = list(zip(entry.operands, step.views, strict=True))
-        if isinstance(step.op, LoopState) or any(x in changing and view != dense(shape) for x, view in reads):
+        if isinstance(step.op, LoopState) or any(
+            x in changing and view != dense(shape) for x, view in reads
+        ):
             return None
         outside.update(dict.fromkeys(read for read in reads if read[0] not in changing))
         changing.add(place)
@@ -159,14 +178,20 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
     order = [(place, dense(shape)) for place in inside]
     order[len(turn.before) : len(turn.before)] = outside
     numbers = {read: i for i, read in enumerate(order)}
-    instructions = tuple(entry._replace(operands=tuple(map(numbers.__getitem__, reads))) for _, entry, reads in steps)
-    return Body(instructions, tuple(numbers[place, dense(shape)] for place in turn.after), list(outside))
+    instructions = tuple(
+        entry._replace(operands=tuple(map(numbers.__getitem__, reads))) for _, entry, reads in steps
+    )
+    return Body(
+        instructions, tuple(numbers[place, dense(shape)] for place in turn.after), list(outside)
+    )
 
 
 def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
     target, entries = queue.target, [queue.tape.entries[place][0] for place, _ in body.outside]
     sizes = [x.size for x in state]
-    sizes += [x.step.size if isinstance(x, Instruction) else x.size * (not x.is_given) for x in entries]
+    sizes += [
+        x.step.size if isinstance(x, Instruction) else x.size * (not x.is_given) for x in entries
+    ]
     words = (len(state) + len(entries)) * max(3, 1 + state[0].ndim)
     return (
         sum(map(target.pieces, sizes)) <= target.buffers
@@ -175,7 +200,9 @@ def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
     )
 
 
-def record_loop(queue: RecordingQueue, body: Body, first: Turn, turns: int, state: list[Array]) -> State:
+def record_loop(
+    queue: RecordingQueue, body: Body, first: Turn, turns: int, state: list[Array]
+) -> State:
     tape, shape = queue.tape, state[0].shape
     outside = [tape.node_at(place) for place, _ in body.outside]
     nodes: list[Node] = [tape.node_at(place) for place in first.before]

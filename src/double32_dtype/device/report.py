@@ -33,13 +33,17 @@ def sample(x: HostArray, y: HostArray, index: HostArray) -> list[HostArray]:
 def differences(device: Device) -> int:
     rng = np.random.default_rng(0)
     spread = np.where(np.arange(2**15) < 2**14, 3, 100)
-    x, y = (rng.normal(size=(2, 2**15)) * 2 ** (spread * rng.uniform(-1.4, 1.2, (2, 2**15)))).astype(double32)
+    x, y = (
+        rng.normal(size=(2, 2**15)) * 2 ** (spread * rng.uniform(-1.4, 1.2, (2, 2**15)))
+    ).astype(double32)
     arguments = x, y, rng.integers(-(2**15), 2**15, 6000)
     with np.errstate(all="ignore"):
         found, wanted = device.jit(sample)(*arguments), sample(*arguments)
     assert isinstance(found, list)
     pairs = zip(found, wanted, strict=True)
-    return sum(int(np.sum(np.ravel(a).view(np.uint64) != np.ravel(b).view(np.uint64))) for a, b in pairs)
+    return sum(
+        int(np.sum(np.ravel(a).view(np.uint64) != np.ravel(b).view(np.uint64))) for a, b in pairs
+    )
 
 
 def throughput(device: Device) -> float:

@@ -79,7 +79,9 @@ def elementwise_op(instruction: Instruction, shapes: dict[int, Shape]) -> Pointw
     return op
 
 
-def function_source(target: str, function: Callable[..., object], arguments: Sequence[object]) -> str:
+def function_source(
+    target: str, function: Callable[..., object], arguments: Sequence[object]
+) -> str:
     if target not in DIALECTS:
         library.device_source(target)  # raises, with the choices
     queue = StandIns(Target(DIALECTS[target], 2**20, 2**20, 2**31))
@@ -98,9 +100,14 @@ def function_source(target: str, function: Callable[..., object], arguments: Seq
 
     with np.errstate(all="ignore"):
         returned = function(*stand_ins)
-    results = [as_array(queue, x).copy() for x in (returned if isinstance(returned, tuple) else [returned])]
+    results = [
+        as_array(queue, x).copy() for x in (returned if isinstance(returned, tuple) else [returned])
+    ]
     tape = queue.tape
-    wanted = [x.place if x.tape == tape.number else tape.add_input(x) for x in (y.cell.node for y in results)]
+    wanted = [
+        x.place if x.tape == tape.number else tape.add_input(x)
+        for x in (y.cell.node for y in results)
+    ]
     needed = set(wanted)
     for place, (entry, _) in reversed(list(enumerate(tape.entries))):
         if place in needed and isinstance(entry, Instruction):
@@ -125,5 +132,7 @@ def function_source(target: str, function: Callable[..., object], arguments: Seq
         shapes[place] = entry.step.shape
 
     printer = Printer(queue.target.dialect)
-    text = printer.function(Function(names, k.block, [values[i] for i in wanted], isinstance(returned, tuple)))
+    text = printer.function(
+        Function(names, k.block, [values[i] for i in wanted], isinstance(returned, tuple))
+    )
     return library.source(target, printer.needs, False, text)

@@ -57,7 +57,10 @@ CONVERSIONS = "array", "asarray", "asanyarray", "ascontiguousarray"
 CREATIONS = "empty", "zeros", "ones", "eye", "tri"
 REPLACEMENTS: dict[int, object] = {
     id(np.ndarray): ndarray,
-    **{id(getattr(np, x)): letting_through(getattr(np, x), getattr(creation, x)) for x in CONVERSIONS},
+    **{
+        id(getattr(np, x)): letting_through(getattr(np, x), getattr(creation, x))
+        for x in CONVERSIONS
+    },
     **{id(getattr(np, x)): getattr(creation, x) for x in CREATIONS},
 }
 

@@ -46,7 +46,9 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: None = N
 
 
 @handles(np.copyto)
-def copyto(dst: object, src: object, casting: elementwise.Casting = "same_kind", where: object = True) -> None:
+def copyto(
+    dst: object, src: object, casting: elementwise.Casting = "same_kind", where: object = True
+) -> None:
     require(isinstance(dst, Array))
     assert isinstance(dst, Array)
     source = src if type(src) in WEAK else as_array(dst.queue, src)
@@ -82,7 +84,9 @@ def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
     require(isinstance(a, Array) and not a.queue.is_host and a.size)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a.shape)
-    shifts = np.broadcast(np.asarray(shift), normalize_axis_tuple(axis, a.ndim, allow_duplicate=True))
+    shifts = np.broadcast(
+        np.asarray(shift), normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
+    )
     require(shifts.ndim <= 1 and shifts.size)
     order = layout.copy_order(a.layout)
     for step, along in shifts:

@@ -73,20 +73,30 @@ def array(
         if hasattr(part, "mask") and isinstance(part, np.ndarray):
             refuse_own_meaning(part)
     if isinstance(object, Array) and object.queue is queue:
-        x, is_new = (object.viewed(object.layout), True) if isinstance(object, Scalar) else (object, False)
+        x, is_new = (
+            (object.viewed(object.layout), True) if isinstance(object, Scalar) else (object, False)
+        )
     elif isinstance(object, list | tuple | int | float) and (needed is None or is_numeric(needed)):
         try:
             x, is_new = as_array(queue, object, needed), True
         except NoKernel:
             return placed(queue, np.array(asnumpy(object, needed), order=order, ndmin=ndmin))
     else:
-        values = asnumpy(object) if needed is None or hasattr(object, "__array__") else asnumpy(object, needed)
-        if not is_numeric(values.dtype if needed is None else needed) or not is_numeric(values.dtype):
+        values = (
+            asnumpy(object)
+            if needed is None or hasattr(object, "__array__")
+            else asnumpy(object, needed)
+        )
+        if not is_numeric(values.dtype if needed is None else needed) or not is_numeric(
+            values.dtype
+        ):
             return placed(queue, np.array(values, needed, order=order, ndmin=ndmin))
         x, is_new = as_array(queue, values, needed), True
     if is_new and copy is False:
         raise ValueError("an array cannot reach a device without a copy")
-    result = x.astype(x.dtype if needed is None else needed, order or "K", copy=bool(copy) and not is_new)
+    result = x.astype(
+        x.dtype if needed is None else needed, order or "K", copy=bool(copy) and not is_new
+    )
     if copy is False and result is not x:
         raise ValueError("Unable to avoid copy while creating an array as requested.")
     return result[(None,) * (ndmin - x.ndim)] if ndmin > x.ndim else result
@@ -104,7 +114,9 @@ def asarray(
     return array(a, dtype, copy=copy, order=order, device=device)
 
 
-def asanyarray(a: object, dtype: DTypeLike | None = None, order: str | None = None, **options: bool | None) -> Made:
+def asanyarray(
+    a: object, dtype: DTypeLike | None = None, order: str | None = None, **options: bool | None
+) -> Made:
     if isinstance(a, np.ndarray) and type(a) not in (np.ndarray, np.memmap):
         return np.asanyarray(a, dtype, order)
     return asarray(a, dtype, order, **options)
@@ -186,8 +198,18 @@ def full_like(
     x = as_array(queue_for(None, a, fill_value), a)
     lengths = x.shape if shape is None else as_shape(shape)
     is_alike = len(lengths) == x.ndim
-    axes = layout.copy_order(x.layout, order) if is_alike else axes_for(lengths, "F" if order == "F" else "C")
-    return filled(queue_for(device, x), lengths, fill_value, x.dtype if dtype is None else on_device(dtype), axes)
+    axes = (
+        layout.copy_order(x.layout, order)
+        if is_alike
+        else axes_for(lengths, "F" if order == "F" else "C")
+    )
+    return filled(
+        queue_for(device, x),
+        lengths,
+        fill_value,
+        x.dtype if dtype is None else on_device(dtype),
+        axes,
+    )
 
 
 def like_filler(value: object) -> Callable[..., Made]:
@@ -224,7 +246,9 @@ def arange(
         start, stop = None, start
     given = [0 if start is None else start, stop, 1 if step is None else step]
     first, last, by = (x.fetch()[()] if isinstance(x, Array) else x for x in given)
-    needed = on_device(np.result_type(LONG, *map(np.asarray, (first, last, by))) if dtype is None else dtype)
+    needed = on_device(
+        np.result_type(LONG, *map(np.asarray, (first, last, by))) if dtype is None else dtype
+    )
     is_whole = all(isinstance(x, int | np.integer) for x in (first, last, by))
     if queue.is_host or not by or not (needed == PAIR or (is_whole and needed in (INT, LONG))):
         return placed(queue, np.arange(first, last, by, needed))
@@ -265,16 +289,24 @@ def linspace(
         values = np.where(places == num - 1, last, values)
     values = np.moveaxis(values, 0, axis)
     if dtype is not None:
-        values = (np.floor(values) if on_device(dtype).kind in "iu" else values).astype(dtype, copy=False)
+        values = (np.floor(values) if on_device(dtype).kind in "iu" else values).astype(
+            dtype, copy=False
+        )
     return (values, step if steps > 0 else math.nan) if retstep else values
 
 
-def by_diagonal(compare: np.ufunc, rows: int, columns: int | None, k: int, dtype: DTypeLike, queue: Queue) -> Array:
+def by_diagonal(
+    compare: np.ufunc, rows: int, columns: int | None, k: int, dtype: DTypeLike, queue: Queue
+) -> Array:
     shape = as_shape((rows, rows if columns is None else columns))
     k = max(-shape[0], min(operator.index(k), shape[1]))
-    truths: Array = compare(elementwise.count(queue, shape[0], k)[:, None], elementwise.count(queue, shape[1]))
+    truths: Array = compare(
+        elementwise.count(queue, shape[0], k)[:, None], elementwise.count(queue, shape[1])
+    )
     needed = on_device(dtype)
-    return truths.astype(needed) if needed in TYPES else as_array(queue, truths.fetch().astype(needed))
+    return (
+        truths.astype(needed) if needed in TYPES else as_array(queue, truths.fetch().astype(needed))
+    )
 
 
 def eye(
@@ -295,12 +327,19 @@ def identity(n: int, dtype: DTypeLike | None = None, *, like: object = None) -> 
     return eye(n, dtype=float if dtype is None else dtype, like=like)
 
 
-def tri(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike = float, *, like: object = None) -> Array:
+def tri(
+    N: int, M: int | None = None, k: int = 0, dtype: DTypeLike = float, *, like: object = None
+) -> Array:
     return by_diagonal(np.greater_equal, N, M, k, dtype, queue_for(None, like))
 
 
 def fromfunction(
-    function: Callable[..., object], shape: Sequence[int], *, dtype: DTypeLike = float, like: object = None, **options: object
+    function: Callable[..., object],
+    shape: Sequence[int],
+    *,
+    dtype: DTypeLike = float,
+    like: object = None,
+    **options: object,
 ) -> object:
     grids = np.meshgrid(*(arange(n, dtype=dtype, like=like) for n in shape), indexing="ij")
     return function(*grids, **options)

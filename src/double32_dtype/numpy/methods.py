@@ -1,6 +1,5 @@
 """The methods of np.ndarray. NumPy's functions of the same names call them."""
 
-
 import numpy as np
 from numpy._core import _methods
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
@@ -80,22 +79,35 @@ def to_device(x: Array, device: object, *, stream: None = None) -> object:
 
 
 def reducer(ufunc: np.ufunc) -> Function:
-    def reduce(x: Array, axis: Axes = None, dtype: DTypeLike | None = None, out: object = None, keepdims: bool = False, **options: object) -> object:
+    def reduce(
+        x: Array,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: object = None,
+        keepdims: bool = False,
+        **options: object,
+    ) -> object:
         return ufunc.reduce(x, axis, dtype, out, keepdims, **options)
 
     return reduce
 
 
 def reducer_without_dtype(ufunc: np.ufunc) -> Function:
-    def reduce(x: Array, axis: Axes = None, out: object = None, keepdims: bool = False, **options: object) -> object:
+    def reduce(
+        x: Array, axis: Axes = None, out: object = None, keepdims: bool = False, **options: object
+    ) -> object:
         return ufunc.reduce(x, axis, out=out, keepdims=keepdims, **options)
 
     return reduce
 
 
 def accumulator(ufunc: np.ufunc) -> Function:
-    def accumulate(x: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: object = None) -> object:
-        return ufunc.accumulate(x.ravel() if axis is None or not x.ndim else x, axis or 0, dtype, out)
+    def accumulate(
+        x: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: object = None
+    ) -> object:
+        return ufunc.accumulate(
+            x.ravel() if axis is None or not x.ndim else x, axis or 0, dtype, out
+        )
 
     return accumulate
 
@@ -120,7 +132,13 @@ def statistic(function: Function) -> Function:
     """NumPy's own code, but with the axes kept, since it would fetch a scalar to give it a type."""
 
     def compute(
-        x: Array, axis: Axes = None, dtype: DTypeLike | None = None, out: object = None, *rest: object, keepdims: bool = False, **options: object
+        x: Array,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: object = None,
+        *rest: object,
+        keepdims: bool = False,
+        **options: object,
     ) -> Array:
         require_kernels(x.dtype)
         require(x.ndim or axis is None)
@@ -136,7 +154,9 @@ for name in ("mean", "var", "std"):
 
 
 def finder(extreme: np.ufunc) -> Function:
-    def find(x: Array, axis: int | None = None, out: object = None, *, keepdims: bool = False) -> Array:
+    def find(
+        x: Array, axis: int | None = None, out: object = None, *, keepdims: bool = False
+    ) -> Array:
         """The first place that holds the extreme, which is NaN if any term is."""
         require(not x.queue.is_host and x.size and x.ndim)
         require_kernels(x.dtype)
@@ -184,18 +204,29 @@ def round_(x: Array, decimals: int = 0, out: object = None) -> object:
 
 
 @handles(method.trace)
-def trace(x: Array, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike | None = None, out: object = None) -> Array:
+def trace(
+    x: Array,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+) -> Array:
     return x.diagonal(offset, axis1, axis2).sum(-1, dtype, out)
 
 
 @handles(method.take)
-def take(x: Array, indices: object, axis: int | None = None, out: object = None, mode: str = "raise") -> Array:
+def take(
+    x: Array, indices: object, axis: int | None = None, out: object = None, mode: str = "raise"
+) -> Array:
     require(not x.queue.is_host and x.ndim and x.size)
     source = x.ravel() if axis is None else x
     along, index = normalize_axis_index(axis or 0, source.ndim), as_array(x.queue, indices)
     require(index.dtype.kind == "i" and mode in ("raise", "wrap", "clip"))
     length = source.shape[along]
-    index = index % length if mode == "wrap" else index.clip(0, length - 1) if mode == "clip" else index
+    index = (
+        index % length if mode == "wrap" else index.clip(0, length - 1) if mode == "clip" else index
+    )
     require_kernels(index.dtype)
     order = tuple(range(source.ndim - 1 + index.ndim))
     return reductions.into(outs(out), indexing.take_along(source, along, index, order))
@@ -215,14 +246,22 @@ def repeat(x: Array, repeats: object, axis: int | None = None) -> Array:
     before, (length, *after) = source.shape[:along], source.shape[along:]
     if counts.ndim or counts.dtype.kind != "i" or counts < 0:
         return source.take(np.arange(length).repeat(counts), along)
-    spread = views.broadcast_to(np.expand_dims(source, along + 1), (*before, length, int(counts), *after))
+    spread = views.broadcast_to(
+        np.expand_dims(source, along + 1), (*before, length, int(counts), *after)
+    )
     return elementwise.copy(spread).reshape(*before, length * int(counts), *after)
 
 
 @handles(method.searchsorted)
 def searchsorted(x: Array, v: object, side: str = "left", sorter: None = None) -> Array:
     """A binary search, with a step for each bit of the length. NaN sorts last."""
-    require(not x.queue.is_host and x.ndim == 1 and x.size and side in ("left", "right") and sorter is None)
+    require(
+        not x.queue.is_host
+        and x.ndim == 1
+        and x.size
+        and side in ("left", "right")
+        and sorter is None
+    )
     keys = as_array(x.queue, v)
     require_kernels(x.dtype, keys.dtype)
 

@@ -89,11 +89,17 @@ class Ufunc:
         queue = arrays[0].queue if arrays else (Device("numpy") if are_scalars else current()).queue
         has_type = any(type(x) not in WEAK for x in operands)
         try:
-            operands = tuple(x if has_type and type(x) in WEAK else as_array(queue, x) for x in operands)
+            operands = tuple(
+                x if has_type and type(x) in WEAK else as_array(queue, x) for x in operands
+            )
         except NoKernel:
             return function(*given, **named)
         result = function(*operands, *rest, **named)
-        return mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result) if are_scalars else result
+        return (
+            mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result)
+            if are_scalars
+            else result
+        )
 
 
 class IndexTrick:

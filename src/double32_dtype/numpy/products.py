@@ -39,7 +39,9 @@ def vdot(a: object, b: object, /) -> Array:
 def correlate(a: object, v: object, mode: str = "valid") -> Array:
     """Each element is the product of the parts that overlap, filled up with zeros at its end."""
     signal, window = factors(*(np.atleast_1d(x) for x in operands(a, v)))
-    require(not signal.queue.is_host and signal.ndim == window.ndim == 1 and signal.size and window.size)
+    require(
+        not signal.queue.is_host and signal.ndim == window.ndim == 1 and signal.size and window.size
+    )
     require(mode in ("valid", "same", "full"))
     if is_swapped := signal.size < window.size:
         signal, window = window, signal
@@ -48,10 +50,16 @@ def correlate(a: object, v: object, mode: str = "valid") -> Array:
         result = vecdot(np.lib.stride_tricks.sliding_window_view(signal, m), window)
     else:
         length, lead = (n, m // 2) if mode == "same" else (n + m - 1, m - 1)
-        lags, terms = elementwise.count(signal.queue, length, -lead)[:, None], elementwise.count(signal.queue, m)
+        lags, terms = (
+            elementwise.count(signal.queue, length, -lead)[:, None],
+            elementwise.count(signal.queue, m),
+        )
         places = np.maximum(lags, 0) + terms, np.maximum(-lags, 0) + terms
         overlaps = (places[0] < n) & (places[1] < m)
-        x, y = (np.where(overlaps, part.take(i, mode="clip"), 0) for part, i in zip((signal, window), places, strict=True))
+        x, y = (
+            np.where(overlaps, part.take(i, mode="clip"), 0)
+            for part, i in zip((signal, window), places, strict=True)
+        )
         result = vecdot(x, y).astype(signal.dtype, copy=False)
     return result[::-1].copy() if is_swapped else result
 
@@ -64,7 +72,14 @@ def convolve(a: object, v: object, mode: str = "full") -> object:
 
 
 @handles(np.einsum)
-def einsum(*arguments: object, out: object = None, dtype: object = None, order: str = "K", casting: str = "safe", optimize: object = False) -> Array:
+def einsum(
+    *arguments: object,
+    out: object = None,
+    dtype: object = None,
+    order: str = "K",
+    casting: str = "safe",
+    optimize: object = False,
+) -> Array:
     queue, call = queue_of([arguments, out]), _einsum.Call(arguments)
     arrays = [as_array(queue, x) for x in call.operands]
     require((common_type(arrays) if dtype is None else on_device(dtype)) == PAIR and order in "KC")

@@ -34,7 +34,9 @@ def _drawn_on_host(function: Function) -> Function:
 
 
 def _is_draw(name: str, value: object) -> bool:
-    return callable(value) and not isinstance(value, type) and name[0] != "_" and "state" not in name
+    return (
+        callable(value) and not isinstance(value, type) and name[0] != "_" and "state" not in name
+    )
 
 
 def _with_draws(generator: type) -> type:

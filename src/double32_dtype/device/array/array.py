@@ -180,7 +180,9 @@ class Array:
             values.flags.writeable = False  # NumPy would have given a view, so a write is lost
         return values
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, /, *given: object, **named: object) -> object:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, /, *given: object, **named: object
+    ) -> object:
         if any(map(protocols.has_own_ufuncs, given)):
             return NotImplemented
         return protocols.call_ufunc(ufunc, method, given, named)

@@ -53,7 +53,9 @@ def pointwise_step(
     return Step(op, permuted[0].shape, dtype, permuted), dense(shape, order)
 
 
-def apply(op: Pointwise, dtype: DType, operands: Sequence[Array], order: Shape | None = None) -> Array:
+def apply(
+    op: Pointwise, dtype: DType, operands: Sequence[Array], order: Shape | None = None
+) -> Array:
     step, view = pointwise_step(op, dtype, tuple([x.layout for x in operands]), order)
     return Array(operands[0].cell.queue.record(step, [x.cell.node for x in operands]), view)
 
@@ -99,7 +101,9 @@ def fitted(view: View, shape: Shape) -> View:
     pairs = zip(reversed(view.shape), reversed(shape), strict=False)
     if any(n != 1 for n in view.shape[:extra]) or any(n not in (1, m) for n, m in pairs):
         shapes = [str(x).replace(" ", "") for x in (view.shape, shape)]
-        raise ValueError("could not broadcast input array from shape {} into shape {}".format(*shapes))
+        raise ValueError(
+            "could not broadcast input array from shape {} into shape {}".format(*shapes)
+        )
     return view.permuted(range(extra, len(view.shape))).broadcast(shape)
 
 
@@ -135,9 +139,14 @@ def write(op: Pointwise, operands: Sequence[Array], target: Array) -> None:
     if not target.size:
         return
     if isinstance(step.op, Write):
-        shared = [is_lazy and x.cell is cell and overlaps(target.layout, x.layout) for x in operands]
+        shared = [
+            is_lazy and x.cell is cell and overlaps(target.layout, x.layout) for x in operands
+        ]
         if any(shared):
-            apart = [copy(x, "K") if is_shared else x for x, is_shared in zip(operands, shared, strict=True)]
+            apart = [
+                copy(x, "K") if is_shared else x
+                for x, is_shared in zip(operands, shared, strict=True)
+            ]
             write(op, apart, target)
             return
         operands = [target, *operands]
@@ -227,7 +236,9 @@ def prepare(ufunc: np.ufunc, given: Sequence[object], dtype: DType | None, queue
         return Call(op, [as_array(queue, x, t) for x, t in zip(found, op.types, strict=False)])
     except OverflowError:  # NumPy compares an int32 with any Python int
         require(ufunc in COMPARISONS and op.types[0] == INT)
-        return prepare(ufunc, [as_type(x, LONG) if isinstance(x, Array) else x for x in found], dtype, queue)
+        return prepare(
+            ufunc, [as_type(x, LONG) if isinstance(x, Array) else x for x in found], dtype, queue
+        )
 
 
 @functools.lru_cache(4096)

@@ -83,7 +83,9 @@ class Visit:
         if isinstance(result, np.generic) and is_numeric(result.dtype):
             return scalar(self.queue.constant(np.array([rounded(result)])))
         if type(result) is not np.ndarray:
-            return result.copy() if isinstance(result, np.ndarray) and self.is_lent(result) else result
+            return (
+                result.copy() if isinstance(result, np.ndarray) and self.is_lent(result) else result
+            )
         for values, original in self.originals:
             if result is values:
                 return original
@@ -121,13 +123,17 @@ def on_host(
     result = function(*lent[0], **lent[1])
     visit.write_back()
     others = [*leaves(arguments)]
-    result = mapped(lambda x: x if any(x is y for y in targets) else visit.bring_back(x, others), result)
+    result = mapped(
+        lambda x: x if any(x is y for y in targets) else visit.bring_back(x, others), result
+    )
     if not (quiet or visit.queue.is_host):
         warn(f"{name} ran on the host: it has no kernel for these operands", FallbackWarning)
     return result
 
 
-def array_from(function: Callable[..., object], name: str, *given: object, quiet: bool = False) -> Array:
+def array_from(
+    function: Callable[..., object], name: str, *given: object, quiet: bool = False
+) -> Array:
     result = on_host(function, name, given, {}, quiet=quiet)
     assert isinstance(result, Array)
     return result

@@ -30,7 +30,9 @@ class Selection(NamedTuple):
 
     @property
     def rest(self) -> View:
-        return self.source.permuted([a for a in range(len(self.source.shape)) if a not in self.indices])
+        return self.source.permuted(
+            [a for a in range(len(self.source.shape)) if a not in self.indices]
+        )
 
     @property
     def index_shape(self) -> Shape:
@@ -98,12 +100,18 @@ def select(x: Array, items: Sequence[Item]) -> Selection:
             advanced.append(number)
         if isinstance(item, int):
             if not -lengths[axis] <= item < lengths[axis]:
-                raise IndexError(f"index {item} is out of bounds for axis {axis} with size {lengths[axis]}")
+                raise IndexError(
+                    f"index {item} is out of bounds for axis {axis} with size {lengths[axis]}"
+                )
             offset += item % lengths[axis] * steps[axis]
         else:
             if item is not ...:
-                require(item.dtype != BOOL or (count and item.shape == lengths[axis : axis + count]))
-                indices.update(enumerate(nonzero(item) if item.dtype == BOOL else [item], len(shape)))
+                require(
+                    item.dtype != BOOL or (count and item.shape == lengths[axis : axis + count])
+                )
+                indices.update(
+                    enumerate(nonzero(item) if item.dtype == BOOL else [item], len(shape))
+                )
                 named_axes += range(axis, axis + count)
             shape += lengths[axis : axis + count]
             strides += steps[axis : axis + count]
@@ -122,11 +130,16 @@ def items_of(x: Array, key: object, to_read: bool) -> list[Item]:
     queue_of([x, *items])
 
     def is_integer(item: Item) -> bool:
-        return isinstance(item, int) or (isinstance(item, Array) and not item.shape and item.dtype != BOOL)
+        return isinstance(item, int) or (
+            isinstance(item, Array) and not item.shape and item.dtype != BOOL
+        )
 
     if to_read and len(items) == x.ndim and all(map(is_integer, items)):
         return items
-    return [operator.index(item) if isinstance(item, Array) and is_integer(item) else item for item in items]
+    return [
+        operator.index(item) if isinstance(item, Array) and is_integer(item) else item
+        for item in items
+    ]
 
 
 def is_basic(key: object) -> bool:
@@ -176,7 +189,9 @@ def gather(x: Array, selection: Selection, order: Shape | None = None) -> Array:
     if order is None:
         layouts = tuple((axis, layout.small(index.layout)) for axis, index in indices.items())
         order = gathered_order(layout.small(source), layouts, place) if len(shape) > 1 else None
-    return elementwise.apply(Gather(named_axes, taken.shape, taken.strides), x.dtype, operands, order)
+    return elementwise.apply(
+        Gather(named_axes, taken.shape, taken.strides), x.dtype, operands, order
+    )
 
 
 @functools.lru_cache(256)
@@ -214,7 +229,9 @@ def put(x: Array, key: object, value: object) -> None:
 def put_under_mask(x: Array, items: list[Item], value: object) -> bool:
     """One value under a mask of the leading axes needs no count, and so no wait."""
     mask = items[0] if items else None
-    if not (len(items) == 1 and isinstance(mask, Array) and mask.dtype == BOOL and not np.ndim(value)):
+    if not (
+        len(items) == 1 and isinstance(mask, Array) and mask.dtype == BOOL and not np.ndim(value)
+    ):
         return False
     require(mask.shape == x.shape[: mask.ndim])
     elementwise.assign(x, value, mask[(..., *[None] * (x.ndim - mask.ndim))])
@@ -254,7 +271,9 @@ class Flat:
     def __setitem__(self, key: object, values: object) -> None:
         """Too few values would be used over and over."""
         flat = views.reshape(self.base, -1)
-        fits = not np.ndim(values) or (isinstance(key, slice) and np.shape(values) == flat[key].shape)
+        fits = not np.ndim(values) or (
+            isinstance(key, slice) and np.shape(values) == flat[key].shape
+        )
         if fits and flat.cell is self.base.cell:
             flat[key] = values
         else:

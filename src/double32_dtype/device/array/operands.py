@@ -93,7 +93,9 @@ def refuse_own_meaning(x: object) -> None:
 def largest_finite(values: HostArray) -> float:
     sizes = np.abs(values)
     largest = sizes.max(initial=0)
-    return float(largest if np.isfinite(largest) else sizes.max(initial=0, where=np.isfinite(sizes)))
+    return float(
+        largest if np.isfinite(largest) else sizes.max(initial=0, where=np.isfinite(sizes))
+    )
 
 
 def check_range(values: HostArray) -> None:

@@ -57,10 +57,15 @@ def stack_of(a: Array, b: Array) -> Shape:
         raise NoKernel from None
 
 
-def multiply(a: Array, b: Array, left_is_vector: bool, right_is_vector: bool, out: tuple[object, ...]) -> Array:
+def multiply(
+    a: Array, b: Array, left_is_vector: bool, right_is_vector: bool, out: tuple[object, ...]
+) -> Array:
     require(a.ndim > 1 - left_is_vector and b.ndim > 1 - right_is_vector)
     left, right = a[..., None, :] if left_is_vector else a, b[..., None] if right_is_vector else b
-    rows, columns = () if left_is_vector else a.shape[-2:-1], () if right_is_vector else b.shape[-1:]
+    rows, columns = (
+        () if left_is_vector else a.shape[-2:-1],
+        () if right_is_vector else b.shape[-1:],
+    )
     return reductions.into(out, of_matrices(left, right, stack_of(left, right) + rows + columns))
 
 

@@ -68,7 +68,9 @@ def accepts(handler: Function, count: int, names: tuple[str, ...]) -> bool:
     return True
 
 
-def handle(handler: Function | None, given: Sequence[object], named: Mapping[str, object]) -> object:
+def handle(
+    handler: Function | None, given: Sequence[object], named: Mapping[str, object]
+) -> object:
     """An option that the handler lacks is NumPy's to carry out, or to refuse."""
     if handler is None:
         raise NoKernel
@@ -107,7 +109,9 @@ def call_ufunc(
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     mutated = given[:1] if method == "at" else ()
     is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))
-    return fallback.on_host(getattr(ufunc, method), name, given, with_pairs(named), mutated, is_for_host)
+    return fallback.on_host(
+        getattr(ufunc, method), name, given, with_pairs(named), mutated, is_for_host
+    )
 
 
 def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
@@ -138,7 +142,9 @@ def operate(ufunc: np.ufunc, *given: object) -> Array:
     return other
 
 
-def mutated_by(function: Function, given: Sequence[object], named: Mapping[str, object]) -> list[object]:
+def mutated_by(
+    function: Function, given: Sequence[object], named: Mapping[str, object]
+) -> list[object]:
     name = function.__name__
     writes = (
         name in MUTATORS
@@ -171,6 +177,8 @@ def call_function(
     return fallback.on_host(function, name, given, with_pairs(named), mutated, is_for_host)
 
 
-def call_method(method: Function, x: Array, given: Sequence[object], named: Mapping[str, object]) -> Array:
+def call_method(
+    method: Function, x: Array, given: Sequence[object], named: Mapping[str, object]
+) -> Array:
     result = call_function(method, (x, *given), named, x.device)
     return result  # type: ignore[return-value]

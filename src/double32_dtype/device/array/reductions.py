@@ -53,7 +53,9 @@ def into(out: tuple[object, ...], result: Array) -> Array:
     if not out:
         return elementwise.snapshot(result)
     (target,) = out
-    require(isinstance(target, Array) and (target.shape, target.dtype) == (result.shape, result.dtype))
+    require(
+        isinstance(target, Array) and (target.shape, target.dtype) == (result.shape, result.dtype)
+    )
     assert isinstance(target, Array)
     elementwise.assign(target, result)
     return target
@@ -126,7 +128,9 @@ def reduce(
         require(is_in_any_order(ufunc, total) and start is not None)
     if where is not True:
         neutral = np.array(start if ufunc.identity is None else ufunc.identity).astype(total)
-        mask = Array((truth := as_array(x.queue, where)).cell, elementwise.fitted(truth.layout, x.shape))
+        mask = Array(
+            (truth := as_array(x.queue, where)).cell, elementwise.fitted(truth.layout, x.shape)
+        )
         x = elementwise.select(mask, elementwise.as_type(x, total), neutral)
 
     order = layout.ufunc_order(x.layout)
@@ -143,7 +147,9 @@ def reduce(
         if not x.queue.is_host and 1 < terms <= FEW_TERMS and x.size > terms:
             cell = of_few_terms(op, x).cell
         else:
-            cell = x.queue.record(Step(op, shape, total, (x.layout.broadcast(x.shape),)), [x.cell.node])
+            cell = x.queue.record(
+                Step(op, shape, total, (x.layout.broadcast(x.shape),)), [x.cell.node]
+            )
 
     view = dense(tuple([1 if a in axes else n for a, n in enumerate(x.shape)]), order)
     result = Array(cell, view if keepdims else view.permuted(sorted(kept)))
@@ -189,7 +195,10 @@ def reduceat(
     counts = np.maximum(1, np.diff(starts, append=x.shape[axis]))
     longest = int(counts.max())
     has_tree = ufunc.__name__ in ("multiply", "fast_add") and total == PAIR
-    require(longest <= (2 * ROW if ufunc is np.multiply and has_tree else 2 if has_tree else LONGEST_RUN))
+    require(
+        longest
+        <= (2 * ROW if ufunc is np.multiply and has_tree else 2 if has_tree else LONGEST_RUN)
+    )
     require(total in (PAIR, LONG, INT, BOOL) or ufunc is not np.add)
 
     shape = (*x.shape[:axis], len(starts), *x.shape[axis + 1 :])
@@ -197,7 +206,9 @@ def reduceat(
     corners = tuple([0 if a == axis else stride for a, stride in enumerate(x.layout.strides)])
     views = [View(shape, corners, x.layout.offset), *[View(shape, tuple(along))] * 2]
     permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
-    step = Step(ReduceAt(ufunc, total, x.layout.strides[axis], longest), permuted[0].shape, total, permuted)
+    step = Step(
+        ReduceAt(ufunc, total, x.layout.strides[axis], longest), permuted[0].shape, total, permuted
+    )
     operands = [x, upload(x.queue, starts, INT), upload(x.queue, counts, INT)]
     cell = x.queue.record(step, [operand.cell.node for operand in operands])
     return into(out, Array(cell, dense(shape, order)))

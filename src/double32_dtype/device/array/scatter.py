@@ -40,7 +40,9 @@ def sort_into_runs(selection: "Selection", value_strides: Shape) -> Runs:
     places, starts, counts = np.unique(addresses[order], return_index=True, return_counts=True)
     sources = np.broadcast_to(View(shape, value_strides).addresses(), shape).ravel()[order]
     queue = queue_of(indices.values())
-    first, second, third, fourth = (upload(queue, x, INT) for x in (sources, places, starts, counts))
+    first, second, third, fourth = (
+        upload(queue, x, INT) for x in (sources, places, starts, counts)
+    )
     return Runs(first, second, third, fourth, int(counts.max()))
 
 

@@ -48,7 +48,9 @@ def reshape(
 
 
 def ravel(x: Array, order: str | None = "C") -> Array:
-    axes = layout.ufunc_order(x.layout) if order == "K" else layout.copy_order(x.layout, order or "C")
+    axes = (
+        layout.ufunc_order(x.layout) if order == "K" else layout.copy_order(x.layout, order or "C")
+    )
     permuted = x.viewed(x.layout.permuted(axes))
     return reshape(permuted, -1, copy=None if layout.is_contiguous(permuted.layout) else True)
 

@@ -77,7 +77,8 @@ WGSL = Dialect(
     argument="{name}: {type}",
     constant="let {name}: {type}",
     variable="var {name}: {type}",
-    parameter="given[{quad}][{lane}]",
+    # lavapipe would compile a kernel again for each value of a uniform that a branch depends on.
+    parameter="(given[{quad}][{lane}] | i32(d32_zero))",
     input="@group(0) @binding({number}) var<storage> {name}: array<{type}>;\n",
     output="@group(0) @binding({number}) var<storage, read_write> {name}: array<{type}>;\n",
     entry=f"""@group(0) @binding(0) var<uniform> given: array<vec4i, {{quads}}>;

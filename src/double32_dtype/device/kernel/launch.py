@@ -127,9 +127,11 @@ class KernelBuilder(Builder):
 
         self.outermost: list[Statement] = []
         self.top: list[Statement] = []  # what every block may use
-        if "init" in target.dialect.intrinsics:
-            self.outermost.append(Do(Intrinsic(Type.INT, "init", (self.header(status.ZERO),))))
         with self.inside(self.outermost):
+            self.rank_in_doubt = self.let(Intrinsic(Type.INT, "status"))
+            if "init" in target.dialect.intrinsics:
+                # A parameter is no zero for the barriers, since a driver may compile its value in.
+                self.block.append(Do(Intrinsic(Type.INT, "init", (self.rank_in_doubt // 2**30,))))
             self.local = self.let(Intrinsic(Type.INT, "thread"))
         with self.inside(self.top):
             self.thread = self.let(self.header(status.FIRST_THREAD) + self.local)
@@ -181,7 +183,9 @@ class KernelBuilder(Builder):
             (element,) = self.elements(slot, address)
             words = self.let(element)
         else:
-            words = self.variable(Intrinsic(Type.TWO_INTS, "two ints", (zero, zero)) if is_wide else 0)
+            words = self.variable(
+                Intrinsic(Type.TWO_INTS, "two ints", (zero, zero)) if is_wide else 0
+            )
             for element in self.elements(slot, address):
                 self.assign(words, element)
         first, second = (words.field(x, Type.INT) if is_wide else words for x in "xy")
@@ -241,7 +245,7 @@ class KernelBuilder(Builder):
         if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
             raise MemoryError("one step needs more arrays or numbers than this device can bind")
         body = self.top + self.block
-        no_earlier_doubt = Intrinsic(Type.INT, "status") <= self.header(status.RANK)
+        no_earlier_doubt = self.rank_in_doubt <= self.header(status.RANK)
         is_needed = self.local < self.header(status.THREAD_COUNT)
         with self.inside(self.outermost), self.when(is_needed & no_earlier_doubt):
             self.block.extend(body)

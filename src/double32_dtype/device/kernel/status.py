@@ -15,8 +15,8 @@ STATUS_WORDS = BITMAP_START + MOST_THREADS // 32
 FAULTS_PER_WORD = 31
 
 # The first parameters of every launch.
-ZERO, RANK, FIRST_THREAD, THREAD_COUNT, FIRST_FAULT_WORD = range(5)
-HEADER = struct.Struct("5i")
+RANK, FIRST_THREAD, THREAD_COUNT, FIRST_FAULT_WORD = range(4)
+HEADER = struct.Struct("4i")
 
 
 class Fault(Protocol):

@@ -104,7 +104,9 @@ class Formula:
 
     def on_host(self, host: Host, address: Callable[[View], Places]) -> list[HostArray]:
         known: dict[Read, HostArray] = {
-            read: address(read.view) if read.is_address else host.take(read.slot, address(read.view))
+            read: address(read.view)
+            if read.is_address
+            else host.take(read.slot, address(read.view))
             for read in self.loads
         }
         wholes: dict[object, Sequence[HostArray]] = {}
@@ -155,7 +157,8 @@ class Axes:
         zero = np.zeros((), np.intp)
         return {
             key: sum(
-                (i.reshape(places.shape) * n for i, n in zip(index, strides, strict=False) if n), zero
+                (i.reshape(places.shape) * n for i, n in zip(index, strides, strict=False) if n),
+                zero,
             )
             for key, strides in self.strides.items()
         }

@@ -93,12 +93,16 @@ class Product(Stored):
         def redo(host: Host, threads: Places) -> None:
             numbers, groups = np.divmod(threads[:, None], width)
             places = groups * ROW + np.arange(count)
-            totals = terms = np.where(places < rows.length, rows.on_host(host, numbers, places)[0], 0)
+            totals = terms = np.where(
+                places < rows.length, rows.on_host(host, numbers, places)[0], 0
+            )
             refuse_overflow(terms)
             while totals.shape[1] > 1:
                 totals = kernels.add_dd(totals[:, ::2], totals[:, 1::2])
             with host.as_recorded(self.name, job.errors):
-                host.put(sums, threads, np.where(np.isfinite(totals[:, 0]), totals[:, 0], terms.sum(1)))
+                host.put(
+                    sums, threads, np.where(np.isfinite(totals[:, 0]), totals[:, 0], terms.sum(1))
+                )
 
         return Pass(k.finish(), sums.size, count, ARITHMETIC, redo)
 
@@ -166,7 +170,9 @@ class Tiles(Product):
         return SPAN
 
     def factors(self, host: Host, rows: Rows, elements: Places, places: Places) -> list[HostArray]:
-        found = zip(rows.formula.results, rows.on_host(host, elements[:, None], places), strict=True)
+        found = zip(
+            rows.formula.results, rows.on_host(host, elements[:, None], places), strict=True
+        )
         return [host.take(read.slot, addresses.astype(np.intp)) for read, addresses in found]
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
@@ -238,7 +244,9 @@ class Tiles(Product):
             first = k.let(start + leaf * LEAF)
             stop = k.least(first + LEAF, k.parameter(length))
             lanes = k.parameter(min(ROW, power_of_two_from(length)))
-            joined = k.by_neighbours(zeros, "d32_join_runs", 5, lambda i: runs(first + i, stop), lanes)
+            joined = k.by_neighbours(
+                zeros, "d32_join_runs", 5, lambda i: runs(first + i, stop), lanes
+            )
             return [k.call("d32_finish_leaf", Type.PAIR, x) for x in joined]
 
         count = k.parameter(power_of_two_from(parts(min(length, SPAN), LEAF)))

@@ -126,7 +126,9 @@ class Scan(InTurn):
 
     def addresses(self, job: Job, threads: Places, terms: Places) -> Places:
         length = job.formula.shape[self.reduced[0]]
-        return threads[:, None] + (threads[:, None] // self.inner * (length - 1) + terms) * self.inner
+        return (
+            threads[:, None] + (threads[:, None] // self.inner * (length - 1) + terms) * self.inner
+        )
 
     def keep(self, host: Host, job: Job, threads: Places, start: int, totals: HostArray) -> None:
         terms = start + np.arange(totals.shape[1])

@@ -73,7 +73,9 @@ class ReduceAt(Stored):
                 both = add_chunk(k, k.call("d32t_of", Type.TRIPLE, total), rest)
                 result = first_two_words(k, both)
                 # The sign of a zero sum follows that of each term only if the first is -0.
-                is_minus_zero = k.call("d32_iszero", Type.BOOL, total) & k.call("d32_signbit", Type.BOOL, total)
+                is_minus_zero = k.call("d32_iszero", Type.BOOL, total) & k.call(
+                    "d32_signbit", Type.BOOL, total
+                )
                 k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, result) | is_minus_zero)
                 k.assign(total, result)
         else:
@@ -100,7 +102,9 @@ class ReduceAt(Stored):
 
         def lane(number: Value) -> Value:
             def leaf(i: Value) -> list[Value]:
-                return [k.call("d32t_of", Type.TRIPLE, fold(k, term_or_zero, k.let(i * LEAF + number)))]
+                return [
+                    k.call("d32t_of", Type.TRIPLE, fold(k, term_or_zero, k.let(i * LEAF + number)))
+                ]
 
             leaves = k.select(length <= LEAF, 1, LONGEST_RUN // LEAF)
             (both,) = k.by_neighbours([zero_triple(k)], "d32_continue_sum", 4, leaf, leaves)
@@ -154,7 +158,9 @@ class Scatter(Stored):
             k.store(array, corner + place, total)
 
         def redo(host: Host, threads: Places) -> None:
-            corners, values_corners, _, places, starts, counts = as_places(rows.on_host(host, threads))
+            corners, values_corners, _, places, starts, counts = as_places(
+                rows.on_host(host, threads)
+            )
             runs, within = spread(counts)
             (offsets,) = as_places([host.take(sources, starts[runs] + within)])
             terms = host.take(values, values_corners[runs] + offsets)

@@ -187,7 +187,9 @@ class Sum(Reduction):
             numbers, places = np.divmod(threads, width)
             firsts = places // ROW * LEAF + places % ROW
             leaves = np.zeros((len(threads), LEAF), PAIR)  # in which no other lane has a term
-            leaves[:, ::ROW] = terms.on_host(host, numbers, firsts[:, None] + np.arange(0, LEAF, ROW))
+            leaves[:, ::ROW] = terms.on_host(
+                host, numbers, firsts[:, None] + np.arange(0, LEAF, ROW)
+            )
             refuse_overflow(leaves[:, ::ROW])
             with host.as_recorded(self.name, job.errors):
                 host.put(lanes, threads, leaves.sum(axis=1))
@@ -200,7 +202,9 @@ class Sum(Reduction):
         if in_turn:
             total = add_in_turn(k, lambda i: nans.note(term(i)), k.parameter(terms.length))
         else:
-            total = without_sign_if_zero(k, by_halves(k, "d32_add_dd", lambda i: nans.note(term(i))))
+            total = without_sign_if_zero(
+                k, by_halves(k, "d32_add_dd", lambda i: nans.note(term(i)))
+            )
         total = nans.settle(total)
         with k.unless_in_doubt():
             k.store(output, k.thread, total)
@@ -259,7 +263,9 @@ class LongProduct(Reduction):
 
     def passes(self, job: Job) -> list[Pass]:
         rows, k = self.rows(job), KernelBuilder(job.target)
-        factor = padded(k, Stretches(rows, rows.length).terms(k, k.thread), k.parameter(rows.length), 1)
+        factor = padded(
+            k, Stretches(rows, rows.length).terms(k, k.thread), k.parameter(rows.length), 1
+        )
         exponent = k.variable(0)
 
         def significand(x: Value) -> Value:

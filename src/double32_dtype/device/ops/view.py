@@ -111,6 +111,8 @@ def compose(outer: View, shape: Shape, inner: Sequence[View]) -> list[View] | No
         return sum([i * step for i, step in zip(index, steps, strict=True)])
 
     return [
-        View(outer.shape, tuple([along(x, steps) for x in moves]), view.offset + along(first, steps))
+        View(
+            outer.shape, tuple([along(x, steps) for x in moves]), view.offset + along(first, steps)
+        )
         for view, steps in zip(inner, strides, strict=True)
     ]

@@ -1,5 +1,7 @@
 from .driver import Candidate
 
 ADVICE = ""
+
+
 def candidates() -> list[Candidate]:
     return []

@@ -90,7 +90,9 @@ class DeviceQueue(RecordingQueue):
                 else:
                     is_given = slot.is_given and node.host is not None
                     arrays[slot] = np.asarray(node.host) if is_given else self.memory_of(node)
-            self.waiting.append(Waiting(task, homes, {x: arrays[x] for x in task.slots}, self.tally))
+            self.waiting.append(
+                Waiting(task, homes, {x: arrays[x] for x in task.slots}, self.tally)
+            )
             for place in task.outputs:
                 if (node := nodes[place]) and isinstance(memory := arrays[homes[place]], Memory):
                     node.memory = memory
@@ -132,7 +134,9 @@ class DeviceQueue(RecordingQueue):
         error = error.with_traceback(None)  # whose frames would hold arrays
         for memory in self.outputs(waiting):
             memory.error = error
-        self.stream.faults[Failure(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))] = None
+        self.stream.faults[
+            Failure(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))
+        ] = None
 
     def dispatch(self, waiting: Waiting) -> None:
         task, homes, given, tally = waiting

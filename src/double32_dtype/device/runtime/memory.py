@@ -95,7 +95,9 @@ class Memory:
 
     __slots__ = ("__weakref__", "dtype", "error", "initial", "pool", "size", "storage")
 
-    def __init__(self, pool: Pool, dtype: DType, size: int, initial: HostArray | None = None) -> None:
+    def __init__(
+        self, pool: Pool, dtype: DType, size: int, initial: HostArray | None = None
+    ) -> None:
         self.pool, self.dtype, self.size, self.initial = pool, dtype, size, initial
         self.storage: Storage | None = None
         self.error: Exception | None = None  # why it has no values

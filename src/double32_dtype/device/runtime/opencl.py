@@ -119,5 +119,7 @@ class OpenCL(Driver):
                 assert isinstance(program, cl.Kernel)
                 for place, argument in enumerate([parameters, *buffers]):
                     program.set_arg(place, argument)
-                cl.enqueue_nd_range_kernel(self.queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
+                cl.enqueue_nd_range_kernel(
+                    self.queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,)
+                )
             self.queue.flush()

@@ -61,7 +61,9 @@ class Redo:
         if slot.number not in self.fetched:
             array = self.arrays[slot.number]
             is_stored = isinstance(array, Storage)
-            self.fetched[slot.number] = self.storage(slot).download(self.driver) if is_stored else np.asarray(array)
+            self.fetched[slot.number] = (
+                self.storage(slot).download(self.driver) if is_stored else np.asarray(array)
+            )
         return self.fetched[slot.number]
 
     def take(self, slot: Slot, addresses: Places) -> HostArray:
@@ -89,6 +91,6 @@ class Redo:
             k.store(few, k.thread, k.load(array, address))
         launch = k.finish()
         buffers = [storages[slot.number].pieces[i].handle for slot, i in launch.buffers]
-        parameters = status.HEADER.pack(0, 1, 0, packed.size, 0) + launch.parameters
+        parameters = status.HEADER.pack(1, 0, packed.size, 0) + launch.parameters
         program = self.driver.compile(launch.kernel)
         self.driver.launch([Call(program, [self.status_buffer, *buffers], parameters, packed.size)])

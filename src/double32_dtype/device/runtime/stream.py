@@ -82,12 +82,16 @@ class Stream:
     def clear_status(self, start: int, stop: int) -> None:
         self.driver.upload(Transfer(self.status, 4 * start, np.zeros(4 * (stop - start), np.uint8)))
 
-    def add(self, run: Run, work: Pass, program: object, buffers: list[object], given: bytes) -> None:
+    def add(
+        self, run: Run, work: Pass, program: object, buffers: list[object], given: bytes
+    ) -> None:
         affordable = int(self.rate * SUBMISSION_SECONDS / (work.terms * work.cost))
         most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
         for first in range(0, work.threads, most):
             count = min(most, work.threads - first)
-            self.unsent.append(Dispatch(run, work, program, [self.status, *buffers], given, first, count))
+            self.unsent.append(
+                Dispatch(run, work, program, [self.status, *buffers], given, first, count)
+            )
 
     def is_full(self) -> bool:
         return (
@@ -102,9 +106,11 @@ class Stream:
             self.first_sent = time.perf_counter()
         while self.unsent and not self.is_full():
             one, rank = self.unsent.popleft(), MOST_IN_FLIGHT - len(self.in_flight)
-            header = status.HEADER.pack(0, rank, one.first_thread, one.threads, self.next_fault_word)
+            header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
             seconds = one.cost / self.rate
-            calls.append(Call(one.program, one.buffers, header + one.parameters, one.threads, seconds))
+            calls.append(
+                Call(one.program, one.buffers, header + one.parameters, one.threads, seconds)
+            )
             self.in_flight.append((one, self.next_fault_word))
             self.next_fault_word += one.fault_words
             self.cost_in_flight += one.cost
@@ -156,7 +162,9 @@ class Stream:
             self.note_faults(words.tolist())
         if rank:
             place = MOST_IN_FLIGHT - rank
-            self.unsent.extendleft(dispatch for dispatch, _ in reversed(self.in_flight[place + 1 :]))
+            self.unsent.extendleft(
+                dispatch for dispatch, _ in reversed(self.in_flight[place + 1 :])
+            )
             del self.in_flight[place + 1 :]
             self.redo(self.in_flight[place][0])
         self.window = 1 if rank else min(MOST_IN_FLIGHT, 2 * self.window)
@@ -167,7 +175,10 @@ class Stream:
         """The device may have stood idle, so only a long wait shows that it is slower."""
         now = time.perf_counter()
         rate = self.cost_in_flight / max(now - self.first_sent, 1e-6)
-        if rate > self.rate or now - started > 2 * SUBMISSION_SECONDS < self.cost_in_flight / LEAST_RATE:
+        if (
+            rate > self.rate
+            or now - started > 2 * SUBMISSION_SECONDS < self.cost_in_flight / LEAST_RATE
+        ):
             self.rate = max(rate, self.rate / 4, LEAST_RATE)
 
     def note_faults(self, words: list[int]) -> None:

@@ -125,7 +125,9 @@ class RecordingQueue(Queue):
 
     def submit_if_due(self) -> None:
         tape = self.tape
-        if (len(tape.entries) >= ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES) and self.is_due():
+        if (
+            len(tape.entries) >= ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES
+        ) and self.is_due():
             self.last_ending = tape.ending()
             self.submit()
 

@@ -26,7 +26,11 @@ from .driver import (
 
 ADVICE = "install a Vulkan driver, such as Debian's mesa-vulkan-drivers"
 KINDS = ["DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"]
-LIMITS = "max-buffer-size", "max-storage-buffer-binding-size", "max-storage-buffers-per-shader-stage"
+LIMITS = (
+    "max-buffer-size",
+    "max-storage-buffer-binding-size",
+    "max-storage-buffers-per-shader-stage",
+)
 
 CHUNK = 2**22  # bytes. wgpu loses the device if it has no room to stage a transfer.
 PARAMETER_BYTES = 2048  # for each call
@@ -43,7 +47,9 @@ class Pipeline(NamedTuple):
 def candidates() -> list[Candidate]:
     """Direct3D comes last, since its compiler takes several times as long."""
     adapters = [x for x in wgpu.gpu.enumerate_adapters_sync() if x.info["backend_type"] != "OpenGL"]
-    adapters.sort(key=lambda x: (KINDS.index(x.info["adapter_type"]), x.info["backend_type"] == "D3D12"))
+    adapters.sort(
+        key=lambda x: (KINDS.index(x.info["adapter_type"]), x.info["backend_type"] == "D3D12")
+    )
     found = [
         Candidate(name_of(x), x.info["adapter_type"].endswith("GPU"), functools.partial(WebGPU, x))
         for x in adapters
@@ -161,27 +167,48 @@ class WebGPU(Driver):
 
     def prove(self, encoder: wgpu.GPUCommandEncoder, parameters: bytes) -> None:
         self.serial += 1
-        self.device.queue.write_buffer(self.given, 0, parameters + self.serial.to_bytes(4, "little"))
-        encoder.copy_buffer_to_buffer(self.given, len(parameters), self.proofs, 4 * self.unproven, 4)
+        self.device.queue.write_buffer(
+            self.given, 0, parameters + self.serial.to_bytes(4, "little")
+        )
+        encoder.copy_buffer_to_buffer(
+            self.given, len(parameters), self.proofs, 4 * self.unproven, 4
+        )
         self.unproven += 1
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
         source = library.source("wgsl", needs, self.mode == "exact", text, self.fused)
-        kinds: list[dict[str, object]] = [{"type": "uniform", "has_dynamic_offset": True}, {"type": "storage"}]
-        kinds += [{"type": "storage" if x.is_written else "read-only-storage"} for x in kernel.bindings]
-        entries = [{"binding": i, "visibility": "COMPUTE", "buffer": x} for i, x in enumerate(kinds)]
+        kinds: list[dict[str, object]] = [
+            {"type": "uniform", "has_dynamic_offset": True},
+            {"type": "storage"},
+        ]
+        kinds += [
+            {"type": "storage" if x.is_written else "read-only-storage"} for x in kernel.bindings
+        ]
+        entries = [
+            {"binding": i, "visibility": "COMPUTE", "buffer": x} for i, x in enumerate(kinds)
+        ]
         with self.naming_errors():
             layout = self.device.create_bind_group_layout(entries=entries)
-            stage = {"module": self.device.create_shader_module(code=source), "constants": self.options}
+            stage = {
+                "module": self.device.create_shader_module(code=source),
+                "constants": self.options,
+            }
             whole_layout = self.device.create_pipeline_layout(bind_group_layouts=[layout])
-            return Pipeline(self.device.create_compute_pipeline(layout=whole_layout, compute=stage), layout)
+            return Pipeline(
+                self.device.create_compute_pipeline(layout=whole_layout, compute=stage), layout
+            )
 
-    def bind_group(self, layout: wgpu.GPUBindGroupLayout, buffers: Sequence[object]) -> wgpu.GPUBindGroup:
+    def bind_group(
+        self, layout: wgpu.GPUBindGroupLayout, buffers: Sequence[object]
+    ) -> wgpu.GPUBindGroup:
         key = layout, *buffers
         if key not in self.bind_groups:
             if len(self.bind_groups) >= MOST_BIND_GROUPS:
                 self.bind_groups.clear()
-            resources = [{"buffer": self.given, "size": PARAMETER_BYTES}, *({"buffer": x} for x in buffers)]
+            resources = [
+                {"buffer": self.given, "size": PARAMETER_BYTES},
+                *({"buffer": x} for x in buffers),
+            ]
             entries = [{"binding": i, "resource": x} for i, x in enumerate(resources)]
             self.bind_groups[key] = self.device.create_bind_group(layout=layout, entries=entries)
         return self.bind_groups[key]
@@ -189,7 +216,9 @@ class WebGPU(Driver):
     def submit(self, calls: Sequence[Call]) -> None:
         start, seconds = 0, 0.0
         for end, call in enumerate(calls):
-            if end > start and (seconds + call.seconds > SUBMISSION_SECONDS or end - start == CALLS_PER_SUBMISSION):
+            if end > start and (
+                seconds + call.seconds > SUBMISSION_SECONDS or end - start == CALLS_PER_SUBMISSION
+            ):
                 self.submit_together(calls[start:end])
                 start, seconds = end, 0.0
             seconds += call.seconds
@@ -204,7 +233,9 @@ class WebGPU(Driver):
             for place, (program, buffers, _, threads, _) in enumerate(calls):
                 assert isinstance(program, Pipeline)
                 commands.set_pipeline(program.pipeline)
-                commands.set_bind_group(0, self.bind_group(program.layout, buffers), [place * PARAMETER_BYTES])
+                commands.set_bind_group(
+                    0, self.bind_group(program.layout, buffers), [place * PARAMETER_BYTES]
+                )
                 commands.dispatch_workgroups(-(-threads // GROUP))
             commands.end()
             self.prove(encoder, b"".join(x.parameters.ljust(PARAMETER_BYTES, b"\0") for x in calls))

@@ -132,7 +132,8 @@ class Scheduler:
         return (
             task.cost + cost <= MOST_COST
             and sum(self.target.pieces(slot.size) for slot in slots) <= self.target.buffers
-            and words + len(task.shape) * len(strides) <= self.target.parameters - RESERVED_PARAMETERS
+            and words + len(task.shape) * len(strides)
+            <= self.target.parameters - RESERVED_PARAMETERS
         )
 
     def is_worth_storing(self, place: int, size: int) -> bool:
@@ -181,7 +182,9 @@ class Scheduler:
             and all(use == own or use.task.time > task.time for use in self.uses[place])
             and (own not in self.uses[place] or not self.is_window(task, place))
             and self.is_in_reach(own, place, step.op.cost)
-            and self.fits(task, place, [address, *self.reads(instruction, step.views)], step.op.cost)
+            and self.fits(
+                task, place, [address, *self.reads(instruction, step.views)], step.op.cost
+            )
         )
 
     def is_window(self, task: Task, place: int) -> bool:
@@ -197,7 +200,10 @@ class Scheduler:
         else:
             task = self.latest_of_shape[step.shape] = self.new_task(place, step.shape)
         task.outputs.append(place)
-        task.results += address, self.add_term(Use(task, address.view), place, instruction, step.views)
+        task.results += (
+            address,
+            self.add_term(Use(task, address.view), place, instruction, step.views),
+        )
         task.loads.add(address)
 
 

@@ -1,0 +1,218 @@
+"""Seeded random programs, run step by step on NumPy's arrays and on a device's side by side."""
+
+import warnings
+
+import numpy as np
+from oracle import everything
+from pinned import full_width
+
+from double32_dtype import device, double32
+
+LENGTHS = [1, 2, 3, 4, 5, 7, 12, 33, 40, 70, 131, 530]
+
+UNARY = {
+    "f": [np.negative, np.abs, np.floor, np.rint, np.square, np.sign, np.isnan, lambda x: 0.1 - x,
+          lambda x: np.sqrt(abs(x)), lambda x: x > 0.3, lambda x: x.round(2), lambda x: x % 0.37,
+          lambda x: x.clip(-1000, 1000).astype(np.int64), lambda x: x.astype(np.float32) * x],
+    "i": [np.negative, np.abs, np.sign, np.invert, lambda n: n * 1_234_567_891, lambda n: n // 7,
+          lambda n: n % -5, lambda n: n >> 3, lambda n: n << 9, lambda n: n.astype(double32),
+          lambda n: n.astype(np.int32), lambda n: n > 2, lambda n: n**3],
+    "b": [np.invert, lambda m: m.astype(np.int32), lambda m: m.astype(double32)],
+}  # fmt: skip
+BINARY = {
+    "f": [np.add, np.subtract, np.multiply, np.divide, np.copysign, np.floor_divide, np.fmod],
+    "i": [np.add, np.subtract, np.multiply, np.floor_divide, np.remainder, np.bitwise_xor, np.maximum],
+    "b": [np.logical_and, np.bitwise_or, np.not_equal],
+}  # fmt: skip
+REDUCTIONS = {
+    "f": ["sum", "sum", "mean", "prod", "argmax", "argmin", "any", "std"],
+    "i": ["sum", "prod", "max", "min", "argmax", "all"],
+    "b": ["sum", "any", "all", "argmax"],
+}
+
+
+def kind(x):
+    return "f" if x.dtype == double32 else x.dtype.kind
+
+
+def bits(x):
+    """The sign of a zero low word means nothing."""
+    x = np.ascontiguousarray(x)
+    if x.dtype == double32:
+        words = x[..., None].view(np.uint32).copy()
+        words[..., 1][words[..., 1] == 2**31] = 0
+        return words
+    return x
+
+
+class Program:
+    """Each step picks arrays by their number, and returns a function of the list of arrays."""
+
+    def __init__(self, seed):
+        self.rng, self.seed = np.random.default_rng(seed), seed
+        shape = self.rng.choice(LENGTHS[: (12, 11, 9)[(ndim := seed % 3 + 1) - 1]], ndim)
+        size = int(np.prod(shape))
+        self.arrays = [full_width(f"{seed} {i}", size).reshape(shape) for i in range(2)]
+        rare = self.rng.random(shape) < seed // 3 % 3 * 0.02
+        self.arrays[0][rare] = everything(seed, size).reshape(shape)[rare]
+        wide = self.rng.integers(-(2**63), 2**63, shape) >> self.rng.integers(0, 64, shape)
+        self.arrays.append(wide)
+
+    def choose(self, options):
+        return options[self.rng.integers(len(options))]
+
+    def pick(self, fits=lambda x: True):
+        found = [i for i, x in enumerate(self.arrays) if x.size and fits(x)]
+        i = self.choose(found + found[-3:] * 2) if found else 0
+        return i, self.arrays[i]
+
+    def partner(self, x):
+        def fits(y):
+            pairs = zip(x.shape[::-1], y.shape[::-1], strict=False)
+            return kind(y) == kind(x) and y.ndim <= x.ndim and all(m in (1, n) for n, m in pairs)
+
+        return self.pick(fits)[0]
+
+    def basic_key(self, x):
+        def item(n):
+            if self.rng.random() < 0.2:
+                return int(self.rng.integers(-n, n))
+            return slice(
+                *(self.choose([None, None, 1, -2, n // 2]) for _ in "ab"),
+                self.choose([1, 1, 2, -1]),
+            )
+
+        return (*map(item, x.shape), *[None] * int(self.rng.integers(2) * (x.ndim < 3)), ...)
+
+    def index_key(self, x):
+        length = self.choose([1, 3, 50])
+        key = [
+            self.rng.integers(-n, n, length) if self.rng.random() < 0.5 else slice(None)
+            for n in x.shape
+        ]
+        key[0] = self.rng.random(len(x)) < 0.5 if all(isinstance(k, slice) for k in key) else key[0]
+        return tuple(key)
+
+    def unary(self):
+        i, x = self.pick()
+        function = self.choose(UNARY[kind(x)])
+        return lambda a: function(a[i])
+
+    def binary(self):
+        i, x = self.pick()
+        j, function = self.partner(x), self.choose(BINARY[kind(x)])
+        return self.choose(
+            [lambda a: function(a[i], a[j]), lambda a: np.where(a[i] < a[j], a[j], a[i])]
+        )
+
+    def view(self):
+        i, x = self.pick(lambda x: x.ndim)
+        key, axes = self.basic_key(x), self.rng.permutation(x.ndim).tolist()
+        return self.choose([
+            lambda a: a[i][key], lambda a: a[i][key], lambda a: a[i].transpose(axes),
+            lambda a: a[i].reshape(x.shape[::-1]), lambda a: a[i].ravel(), lambda a: a[i].copy("K"),
+        ])  # fmt: skip
+
+    def rearrange(self):
+        i, x = self.pick(lambda x: x.ndim and x.size < 20_000)
+        axis, shift, key = (
+            int(self.rng.integers(x.ndim)),
+            int(self.rng.integers(-9, 9)),
+            self.index_key(x),
+        )
+        return self.choose([
+            lambda a: np.roll(a[i], shift, axis), lambda a: a[i][key], lambda a: a[i][key],
+            lambda a: np.concatenate([a[i], np.flip(a[i], axis)], axis),
+            lambda a: np.take_along_axis(a[i], a[i].argmax(axis, keepdims=True), axis),
+        ])  # fmt: skip
+
+    def write(self):
+        i, x = self.pick(lambda x: isinstance(x, np.ndarray) and x.ndim)
+        j, function = self.partner(x), self.choose(BINARY[kind(x)])
+        key, index, axis = self.basic_key(x), self.index_key(x), int(self.rng.integers(x.ndim))
+        before, after = ((slice(None),) * axis + (part,) for part in (slice(-1), slice(1, None)))
+
+        def spread(a):
+            return np.broadcast_to(a[j], x.shape)
+
+        def swap(a):
+            first, last = (0,) * x.ndim, (-1,) * x.ndim
+            a[i][first], a[i][last] = a[i][last], a[i][first]
+
+        return self.choose([
+            lambda a: a[i].__setitem__(key, spread(a)[key]),
+            lambda a: a[i].__setitem__(after, function(a[i][before], a[i][after])),
+            lambda a: a[i].__setitem__(after, a[i][before]),
+            lambda a: function(a[i][after], a[i][before], out=a[i][after]),
+            lambda a: function(a[i], a[j], out=a[i]),
+            lambda a: function(a[i], a[j], out=a[i], where=a[i] > a[j]),
+            lambda a: a[i].__setitem__(index, np.flip(spread(a)[index])),
+            lambda a: a[i].__setitem__(a[i] < a[j], 1),
+            lambda a: np.add.at(a[i], index, np.flip(spread(a)[index])),
+            swap,
+        ])  # fmt: skip
+
+    def reduce(self):
+        i, x = self.pick(lambda x: x.ndim)
+        name, axis = self.choose(REDUCTIONS[kind(x)]), int(self.rng.integers(x.ndim))
+        axes, keep = self.choose([axis, axis, None]), bool(self.rng.integers(2))
+        starts = self.rng.integers(x.shape[axis], size=4)
+        j, _ = self.pick(
+            lambda y: (
+                kind(y) == kind(x)
+                and y.ndim
+                and y.shape[-1] == x.shape[-1]
+                and y.size * x.size < 10**6
+            )
+        )
+        return self.choose([
+            *[lambda a: getattr(a[i], name)(axis=axes, keepdims=keep)] * 4,
+            lambda a: a[i].cumsum(axis), lambda a: np.add.reduceat(a[i], starts, axis),
+            lambda a: np.inner(a[i], a[j].reshape(-1, x.shape[-1])[:20]) if j else None,
+        ])  # fmt: skip
+
+    def step(self):
+        kinds = [
+            self.unary,
+            self.binary,
+            self.view,
+            self.rearrange,
+            self.write,
+            self.write,
+            self.reduce,
+        ]
+        return self.choose(kinds)()
+
+
+def order_of(x):
+    return np.argsort(
+        [-abs(step) for n, step in zip(x.shape, x.strides, strict=True) if n > 1], kind="stable"
+    ).tolist()
+
+
+def check_random_program(gpu, seed, steps=14):
+    program = Program(seed)
+    wants, gots = program.arrays, [gpu.array(x) for x in program.arrays]
+    with (
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(action="ignore", category=device.FallbackWarning),
+    ):
+        for _ in range(steps):
+            step = program.step()
+            want, got = step(wants), step(gots)
+            if want is not None and np.size(want) < 100_000:
+                assert (got.shape, got.dtype, np.isscalar(got)) == (
+                    want.shape,
+                    want.dtype,
+                    np.isscalar(want),
+                )
+                assert not want.size or order_of(got) == order_of(want)
+                wants.append(want), gots.append(got)
+            if len(wants) > 4 and program.rng.random() < 0.5:  # what no array holds can be fused
+                dropped = program.rng.integers(3, len(wants) - 1)
+                del wants[dropped], gots[dropped]
+            if program.rng.random() < 0.05:
+                gpu.synchronize()
+        del want, got
+        for number, (want, got) in enumerate(zip(wants, gots, strict=True)):
+            assert np.array_equal(bits(np.asarray(got)), bits(want)), (seed, number)
