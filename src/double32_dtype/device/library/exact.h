@@ -87,7 +87,8 @@ D32_FN d32_couple d32_divide_magnitudes(d32 a, d32 b, bool upward)
     rest = d32t_flipsign(rest, direction);
     bool overshot = d32w_lt(rest.first, d32w_zero());
     d32 step = d32_word(d32w_select(overshot, direction, d32w_zero()));
-    d32 left = d32t_nearest_pair(d32t_add_pair_exactly(rest, d32_select(overshot, b, d32_of(0.0f))));
+    d32 left =
+        d32t_nearest_pair(d32t_add_pair_exactly(rest, d32_select(overshot, b, d32_of(0.0f))));
 
     bool is_certain = d32w_below(guess.hi, 0x1p45f) && d32_isfinite(left);
     d32 unknown = d32_word(d32w_nan());

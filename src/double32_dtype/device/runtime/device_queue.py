@@ -10,14 +10,14 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from ..kernel import status
-from ..kernel.launch import TYPES, Slot, check_size, stored_type
+from ..kernel.launch import TYPES, DType, Slot, check_size, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Pass
 from ..ops.view import HostArray
 from ..schedule import Plan, Program, Task, schedule
 from . import interrupts
 from .driver import Driver, Transfer
-from .memory import Memory, Pool, Storage
+from .memory import ExternalMemory, Memory, Pool, Storage
 from .queue import Cell, Node, Tally
 from .stream import MOST_IN_FLIGHT, Run, Stream
 from .tape import RecordingQueue, Tape
@@ -69,6 +69,12 @@ class DeviceQueue(RecordingQueue):
             self.memory_of(cell.node)
             cell.node.host = None
         return cell
+
+    def external(self, handle: object, size: int, dtype: DType) -> Cell:
+        """Another library's buffer; for CUDA, its address. Only a `Write` stores into it."""
+        node = Node(dtype, size)
+        node.memory = ExternalMemory(self.pool, dtype, size, handle)
+        return Cell(self, node)
 
     def memory_of(self, node: Node) -> Memory:
         if node.memory is None:

@@ -86,6 +86,9 @@ class Driver(ABC):
     @abstractmethod
     def submit(self, calls: Sequence[Call]) -> None: ...
 
+    def use_stream(self, stream: int) -> None:
+        raise TypeError(f"{self.name} has no streams")
+
     def compile(self, kernel: Kernel) -> object:
         printer = Printer(self.target.dialect)
         text = printer.kernel(kernel)

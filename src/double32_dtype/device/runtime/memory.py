@@ -123,3 +123,15 @@ class Memory:
     def __del__(self) -> None:
         if self.storage:
             self.pool.released.extend(self.storage.pieces)
+
+
+class ExternalMemory(Memory):
+    """A buffer that another library owns, and keeps until the work on it is done."""
+
+    __slots__ = ()
+
+    def __init__(self, pool: Pool, dtype: DType, size: int, handle: object) -> None:
+        super().__init__(pool, dtype, size)
+        self.storage = Storage(dtype, size, pool.driver.target.piece, [Buffer(handle, 0)])
+
+    def __del__(self) -> None: ...
