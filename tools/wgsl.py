@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pycparser import c_ast, c_parser
 
+from double32_dtype.device.library import ARRAY_HEADERS
 from double32_dtype.device.library.definitions import C_DEFINITION, name_of
 
 PACKAGE = Path(__file__).parents[1] / "src" / "double32_dtype"
@@ -152,7 +153,7 @@ def translated(primitives):
     """The WGSL of the target's own headers, of the kernels, and of what only arrays need."""
     headers = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
     command = ["cc", "-E", "-nostdinc", "-undef", "-DD32_TARGET_TARGET_H", "-"]
-    includes = "".join(f'#include "{name}"\n' for name in [*headers, LIBRARY / "exact.h"])
+    includes = "".join(f'#include "{name}"\n' for name in [*headers, *ARRAY_HEADERS])
     text = subprocess.check_output(
         command, input=includes, text=True, cwd=HEADERS / "target/device"
     )

@@ -15,7 +15,7 @@ from .ops.view import View, dense
 from .runtime.queue import Node
 from .runtime.tape import RecordingQueue, Tape
 from .schedule import Input
-from .schedule.plan import MOST_COST, RESERVED_PARAMETERS
+from .schedule.plan import RESERVED_PARAMETERS
 
 State = tuple[object, ...]
 StepFunction = Callable[..., Sequence[object]]
@@ -196,7 +196,7 @@ def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
     return (
         sum(map(target.pieces, sizes)) <= target.buffers
         and words <= target.parameters - RESERVED_PARAMETERS
-        and Loop(body.instructions, body.results, 1).cost <= MOST_COST
+        and Loop(body.instructions, body.results, 1).cost <= target.most_cost
     )
 
 

@@ -3,6 +3,7 @@
 #define __global__
 #define __forceinline__ inline
 #define __noinline__
+#define fabsf __builtin_fabsf
 
 struct alignas(8) int2 {
     int x, y;

@@ -92,7 +92,7 @@ class Builder:
 
     @contextlib.contextmanager
     def range(
-        self, start: Value | int, stop: Value | int, step: Value | int = 1, unrolled: bool = False
+        self, start: Value | int, stop: Value | int, step: Value | int = 1, unrolled: int = 0
     ) -> Iterator[Value]:
         counter = self.name(Type.INT)
         loop = For(counter, as_value(start), as_value(stop), as_value(step), [], unrolled)
@@ -117,7 +117,10 @@ class Builder:
         totals = [self.variable(zero) for zero in zeros]
         waiting = [[self.variable(zero) for zero in zeros] for _ in range(levels)]
         stop = 2**levels if count is None else count
-        with self.range(0, stop, unrolled=unrolled) as i, contextlib.ExitStack() as branches:
+        with (
+            self.range(0, stop, unrolled=2**levels * unrolled) as i,
+            contextlib.ExitStack() as branches,
+        ):
             for total, value in zip(totals, term(i), strict=True):
                 self.assign(total, value)
             for level, earlier in enumerate(waiting):

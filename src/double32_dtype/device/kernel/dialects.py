@@ -12,6 +12,7 @@ C_INTRINSICS = {
     "divide": "(int)((unsigned){} / (unsigned){})",
     "two ints": "(int2)({}, {})",
     "status": "status[0]",
+    "unsigned": "(unsigned){}",
 }
 
 
@@ -38,7 +39,11 @@ class Dialect:
 OPENCL = Dialect(
     "opencl",
     intrinsics=C_INTRINSICS
-    | {"thread": "(int)get_global_id(0)", "set status": "atomic_or(status + {}, {})"},
+    | {
+        "thread": "(int)get_global_id(0)",
+        "set status": "atomic_or(status + {}, {})",
+        "is nonfinite": "!isfinite({})",
+    },
     input=",\n    __global const {type} *restrict {name}",
     output=",\n    __global {type} *restrict {name}",
     entry="""typedef struct {{ int words[{words}]; }} parameters;
@@ -53,8 +58,9 @@ CUDA = Dialect(
         "two ints": "make_int2({}, {})",
         "thread": f"(int)(blockIdx.x * {GROUP} + threadIdx.x)",
         "set status": "atomicOr(status + {}, {})",
+        "is nonfinite": "!(fabsf({}) <= 3.402823466e38f)",  # in one instruction
     },
-    unroll="#pragma unroll",
+    unroll="#pragma unroll {}",
     input=",\n    const {type} *__restrict__ {name}",
     output=",\n    {type} *__restrict__ {name}",
     entry="""struct parameters {{ int words[{words}]; }};
@@ -72,6 +78,8 @@ WGSL = Dialect(
         "thread": "i32(id.x)",
         "status": "atomicLoad(&status[0])",
         "set status": "atomicOr(&status[{}], {})",
+        "is nonfinite": "(bitcast<i32>({}) & 0x7f800000) == 0x7f800000",
+        "unsigned": "{}",
         "init": "d32_init(u32({}))",
     },
     argument="{name}: {type}",

@@ -160,7 +160,7 @@ class For:
     stop: Value
     step: Value
     body: list["Statement"]
-    unrolled: bool
+    unrolled: int  # times, or 0 to leave it to the compiler
 
 
 Statement = Declare | Assign | Do | If | For

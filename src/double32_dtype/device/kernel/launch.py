@@ -1,8 +1,10 @@
 """Builds one launch: a kernel, and the numbers and arrays that it is to be given."""
 
 import contextlib
+import functools
+import operator
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,6 +41,7 @@ BOOL: DType = np.dtype(np.bool_)
 TYPES = {PAIR: Type.PAIR, WORD: Type.WORD, LONG: Type.LONG, INT: Type.INT, BOOL: Type.BOOL}
 
 MOST_ELEMENTS = 2**31 - 2**22  # an index is an int32, and the last dispatch may overshoot
+MOST_PUT_OFF = 16  # since each keeps its operands in registers
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,12 @@ class Target:
     piece: int  # the elements of one buffer. A larger array is stored in several.
     has_doubt: bool = False  # its primitives may raise the doubt of docs/shaders.md
     doubts_nonfinite: bool = False  # without that: it is not trusted with infinities and NaN
+    # Shader compilers take time out of all proportion to a kernel's cost, and still more to that
+    # of its longest chain.
+    most_cost: int = 1536
+    most_depth: int = 600
     shares_long_calls: bool = True
-    tile: tuple[int, int] = (2, 4)  # the elements of a matrix product that one thread makes
+    tile: tuple[int, int] = (3, 2)  # the elements of a matrix product that one thread makes
 
     def pieces(self, size: int) -> int:
         return -(-size // self.piece)
@@ -124,6 +131,7 @@ class KernelBuilder(Builder):
         self.faults: dict[Fault, int] = {}
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
+        self.put_off: list[tuple[Value, Callable[[], None]]] = []
 
         self.outermost: list[Statement] = []
         self.top: list[Statement] = []  # what every block may use
@@ -193,6 +201,7 @@ class KernelBuilder(Builder):
 
     def store(self, slot: Slot, address: Value, value: Value) -> None:
         self.written.add(slot)
+        address = Intrinsic(Type.INT, "unsigned", (address,))  # which saves extending its sign
         for element in self.elements(slot, address):
             self.block.append(Assign(element, as_stored(value)))
 
@@ -216,6 +225,30 @@ class KernelBuilder(Builder):
         with self.when(condition):
             self.assign(self.fault_words[word], self.fault_words[word] | 1 << bit)
 
+    def rarely(self, condition: Value, action: Callable[[], None]) -> None:
+        """Does that where the condition may hold, but later, so that many share one branch.
+
+        Requires: it only notes faults, and uses no variable.
+        """
+        self.put_off.append((condition, action))
+        if len(self.put_off) == MOST_PUT_OFF:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        waiting, self.put_off = self.put_off, []
+        if waiting:
+            with self.when(functools.reduce(operator.or_, (x for x, _ in waiting))):
+                for _, action in waiting:
+                    action()
+
+    @contextlib.contextmanager
+    def inside(self, block: list[Statement]) -> Iterator[None]:
+        outer, self.put_off = self.put_off, []
+        with super().inside(block):
+            yield
+            self.catch_up()
+        self.put_off = outer
+
     def set_status(self, place: Value | int, bits: Value) -> None:
         self.block.append(Do(Intrinsic(Type.INT, "set status", (as_value(place), bits))))
 
@@ -224,9 +257,19 @@ class KernelBuilder(Builder):
         return doubt | Call(Type.BOOL, "d32_in_doubt", ()) if self.target.has_doubt else doubt
 
     def report_faults(self) -> None:
-        for i, word in enumerate(self.fault_words):
-            with self.when(word.differs(0)):
-                self.set_status(self.header(status.FIRST_FAULT_WORD) + i, word)
+        """At the end of a thread. One in doubt reports none, since its values mean nothing."""
+
+        def report() -> None:
+            for i, word in enumerate(self.fault_words):
+                with self.when(word.differs(0) & ~self.in_doubt()):
+                    self.set_status(self.header(status.FIRST_FAULT_WORD) + i, word)
+
+        if self.put_off:  # on the usual path, one branch then passes over both
+            self.put_off += [(word.differs(0), lambda: None) for word in self.fault_words]
+            self.put_off.append((as_value(False), report))
+            self.catch_up()
+        else:
+            report()
 
     @contextlib.contextmanager
     def unless_in_doubt(self) -> Iterator[None]:
@@ -239,9 +282,9 @@ class KernelBuilder(Builder):
                     self.set_status(self.local // 32 + status.BITMAP_START, bit)
                 branch.enter_context(self.otherwise())
             yield
-            self.report_faults()
 
     def finish(self) -> Launch:
+        self.report_faults()
         if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
             raise MemoryError("one step needs more arrays or numbers than this device can bind")
         body = self.top + self.block

@@ -89,7 +89,7 @@ class Printer:
                     yield f"{indent}}}"
                 case For(counter, start, stop, step, body, unrolled):
                     if unrolled and self.dialect.unroll:
-                        yield indent + self.dialect.unroll
+                        yield indent + self.dialect.unroll.format(unrolled)
                     first = f"{self.typed(self.dialect.variable, counter)} = {text(start)}"
                     advance = f"{counter.text} += {text(step)}"
                     yield f"{indent}for ({first}; {text(counter < stop)}; {advance}) {{"

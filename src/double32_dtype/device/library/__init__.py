@@ -13,6 +13,7 @@ from .definitions import C_DEFINITION, WGSL_DEFINITION, only_what_is_needed
 HERE = Path(__file__).parent
 INCLUDE = HERE.parents[1] / "include"
 HEADERS = INCLUDE / "double32"
+ARRAY_HEADERS = [HERE / "exact.h", HERE / "lifted.h"]
 
 # The headers of target/device that set a target up, and that supply its float primitives.
 TARGETS = {
@@ -55,7 +56,7 @@ def c_text(target: str, exact: bool) -> tuple[str, str, str, str]:
     return (
         first,
         joined(["../../library.h", *(["../../admit.h"] if "barrier.h" in setup else [])]),
-        with_includes(HERE / "exact.h", seen),
+        "".join(with_includes(path, seen) for path in ARRAY_HEADERS),
         joined(["../../core/operators.h"]),
     )
 
@@ -89,6 +90,13 @@ def as_metal(text: str) -> str:
     )
 
 
+def as_doubt(cold_path: re.Match[str]) -> str:
+    """Large angles are everyday work, so their path stays."""
+    return (
+        cold_path[0] if "d32_reduce_far" in cold_path[0] else cold_path.expand(r"\1d32_doubt_if\2;")
+    )
+
+
 @functools.cache
 def wgsl_text(exact: bool, for_arrays: bool, fused: bool | None) -> str:
     """With `fused`, the branches on it are settled here, and each cold path only raises the doubt.
@@ -98,9 +106,7 @@ def wgsl_text(exact: bool, for_arrays: bool, fused: bool | None) -> str:
     text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     if fused is None or exact:
         return text
-    text = re.sub(
-        r"^( +)if d32_is_cold(\(.*\)) \{\n(?s:.*?)^\1\}$", r"\1d32_doubt_if\2;", text, flags=re.M
-    )
+    text = re.sub(r"^( +)if d32_is_cold(\(.*\)) \{\n(?s:.*?)^\1\}$", as_doubt, text, flags=re.M)
     unfused = r"^    if !(?:D32_FMA_IS_FUSED|d32_has_fma\(\)) \{\n    (.*\n)    \}\n((?s:.*?))^\}"
     return re.sub(unfused, r"\2}" if fused else r"\1}", text, flags=re.M)
 

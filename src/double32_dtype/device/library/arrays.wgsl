@@ -318,3 +318,13 @@ fn d32_floor_divide(x: d32, y: d32) -> d32 {
 fn d32_remainder(x: d32, y: d32) -> d32 {
     return d32_divmod(x, y).second;
 }
+
+// d32_div, with the same bits. Its residuals lie 2^48 and more below the quotient, so those of a
+// converged Newton step would be in doubt. Every step is linear in x, and a lifted word that is
+// not in doubt, from 2^-103 up, stands for one that is normal.
+fn d32_div_lifted(x: d32, y: d32) -> d32 {
+    let has_room: bool = d32w_below(x.hi, 0x1p30f) & !d32w_below(y.hi, 0x1p-60f);
+    let up: f32 = d32w_select(has_room, d32w_of(0x1p23f), d32w_one());
+    let down: f32 = d32w_select(has_room, d32w_of(0x1p-23f), d32w_one());
+    return d32_times_pow2(d32_div(d32_times_pow2(x, up), y), down);
+}

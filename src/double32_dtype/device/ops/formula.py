@@ -174,6 +174,8 @@ class Rows:
         self.outer = Axes(formula, range(len(formula.shape)) if outer is None else outer)
         self.inner = Axes(formula, inner)
         self.count, self.length, self.cost = self.outer.size, self.inner.size, formula.cost
+        # Whole arrays are the usual case. A sum is not worth a second kernel for them.
+        self.has_offsets = bool(inner) or any(read.view.offset for read in formula.loads)
 
     @classmethod
     def of(cls, slot: Slot, length: int) -> "Rows":
@@ -188,7 +190,8 @@ class Rows:
 
             def address(view: View) -> Value:
                 parts = (starts[view.strides], steps[view.strides])
-                return sum((x for x in parts if x is not None), k.parameter(view.offset))
+                offset = k.parameter(view.offset) if self.has_offsets else as_value(0)
+                return sum((x for x in parts if x is not None), offset)
 
             return self.formula.values(k, address)
 

@@ -13,7 +13,7 @@ from .faults import ErrorState
 from .view import HostArray, Places, Shape, View, dense
 
 # Costs, of about three instructions each. Only from ELEMENTARY up has an operation a loop in it.
-MOVE, ARITHMETIC, QUOTIENT, ELEMENTARY, POWER = 1, 8, 24, 128, 320
+MOVE, ARITHMETIC, QUOTIENT, ELEMENTARY, POWER = 1, 8, 24, 224, 320
 
 
 def turns_per_launch(cost: int) -> int:

@@ -136,8 +136,6 @@ class Dots(Product):
         finished = k.call("d32_finish_run", Type.PAIR, run)
         stored = k.select(k.in_doubt(), k.constant(np.nan, PAIR), finished)
         k.store(runs, number * k.parameter(width) + place, stored)
-        with k.when(~k.in_doubt()):
-            k.report_faults()
         return Pass(k.finish(), runs.size, parts(min(rows.length, LEAF), ROW), rows.cost + 4)
 
     def leaves(self, job: Job, rows: Rows, runs: Slot, sums: Slot) -> Pass:
@@ -226,12 +224,13 @@ class Tiles(Product):
     ) -> list[Value]:
         """`starts` has the address of each of the tile's rows, and of each of its columns."""
         reads, length = job.formula.results, job.formula.shape[-1]
-        steps = [k.parameter(read.view.strides[-1]) for read in reads]
+        strides = [read.view.strides[-1] for read in reads]
+        steps = [1 if stride == 1 else k.parameter(stride) for stride in strides]
         zeros = [k.constant(0, PAIR)] * (len(starts[0]) * len(starts[1]))
 
         def runs(first: Value, stop: Value) -> list[Value]:
             tile = [k.variable(no_run(k)) for _ in zeros]
-            with k.range(first, stop, ROW) as term:
+            with k.range(first, stop, ROW, unrolled=2) as term:
                 xs, ys = (
                     [k.let(k.admitted(k.load(read.slot, at + term * step))) for at in addresses]
                     for read, addresses, step in zip(reads, starts, steps, strict=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._operations import OPERATIONS
-from ..kernel.language import Type, Value, as_value
+from ..kernel.language import Intrinsic, Type, Value, as_value
 from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, WORD, DType, KernelBuilder
 from .faults import ErrorState, Failure, FloatingPointFault
 from .op import ARITHMETIC, ELEMENTARY, MOVE, POWER, QUOTIENT, Pointwise
@@ -107,7 +107,7 @@ def cost_of(ufunc: np.ufunc, dtype: DType) -> int:
 
 def any_of(k: KernelBuilder, test: str, floats: Sequence[Value]) -> Value:
     tests = (k.move(test, Type.BOOL, high_word(k, x)) for x in floats)
-    return functools.reduce(operator.or_, tests, as_value(False))
+    return functools.reduce(operator.or_, tests)
 
 
 @dataclass(frozen=True)
@@ -155,6 +155,8 @@ class Ufunc(Pointwise):
         function, types = ON_PAIRS[self.ufunc], self.types[self.ufunc.nin :]
         if self.ufunc in MOVES:
             return [k.move(function, TYPES[types[0]], *operands)]
+        if self.ufunc is np.divide and k.target.has_doubt:
+            function = "d32_div_lifted"
         floats = [x for x in operands if x.type in (Type.PAIR, Type.WORD)]
         if len(floats) < len(operands):  # the second is an exponent
             exponent = k.call("d32l_saturate", Type.INT, cast(k, operands[1], LONG))
@@ -189,12 +191,15 @@ class Ufunc(Pointwise):
     ) -> None:
         if not any(map(errors.heeds, ("divide", "over", "invalid"))):
             return
-        with k.when(k.move("d32_isnonfinite", Type.BOOL, result)):
-            is_nan = k.move("d32_isnan", Type.BOOL, result)
-            is_new_infinity = k.let(~is_nan & ~any_of(k, "d32w_isnonfinite", operands))
-            conditions = {"invalid": is_nan & ~any_of(k, "d32w_isnan", operands)}
+        high, *words = (k.let(high_word(k, x)) for x in (result, *operands))
+        is_nonfinite = Intrinsic(Type.BOOL, "is nonfinite", (high,))
+
+        def classify() -> None:
+            is_nan = any_of(k, "d32w_isnan", [high])
+            is_new_infinity = k.let(is_nonfinite & ~is_nan & ~any_of(k, "d32w_isnonfinite", words))
+            conditions = {"invalid": is_nan & ~any_of(k, "d32w_isnan", words)}
             if self.ufunc.__name__ in POLES_AT_ZERO:
-                at_zero = any_of(k, "d32w_iszero", operands)
+                at_zero = any_of(k, "d32w_iszero", words)
                 conditions["divide"] = is_new_infinity & at_zero
                 conditions["over"] = is_new_infinity & ~at_zero
             else:
@@ -202,6 +207,8 @@ class Ufunc(Pointwise):
             for kind, condition in conditions.items():
                 if errors.heeds(kind):
                     k.fault_if(condition, FloatingPointFault(kind, self.name, errors))
+
+        k.rarely(is_nonfinite, classify)
 
     def on_words(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
         """The bits of a float32 NaN depend on the processor, so the host makes those."""

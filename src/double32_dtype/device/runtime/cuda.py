@@ -17,7 +17,15 @@ from . import nvrtc
 from .driver import Call, Candidate, Driver, Transfer
 
 ADVICE = "it takes an NVIDIA GPU, with NVIDIA's driver installed"
-TARGET = Target(CUDA, buffers=64, parameters=768, piece=2**31, shares_long_calls=False)
+TARGET = Target(
+    CUDA,
+    buffers=64,
+    parameters=768,
+    piece=2**31,
+    most_cost=4096,
+    most_depth=2048,
+    shares_long_calls=False,
+)
 
 Result = TypeVar("Result")
 

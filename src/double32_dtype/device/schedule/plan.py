@@ -14,9 +14,6 @@ from ..ops.view import Shape, View, compose, dense
 from ..ops.writes import store_each
 from .program import Facts, Program
 
-# Compilers take time out of all proportion to a kernel's length, and still more to its depth.
-MOST_COST, MOST_DEPTH = 1536, 600
-
 # A value may be worked out more than once, at this many places and for this much more per element.
 MOST_COPIES, MOST_WASTE = 8, 4 * ARITHMETIC
 FREE_WEIGHT = 4 * MOVE  # about that of a load
@@ -130,7 +127,7 @@ class Scheduler:
         strides = {x.view.strides for x in loads}
         words = sum(3 if x.slot.is_given or x.is_address else 1 for x in loads)
         return (
-            task.cost + cost <= MOST_COST
+            task.cost + cost <= self.target.most_cost
             and sum(self.target.pieces(slot.size) for slot in slots) <= self.target.buffers
             and words + len(task.shape) * len(strides)
             <= self.target.parameters - RESERVED_PARAMETERS
@@ -147,7 +144,9 @@ class Scheduler:
 
     def is_in_reach(self, use: Use, place: int, cost: int) -> bool:
         depth = self.uses[place].get(use, 0)
-        return use.task.time < self.facts.deadlines[place] and depth + cost <= MOST_DEPTH
+        return (
+            use.task.time < self.facts.deadlines[place] and depth + cost <= self.target.most_depth
+        )
 
     def fuse(self, place: int, instruction: Instruction) -> bool:
         """Into every kernel that reads it, or into none."""

@@ -1,0 +1,126 @@
+"""Counts the machine instructions of the generated CUDA kernels. It needs no GPU.
+
+Usage: python benchmarks/instructions.py [--arch sm_89] [--show] [PROGRAM ...], with the `cuda` extra
+and nvidia-cuda-cuobjdump and nvidia-cuda-nvdisasm installed.
+
+The hot path is the shortest way from a kernel's start through its store to its end. Its overhead is what is
+neither a load or store of an element, nor on the hot path of the library's own function.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+
+import nvidia
+from cuda_kernels import PROGRAMS, sources
+
+from double32_dtype import device_source
+from double32_dtype.device.runtime import nvrtc
+
+TOOLS = os.pathsep.join(str(x) for folder in nvidia.__path__ for x in Path(folder).glob("*/bin"))
+MOST_OVERHEAD, MOST_PER_TERM = 20, 13
+
+# The library's own call for a program, and the float64 instructions of NVIDIA's for the same.
+BARE = {
+    "copy": ("x", 0),
+    "add": ("d32_add(x, y)", 1),
+    "multiply": ("d32_mul(x, y)", 1),
+    "divide": ("d32_div(x, y)", 8),
+    "exp": ("d32_exp(x)", 18),
+    "sin": ("d32_sin(x)", 17),
+}
+BARE_KERNEL = """
+struct alignas(8) aligned { d32 value; };
+extern "C" __global__ void run(aligned *p) { aligned a = p[0], b = p[1]; d32 x = a.value, y = b.value; p[2] = {%s}; }
+"""
+
+
+def disassembled(source, architecture):
+    """The instructions by address, the registers, and the bytes of stack, which spills would take."""
+    with tempfile.TemporaryDirectory() as folder:
+        (cubin := Path(folder) / "kernel.cubin").write_bytes(nvrtc.compiled(source, architecture))
+        environment = os.environ | {"PATH": TOOLS + os.pathsep + os.environ["PATH"]}
+        text = subprocess.check_output(
+            ["cuobjdump", "-sass", "-res-usage", cubin], env=environment, text=True
+        )
+    code = {int(at, 16): line for at, line in re.findall(r"/\*([\da-f]{4,})\*/\s+(.*?)\s*;", text)}
+    return code, *map(int, re.search(r"REG:(\d+) STACK:(\d+)", text).groups())
+
+
+def target_of(line):
+    found = re.search(r"\bBRA\b.*0x([\da-f]+)", line)
+    return int(found[1], 16) if found else None
+
+
+def hot_path(code):
+    waiting, seen = deque([(0, [])]), set()
+    while True:
+        at, path = waiting.popleft()
+        line, has_stored = code[at], count(path, "STG") > 0
+        if has_stored and "EXIT" in line:
+            return [*path, line]
+        ends = re.match(r"EXIT|RET|BRA 0x", line)
+        for following in {target_of(line), None if ends else at + 16} - {None}:
+            if (following, has_stored) not in seen:
+                seen.add((following, has_stored))
+                waiting.append((following, [*path, line]))
+
+
+def innermost_loops(code):
+    loops = [
+        (to, at) for at, line in code.items() if (to := target_of(line)) is not None and to < at
+    ]
+    inner = [
+        (a, b)
+        for a, b in loops
+        if not any(a <= c and d <= b and (a, b) != (c, d) for c, d in loops)
+    ]
+    return [[code[at] for at in range(a, b + 16, 16)] for a, b in inner]
+
+
+def count(lines, pattern):
+    return sum(bool(re.search(pattern, line)) for line in lines)
+
+
+def notes(name, code, architecture):
+    if name in BARE:
+        call, in_float64 = BARE[name]
+        bare = hot_path(disassembled(device_source("cuda") + BARE_KERNEL % call, architecture)[0])
+        own, path = len(bare) - count(bare, r"(LDG|STG)\.E\.64|EXIT|c\[0x0\]"), hot_path(code)
+        overhead = len(path) - own - count(path, r"(LDG|STG)\.E\.64")
+        yield f"hot path {len(path)}, overhead {overhead} (at most {MOST_OVERHEAD})"
+        if in_float64:
+            yield f"estimated {64 * in_float64 / own:.1f} times float64's arithmetic at 1/64 rate"
+    if name == "matmul":
+        loop = max(innermost_loops(code), key=lambda lines: count(lines, "FFMA"))
+        per_term = len(loop) / (count(loop, "FFMA") / 3)
+        yield f"{per_term:.1f} for each term (at most {MOST_PER_TERM})"
+        yield f"estimated {64 / per_term:.1f} times float64 at 1/64 rate"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--arch", default="sm_89")
+    parser.add_argument("--show", action="store_true", help="print the instructions too")
+    parser.add_argument("names", nargs="*")
+    options = parser.parse_args()
+    print("| Program | Instructions | Registers | Spilled bytes | |\n|---|---:|---:|---:|---|")
+    for name in options.names or PROGRAMS:
+        kernels = [disassembled(x, options.arch) for x in dict.fromkeys(sources(PROGRAMS[name]))]
+        codes, registers, stacks = zip(*kernels, strict=True)
+        sizes = " + ".join(str(len(code) - count(code.values(), "NOP")) for code in codes)
+        remarks = "; ".join(notes(name, codes[0], options.arch))
+        print(f"| {name} | {sizes} | {max(registers)} | {max(stacks)} | {remarks} |", flush=True)
+        if options.show:
+            print(*(f"{at:04x} {line}" for code in codes for at, line in code.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""The CUDA source of every kind of generated kernel. Nothing is run, so it needs no driver."""
+
+import numpy as np
+
+from double32_dtype import device, double32
+from double32_dtype.device import library
+from double32_dtype.device.kernel.printer import Printer
+from double32_dtype.device.ops.view import dense
+from double32_dtype.device.runtime.queue import Cell, Node
+from double32_dtype.device.schedule import schedule
+from double32_dtype.device.source import StandIns
+
+N = 2**20
+INDEX = np.arange(N) * 7 % 5000
+
+
+def added_at(x, y):
+    np.add.at(x, INDEX[:5000], y[:5000])
+    return x
+
+
+def stencil(x, y):
+    x, y = x.reshape(1024, -1), y.reshape(1024, -1)
+    x[1:-1, 1:-1] = y[2:, 1:-1] + y[:-2, 1:-1] + y[1:-1, 2:] + y[1:-1, :-2]
+    return x
+
+
+PROGRAMS = {
+    "copy": lambda x, y: x.copy(),
+    "add": lambda x, y: x + y,
+    "multiply": lambda x, y: x * y,
+    "divide": lambda x, y: x / y,
+    "exp": lambda x, y: np.exp(x),
+    "sin": lambda x, y: np.sin(x),
+    "power": lambda x, y: x**y,
+    "remainder": lambda x, y: divmod(x, y),
+    "integers": lambda x, y: (x.astype(int) ** 3 // y.astype(np.int32) >> 2) * x,
+    "float32": lambda x, y: np.sqrt(x.astype(np.float32) * 3),
+    "stencil": stencil,
+    "gather": lambda x, y: x[INDEX],
+    "scatter": added_at,
+    "loop": lambda x, y: device.repeat(100, lambda z: (z * z + y,), (x,)),
+    "sum": lambda x, y: x.sum(),
+    "short sums": lambda x, y: (x.reshape(-1, 16).sum(1), y.reshape(-1, 4).sum(1)),
+    "sum in chunks": lambda x, y: x.reshape(1024, -1)[1:, 1:].sum(),
+    "column sums": lambda x, y: x.reshape(1024, -1).sum(0),
+    "cumsum": lambda x, y: x.reshape(1024, -1).cumsum(0),
+    "prod": lambda x, y: x.reshape(1024, -1).prod(1),
+    "argmax": lambda x, y: x.argmax(),
+    "reduceat": lambda x, y: np.add.reduceat(x, np.arange(0, N, 1000)),
+    "dot": lambda x, y: x @ y,
+    "matmul": lambda x, y: x.reshape(1024, -1) @ y.reshape(1024, -1),
+}
+
+
+def sources(program):
+    """One for each launch."""
+    from double32_dtype.device.runtime.cuda import TARGET
+
+    queue = StandIns(TARGET)
+    queue.longest_loop = lambda cost: 2048
+    arrays = [device.Array(Cell(queue, Node(np.dtype(double32), N)), dense((N,))) for _ in "xy"]
+    results = program(*arrays)
+    tasks, homes = schedule(queue.tape.program()[0], TARGET)
+    del results
+    for task in tasks:
+        for work in task.passes(homes[task.time], TARGET):
+            printer = Printer(TARGET.dialect)
+            text = printer.kernel(work.launch.kernel)
+            yield library.source("cuda", printer.needs, False, text)
