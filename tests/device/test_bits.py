@@ -1,11 +1,11 @@
-"""Each thing that can be traced, on operands of every size. The host alone runs each kernel's
-redo on the "numpy" device, when it is given arrays that are on it."""
+"""Each kind of kernel gives NumPy's bits, on operands of every size and at ragged lengths."""
 
 import numpy as np
 import pytest
-from device_programs import assert_same_bits, check
+from device_programs import PROGRAMS, check, uniform
 from oracle import everything, words
 from pinned import full_width
+from random_programs import check_random_program
 from ufunc_table import arguments_for, as_bytes
 
 from double32_dtype import device, double32
@@ -16,14 +16,7 @@ def terms(*shape):
     return full_width("terms", int(np.prod(shape))).reshape(shape)
 
 
-def check_directly(gpu, function, *arguments):
-    if gpu.backend != "numpy":
-        return check(gpu, function, *arguments)
-    with np.errstate(all="ignore"):
-        return assert_same_bits(function(*map(gpu.array, arguments)), function(*arguments))
-
-
-@pytest.mark.parametrize("backend", ["numpy", "opencl"])
+@pytest.mark.parametrize("backend", ["numpy", "cuda", "opencl"])
 def test_every_ufunc_that_has_a_device_function(open_device, backend):
     ufuncs, gpu = list(OPERATIONS), open_device(backend)
     x, y, z = arguments_for(np._core.umath.clip, 2000)
@@ -37,9 +30,7 @@ def test_every_ufunc_that_has_a_device_function(open_device, backend):
         return tuple(x for r in every(*arguments) for x in (r if isinstance(r, tuple) else [r]))
 
     with np.errstate(all="ignore"):
-        got = iter(
-            gpu.jit(flat)(x, y, z, n) if gpu._driver else flat(*map(gpu.array, (x, y, z, n)))
-        )
+        got = iter(gpu.jit(flat)(x, y, z, n))
         for ufunc, want in zip(ufuncs, every(x, y, z, n), strict=True):
             assert as_bytes(ufunc, [next(got) for _ in range(ufunc.nout)]) == as_bytes(
                 ufunc, want
@@ -57,14 +48,14 @@ def test_other_types(any_device):
         np.random.default_rng(0).integers(-(2**31), 2**31, 3000, np.int32)
         >> np.arange(3000, dtype="i4") % 32
     )
-    check_directly(any_device, mixed, x, -words(y)[0], n, y > 0)
+    check(any_device, mixed, x, -words(y)[0], n, y > 0)
 
 
 @pytest.mark.parametrize("length", [0, 1, 5, 20, 33, 64, 65, 530, 560, 8200, 20_011])
 def test_sums(any_device, length):
     x = terms(4, length)
     x[1, ::9], x[2] = everything(1, length)[::9], -0.0
-    check_directly(any_device, lambda x: x.sum(axis=1), x)
+    check(any_device, lambda x: x.sum(axis=1), x)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +68,7 @@ def test_sums(any_device, length):
     ],
 )
 def test_reductions_in_numpy_s_order(any_device, function):
-    check_directly(any_device, function, terms(2100, 3, 11))
+    check(any_device, function, terms(2100, 3, 11))
 
 
 @pytest.mark.parametrize(
@@ -96,11 +87,11 @@ def test_products(any_device, left, right):
     a, b = terms(*left), -terms(*right)[::-1].copy()
     if a.size > 50:
         a.flat[:3], a.flat[-1], b.flat[5] = [3e38, 1e-40, -3e38], np.inf, np.nan
-    check_directly(any_device, lambda a, b: (a * 3) @ b, a, b)
+    check(any_device, lambda a, b: (a * 3) @ b, a, b)
 
 
-def test_dot_of_stacks(host):
-    check_directly(host, np.dot, terms(2, 3, 40), terms(4, 40, 5))
+def test_dot_of_stacks(eager_or_lazy):
+    check(eager_or_lazy, np.dot, terms(2, 3, 40), terms(4, 40, 5))
 
 
 def test_a_loop_with_doubt_in_it(any_device):
@@ -110,54 +101,140 @@ def test_a_loop_with_doubt_in_it(any_device):
 
         return device.repeat(30, step, (c, np.zeros_like(c, dtype=np.int32)))
 
-    check_directly(any_device, orbit, everything(3, 500))
+    check(any_device, orbit, everything(3, 500))
 
 
-UNARY = [np.negative, np.abs, np.floor, np.square, lambda x: 0.1 - x, lambda x: np.sqrt(abs(x))]
-BINARY = [
-    np.add,
-    np.subtract,
-    np.multiply,
-    np.divide,
-    np.copysign,
-    lambda x, y: np.where(x < y, x, y),
-]
+def integers(seed, count=3000, dtype=np.int64):
+    rng, limits = np.random.default_rng(seed), np.iinfo(dtype)
+    n = rng.integers(limits.min, limits.max, count, dtype) >> rng.integers(
+        0, limits.bits, count, dtype
+    )
+    n[rng.integers(count, size=200)] = rng.choice([limits.min, limits.max, -1, 0, 1], 200)
+    return n
 
 
-def random_expression(seed):
-    def expression(x, y):
-        rng = np.random.default_rng(seed)
-        for _ in range(7):
-            axis = int(rng.integers(x.ndim)) if x.ndim else None
-            kind = rng.integers(8) if x.ndim else 0
-            if kind == 0:
-                x = rng.choice(UNARY)(x)
-            elif kind <= 2:
-                x = rng.choice(BINARY)(
-                    x, np.roll(x, 1, axis) if kind == 1 else y.ravel()[: x.shape[-1]]
-                )
-            elif kind == 3:
-                x = x.transpose(rng.permutation(x.ndim).tolist())
-            elif kind == 4:
-                part = slice(*rng.choice([None, 1, -2], 2), rng.choice([1, 1, 2, -1]))
-                x = x[(*[slice(None)] * axis, part, *[None] * int(rng.integers(2)))]
-            elif kind == 5:
-                x = x.reshape(x.shape[::-1])
-            elif kind == 6:
-                x = x.sum(axis=axis, keepdims=bool(rng.integers(2)))
-            else:
-                x = x @ y.ravel()[: x.shape[-1]]
-        return x
-
-    return expression
-
-
-@pytest.mark.parametrize("seed", range(16))
-def test_random_expressions(any_device, seed):
-    for one in range(seed, 400 if any_device.backend == "numpy" else 16, 16):
-        rng = np.random.default_rng(one)
-        x = terms(*rng.choice([1, 2, 3, 7, 12, 40, 70], rng.integers(1, 4)))
-        x = np.where(
-            rng.random(x.shape) < one % 3 * 0.02, everything(one, x.size).reshape(x.shape), x
+@pytest.mark.parametrize("dtype", [np.int64, np.int32])
+def test_integers_wrap_as_numpy_s_do(any_device, dtype):
+    def arithmetic(a, b):
+        count = b % 80 - 8
+        quotients = a // b, a % b, np.fmod(a, b), a ** (b & 0x7FFFFFFF), a << count, a >> count
+        bits = a & b, a | b, a ^ b, ~a, a < b, a >= b, a != b, np.minimum(a, b), np.sign(a)
+        totals = (
+            a.sum(),
+            (a | 1).prod(),
+            a.max(),
+            a.argmin(),
+            a.cumsum(),
+            a[:60].reshape(6, 10) @ b[:10],
         )
-        check_directly(any_device, random_expression(one), x, terms(100))
+        return a + b, a - b, a * b, -a, abs(a), *quotients, *bits, *totals
+
+    check(any_device, arithmetic, integers(1, dtype=dtype), integers(2, dtype=dtype))
+
+
+def test_casts(any_device):
+    def casts(x, n):
+        from_pairs = [x.astype(dtype) for dtype in (np.int64, np.int32, bool, np.float32)]
+        return *from_pairs, *(n.astype(dtype) for dtype in (double32, np.int32, bool, np.float32))
+
+    x = np.concatenate([everything(1, 1500), integers(3, 1500).astype(double32) / 3])
+    check(any_device, casts, x, integers(4))
+    ordinary = integers(5) >> 1
+    assert check(any_device, lambda n: n.astype(double32).astype(np.int64), ordinary) < 0.03
+
+
+def test_float32_where_it_is_exactly_defined(any_device):
+    def single(a, b):
+        return a + b, a * b, a / b, np.sqrt(a), -a, abs(a), np.floor(a), a < b, np.isnan(a), a**2
+
+    check(any_device, single, words(everything(1, 2000))[0], words(everything(2, 2000))[0])
+
+
+def test_remainders(any_device):
+    def remainders(x, y):
+        return *divmod(x, y), np.fmod(x, y)
+
+    check(any_device, remainders, everything(1, 3000), everything(2, 3000))
+    rng = np.random.default_rng(0)
+    y = np.where(rng.random(6000) < 0.5, terms(6000), double32(rng.choice([1, -6, 0.1, 360], 6000)))
+    multiples = y * np.rint(rng.normal(size=6000) * 2 ** rng.uniform(0, 40, 6000)).astype(double32)
+    x = np.where(rng.random(6000) < 0.3, multiples, multiples + terms(6000)[::-1])
+    assert check(any_device, remainders, x, y) < 0.01
+
+
+def test_small_quotients(gpu):
+    """A device with doubt lifts their numerators."""
+    scales = np.random.default_rng(0).integers(-110, 40, (2, 20_000), np.int32)
+    check(gpu, np.divide, *np.ldexp(terms(2, 20_000), scales))
+
+
+@pytest.mark.parametrize("length", [1, 63, 64, 95, 96, 1000])
+def test_prod(any_device, length):
+    x = 1 + terms(5, length) / abs(terms(5, length)).max() / 2
+    x[1, 0], x[2, -1], x[3], x[4, ::2] = np.inf, 0, x[3] * 1e-30, 1e30
+    x[4, 1::2] = 1e-30
+    check(any_device, lambda x: (x.prod(axis=1), x.prod(axis=0), x.cumprod(axis=1)), x)
+
+
+@pytest.mark.parametrize("longest", [33, 8192])
+def test_reduceat(any_device, longest):
+    counts = np.array(
+        [n for n in [1, 2, 5, 33, 34, 65, 66, 513, 514, 1100, 8192] if n <= longest] * 2
+    )
+    x, starts = terms(counts.sum()), np.cumsum(counts) - counts
+    x[starts[len(counts) // 2 + 1 :] + 1] = everything(1, len(counts))[: len(counts) // 2 - 1]
+    check(
+        any_device,
+        lambda x, i: (np.add.reduceat(x, i), np.maximum.reduceat(x + 1, i[::-1])),
+        x,
+        starts,
+    )
+
+
+def test_a_scan_longer_than_one_launch(any_device):
+    x = terms(3, 4100)
+    x[1, 3000], x[2, 2100] = 2.0**-140, np.inf
+    check(any_device, lambda x: (x.cumsum(axis=1), x.T.copy().sum(axis=0)), x)
+
+
+def test_repeated_indices_are_written_in_numpy_s_order(any_device):
+    def scatter(x, values, index):
+        last_wins, largest = x.copy(), x.copy()
+        last_wins[index] = values
+        np.maximum.at(largest, index, values + 1)
+        np.add.at(x, index, values)
+        np.subtract.at(x, (index, index % 3), values[:, 0])
+        return x, last_wins, largest, values[index, 1:], x[x > 0]
+
+    values = terms(700, 3)
+    values[5] = everything(1, 3)
+    check(
+        any_device, scatter, terms(40, 3), values, np.random.default_rng(0).integers(-40, 40, 700)
+    )
+
+
+@pytest.mark.parametrize("first", range(6))
+def test_random_programs(any_device, first):
+    count = {"numpy": 600, "cuda": 90, "opencl": 24, "webgpu": 24}[any_device.backend]
+    start = 1000 * ["numpy", "cuda", "opencl", "webgpu"].index(any_device.backend)
+    for seed in range(start + first, start + count, 6):
+        check_random_program(any_device, seed)
+
+
+@pytest.mark.parametrize(
+    ("program", "size"), list(zip(PROGRAMS, [20_000, 150, 60, 130, 300_000, 70], strict=True))
+)
+def test_whole_programs(gpu, program, size):
+    assert check(gpu, program, *PROGRAMS[program](size)) < 0.1
+
+
+def test_steps_that_overflow(gpu):
+    x = np.tile(double32([3e38, -3e38]), 150_000) + uniform(300_000) * 1e36
+    check(gpu, np.sum, x)
+    check(gpu, np.dot, x, np.ones_like(x))
+
+
+def test_a_product_of_several_long_functions(gpu):
+    """PoCL dropped terms here, when a kernel had barriers."""
+    ones = np.ones(40, double32)
+    check(gpu, lambda p, w: (np.sin(p) + np.cos(p) * np.cos(2 * p) * np.sin(3 * p)) @ w, ones, ones)

@@ -1,5 +1,6 @@
 """A folder depends only on the layers below it, and a header includes what it uses."""
 
+import ast
 import re
 
 import pytest
@@ -24,6 +25,28 @@ def test_includes_point_down(root, layers):
         for name in re.findall(r'^#include "(.*)"', path.read_text(), re.M):
             included = (path.parent / name).resolve()
             assert layer(included, root.resolve(), layers) <= layer(path, root, layers), path
+
+
+PYTHON_LAYERS = ["library", "kernel", "ops", "schedule", "runtime", "array"]
+PYTHON_LAYERS = [*(f"device/{name}" for name in PYTHON_LAYERS), "device", "numpy", "torch"]
+
+
+def test_imports_point_down():
+    package, checked = ROOT / "src" / "double32_dtype", 0
+    for height, folder in enumerate(PYTHON_LAYERS):
+        for path in (package / folder).glob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom) and node.level:
+                    module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                    for name in (module / alias.name for alias in node.names):
+                        inside = [
+                            i
+                            for i, x in enumerate(PYTHON_LAYERS)
+                            if name.is_relative_to(package / x)
+                        ]
+                        assert min(inside, default=0) <= height, (path, name)
+                        checked += 1
+    assert checked > 300
 
 
 def test_each_header_compiles_alone():

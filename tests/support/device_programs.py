@@ -1,5 +1,7 @@
 """Ordinary NumPy programs, and makers of their arguments. The device benchmark runs them too."""
 
+import warnings
+
 import numpy as np
 
 from double32_dtype import device, double32
@@ -65,17 +67,23 @@ PROGRAMS = {
 
 
 def assert_same_bits(got, want):
-    pairs = zip(got, want, strict=True) if isinstance(want, tuple) else [(got, want)]
+    pairs = zip(got, want, strict=True) if isinstance(want, tuple | list) else [(got, want)]
     for a, b in pairs:
         a, b = np.asarray(a), np.asarray(b)
         assert (a.shape, a.dtype) == (b.shape, b.dtype)
         assert a.tobytes() == b.tobytes()
 
 
+def copy_of(x):
+    return x.copy() if isinstance(x, np.ndarray) else x
+
+
 def check(gpu, function, *arguments):
     """Asserts that the device gives the plain function's bits, and returns the share redone."""
     with np.errstate(all="ignore"):
-        want = function(*arguments)
+        want = function(*map(copy_of, arguments))
     jitted = gpu.jit(function)
-    assert_same_bits(jitted(*arguments), want)
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*was in doubt")
+        assert_same_bits(jitted(*map(copy_of, arguments)), want)
     return jitted.redone

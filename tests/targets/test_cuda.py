@@ -1,10 +1,12 @@
 """The library compiles as CUDA, to strict float32 instructions. Nothing here needs a GPU."""
 
 import ctypes
+import importlib
 import re
 import shutil
 from pathlib import Path
 
+import cuda_kernels
 import pytest
 from header_table import CALLS, OPERATOR_CALLS, switch
 from programs import INCLUDE, ROOT, missing, neighbour, require, run
@@ -92,3 +94,47 @@ def test_nvrtc_compiles_device_source_as_cpp11(monkeypatch):
     # Its decimal constants are the header's hexadecimal ones.
     monkeypatch.setattr(library, "with_decimal_floats", str)
     assert ptx == ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++17")
+
+
+@pytest.fixture
+def nvrtc():
+    """With NVIDIA's own compiler, even if a stand-in has taken its place."""
+    neighbour("cuda.bindings")
+    module = importlib.import_module("double32_dtype.device.runtime.nvrtc")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "compiled", getattr(module, "really_compiled", module.compiled))
+        yield module
+
+
+@pytest.mark.parametrize("name", cuda_kernels.PROGRAMS)
+def test_every_kind_of_generated_kernel_compiles_to_strict_float32(nvrtc, name):
+    for source in cuda_kernels.sources(cuda_kernels.PROGRAMS[name]):
+        ptx = nvrtc.compiled(source, "compute_89").decode()
+        assert_strict(ptx + "fma.rn.f32")  # which a copy has no need of
+        assert nvrtc.compiled(source, "sm_89").startswith(b"\x7fELF")
+        assert not re.findall(r"ld\.global\.nc\.f32.*\n.*\+4\]|\.local|bar\.sync", ptx)
+    if name == "add":
+        assert len(re.findall(r"(?:ld|st)\.global(?:\.nc)?\.(?:v2\.[ub]32|[ub]64)", ptx)) == 3
+
+
+def test_cuda_kernels_are_kept_on_disk(nvrtc, tmp_path, monkeypatch):
+    monkeypatch.setenv("DOUBLE32_CACHE", str(tmp_path))
+    monkeypatch.setattr(nvrtc, "MOST_FILES", 4)
+    compiled, calls = nvrtc.compiled, []
+    monkeypatch.setattr(nvrtc, "compiled", lambda *given: calls.append(1) or compiled(*given))
+    source = 'extern "C" __global__ void run() {}'
+    image = nvrtc.cached(source, "sm_89")
+    assert (nvrtc.cached(source, "sm_89"), len(calls)) == (image, 1)
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:-9])
+    assert (nvrtc.cached(source, "sm_89"), len(calls)) == (image, 2)
+    for spaces in range(1, 7):
+        nvrtc.cached(source + " " * spaces, "sm_89")
+    assert len(list(tmp_path.iterdir())) == 4
+
+
+def test_the_architecture_for_a_gpu(nvrtc):
+    assert nvrtc.architecture(89) == "sm_89"
+    assert nvrtc.architecture(990).startswith("compute_")
+    with pytest.raises(RuntimeError, match="pip install"):
+        nvrtc.architecture(30)

@@ -184,7 +184,9 @@ class Ufunc(Pointwise):
         """It is seldom asked for, and depends on the inner steps, so the host decides it."""
         if errors.heeds("under") and self.ufunc not in (np.add, np.subtract):
             is_tiny = k.move("d32w_below", Type.BOOL, high_word(k, result), as_value(2.0**-125))
-            k.doubt_if(is_tiny & ~any_of(k, "d32w_iszero", operands[:2]))
+            if len(operands) == 1 or self.ufunc in (np.multiply, np.divide):
+                is_tiny &= ~any_of(k, "d32w_iszero", operands)
+            k.doubt_if(is_tiny)
 
     def report_nonfinite(
         self, k: KernelBuilder, errors: ErrorState, operands: list[Value], result: Value

@@ -1,0 +1,269 @@
+"""What programs cost, as counts: compiles, launches, waits and bytes."""
+
+import copy
+import gc
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from device_programs import (
+    PROGRAMS,
+    assert_same_bits,
+    check,
+    conjugate_gradients,
+    n_body_step,
+    uniform,
+)
+
+from double32_dtype import device, double32
+from double32_dtype.device.kernel import status
+from double32_dtype.device.runtime import driver as drivers
+from double32_dtype.device.schedule import plan
+
+
+class counting:
+    """The device's counts for a block, and for the wait at its end."""
+
+    def __init__(self, gpu):
+        self.gpu = gpu
+
+    def __enter__(self):
+        self.gpu.synchronize()
+        self.before = copy.copy(self.gpu.queue.driver.counts)
+        return self
+
+    def __exit__(self, *_):
+        self.gpu.synchronize()
+        for name, count in vars(self.gpu.queue.driver.counts).items():
+            setattr(self, name, count - getattr(self.before, name))
+
+
+def with_limits(**limits):
+    return lambda driver: setattr(driver, "target", replace(driver.target, **limits))
+
+
+def test_lengths_and_offsets_are_no_part_of_a_kernel(new_device):
+    gpu, x = new_device("cuda"), uniform(9000)
+    a = gpu.array(x)
+    with counting(gpu) as cost:
+        for i in range(60):
+            part = slice(i, 2 * i + 1 + 2 * i * i)
+            a[part] *= 0.5 + i
+            x[part] *= 0.5 + i
+            assert_same_bits(
+                (a[part] * 2 + 1, (a[part] ** 2).sum()), (x[part] * 2 + 1, (x[part] ** 2).sum())
+            )
+    assert cost.compiles <= 12
+    with counting(gpu) as cost:
+        assert_same_bits(
+            [row for row in a.reshape(3, -1).T[:200] + 1], list(x.reshape(3, -1).T[:200] + 1)
+        )
+    assert cost.compiles <= 2
+
+
+def test_a_chain_is_one_launch(gpu):
+    def chain(a, b):
+        return np.exp(a.T[1:] - np.roll(b, 3, 1)[:-1]) * 2, a[:, 1:].T + 1
+
+    def in_place(a, b):
+        for _ in range(10):
+            a *= 0.9
+            a += b
+        return a
+
+    def distance(a, b):
+        return np.sqrt(((a[:, :3] - b[0, :3]) ** 2).sum(axis=-1))
+
+    for function in (chain, in_place, distance):
+        for call in (function, gpu.jit(function)):
+            a, b = map(gpu.array, uniform(2, 9, 9))
+            with counting(gpu) as cost:
+                result = call(a, b)
+            assert cost.launches == 1
+            assert_same_bits(result, function(*uniform(2, 9, 9)))
+
+
+def test_a_stencil_costs_in_proportion_to_its_steps(new_device, monkeypatch):
+    gpu, terms, text = new_device("cuda"), [], []
+    compose, compile = plan.compose, gpu.queue.driver.compile
+    monkeypatch.setattr(plan, "compose", lambda *given: terms.append(1) or compose(*given))
+    monkeypatch.setattr(
+        gpu.queue.driver, "compile", lambda k: text.append(len(repr(k))) or compile(k)
+    )
+
+    def rolled(u, steps):
+        for _ in range(steps):
+            u = (np.roll(u, 1) + np.roll(u, -1)) / 2
+        return u
+
+    def sliced(u, steps):
+        for _ in range(steps):
+            u = (u[2:] + u[1:-1] + u[:-2]) / 3
+        return u
+
+    for stencil in (rolled, sliced):
+        costs = []
+        for steps in (10, 40):
+            terms.clear(), text.clear()
+            check(gpu, stencil, uniform(300), steps)
+            costs.append(np.array([len(terms), sum(text)]))
+        assert (costs[1] <= 4.5 * costs[0]).all()
+
+
+def test_memory_is_flat(lazy):
+    u, used = lazy.array(uniform(5000)), []
+    for _ in range(4):
+        for _ in range(2500):
+            u[1:] += 1e-3 * u[:-1]
+        lazy.synchronize(), gc.collect()
+        used.append((lazy.queue.pool.allocated, sys.getallocatedblocks()))
+    assert used[-1][0] <= used[1][0]
+    assert used[-1][1] <= used[1][1] + 1000
+
+
+def test_caches_are_bounded(new_device, monkeypatch):
+    monkeypatch.setattr(drivers, "MOST_PROGRAMS", 3)
+    gpu = new_device("cuda")
+    for n in range(100):
+        np.asarray([np.negative, abs, np.floor, np.ceil, np.sign][n % 5](gpu.array(uniform(n + 2))))
+    assert len(gpu.queue.driver.programs) == 3
+    assert len(gpu.queue.compiled) <= 64
+
+
+def test_steps_that_read_no_value_seldom_wait(gpu):
+    matrix, b = map(gpu.array, PROGRAMS[conjugate_gradients](40))
+    with counting(gpu) as cost:
+        for _ in range(300):
+            image = matrix @ b
+            b = image / np.sqrt(image @ image)
+    assert cost.launches >= 1200
+    assert cost.waits <= 45
+
+
+def test_the_work_in_flight_is_bounded(new_device):
+    gpu = new_device("cuda")
+    x = gpu.array(uniform(2**17))
+    for _ in range(600):
+        x = np.roll(x, 1) + uniform(1)
+        gpu.queue.submit()
+    assert len(gpu.queue.stream.in_flight) <= 256
+    assert gpu.queue.pool.allocated <= 4 * x.nbytes
+
+
+def test_one_nan_brings_little_back(gpu):
+    x = uniform(4_000_000)
+    x[1_234_567] = np.nan
+    a = gpu.array(x)
+    for function in (lambda x: x * 3 + x[::-1], np.sum, lambda x: x @ x):
+        with counting(gpu) as cost:
+            result = function(a)
+        assert cost.bytes_down < 2**20
+        assert_same_bits(result, function(x))
+
+
+@pytest.mark.parametrize("doubtful", [2.0**-130, np.nan, np.inf])
+def test_one_doubtful_term_redoes_little(gpu, doubtful):
+    x = uniform(300_000)
+    x[123_456] = doubtful
+    assert check(gpu, np.sum, x) < 0.01
+    assert check(gpu, np.dot, x, x[::-1].copy()) < 0.01
+    assert check(gpu, lambda x: x * 3, x) < 1e-4
+
+
+def test_a_lasting_nan_is_not_quadratic(open_device):
+    gpu, x = open_device("webgpu"), uniform(50)
+    x[0] = np.nan
+    a = gpu.array(x)
+    with counting(gpu) as cost:
+        for _ in range(60):
+            a[1:] = a[1:] * 0.5 + a[:-1]
+            x[1:] = x[1:] * 0.5 + x[:-1]
+    assert cost.launches <= 4 * 120
+    assert_same_bits(a, x)
+
+
+def test_everyday_work_is_not_in_doubt(open_device):
+    def kepler(mean):
+        anomaly = mean.copy()
+        for _ in range(8):
+            anomaly -= (anomaly - 0.6 * np.sin(anomaly) - mean) / (1 - 0.6 * np.cos(anomaly))
+            float(anomaly[0])
+        return anomaly
+
+    gpu, x = open_device("webgpu"), uniform(20_000) / 3
+    assert check(gpu, kepler, x * 9) < 0.05
+    assert check(gpu, np.sin, x * 3e8) < 0.05
+    assert check(gpu, np.divide, x * 1e-15, 2 + x[::-1]) < 0.05
+
+
+def test_much_doubt_is_warned_of_unless_tiny_words_may_flush(open_device):
+    x = uniform(70_000) * 1e-12
+    x[0] = np.inf
+    with pytest.warns(device.FallbackWarning, match="in doubt"):
+        assert_same_bits(open_device("webgpu").jit(np.square)(x), x * x)
+    square = open_device("webgpu", flush_to_zero=True).jit(np.square)
+    assert np.allclose(square(x).astype(float), x.astype(float) ** 2, 2**-22, 2.0**-126)
+    assert square.redone < 1e-4
+
+
+@pytest.mark.parametrize("turns", [1000, 5000])
+def test_the_mandelbrot_loop_is_one_kernel_with_8_storage_buffers(new_device, turns):
+    def escape(real, imaginary):
+        def step(x, y, count):
+            stays = x * x + y * y <= 4
+            return (
+                np.where(stays, x * x - y * y + real, x),
+                np.where(stays, 2 * x * y + imaginary, y),
+                count + stays,
+            )
+
+        return device.repeat(turns, step, (real, imaginary, np.zeros_like(real, np.int32)))
+
+    gpu = new_device("webgpu", with_limits(buffers=8 - 1))
+    with counting(gpu) as cost:
+        assert check(gpu, escape, *(0.9 + uniform(2, 7, 9) / 3)) == 0
+    assert (cost.compiles, cost.launches) == (
+        2,
+        1 + -(-turns // 2048),
+    )  # the first copies the state
+
+
+def test_an_n_body_step_stores_no_table_of_pairs(new_device, monkeypatch):
+    gpu, sizes = new_device("cuda"), []
+    take = gpu.queue.pool.take
+    monkeypatch.setattr(
+        gpu.queue.pool, "take", lambda size, *rest: sizes.append(size) or take(size, *rest)
+    )
+    *state, masses, dt = PROGRAMS[n_body_step](150)
+    state, masses = map(gpu.array, state), gpu.array(masses)
+    for _ in range(100):
+        state = n_body_step(*state, masses, dt)
+    gpu.synchronize()
+    assert max(sizes) <= 3 * 150 * 32 * 8  # a row of lanes for each sum
+
+
+@pytest.mark.parametrize("backend", ["opencl", "webgpu"])
+def test_arrays_past_the_limits_are_split(new_device, backend, monkeypatch):
+    gpu = new_device(backend, with_limits(piece=1000, buffers=12))
+    monkeypatch.setattr(status, "MOST_THREADS", 512)
+    a, b = uniform(2, 50, 50)
+    a[49, 49] = 2.0**-140
+    check(gpu, lambda a, b: (a.T - np.roll(b, 7), a @ b, a.sum(), a > b), a, b)
+    check(gpu, lambda *xs: sum(xs[1:], xs[0]), *uniform(15, 1500))
+    with pytest.raises(MemoryError, match="can bind"):
+        gpu.jit(np.negative)(uniform(7000))
+
+
+def test_reductions_fill_the_device(lazy, monkeypatch):
+    threads, submit = [], lazy.queue.driver.submit
+    monkeypatch.setattr(
+        lazy.queue.driver,
+        "submit",
+        lambda calls: threads.extend(x.threads for x in calls) or submit(calls),
+    )
+    x = lazy.array(np.ones(2**20, double32))
+    for reduce in (np.sum, np.max, lambda x: x @ x):
+        threads.clear()
+        float(reduce(x))
+        assert sum(threads) >= 2**20 // 32
