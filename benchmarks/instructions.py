@@ -1,10 +1,10 @@
 """Counts the machine instructions of the generated CUDA kernels. It needs no GPU.
 
-Usage: python benchmarks/instructions.py [--arch sm_89] [--show] [PROGRAM ...], with the `cuda` extra
-and nvidia-cuda-cuobjdump and nvidia-cuda-nvdisasm installed.
+Usage: python benchmarks/instructions.py [--arch sm_89] [--show] [PROGRAM ...], with the `cuda`
+extra, nvidia-cuda-cuobjdump and nvidia-cuda-nvdisasm installed.
 
-The hot path is the shortest way from a kernel's start through its store to its end. Its overhead is what is
-neither a load or store of an element, nor on the hot path of the library's own function.
+The hot path is the shortest way from a kernel's start through its store to its end. Its overhead is
+what is neither a load or store of an element, nor on the hot path of the library's own function.
 """
 
 import argparse
@@ -38,12 +38,17 @@ BARE = {
 }
 BARE_KERNEL = """
 struct alignas(8) aligned { d32 value; };
-extern "C" __global__ void run(aligned *p) { aligned a = p[0], b = p[1]; d32 x = a.value, y = b.value; p[2] = {%s}; }
+extern "C" __global__ void run(aligned *p)
+{
+    aligned a = p[0], b = p[1];
+    d32 x = a.value, y = b.value;
+    p[2] = {%s};
+}
 """
 
 
 def disassembled(source, architecture):
-    """The instructions by address, the registers, and the bytes of stack, which spills would take."""
+    """The instructions by address, the registers, and the bytes of stack, where spills go."""
     with tempfile.TemporaryDirectory() as folder:
         (cubin := Path(folder) / "kernel.cubin").write_bytes(nvrtc.compiled(source, architecture))
         environment = os.environ | {"PATH": TOOLS + os.pathsep + os.environ["PATH"]}

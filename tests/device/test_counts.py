@@ -56,9 +56,7 @@ def test_lengths_and_offsets_are_no_part_of_a_kernel(new_device):
             )
     assert cost.compiles <= 12
     with counting(gpu) as cost:
-        assert_same_bits(
-            [row for row in a.reshape(3, -1).T[:200] + 1], list(x.reshape(3, -1).T[:200] + 1)
-        )
+        assert_same_bits(list(a.reshape(3, -1).T[:200] + 1), list(x.reshape(3, -1).T[:200] + 1))
     assert cost.compiles <= 2
 
 

@@ -1,4 +1,4 @@
-"""Emulates a CUDA GPU under our real driver code, by tests/c/cuda. Only NVRTC's part is replaced."""
+"""Emulates a CUDA GPU under our real driver code, by tests/c/cuda. g++ takes NVRTC's place."""
 
 import atexit
 import ctypes

@@ -21,7 +21,8 @@ UNARY = {
 }  # fmt: skip
 BINARY = {
     "f": [np.add, np.subtract, np.multiply, np.divide, np.copysign, np.floor_divide, np.fmod],
-    "i": [np.add, np.subtract, np.multiply, np.floor_divide, np.remainder, np.bitwise_xor, np.maximum],
+    "i": [np.add, np.subtract, np.multiply, np.floor_divide, np.remainder, np.bitwise_xor,
+          np.maximum],
     "b": [np.logical_and, np.bitwise_or, np.not_equal],
 }  # fmt: skip
 REDUCTIONS = {

@@ -92,7 +92,7 @@ class Device:
             raise TypeError(f"a device holds only numbers, not {np.asarray(x).dtype}") from None
 
     def jit(self, function: Callable[..., object]) -> Jitted:
-        """Return a function that moves its NumPy arrays to this device, and calls this one there."""
+        """Return a function that moves its NumPy arrays here, and calls the given one."""
         return Jitted(self, function)
 
     def synchronize(self) -> None:

@@ -1,12 +1,12 @@
 """The boundary between NumPy's arrays and a device's, around one function."""
 
 import functools
-import itertools
 import sys
 import types
 from collections.abc import Callable
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 
 from .array import Array, layout
 from .array.array import inside_jit
@@ -54,7 +54,7 @@ class Loan:
         return {id(x): Array(self.cell, view, x.flags.writeable) for x, view in pairs}
 
     def write_back(self) -> None:
-        """Only what was written, since the rest of a float64 argument has more bits than its copy."""
+        """Only what was written: the rest of a float64 argument has more bits than its copy."""
         written, self.cell.written = self.cell.written or (), None
         if self.cell.node is self.lent:
             return
@@ -81,14 +81,14 @@ def shared_views(arguments: list[HostArray]) -> tuple[list[View], int]:
 def sharing_groups(arguments: list[HostArray]) -> list[list[HostArray]]:
     """A sweep over the addresses, so that only arrays whose ranges meet are compared."""
     groups: dict[int, list[HostArray]] = {id(x): [x] for x in arguments}
-    spans = sorted(((np.lib.array_utils.byte_bounds(x), x) for x in arguments), key=lambda x: x[0])
-    for i, ((_, stop), x) in enumerate(spans):
-        for _, y in itertools.takewhile(
-            lambda other, stop=stop: other[0][0] < stop, itertools.islice(spans, i + 1, None)
-        ):
+    earlier: list[HostArray] = []
+    for x in sorted(arguments, key=byte_bounds):
+        earlier = [y for y in earlier if byte_bounds(y)[1] > byte_bounds(x)[0]]
+        for y in earlier:
             if groups[id(x)] is not groups[id(y)] and np.shares_memory(x, y):
                 both = groups[id(x)] + groups[id(y)]
                 groups.update({id(member): both for member in both})
+        earlier.append(x)
     return list({id(group): group for group in groups.values()}.values())
 
 
@@ -118,8 +118,9 @@ class Jitted:
     def __reduce__(self) -> str | tuple[object, ...]:
         """After `@gpu.jit`, the function's name finds this in its place."""
         name: str = getattr(self, "__qualname__", "")
-        module = sys.modules.get(self.__module__)
-        found = functools.reduce(lambda x, part: getattr(x, part, None), name.split("."), module)
+        found: object = sys.modules.get(self.__module__)
+        for part in name.split("."):
+            found = getattr(found, part, None)
         return name if found is self else (Jitted, (self.device, self.function))
 
     def __call__(self, /, *given: object, **named: object) -> object:
@@ -134,7 +135,6 @@ class Jitted:
         moved = {key: x for loan in loans for key, x in loan.arrays().items()}
         arguments = mapped(lambda x: moved.get(id(x), x), (given, named))
         assert isinstance(arguments, tuple)
-        del moved
 
         outer_tally, is_nested = self.queue.tally, inside_jit.get()
         self.tally = self.queue.tally = outer_tally if is_nested else Tally()

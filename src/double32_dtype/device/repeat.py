@@ -116,7 +116,7 @@ def in_one_kernel(
 
 
 def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
-    """Whether the second turn did to its state what the first did, and neither did anything else."""
+    """Whether both turns did the same to their states, and neither did anything else."""
     if not (first.before and first.after and second.after):
         return False
     same = dict(zip(first.before, second.before, strict=True))

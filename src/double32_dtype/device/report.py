@@ -4,22 +4,33 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .._core import double32
 from .._self_check import FAULTS
 from .device import Device
-from .ops.view import HostArray
 from .repeat import repeat
 from .runtime import backends
 from .runtime.device_queue import DeviceQueue
+
+Pairs = NDArray[double32]
 
 TURNS = 64
 LENGTHS = 1, 31, 40, 65, 530, 5001  # on each side of a row, a leaf and a group of threads
 
 
-def sample(x: HostArray, y: HostArray, index: HostArray) -> list[HostArray]:
+def sample(x: Pairs, y: Pairs, index: NDArray[np.int64]) -> list[ArrayLike]:
     """The first half of each operand is ordinary, and the second has every size."""
-    results = [x + y, x * y, x / y, np.sqrt(abs(x)), np.exp(x), x % y, index * index // 7, x[index]]
+    results: list[ArrayLike] = [
+        x + y,
+        x * y,
+        x / y,
+        np.sqrt(abs(x)),
+        np.exp(x),
+        x % y,
+        index * index // 7,
+        x[index],
+    ]
     for n in LENGTHS:
         a, b = x[: 9 * min(n, 530)].reshape(9, -1), y[: 11 * min(n, 530)].reshape(-1, 11)
         waves = np.sin(x[:n]) + np.cos(x[:n]) * np.cos(2 * x[:n])

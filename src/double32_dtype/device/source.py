@@ -19,7 +19,7 @@ from .ops.pointwise import Part
 from .ops.sums import ShortSum
 from .ops.ufuncs import REMAINDERS, Ufunc
 from .ops.view import HostArray, Shape, dense
-from .runtime.queue import Cell, Node
+from .runtime.queue import Cell, Node, Queue
 from .runtime.tape import RecordingQueue
 
 
@@ -34,7 +34,8 @@ class StandIns(RecordingQueue):
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        self.owner = self.queue = self
+        self.queue: Queue = self
+        self.owner = self
 
     def __enter__(self) -> None: ...
 

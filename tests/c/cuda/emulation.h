@@ -4,6 +4,7 @@
 #define __forceinline__ inline
 #define __noinline__
 #define fabsf __builtin_fabsf
+#define fma __builtin_fmaf
 
 struct alignas(8) int2 {
     int x, y;

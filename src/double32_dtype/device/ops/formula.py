@@ -50,7 +50,7 @@ class Formula:
         return len(self.loads) + sum(term.op.cost for term in self.terms.values())
 
     def batches(self) -> Iterator[list[Read]]:
-        """The terms in turn. Calls of one long function that do not need each other are one batch."""
+        """The terms in turn. Independent calls of one long function are one batch."""
         depths: dict[Read, int] = {}
         batches: dict[tuple[int, bool], dict[object, list[Read]]] = {}
         for read, (op, operands, errors) in self.terms.items():

@@ -179,10 +179,12 @@ class Tiles(Product):
         down, across, spans = parts(height, tall), parts(width, wide), sums.size // rows.count
         k = KernelBuilder(job.target)
 
-        rest, index = k.thread, []
+        rest = k.thread
+        index: list[Value] = []
         for count in map(k.parameter, (across, down, spans)):
             outer = k.let(rest // count)
-            rest, index = outer, [*index, k.let(rest - outer * count)]
+            index.append(k.let(rest - outer * count))
+            rest = outer
         # A tile's columns lie `across` apart, so that adjacent threads read adjacent factors.
         columns = [k.let(index[0] + k.parameter(j * across)) for j in range(wide)]
         lines = [k.let(index[1] * tall + i) for i in range(tall)]
@@ -210,8 +212,8 @@ class Tiles(Product):
         matrices = rows.count // (height * width)
 
         def redo(host: Host, threads: Places) -> None:
-            index = np.unravel_index(threads, (matrices, spans, down, across))
-            matrix, span, line, column = (i[:, None, None] for i in index)
+            tiles = np.unravel_index(threads, (matrices, spans, down, across))
+            matrix, span, line, column = (i[:, None, None] for i in tiles)
             line, column = line * tall + np.arange(tall)[:, None], column + across * np.arange(wide)
             addresses = ((matrix * height + line) * width + column) * spans + span
             self.redo_spans(host, job, rows, sums, addresses[(line < height) & (column < width)])

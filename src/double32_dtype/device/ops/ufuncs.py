@@ -123,7 +123,7 @@ class Ufunc(Pointwise):
         return self.method or self.ufunc.__name__
 
     @functools.cached_property
-    def cost(self) -> int:  # type: ignore[override]
+    def cost(self) -> int:
         return cost_of(self.ufunc, self.types[0])
 
     @property

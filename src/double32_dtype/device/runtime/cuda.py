@@ -5,7 +5,7 @@ import ctypes
 import functools
 import weakref
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from cuda.bindings import driver as cu
 
@@ -100,7 +100,7 @@ class Cuda(Driver):
             cu.cuCtxPopCurrent()
 
     def use_stream(self, stream: int) -> None:
-        """Later work goes to that stream, after all earlier work. Buffers are reused in that order."""
+        """Later work goes there, but after all earlier work, whose buffers it may reuse."""
         if stream == self.stream:
             return
         with self.current():
@@ -143,7 +143,7 @@ class Cuda(Driver):
             for function, buffers, parameters, threads, _ in calls:
                 assert isinstance(function, Function)
                 words = ctypes.create_string_buffer(parameters)
-                addresses = (ctypes.c_uint64 * len(buffers))(*buffers)
+                addresses = (ctypes.c_uint64 * len(buffers))(*cast(Sequence[int], buffers))
                 first = ctypes.addressof(addresses)
                 arguments = (ctypes.c_void_p * (1 + len(buffers)))(
                     ctypes.addressof(words), *range(first, first + 8 * len(buffers), 8)

@@ -220,8 +220,8 @@ class DeviceQueue(RecordingQueue):
             tally, self.stream.since_report = self.stream.since_report, Tally()
         if tally.redone > max(MUCH_REDONE, tally.work / 2):
             warn(
-                f"{min(1, tally.redone / tally.work):.0%} of the work was in doubt, and ran again on "
-                f"the host: {self.name} cannot be trusted with some of these values",
+                f"{min(1, tally.redone / tally.work):.0%} of the work was in doubt, and ran again "
+                f"on the host: {self.name} cannot be trusted with some of these values",
                 FallbackWarning,
             )
         for fault in faults:

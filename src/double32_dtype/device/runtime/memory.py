@@ -46,7 +46,7 @@ class Pool:
         return buffer
 
     def settle(self, most_idle: int = MOST_IDLE_BYTES) -> None:
-        """Requires: the device has done everything. Frees what has lain idle since the last time."""
+        """Frees what has lain idle since the last time. Requires: the device is idle."""
         idle = sum(capacity * len(buffers) for capacity, buffers in self.settled.items())
         if idle > most_idle:
             for buffers in self.settled.values():

@@ -117,8 +117,10 @@ class OpenCL(Driver):
         with self.naming_errors():
             for program, buffers, parameters, threads, _ in calls:
                 assert isinstance(program, cl.Kernel)
-                for place, argument in enumerate([parameters, *buffers]):
-                    program.set_arg(place, argument)
+                program.set_arg(0, parameters)
+                for place, buffer in enumerate(buffers, 1):
+                    assert isinstance(buffer, cl.Buffer)
+                    program.set_arg(place, buffer)
                 cl.enqueue_nd_range_kernel(
                     self.queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,)
                 )

@@ -1,4 +1,4 @@
-"""The host's side of a doubt: it fetches what some threads read, and stores what they would have."""
+"""The host's side of a doubt: it fetches what some threads read, and stores their results."""
 
 import contextlib
 from collections.abc import Iterator, Mapping

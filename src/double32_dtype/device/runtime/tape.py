@@ -62,7 +62,9 @@ class Tape:
         """The values of an input, if they have not left the host."""
         entry, find = self.entries[place]
         node = find() if isinstance(entry, Input) else None
-        return node and (node.memory.initial if node.memory and node.host is None else node.host)
+        if node is None:
+            return None
+        return node.memory.initial if node.memory and node.host is None else node.host
 
     def node_at(self, place: int) -> Node:
         """Even if no array holds it any more."""

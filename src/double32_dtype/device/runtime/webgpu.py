@@ -140,7 +140,7 @@ class WebGPU(Driver):
             self.read_chunk(batch)
 
     def read_chunk(self, transfers: list[Transfer]) -> None:
-        """Each submission ends by storing its serial number, which proves that it ran to its end."""
+        """Each submission ends by storing its serial number, which proves that it ran."""
         serials = np.empty(self.unproven + 1, np.uint32)
         transfers = [*transfers, Transfer(self.proofs, 0, serials.view(np.uint8))]
         try:
