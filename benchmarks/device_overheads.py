@@ -79,9 +79,7 @@ def recording(gpu):
     print(f"{first / plain:.0f} times for a batch that has no plan yet")
     call = gpu.jit(lambda x: x + x)
     call(x)
-    print(
-        f"  A call of jit, there and back: {1e3 * best_of_each(lambda: call(x), number=20)[0]:.2f} ms"
-    )
+    print(f"  jit, there and back: {1e3 * best_of_each(lambda: call(x), number=20)[0]:.2f} ms")
 
 
 def powers(gpu):

@@ -10,16 +10,15 @@ import argparse
 import importlib.util
 import os
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
-CACHE = tempfile.TemporaryDirectory()  # so that compile times are those of a first run
-os.environ |= {"MESA_SHADER_CACHE_DISABLE": "true", "POCL_KERNEL_CACHE": "0"}
-os.environ |= {"PYOPENCL_NO_CACHE": "1", "DOUBLE32_CACHE": CACHE.name}
+# So that compile times are those of a first run. Nothing can be stored under the null device.
+os.environ.update(MESA_SHADER_CACHE_DISABLE="true", POCL_KERNEL_CACHE="0", PYOPENCL_NO_CACHE="1")
+os.environ.update(DOUBLE32_CACHE=os.devnull)
 
 import device_programs
 import numpy as np
@@ -82,7 +81,7 @@ class MultiplyAdds(Pointwise):
 
 
 def seconds(action, finish=lambda: None):
-    """Of the first run, and of the best. Short work is repeated, so that the one wait is lost in it."""
+    """Of the first run, and of the best. Short work is repeated, to hide the one wait."""
 
     def run(times):
         start = time.perf_counter()

@@ -49,8 +49,8 @@ def test_lengths_and_offsets_are_no_part_of_a_kernel(new_device):
     with counting(gpu) as cost:
         for i in range(60):
             part = slice(i, 2 * i + 1 + 2 * i * i)
-            a[part] *= 0.5 + i
-            x[part] *= 0.5 + i
+            a[part] *= 0.5 + i / 60
+            x[part] *= 0.5 + i / 60
             assert_same_bits(
                 (a[part] * 2 + 1, (a[part] ** 2).sum()), (x[part] * 2 + 1, (x[part] ** 2).sum())
             )
@@ -62,7 +62,7 @@ def test_lengths_and_offsets_are_no_part_of_a_kernel(new_device):
 
 def test_a_chain_is_one_launch(gpu):
     def chain(a, b):
-        return np.exp(a.T[1:] - np.roll(b, 3, 1)[:-1]) * 2, a[:, 1:].T + 1
+        return np.exp(a.T[1:] - np.roll(b, 3, 1)[:-1]) * 2, b[1:] + 1
 
     def in_place(a, b):
         for _ in range(10):

@@ -2,7 +2,13 @@ import re
 import sys
 
 import numpy as np
+import pytest
 from programs import ROOT, neighbour, run
+
+
+@pytest.fixture(params=["opencl", "webgpu"])
+def gpu(request, open_device):
+    return open_device(request.param)
 
 
 def test_the_mandelbrot_example(gpu, tmp_path):
@@ -27,3 +33,9 @@ def test_the_n_body_example(gpu, tmp_path):
     single, pair = map(float, re.findall(r"up to (\S+)", printed))
     assert pair < single / 100
     assert (tmp_path / "n.png").stat().st_size > 10_000
+
+
+def test_dask_spreads_jitted_functions_over_processes(open_device):
+    neighbour("distributed"), open_device("opencl")
+    printed = run(sys.executable, ROOT / "examples" / "dask_cluster.py", "opencl").stdout
+    assert f"on {open_device('opencl').name}, exact: True" in printed

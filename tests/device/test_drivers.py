@@ -204,21 +204,23 @@ def test_exhausted_memory_costs_only_the_results_that_needed_it(new_device, stan
 def test_webgpu_works_after_its_memory_ran_out(open_device):
     open_device("webgpu")
     python("""
-import resource, numpy as np
-from double32_dtype import device
-gpu, x = device.Device("webgpu"), np.ones(2**23, double32)
-assert (gpu.array(x) * 2)[-1] == 2
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+import pathlib, resource, numpy as np
+from double32_dtype import device, double32
+gpu = device.Device("webgpu")
+x = gpu.array(np.ones(2**23, double32))
+assert (x * 2)[-1] == 2
+used = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 2**29, resource.RLIM_INFINITY))
 kept = []
 try:
     while True:
-        kept.append(gpu.array(x) * 2)
+        kept.append(x * 2)
         gpu.synchronize()
 except MemoryError:
     assert kept
 kept.clear()
-assert (gpu.array(x) * 3)[-1] == 3
+assert (x * 3)[-1] == 3
+assert np.asarray(gpu.array(np.ones(9000)) * 3).sum() == 27000
 """)
 
 
@@ -228,7 +230,7 @@ def test_ctrl_c_leaves_the_device_working(gpu):
     python(
         f"""
 import os, random, signal, numpy as np, cuda_stand_in
-from double32_dtype import device
+from double32_dtype import device, double32
 cuda_stand_in.install()
 gpu = device.Device({gpu.backend!r})
 double, x = gpu.jit(lambda x: x + x), np.arange(9000).astype(double32)

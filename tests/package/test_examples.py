@@ -8,3 +8,5 @@ def test_quickstart():
     errors = {row.split()[0]: float(row.split()[-1]) for row in rows if "error" in row}
     assert errors["float32"] > 1e-5
     assert errors["double32"] < 1e-9
+    assert "on this device" in rows[-2]
+    assert float(rows[-1].split()[-1]) < 1e-12

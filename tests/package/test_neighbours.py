@@ -94,7 +94,7 @@ with LocalCluster(preload=["double32_dtype"], **options) as cluster, Client(clus
 
 def test_the_dask_example():
     neighbour("distributed")
-    assert run(sys.executable, ROOT / "examples" / "dask_cluster.py").stdout.split()[-1] == "True"
+    assert run(sys.executable, ROOT / "examples" / "dask_cluster.py").stdout.count("True") == 2
 
 
 def test_xarray():

@@ -114,7 +114,7 @@ def test_every_kind_of_generated_kernel_compiles_to_strict_float32(nvrtc, name):
         assert nvrtc.compiled(source, "sm_89").startswith(b"\x7fELF")
         assert not re.findall(r"ld\.global\.nc\.f32.*\n.*\+4\]|\.local|bar\.sync", ptx)
     if name == "add":
-        assert len(re.findall(r"(?:ld|st)\.global(?:\.nc)?\.(?:v2\.[ub]32|[ub]64)", ptx)) == 3
+        assert len(re.findall(r"(?:ld|st)\.global(?:\.nc)?\.(?:v2\.[ubf]32|[ub]64)", ptx)) == 3
 
 
 def test_cuda_kernels_are_kept_on_disk(nvrtc, tmp_path, monkeypatch):

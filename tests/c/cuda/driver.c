@@ -133,6 +133,9 @@ int cuEventRecord(void *event) { return event != blocks; }
 int cuStreamWaitEvent(void *stream, void *event) { return (void)stream, event != blocks; }
 int cuEventDestroy(void *event) { return event != blocks; }
 
+/* NVRTC asks any driver that it finds for its private functions. */
+int cuGetExportTable(void) { return INVALID_VALUE; }
+
 int cuGetProcAddress_v2(const char *name, void **function)
 {
     *function = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), name);

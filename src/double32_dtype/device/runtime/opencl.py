@@ -15,6 +15,7 @@ from .driver import APPROXIMATE, FLUSHED, Call, Candidate, Driver, Transfer
 
 ADVICE = "install your GPU's OpenCL driver, or Debian's pocl-opencl-icd"
 MOST_BUFFERS = 24
+NO_MEMORY = cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.INVALID_BUFFER_SIZE
 
 
 def has_own_memory(device: cl.Device) -> bool:
@@ -75,7 +76,7 @@ class OpenCL(Driver):
         try:
             yield
         except cl.Error as error:
-            if isinstance(error, cl.MemoryError) or error.code == cl.status_code.OUT_OF_HOST_MEMORY:
+            if isinstance(error, cl.MemoryError) or error.code in NO_MEMORY:
                 raise MemoryError(f"{self.name} has run out of memory") from error
             raise RuntimeError(f"{self.name} has failed: {error}") from error
 

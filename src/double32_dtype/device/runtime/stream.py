@@ -155,30 +155,27 @@ class Stream:
         words, started = np.empty(self.next_fault_word, np.int32), time.perf_counter()
         self.driver.download([Transfer(self.status, 0, words.view(np.uint8)), *reads])
         rank = int(words[0])
-        if not rank:
-            self.measure_rate(started)
         if words.any():
             self.clear_status(0, len(words))
             self.note_faults(words.tolist())
+        ran = [dispatch for dispatch, _ in self.in_flight]
         if rank:
             place = MOST_IN_FLIGHT - rank
-            self.unsent.extendleft(
-                dispatch for dispatch, _ in reversed(self.in_flight[place + 1 :])
-            )
-            del self.in_flight[place + 1 :]
-            self.redo(self.in_flight[place][0])
+            self.unsent.extendleft(reversed(ran[place + 1 :]))
+            del ran[place + 1 :], self.in_flight[place + 1 :]
+        self.measure_rate(sum(dispatch.cost for dispatch in ran), started)
+        if rank:
+            self.redo(ran[-1])
         self.window = 1 if rank else min(MOST_IN_FLIGHT, 2 * self.window)
         self.in_flight, self.cost_in_flight, self.next_fault_word = [], 0, status.FAULTS_START
         return not rank
 
-    def measure_rate(self, started: float) -> None:
-        """The device may have stood idle, so only a long wait shows that it is slower."""
+    def measure_rate(self, cost: int, wait_started: float) -> None:
+        """The device may have stood idle, so only a long wait for much work shows it slower."""
         now = time.perf_counter()
-        rate = self.cost_in_flight / max(now - self.first_sent, 1e-6)
-        if (
-            rate > self.rate
-            or now - started > 2 * SUBMISSION_SECONDS < self.cost_in_flight / LEAST_RATE
-        ):
+        rate = cost / max(now - self.first_sent, 1e-6)
+        was_long = min(now - wait_started, cost / LEAST_RATE) > 1.2 * SUBMISSION_SECONDS
+        if rate > self.rate or was_long:
             self.rate = max(rate, self.rate / 4, LEAST_RATE)
 
     def note_faults(self, words: list[int]) -> None:
