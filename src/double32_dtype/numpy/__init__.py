@@ -7,7 +7,7 @@ import numpy as _numpy
 
 from .._core import double32
 from ..device import Array as ndarray
-from . import borrowed, composed, fft, linalg, methods, products  # noqa: F401 (they add handlers)
+from . import borrowed, complex_ufuncs, composed, fft, linalg, methods, products  # noqa: F401 (they add handlers)
 from .creation import (
     arange,
     array,

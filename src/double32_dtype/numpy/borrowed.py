@@ -28,12 +28,15 @@ NAMES = """
 
     argwhere diag fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu vander
 
-    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose iscomplexobj
-    isneginf isposinf isrealobj nan_to_num outer polyval real sinc tensordot trapezoid unwrap
+    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose iscomplex iscomplexobj
+    isreal isneginf isposinf isrealobj nan_to_num outer polyval real sinc tensordot trapezoid unwrap
 
     nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar
 
-    fft.fftshift fft.ifftshift linalg.cross linalg.diagonal linalg.matmul linalg.matrix_norm
+    fft.fft2 fft.fftn fft.fftshift fft.hfft fft.ifft2 fft.ifftn fft.ifftshift fft.ihfft fft.irfft2
+    fft.irfftn fft.rfft2 fft.rfftn
+
+    linalg.cross linalg.diagonal linalg.matmul linalg.matrix_norm
     linalg.matrix_power linalg.matrix_transpose linalg.multi_dot linalg.norm linalg.outer
     linalg.tensordot linalg.trace linalg.vecdot linalg.vector_norm
 """

@@ -8,12 +8,14 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..device.array import Array, elementwise, indexing, joining, layout, views
+from ..device.array.complex import Complex, each_part, from_parts
 from ..device.array.operands import (
     WEAK,
     as_array,
     queue_of,
     require,
     require_kernels,
+    require_resident,
 )
 from ..device.array.protocols import handles
 from ..device.array.reductions import Axes
@@ -72,7 +74,9 @@ def broadcast_arrays(*given: object, subok: bool = False) -> tuple[Array, ...]:
 
 @handles(np.shares_memory, np.may_share_memory)
 def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
-    if not (isinstance(a, Array) and isinstance(b, Array) and a.cell is b.cell):
+    if not (isinstance(a, Array) and isinstance(b, Array)):
+        return False
+    if not any(x.cell is y.cell for x in a.parts for y in b.parts):
         return False
     memory = np.empty(a.cell.node.size, np.uint8)  # which is never touched
     return np.shares_memory(a.layout.of(memory), b.layout.of(memory))
@@ -81,6 +85,8 @@ def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
 @handles(np.roll)
 def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
     """An index below zero counts from the end, so the indices are just a count from -shift."""
+    if isinstance(a, Complex):
+        return each_part(lambda part: np.roll(part, shift, axis), a)
     require(isinstance(a, Array) and not a.queue.is_host and a.size)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a.shape)
@@ -98,7 +104,7 @@ def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
 
 @handles(np.count_nonzero)
 def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    require_kernels(a.dtype)
+    require_resident(a.dtype)
     return a.astype(BOOL, copy=False).sum(axis, keepdims=keepdims)
 
 
@@ -124,6 +130,13 @@ def bincount(x: object, /, weights: object = None, minlength: int = 0) -> Array:
 def interp(x: object, xp: object, fp: object, left: object = None, right: object = None) -> Array:
     """NumPy's formula, in pairs."""
     arrays = operands(x, xp, fp)
+    if isinstance(arrays[2], Complex):
+        ends = [
+            (None, None) if end is None else (np.real(end), np.imag(end)) for end in (left, right)
+        ]
+        return from_parts(
+            *(interp(x, xp, *part) for part in zip(arrays[2].parts, *ends, strict=True))
+        )
     require_kernels(*(a.dtype for a in arrays))
     at, knots, values = (a.astype(PAIR, copy=False) for a in arrays)
     require(knots.ndim == 1 and knots.shape == values.shape and knots.size > 1)

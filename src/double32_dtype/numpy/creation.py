@@ -18,14 +18,16 @@ from ..device.array.operands import (
     as_operands,
     common_type,
     is_numeric,
+    is_resident,
     leaves,
     mapped,
+    moved,
     on_device,
     refuse_own_meaning,
 )
 from ..device.array.protocols import handles
 from ..device.device import current
-from ..device.kernel.launch import INT, LONG, PAIR, TYPES, DType
+from ..device.kernel.launch import INT, LONG, PAIR, DType
 from ..device.ops.view import HostArray, Shape
 from ..device.runtime.queue import Queue
 
@@ -72,6 +74,8 @@ def array(
     for part in leaves(object):
         if hasattr(part, "mask") and isinstance(part, np.ndarray):
             refuse_own_meaning(part)
+    if isinstance(object, Array) and object.queue is not queue and copy is not False:
+        object, copy = moved(queue, object), None
     if isinstance(object, Array) and object.queue is queue:
         x, is_new = (
             (object.viewed(object.layout), True) if isinstance(object, Scalar) else (object, False)
@@ -135,7 +139,7 @@ def filled(queue: Queue, shape: Shape, value: object, dtype: DType, axes: Shape)
     try:
         if value is ...:
             return elementwise.empty(queue, shape, dtype, axes)
-        if dtype in TYPES:
+        if is_resident(dtype):
             return elementwise.full(shape, as_array(queue, value, dtype), dtype, axes)
     except NoKernel:
         pass
@@ -305,7 +309,9 @@ def by_diagonal(
     )
     needed = on_device(dtype)
     return (
-        truths.astype(needed) if needed in TYPES else as_array(queue, truths.fetch().astype(needed))
+        truths.astype(needed)
+        if is_resident(needed)
+        else as_array(queue, truths.fetch().astype(needed))
     )
 
 

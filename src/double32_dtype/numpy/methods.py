@@ -5,8 +5,9 @@ from numpy._core import _methods
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from ..device.array import Array, Scalar, elementwise, indexing, reductions, views
-from ..device.array.operands import as_array, require, require_kernels
+from ..device.array import Array, Scalar, elementwise, indexing, protocols, reductions, views
+from ..device.array.complex import COMPLEX, Complex, each_part
+from ..device.array.operands import as_array, on_device, require, require_kernels, require_resident
 from ..device.array.protocols import Function, handles
 from ..device.array.reductions import Axes
 from ..device.kernel.launch import LONG, PAIR
@@ -40,8 +41,20 @@ for function in (np.broadcast_to, np.lib.stride_tricks.sliding_window_view):
 
 
 @handles(method.view)
-def view(x: Array) -> Array:
-    return x.viewed(x.layout)
+def view(x: Array, dtype: DTypeLike | None = None) -> Array:
+    """The parts of complex pairs are not interleaved, so such a view is a read-only copy."""
+    require(not (isinstance(dtype, type) and issubclass(dtype, np.ndarray)))
+    needed = x.dtype if dtype is None else on_device(dtype)
+    if needed == x.dtype:
+        return x.viewed(x.layout)
+    require({x.dtype, needed} == {PAIR, COMPLEX})
+    if not x.ndim or (needed == COMPLEX and x.shape[-1] % 2):
+        raise ValueError(f"an array of shape {x.shape} has no view as {needed}")
+    if needed == COMPLEX:
+        result = Complex(x[..., ::2].copy(), x[..., 1::2].copy())
+    else:
+        result = np.stack(x.parts, -1).reshape(*x.shape[:-1], 2 * x.shape[-1])
+    return result.viewed(result.layout, writeable=False)
 
 
 @handles(method.copy)
@@ -51,8 +64,7 @@ def copy(x: Array, order: str = "C") -> Array:
 
 @handles(method.conj, method.conjugate)
 def conjugate(x: Array) -> Array:
-    require(x.dtype.kind != "c")
-    return x
+    return protocols.operate(np.conjugate, x) if x.dtype.kind == "c" else x
 
 
 @handles(method.fill)
@@ -140,7 +152,7 @@ def statistic(function: Function) -> Function:
         keepdims: bool = False,
         **options: object,
     ) -> Array:
-        require_kernels(x.dtype)
+        require_resident(x.dtype)
         require(x.ndim or axis is None)
         kept = function(np.atleast_1d(x), axis, dtype, None, *rest, keepdims=True, **options)
         assert isinstance(kept, Array)
@@ -149,8 +161,22 @@ def statistic(function: Function) -> Function:
     return compute
 
 
-for name in ("mean", "var", "std"):
-    handles(getattr(method, name))(statistic(borrow(getattr(_methods, f"_{name}"))))
+def variance(
+    x: Array, axis: Axes, dtype: DTypeLike | None, *rest: object, **options: object
+) -> object:
+    """That of complex numbers is the sum of their parts'."""
+    if not isinstance(x, Complex):
+        return borrow(_methods._var)(x, axis, dtype, *rest, **options)
+    require(dtype is None)
+    mean = options.pop("mean", None)
+    means = (None, None) if mean is None else (np.real(mean), np.imag(mean))
+    pairs = zip(x.parts, means, strict=True)
+    return np.add(*(variance(part, axis, None, *rest, mean=m, **options) for part, m in pairs))
+
+
+handles(method.mean)(statistic(borrow(_methods._mean)))
+handles(method.var)(statistic(variance))
+handles(method.std)(statistic(lambda *given, **named: np.sqrt(variance(*given, **named))))
 
 
 def finder(extreme: np.ufunc) -> Function:
@@ -191,6 +217,8 @@ def clip(x: Array, min: object = None, max: object = None, out: object = None) -
 
 @handles(method.round)
 def round_(x: Array, decimals: int = 0, out: object = None) -> object:
+    if isinstance(x, Complex):
+        return reductions.into(outs(out), each_part(lambda part: part.round(decimals), x))
     require(x.dtype.kind in "if" or x.dtype == PAIR)
     if x.dtype.kind == "i":
         require(decimals >= 0)
@@ -219,6 +247,8 @@ def trace(
 def take(
     x: Array, indices: object, axis: int | None = None, out: object = None, mode: str = "raise"
 ) -> Array:
+    if isinstance(x, Complex):
+        return reductions.into(outs(out), each_part(lambda p: p.take(indices, axis, mode=mode), x))
     require(not x.queue.is_host and x.ndim and x.size)
     source = x.ravel() if axis is None else x
     along, index = normalize_axis_index(axis or 0, source.ndim), as_array(x.queue, indices)
@@ -240,6 +270,8 @@ def compress(x: Array, condition: object, axis: int | None = None, out: object =
 
 @handles(method.repeat)
 def repeat(x: Array, repeats: object, axis: int | None = None) -> Array:
+    if isinstance(x, Complex):
+        return each_part(lambda part: part.repeat(repeats, axis), x)
     require(not x.queue.is_host and x.size)
     source = x.ravel() if axis is None or not x.ndim else x
     along, counts = normalize_axis_index(axis or 0, source.ndim), np.asarray(repeats)

@@ -4,8 +4,9 @@ import numpy as np
 
 from .. import _einsum
 from ..device.array import Array, elementwise, reductions
+from ..device.array.complex import COMPLEX
 from ..device.array.operands import as_array, common_type, on_device, queue_of, require
-from ..device.array.products import factors, matmul, vecdot
+from ..device.array.products import by_parts, factors, matmul, vecdot
 from ..device.array.protocols import handles
 from ..device.kernel.launch import PAIR
 from .composed import operands
@@ -39,6 +40,8 @@ def vdot(a: object, b: object, /) -> Array:
 def correlate(a: object, v: object, mode: str = "valid") -> Array:
     """Each element is the product of the parts that overlap, filled up with zeros at its end."""
     signal, window = factors(*(np.atleast_1d(x) for x in operands(a, v)))
+    if COMPLEX in (signal.dtype, window.dtype):
+        return by_parts(lambda x, y: np.correlate(x, y, mode), signal, window.conj())
     require(
         not signal.queue.is_host and signal.ndim == window.ndim == 1 and signal.size and window.size
     )
@@ -68,7 +71,7 @@ def correlate(a: object, v: object, mode: str = "valid") -> Array:
 def convolve(a: object, v: object, mode: str = "full") -> object:
     signal, window = sorted((np.atleast_1d(x) for x in operands(a, v)), key=lambda x: -x.size)
     require(signal.size and window.size)
-    return np.correlate(signal, window[::-1], mode)
+    return np.correlate(signal, window[::-1].conj(), mode)
 
 
 @handles(np.einsum)
@@ -82,8 +85,11 @@ def einsum(
 ) -> Array:
     queue, call = queue_of([arguments, out]), _einsum.Call(arguments)
     arrays = [as_array(queue, x) for x in call.operands]
-    require((common_type(arrays) if dtype is None else on_device(dtype)) == PAIR and order in "KC")
-    result = call.evaluate([x.astype(PAIR, casting=casting, copy=False) for x in arrays], optimize)
+    needed = common_type(arrays) if dtype is None else on_device(dtype)
+    require(needed in (PAIR, COMPLEX) and order in "KC")
+    result = call.evaluate(
+        [x.astype(needed, casting=casting, copy=False) for x in arrays], optimize
+    )
     if order == "C" or not result.ndim:
         result = elementwise.copy(result)
     return reductions.into(outs(out), result)

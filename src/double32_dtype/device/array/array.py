@@ -114,20 +114,25 @@ class Array:
         return views.through_stand_in(self, operator.attrgetter("mT"))
 
     @property
+    def parts(self) -> tuple["Array", ...]:
+        """The real and imaginary parts of complex pairs. Any other array is its one part."""
+        return (self,)
+
+    @property
     def real(self) -> "Array":
-        return self if self.dtype.kind != "c" else fallback.attribute(self, "real")
+        return views.real(self)
 
     @real.setter
     def real(self, values: object) -> None:
-        fallback.set_attribute(self, "real", values)
+        views.set_part(self, "real", values)
 
     @property
     def imag(self) -> "Array":
-        return fallback.attribute(self, "imag")
+        return views.imag(self)
 
     @imag.setter
     def imag(self, values: object) -> None:
-        fallback.set_attribute(self, "imag", values)
+        views.set_part(self, "imag", values)
 
     def __getattr__(self, name: str) -> Callable[..., "Array"]:
         """The methods of np.ndarray. Those with no handler run on the host."""
@@ -215,10 +220,10 @@ class Array:
         return bool(self.fetch() if self.size == 1 else np.empty(min(self.size, 2)))
 
     def __float__(self) -> float:
-        return float(self.fetch())
+        return float(self.on_host())
 
     def __int__(self) -> int:
-        return int(self.fetch())
+        return int(self.on_host())
 
     def __complex__(self) -> complex:
         return complex(self.fetch())
@@ -343,4 +348,4 @@ def array_or_scalar(cell: Cell, view: View) -> Array:
 
 
 # These take and make arrays, so they come after them.
-from . import elementwise, fallback, indexing, protocols, views  # noqa: E402
+from . import elementwise, indexing, protocols, views  # noqa: E402

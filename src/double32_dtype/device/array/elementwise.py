@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, check_size
+from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, WORD, DType, check_size
+from ..ops.faults import warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Part, Where
 from ..ops.ufuncs import TwoResults, Ufunc, has_kernel
@@ -16,6 +17,7 @@ from ..ops.writes import Empty, Write
 from ..runtime.queue import Queue
 from . import layout
 from .array import Array, Scalar, array_or_scalar, scalar
+from .complex import COMPLEX, Complex, each_part, from_parts
 from .operands import (
     WEAK,
     NoKernel,
@@ -27,6 +29,7 @@ from .operands import (
     queue_of,
     require,
     require_kernels,
+    require_resident,
 )
 
 Casting = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
@@ -62,14 +65,34 @@ def apply(
 
 def snapshot(x: Array) -> Array:
     """For a new result: a scalar, if it has no axes."""
-    return x if x.shape else scalar(x.cell)
+    return x if x.shape else each_part(lambda part: scalar(part.cell), x)
 
 
 def copy(x: Array, order: str | None = "C", dtype: DType | None = None) -> Array:
     dtype = x.dtype if dtype is None else dtype
-    if not x.queue.is_host:
-        require_kernels(x.dtype, dtype)
-    return apply(Cast(x.dtype, dtype), dtype, [x], layout.copy_order(x.layout, order))
+    axes = layout.copy_order(x.layout, order)
+    if x.dtype == dtype and dtype not in TYPES and dtype != COMPLEX:  # so it lies on the host
+        step, view = pointwise_step(Cast(dtype, dtype), dtype, (x.layout,), axes)
+        values = x.queue.read(x.cell.node, 0, x.cell.node.size)
+        return Array(x.queue.constant(step.op.run_on_host(step, [values])), view)
+    return full(x.shape, x, dtype, axes)
+
+
+def parts_for(x: Array, dtype: DType) -> tuple[Array, ...]:
+    """What is cast to each part of an array of that type."""
+    require_resident(x.dtype, dtype)
+    if dtype == COMPLEX:
+        return x.parts if isinstance(x, Complex) else (x, as_array(x.queue, 0, PAIR))
+    if not isinstance(x, Complex):
+        return (x,)
+    if dtype == BOOL:
+        return (x.real.astype(BOOL) | x.imag.astype(BOOL),)
+    warn("Casting complex values to real discards the imaginary part", np.exceptions.ComplexWarning)
+    return (x.real,)
+
+
+def part_type(dtype: DType) -> DType:
+    return PAIR if dtype == COMPLEX else dtype
 
 
 def as_type(x: Array, dtype: DType) -> Array:
@@ -77,15 +100,17 @@ def as_type(x: Array, dtype: DType) -> Array:
 
 
 def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) -> Array:
+    if dtype == COMPLEX:
+        return Complex(empty(queue, shape, PAIR, order), empty(queue, shape, PAIR, order))
     view = dense(shape, order)
     require_kernels(dtype)
     return Array(queue.record(Step(Empty(), (view.size,), dtype, ()), ()), view)
 
 
 def full(shape: Shape, value: Array, dtype: DType, order: Shape | None = None) -> Array:
-    require_kernels(value.dtype, dtype)
-    spread = Array(value.cell, fitted(value.layout, shape))
-    return apply(Cast(value.dtype, dtype), dtype, [spread], order or tuple(range(len(shape))))
+    needed, axes = part_type(dtype), order or tuple(range(len(shape)))
+    spread = [Array(x.cell, fitted(x.layout, shape)) for x in parts_for(value, dtype)]
+    return from_parts(*[apply(Cast(x.dtype, needed), needed, [x], axes) for x in spread])
 
 
 def count(queue: Queue, length: int, start: int = 0) -> Array:
@@ -160,11 +185,15 @@ def note_written(target: Array) -> None:
 
 def assign(target: Array, value: object, mask: object = True) -> None:
     check_writeable(target)
-    if isinstance(value, Array) and (value.cell, value.layout) == (target.cell, target.layout):
-        return  # as the end of `a[i:] += 1` asks
-    require_kernels(target.dtype)
+    require_resident(target.dtype)
     source = as_array(queue_of([target, value, mask]), value, target.dtype)
-    require_kernels(source.dtype)
+    for part, values in zip(target.parts, parts_for(source, target.dtype), strict=True):
+        assign_part(part, values, mask)
+
+
+def assign_part(target: Array, source: Array, mask: object) -> None:
+    if (source.cell, source.layout) == (target.cell, target.layout):
+        return  # as the end of `a[i:] += 1` asks
     if mask is True:
         write(Cast(source.dtype, target.dtype), [source], target)
         note_written(target)
@@ -178,8 +207,11 @@ def select(condition: object, x: object, y: object) -> Array:
     queue = queue_of([condition, x, y])
     choices = as_operands([x, y], queue)
     dtype, truth = common_type(choices), as_array(queue, condition)
-    require_kernels(dtype, truth.dtype, *(choice.dtype for choice in choices))
-    return apply(Where(), dtype, [as_type(truth, BOOL), *(as_type(c, dtype) for c in choices)])
+    require_resident(dtype, truth.dtype, *(choice.dtype for choice in choices))
+    truth, sides = as_type(truth, BOOL), [as_type(choice, dtype).parts for choice in choices]
+    return from_parts(
+        *[apply(Where(), a.dtype, [truth, a, b]) for a, b in zip(*sides, strict=True)]
+    )
 
 
 def astype(
@@ -191,20 +223,26 @@ def astype(
     copy: bool = True,
 ) -> Array:
     needed = on_device(dtype)
-    require_kernels(x.dtype, needed)
+    if x.dtype == needed and not copy and order == "K":
+        return x
+    require_resident(x.dtype, needed)
     require(casting in ("unsafe", "safe", "same_kind") and np.can_cast(x.dtype, needed, casting))
     axes = layout.copy_order(x.layout, order)
     if not copy and x.dtype == needed and (order in "KA" or layout.is_contiguous(x.layout, order)):
         return x
-    result = apply(Cast(x.dtype, needed), needed, [x], axes)
+    result = full(x.shape, x, needed, axes)
     return snapshot(result) if isinstance(x, Scalar) else result
 
 
 def quick_power(x: Array, exponent: object) -> np.ufunc | None:
     """What NumPy's `**` calls in place of np.power, or what has the same bits and is cheaper."""
-    if exponent == 2 and (x.dtype in (PAIR, WORD) or (type(exponent) is int and x.dtype != BOOL)):
+    if exponent == 2 and (
+        x.dtype in (PAIR, WORD, COMPLEX) or (type(exponent) is int and x.dtype != BOOL)
+    ):
         return np.square
-    return np.sqrt if exponent == 0.5 and x.dtype == WORD else None
+    if exponent == -1 and type(exponent) is int and x.dtype == COMPLEX:
+        return np.reciprocal
+    return np.sqrt if exponent == 0.5 and x.dtype in (WORD, COMPLEX) else None
 
 
 @functools.lru_cache(1024)
@@ -260,6 +298,12 @@ def call_plainly(ufunc: np.ufunc, queue: Queue, given: Sequence[Array | float]) 
     return array_or_scalar(queue.record(step, nodes), view)
 
 
+def require_target(target: Array, result: DType, operands: list[Array], casting: Casting) -> None:
+    require(target.writeable and np.can_cast(result, target.dtype, casting))
+    require_resident(target.dtype)
+    require(broadcast_shape([x.layout for x in (target, *operands)]) == target.shape)
+
+
 def call(
     ufunc: np.ufunc,
     *given: object,
@@ -277,9 +321,7 @@ def call(
     targets = [x for x in out if isinstance(x, Array)]
     require(len(targets) == len(out) and not (queue.is_host and ufunc.nout > 1))
     for target, result in zip(targets, types, strict=False):
-        require(target.writeable and np.can_cast(result, target.dtype, casting))
-        require_kernels(target.dtype)
-        require(broadcast_shape([x.layout for x in (target, *operands)]) == target.shape)
+        require_target(target, result, operands, casting)
     if where is not True:
         # Nobody is to hear of errors in the elements that are left out.
         harmless = 0 if ufunc is np.arctanh else 1

@@ -8,14 +8,15 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ..kernel.launch import PAIR, TYPES
+from ..kernel.launch import LONG, PAIR, TYPES
 from ..ops.faults import FallbackWarning, warn
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
-from . import layout
-from .array import Array, Scalar, scalar
+from . import elementwise, layout
+from .array import Array, Scalar
 from .operands import (
     FLOAT64,
+    is_double,
     arrays_in,
     is_numeric,
     largest_finite,
@@ -26,12 +27,14 @@ from .operands import (
     warn_of_zero,
 )
 
+Cells = tuple[Cell, ...]
+
 
 def to_device(queue: Queue, result: object, copy: bool = True) -> object:
     """One result of NumPy's. What is no plain array of numbers stays as it is."""
     if type(result) is not np.ndarray or not is_numeric(result.dtype):
         return result
-    if result.dtype == FLOAT64:
+    if is_double(result.dtype):
         warn_of_zero(largest_finite(result))
     return upload(queue, result, copy=copy)
 
@@ -43,32 +46,50 @@ def rounded(value: np.generic) -> np.generic:
     return PAIR.type(value)
 
 
+def cells_of(x: Array) -> Cells:
+    return tuple(part.cell for part in x.parts)
+
+
 class Visit:
     """The copies on the host for one call."""
 
     def __init__(self, arrays: list[Array], mutated: Sequence[Array]) -> None:
         self.queue = queue_of(arrays)
         self.arrays, self.mutated = arrays, mutated
-        self.changed_cells = {x.cell for x in mutated}
-        self.memories = {cell: self.memory(cell) for cell in dict.fromkeys(x.cell for x in arrays)}
+        self.changed = set(map(cells_of, mutated))
+        self.memories = {
+            cells: self.memory(cells) for cells in dict.fromkeys(map(cells_of, arrays))
+        }
         self.originals: list[tuple[object, Array]] = []
 
-    def memory(self, cell: Cell) -> HostArray:
-        node, is_changed = cell.node, cell in self.changed_cells
+    def memory(self, cells: Cells) -> HostArray:
+        if len(cells) == 1:
+            return self.real_memory(cells[0])
+        memory = np.empty(cells[0].node.size, np.complex128)
+        for cell, part in zip(cells, (memory.real, memory.imag), strict=True):
+            for start, stop in self.spans(cells):
+                part[start:stop] = self.queue.read(cell.node, start, stop)
+        return memory
+
+    def spans(self, cells: Cells) -> set[tuple[int, int]]:
+        return {x.layout.bounds for x in self.arrays if x.size and cells_of(x) == cells}
+
+    def real_memory(self, cell: Cell) -> HostArray:
+        node, is_changed = cell.node, (cell,) in self.changed
         if node.host is not None:
             may_be_awaited = not self.queue.is_host and node.dtype in TYPES  # by a recorded step
             return node.host.copy() if is_changed and may_be_awaited else node.host
         if is_changed:
             return self.queue.read(node, 0, node.size).copy()
         memory = np.empty(node.size, node.dtype)  # of which only what is touched takes room
-        for start, stop in {x.layout.bounds for x in self.arrays if x.cell is cell and x.size}:
+        for start, stop in self.spans((cell,)):
             memory[start:stop] = self.queue.read(node, start, stop)
         return memory
 
     def lend(self, x: object) -> object:
         if not isinstance(x, Array):
             return x
-        values = x.layout.of(self.memories[x.cell])
+        values = x.layout.of(self.memories[cells_of(x)])
         if isinstance(x, Scalar):
             return values[()]
         values.flags.writeable = x.writeable and any(x is target for target in self.mutated)
@@ -76,12 +97,26 @@ class Visit:
         return values
 
     def write_back(self) -> None:
-        for cell in self.changed_cells:
-            cell.node = self.queue.constant(self.memories[cell]).node
+        for cells in self.changed:
+            memory = self.memories[cells]
+            if len(cells) == 1:
+                cells[0].node = self.queue.constant(memory).node
+                continue
+            for cell, part in zip(cells, (memory.real, memory.imag), strict=True):
+                self.write_part_back(cell, part, self.spans(cells))
+
+    def write_part_back(self, cell: Cell, part: HostArray, spans: set[tuple[int, int]]) -> None:
+        """Only what has changed, since a pair may have more bits than its copy in float64."""
+        pairs = self.queue.read(cell.node, 0, cell.node.size).copy()
+        for start, stop in spans:
+            old, new = pairs[start:stop], part[start:stop]
+            with np.errstate(under="ignore"):
+                np.copyto(old, new, "unsafe", old.astype(FLOAT64).view(LONG) != new.view(LONG))
+        cell.node = self.queue.constant(pairs).node
 
     def bring_back(self, result: object, given: list[object]) -> object:
         if isinstance(result, np.generic) and is_numeric(result.dtype):
-            return scalar(self.queue.constant(np.array([rounded(result)])))
+            return elementwise.snapshot(upload(self.queue, np.array(rounded(result))))
         if type(result) is not np.ndarray:
             return (
                 result.copy() if isinstance(result, np.ndarray) and self.is_lent(result) else result
@@ -90,7 +125,7 @@ class Visit:
             if result is values:
                 return original
         for x in self.arrays:
-            memory = self.memories[x.cell]
+            memory = self.memories[cells_of(x)]
             if np.may_share_memory(result, memory):
                 if result.dtype == x.dtype:
                     view = layout.view_from(result, memory)
@@ -137,11 +172,3 @@ def array_from(
     result = on_host(function, name, given, {}, quiet=quiet)
     assert isinstance(result, Array)
     return result
-
-
-def attribute(x: Array, name: str) -> Array:
-    return array_from(getattr, f".{name}", x, name, quiet=x.dtype.kind != "c")
-
-
-def set_attribute(x: Array, name: str, values: object) -> None:
-    on_host(setattr, f".{name}", (x, name, values), {}, mutated=[x])

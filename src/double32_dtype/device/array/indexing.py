@@ -8,13 +8,23 @@ from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
-from ..kernel.launch import BOOL, INT, LONG, TYPES
+from ..kernel.launch import BOOL, INT, LONG
 from ..ops.pointwise import Gather, checked_index
 from ..ops.view import HostArray, Shape, View
 from ..runtime.queue import Queue
 from . import elementwise, fallback, layout, scatter, views
 from .array import Array, Scalar
-from .operands import NoKernel, arrays_in, as_array, queue_of, require, require_kernels, upload
+from .complex import COMPLEX, Complex, each_part
+from .operands import (
+    NoKernel,
+    arrays_in,
+    as_array,
+    is_resident,
+    queue_of,
+    require,
+    require_kernels,
+    upload,
+)
 
 Item = int | slice | EllipsisType | None | Array
 
@@ -65,7 +75,7 @@ def as_item(queue: Queue, key: object) -> Item:
 
 def nonzero(mask: Array) -> tuple[Array, ...]:
     """How many there are decides a shape, so the host works them out."""
-    truth = elementwise.as_type(mask, BOOL) if mask.dtype in TYPES else mask
+    truth = elementwise.as_type(mask, BOOL) if is_resident(mask.dtype) else mask
     return tuple(upload(mask.queue, x, copy=False) for x in truth.fetch().nonzero())
 
 
@@ -148,6 +158,8 @@ def is_basic(key: object) -> bool:
 
 
 def get(x: Array, key: object) -> Array:
+    if isinstance(x, Complex):
+        return each_part(lambda part: get(part, key), x)
     try:
         require(not x.queue.is_host or is_basic(key))
         selection = select(x, items_of(x, key, to_read=True))
@@ -205,12 +217,18 @@ def gathered_order(source: View, indices: tuple[tuple[int, View], ...], place: i
 
 
 def take_along(x: Array, axis: int, index: Array, order: Shape) -> Array:
-    return gather(x, Selection(x.layout, {axis: index}, (axis,), axis, False), order)
+    selection = Selection(x.layout, {axis: index}, (axis,), axis, False)
+    return each_part(lambda part: gather(part, selection, order), x)
 
 
 def put(x: Array, key: object, value: object) -> None:
     elementwise.check_writeable(x)
     try:
+        if isinstance(x, Complex) or isinstance(value, Complex):
+            values = elementwise.parts_for(as_array(x.queue, value, COMPLEX), x.dtype)
+            for part, part_of_values in zip(x.parts, values, strict=True):
+                put(part, key, part_of_values)
+            return
         require(not x.queue.is_host or is_basic(key))
         items = items_of(x, key, to_read=False)
         if not put_under_mask(x, items, value):

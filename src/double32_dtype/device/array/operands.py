@@ -6,12 +6,13 @@ from typing import cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import PAIR, TYPES, DType
+from ..kernel.launch import BOOL, PAIR, TYPES, DType
 from ..ops.faults import warn
 from ..ops.view import HostArray, dense
 from ..runtime.queue import Cell, Queue
 from . import layout
 from .array import Array
+from .complex import COMPLEX, Complex, each_part
 
 FLOAT64: DType = np.dtype(np.float64)
 SMALLEST_NORMAL, OVERFLOW = 2.0**-126, 2.0**128 - 2.0**103
@@ -31,6 +32,11 @@ def on_device(dtype: DTypeLike) -> DType:
     found: DType = np.dtype(dtype)
     found = found if found.isnative else found.newbyteorder("=")
     return PAIR if found == FLOAT64 else found
+
+
+def is_double(dtype: DType) -> bool:
+    """Whether it is float64 or complex128, whose range a device does not have."""
+    return dtype.type in (np.float64, np.complex128)
 
 
 def is_numeric(dtype: DType) -> bool:
@@ -91,6 +97,8 @@ def refuse_own_meaning(x: object) -> None:
 
 
 def largest_finite(values: HostArray) -> float:
+    if values.dtype.kind == "c":
+        return max(largest_finite(values.real), largest_finite(values.imag))
     sizes = np.abs(values)
     largest = sizes.max(initial=0)
     return float(
@@ -102,7 +110,7 @@ def check_range(values: HostArray) -> None:
     largest = largest_finite(values)
     if largest and not SMALLEST_NORMAL <= largest < OVERFLOW:
         raise ValueError(
-            f"a float64 operand of size {largest:.3g} is outside the range of double32, "
+            f"a {values.dtype.name} operand of size {largest:.3g} is outside the range of double32, "
             "1.2e-38 to 3.4e38: choose other units, or scale it"
         )
 
@@ -121,6 +129,9 @@ def number(queue: Queue, value: complex, dtype: DType) -> Cell:
 def upload(queue: Queue, values: HostArray, dtype: DType | None = None, copy: bool = True) -> Array:
     """With its axes in the same order. Without `copy`, nobody else may hold the values."""
     dtype = on_device(values.dtype) if dtype is None else dtype
+    if dtype == COMPLEX:
+        imag = values.imag if values.dtype.kind == "c" else np.zeros_like(values, BOOL)
+        return Complex(upload(queue, values.real, PAIR), upload(queue, imag, PAIR))
     with np.errstate(under="ignore"):
         values = values.astype(dtype, "K", copy=copy)
     order = layout.order_in(values.strides)
@@ -132,7 +143,7 @@ def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Array:
     """Any operand. What is not yet on the device is copied, as it is now, and cast if asked."""
     if isinstance(x, Array):
         return x
-    if type(x) in WEAK and dtype is not None:
+    if type(x) in WEAK and dtype is not None and dtype != COMPLEX:
         return Array(number(queue, cast(complex, x), dtype), dense(()))
     refuse_own_meaning(x)
     if isinstance(x, list | tuple) and arrays_in(x):
@@ -142,16 +153,23 @@ def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Array:
     if isinstance(x, np.ndarray | np.generic):
         values = np.asarray(x)
         require(is_numeric(values.dtype))
-        if values.dtype.type is np.float64 and (dtype is None or dtype == PAIR):
+        if is_double(values.dtype) and (dtype is None or dtype in (PAIR, COMPLEX)):
             check_range(values)
         return upload(queue, values, dtype)
     values = np.asarray(x)
     if dtype is None:
         require(is_numeric(values.dtype))
         dtype = on_device(values.dtype)
-    if values.dtype == FLOAT64 and dtype == PAIR:
+    if is_double(values.dtype) and dtype in (PAIR, COMPLEX):
         warn_of_zero(largest_finite(values))
+    if dtype == COMPLEX and is_numeric(values.dtype):  # without a stop at complex128
+        return upload(queue, values, dtype)
     return upload(queue, np.array(x, dtype), copy=False)
+
+
+def moved(queue: Queue, x: Array) -> Array:
+    """From any device, by parts, since a pair may have more bits than complex128 keeps."""
+    return x if x.queue is queue else each_part(lambda part: upload(queue, part.fetch()), x)
 
 
 def type_of(x: object) -> DType | complex:
@@ -172,3 +190,12 @@ def common_type(arrays: Iterable[Array]) -> DType:
 
 def require_kernels(*dtypes: DType) -> None:
     require(all(dtype in TYPES for dtype in dtypes))
+
+
+def is_resident(dtype: DType) -> bool:
+    """Whether its parts have kernels. An array of any other type is kept on the host."""
+    return dtype in TYPES or dtype == COMPLEX
+
+
+def require_resident(*dtypes: DType) -> None:
+    require(all(map(is_resident, dtypes)))

@@ -1,5 +1,7 @@
 """matmul and the ufuncs like it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..kernel.launch import PAIR, WORD
@@ -9,7 +11,8 @@ from ..ops.sums import ROW
 from ..ops.view import Shape, View, dense
 from . import elementwise, reductions
 from .array import Array
-from .operands import NoKernel, as_array, common_type, queue_of, require, require_kernels
+from .complex import COMPLEX, Complex, each_part, from_parts
+from .operands import NoKernel, as_array, common_type, queue_of, require, require_resident
 
 LEAST_TILED = 8  # rows, and columns
 
@@ -18,9 +21,22 @@ def factors(*given: object) -> list[Array]:
     queue = queue_of(given)
     arrays = [as_array(queue, x) for x in given]
     dtype = common_type(arrays)
-    require_kernels(dtype, *(x.dtype for x in arrays))
+    require_resident(dtype, *(x.dtype for x in arrays))
     require(dtype != WORD and all(x.ndim for x in arrays))  # the bits of float32's are BLAS's
-    return [elementwise.as_type(x, dtype) for x in arrays]
+    needed = elementwise.part_type(dtype)
+    return [x if x.dtype == COMPLEX else elementwise.as_type(x, needed) for x in arrays]
+
+
+def by_parts(product: Callable[[Array, Array], Array], a: Array, b: Array) -> Array:
+    """A product that is linear in each factor, from one, two or four real ones."""
+    if not isinstance(b, Complex):
+        return each_part(lambda part: product(part, b), a)
+    if not isinstance(a, Complex):
+        return each_part(lambda part: product(a, part), b)
+    return from_parts(
+        product(a.real, b.real) - product(a.imag, b.imag),
+        product(a.real, b.imag) + product(a.imag, b.real),
+    )
 
 
 def of_matrices(a: Array, b: Array, shape: Shape) -> Array:
@@ -66,7 +82,8 @@ def multiply(
         () if left_is_vector else a.shape[-2:-1],
         () if right_is_vector else b.shape[-1:],
     )
-    return reductions.into(out, of_matrices(left, right, stack_of(left, right) + rows + columns))
+    shape = stack_of(left, right) + rows + columns
+    return reductions.into(out, by_parts(lambda x, y: of_matrices(x, y, shape), left, right))
 
 
 def matmul(x: object, y: object, *, out: tuple[object, ...] = ()) -> Array:
@@ -76,7 +93,7 @@ def matmul(x: object, y: object, *, out: tuple[object, ...] = ()) -> Array:
 
 def vecdot(x: object, y: object, *, out: tuple[object, ...] = (), axis: int = -1) -> Array:
     a, b = (v if axis == -1 else v.transpose(moved_last(v.ndim, axis)) for v in factors(x, y))
-    return multiply(a, b, True, True, out)
+    return multiply(a.conj(), b, True, True, out)
 
 
 def moved_last(ndim: int, axis: int) -> list[int]:
@@ -91,4 +108,4 @@ def matvec(x: object, y: object, *, out: tuple[object, ...] = ()) -> Array:
 
 def vecmat(x: object, y: object, *, out: tuple[object, ...] = ()) -> Array:
     a, b = factors(x, y)
-    return multiply(a, b, True, False, out)
+    return multiply(a.conj(), b, True, False, out)

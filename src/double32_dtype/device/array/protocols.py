@@ -1,5 +1,6 @@
 """How NumPy's calls reach a handler, or else the fallback."""
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -34,6 +35,8 @@ METHODS: dict[str, Function] = {
     "outer": reductions.outer,
     "at": indexing.at,
 }
+# The same, for complex operands. double32_dtype.numpy fills it in.
+COMPLEX_METHODS: dict[str, Function] = {}
 PRODUCTS: dict[np.ufunc, Function] = {
     np.matmul: products.matmul,
     np.vecdot: products.vecdot,
@@ -99,13 +102,13 @@ def call_ufunc(
     for x in given:
         refuse_own_meaning(x)
     options = {name: value for name, value in named.items() if value is not np._NoValue}  # type: ignore[attr-defined]
-    try:
-        if ufunc.signature:
-            require(method == "__call__")
+    if not ufunc.signature:
+        for methods in (METHODS, COMPLEX_METHODS):
+            with contextlib.suppress(NoKernel):
+                return handle(methods.get(method), (ufunc, *given), options)
+    elif method == "__call__":
+        with contextlib.suppress(NoKernel):
             return handle(PRODUCTS.get(ufunc), given, options)
-        return handle(METHODS[method], (ufunc, *given), options)
-    except NoKernel:
-        pass
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     mutated = given[:1] if method == "at" else ()
     is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))

@@ -6,8 +6,10 @@ from typing import Literal
 import numpy as np
 
 from ..ops.view import HostArray, Shape, dense
-from . import elementwise, layout
-from .array import Array
+from . import elementwise, fallback, layout
+from .array import Array, Scalar
+from .complex import Complex
+from .operands import as_array, is_resident
 
 Order = Literal["C", "F", "A"]
 
@@ -58,6 +60,30 @@ def ravel(x: Array, order: str | None = "C") -> Array:
 def flatten(x: Array, order: str | None = "C") -> Array:
     flat = ravel(x, order)
     return elementwise.copy(flat) if flat.cell is x.cell else flat
+
+
+def real(x: Array) -> Array:
+    if x.dtype.kind == "c" and not isinstance(x, Complex):
+        return fallback.array_from(getattr, ".real", x, "real")
+    return x.parts[0]
+
+
+def imag(x: Array) -> Array:
+    if isinstance(x, Complex):
+        return x.parts[1]
+    if not is_resident(x.dtype):
+        return fallback.array_from(getattr, ".imag", x, "imag", quiet=x.dtype.kind != "c")
+    zeros = elementwise.full(x.shape, as_array(x.queue, 0, x.dtype), x.dtype)
+    return (
+        elementwise.snapshot(zeros) if isinstance(x, Scalar) else zeros.viewed(zeros.layout, False)
+    )
+
+
+def set_part(x: Array, name: str, values: object) -> None:
+    if isinstance(x, Complex) or (name == "real" and x.dtype.kind != "c"):
+        getattr(x, name)[...] = values
+    else:
+        fallback.on_host(setattr, f".{name}", (x, name, values), {}, mutated=[x])
 
 
 class Flags:

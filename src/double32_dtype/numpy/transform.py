@@ -1,0 +1,126 @@
+"""The discrete Fourier transform of each row, in the order that docs/complex.md specifies.
+
+A pass is one pointwise step on views, and so one kernel, which takes the lengths as it runs.
+"""
+
+import functools
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from .._core import double32
+from ..device.array import Array, elementwise
+from ..device.array.complex import COMPLEX, Complex, each_part
+from ..device.array.operands import as_array
+from ..device.kernel.launch import LONG, PAIR
+from ..device.runtime.queue import Queue
+from .complex_formulas import choose
+from .typed import fma, minimum, sincos
+
+HALF_PI = Fraction("1.57079632679489661923132169163975144209858")
+LONGEST_KEPT, MOST_KEPT = 2**16, 16  # of the tables that are not worked out for each call
+
+Table = Callable[[Queue, int], Array]
+
+
+def kept_if_short(table: Table) -> Table:
+    kept = functools.lru_cache(MOST_KEPT)(table)
+    return lambda queue, n: (kept if n <= LONGEST_KEPT else table)(queue, n)
+
+
+def stored(z: Array) -> Array:
+    """Passes that were fused would take a compiler time that grows with their number."""
+    z.queue.submit()
+    return z
+
+
+def roots(turns: Array, n: int) -> Array:
+    """exp(-2 pi i turns / n), for turns in [0, n). Whole quarters are taken out in integers."""
+    quarters = sum((8 * turns >= odd * n).astype(LONG) for odd in (1, 3, 5, 7))
+    rest = (4 * turns - quarters * n).astype(PAIR)
+    unit = double32(HALF_PI / n)
+    excess = double32(HALF_PI / n - Fraction(*unit.as_integer_ratio())).hi
+    sine, cosine = sincos(fma(rest, unit, rest * excess))
+    real, imag = choose((quarters & 1) == 0, (cosine, -sine), (-sine, -cosine))
+    return Complex(*choose((quarters & 2) == 0, (real, imag), (-real, -imag)))
+
+
+@kept_if_short
+def twiddles(queue: Queue, n: int) -> Array:
+    return stored(roots(elementwise.count(queue, n).astype(LONG), n))
+
+
+def times(z: Array, w: Array) -> Array:
+    (a, b), (c, d) = z.parts, w.parts
+    return Complex(fma(a, c, -b * d), fma(a, d, b * c))
+
+
+def butterflies(z: Array, table: Array, done: int) -> Array:
+    """From transforms of length `done`, which lie one after another, those of twice that length."""
+    rows, n = z.shape
+    halves = z.reshape(rows, 2, -1, 1, done)
+    (p, q), (a, b) = halves[:, 0].parts, halves[:, 1].parts
+    c, d = table[:: n // (2 * done)].reshape(2, done).parts
+    return Complex(fma(a, c, fma(b, -d, p)), fma(a, d, fma(b, c, q))).reshape(rows, n)
+
+
+def stockham(z: Array) -> Array:
+    """Requires: the rows are contiguous and stored, and their length is a power of two."""
+    n = z.shape[1]
+    table = twiddles(z.queue, n)
+    for bit in range(n.bit_length() - 1):
+        z = butterflies(z, table, 2**bit)
+        z.queue.submit()
+    return z
+
+
+def padded(z: Array, n: int) -> Array:
+    """A stored copy, with each row cut to that length or filled up with zeros."""
+    if z.shape[1] >= n:
+        return stored(elementwise.copy(z[:, :n], "C", COMPLEX))
+    result = elementwise.full((len(z), n), as_array(z.queue, 0, PAIR), COMPLEX)
+    result[:, : z.shape[1]] = z
+    return stored(result)
+
+
+def mirrored(z: Array) -> Array:
+    """With the parts exchanged, before and after, the transform is the inverse one, unscaled."""
+    return Complex(z.imag, z.real)
+
+
+def convolution_length(n: int) -> int:
+    return 1 << (2 * n - 2).bit_length()
+
+
+@kept_if_short
+def chirp(queue: Queue, n: int) -> Array:
+    places = elementwise.count(queue, n).astype(LONG)
+    return stored(roots(places * places % (2 * n), 2 * n))
+
+
+@kept_if_short
+def chirp_spectrum(queue: Queue, n: int) -> Array:
+    length, wave = convolution_length(n), chirp(queue, n)
+    places = elementwise.count(queue, length)
+    distances = minimum(places, length - places)
+    wrapped = elementwise.select(distances < n, wave.take(distances, mode="clip").conj(), 0)
+    del places, distances
+    return stockham(stored(each_part(lambda part: part[None] * (1 / length), wrapped)))
+
+
+def bluestein(z: Array) -> Array:
+    """Any length, as a cyclic convolution with a chirp."""
+    n = z.shape[1]
+    wave, spectrum = chirp(z.queue, n), chirp_spectrum(z.queue, n)
+    z = stockham(padded(times(z, wave), convolution_length(n)))
+    z = times(z, spectrum)
+    z = mirrored(stockham(stored(mirrored(z))))
+    return times(z[:, :n], wave)
+
+
+def transform(z: Array, n: int, is_inverse: bool) -> Array:
+    """Unscaled, of each row of a matrix, once it is cut or filled up to that length."""
+    method = bluestein if n & (n - 1) else stockham
+    with np.errstate(invalid="ignore", under="ignore"):
+        return mirrored(method(mirrored(padded(z, n)))) if is_inverse else method(padded(z, n))
