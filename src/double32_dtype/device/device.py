@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 
 from .array import Array, elementwise
 from .array.array import scalar
-from .array.operands import NoKernel, arrays_in, as_array, mapped, on_device
+from .array.operands import NoKernel, arrays_in, as_array, mapped, moved, on_device
 from .jit import Jitted
 from .ops.faults import warn
 from .ops.view import HostArray
@@ -74,9 +74,7 @@ class Device:
         """Return a copy on this device. float64 becomes double32."""
         needed = None if dtype is None else on_device(dtype)
         if arrays_in(x):
-            x = mapped(
-                lambda y: y.fetch() if isinstance(y, Array) and y.device is not self else y, x
-            )
+            x = mapped(lambda y: moved(self.queue, y) if isinstance(y, Array) else y, x)
         if isinstance(x, Array):
             try:
                 return elementwise.copy(x, "K", needed)

@@ -10,10 +10,11 @@ import numpy as np
 
 from .array import Array, layout
 from .array.array import inside_jit
+from .array.complex import COMPLEX, from_parts
 from .array.operands import (
-    FLOAT64,
     arrays_in,
     check_range,
+    is_double,
     is_numeric,
     leaves,
     mapped,
@@ -31,19 +32,21 @@ def bits(values: HostArray) -> HostArray:
 
 
 class Loan:
-    """Arguments that share memory on the host, and the one cell that they share on the device."""
+    """Arguments that share memory on the host, and the one cell that they share on the device.
 
-    def __init__(self, queue: Queue, arguments: list[HostArray]) -> None:
+    complex128 takes a loan for each `part`.
+    """
+
+    def __init__(self, queue: Queue, arguments: list[HostArray], part: str | None) -> None:
         self.arguments, first = arguments, arguments[0]
         if len(arguments) == 1:
             view, size = layout.with_same_gaps(layout.view_from(first, first))
             self.views = [view]
         else:
             self.views, size = shared_views(arguments)
-        self.before = np.zeros(size, on_device(first.dtype))
-        for x, view in zip(arguments, self.views, strict=True):
-            if x.dtype.type is FLOAT64.type:
-                check_range(x)
+        self.parts = [getattr(x, part) if part else x for x in arguments]
+        self.before = np.zeros(size, on_device(self.parts[0].dtype))
+        for x, view in zip(self.parts, self.views, strict=True):
             with np.errstate(under="ignore"):
                 view.of(self.before)[...] = x
         self.cell: Cell = queue.constant(self.before.copy() if queue.is_host else self.before)
@@ -62,9 +65,20 @@ class Loan:
         changed = bits(after) != bits(self.before)
         for view in written:
             view.of(changed)[...] = True
-        for x, view in zip(self.arguments, self.views, strict=True):
+        for x, view in zip(self.parts, self.views, strict=True):
             if x.flags.writeable:
                 np.copyto(x, view.of(after), "unsafe", view.of(changed))
+
+
+def lend(queue: Queue, arguments: list[HostArray]) -> tuple[list[Loan], dict[int, Array]]:
+    """The loans for arguments that share memory, and the array for each of those, by its id."""
+    for x in arguments:
+        if is_double(x.dtype):
+            check_range(x)
+    parts = ["real", "imag"] if on_device(arguments[0].dtype) == COMPLEX else [None]
+    loans = [Loan(queue, arguments, part) for part in parts]
+    arrays = [loan.arrays() for loan in loans]
+    return loans, {key: from_parts(*(part[key] for part in arrays)) for key in arrays[0]}
 
 
 def shared_views(arguments: list[HostArray]) -> tuple[list[View], int]:
@@ -130,11 +144,12 @@ class Jitted:
         if resident and queue_of(resident) is not self.queue:
             raise ValueError("an argument is on another device: move it with gpu.array")
         on_host = {id(x): x for x in every if isinstance(x, np.ndarray) and is_numeric(x.dtype)}
-        loans = [Loan(self.queue, group) for group in sharing_groups(list(on_host.values()))]
-        moved = {key: x for loan in loans for key, x in loan.arrays().items()}
+        lent = [lend(self.queue, group) for group in sharing_groups(list(on_host.values()))]
+        loans = [loan for group, _ in lent for loan in group]
+        moved = {key: x for _, arrays in lent for key, x in arrays.items()}
         arguments = mapped(lambda x: moved.get(id(x), x), (given, named))
         assert isinstance(arguments, tuple)
-        del moved
+        del lent, moved
 
         outer_tally, is_nested = self.queue.tally, inside_jit.get()
         self.tally = self.queue.tally = outer_tally if is_nested else Tally()

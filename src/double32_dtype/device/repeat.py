@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .array import Array, Scalar, elementwise, layout
-from .array.operands import queue_of
-from .kernel.launch import TYPES
+from .array.complex import each_part
+from .array.operands import is_resident, queue_of
 from .ops.loop import Loop, LoopState
 from .ops.op import Instruction, Pointwise, Step
 from .ops.view import View, dense
@@ -36,7 +36,7 @@ def repeat(n: int, step: StepFunction, state: Sequence[object]) -> State:
         if may_fuse and turns > 2 and len(arrays) == len(now) and isinstance(queue, RecordingQueue):
             may_fuse = False
             if len({x.shape for x in arrays}) == 1 and all(
-                x.size and x.dtype in TYPES for x in arrays
+                x.size and is_resident(x.dtype) for x in arrays
             ):
                 now, done = in_one_kernel(queue, turns, step, arrays)
                 turns -= done
@@ -68,13 +68,18 @@ class Turn(NamedTuple):
 def places_of(tape: Tape, state: State, like: list[Array]) -> list[int]:
     """Empty unless each is a whole new array on that tape, with the shape and type that it had."""
     places = [
-        x.cell.node.place
+        part.cell.node.place
         for x, old in zip(state, like, strict=False)
         if isinstance(x, Array)
         and (x.layout, x.dtype, x.cell.node.size) == (dense(old.shape), old.dtype, old.size)
-        and x.cell.node.tape == tape.number
+        for part in x.parts
+        if part.cell.node.tape == tape.number
     ]
-    return places if len(places) == len(like) == len(state) else []
+    return places if (len(places), len(state)) == (len(parts_of(like)), len(like)) else []
+
+
+def parts_of(state: list[Array]) -> list[Array]:
+    return [part for x in state for part in x.parts]
 
 
 def private_copies(state: list[Array]) -> list[Array]:
@@ -109,10 +114,11 @@ def in_one_kernel(
             and repeats(tape, *trials)
             and body_of(tape, trials[0], state[0].shape)
         )
-        if not found or not fits(queue, found, state):
+        if not found or not fits(queue, found, parts_of(state)):
             return now, 2
         del now
-        return record_loop(queue, found, trials[0], turns, state), turns
+        parts = iter(record_loop(queue, found, trials[0], turns, parts_of(state)))
+        return tuple(each_part(lambda _: next(parts), x) for x in state), turns
 
 
 def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
@@ -202,7 +208,7 @@ def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
 
 def record_loop(
     queue: RecordingQueue, body: Body, first: Turn, turns: int, state: list[Array]
-) -> State:
+) -> tuple[Array, ...]:
     tape, shape = queue.tape, state[0].shape
     outside = [tape.node_at(place) for place, _ in body.outside]
     nodes: list[Node] = [tape.node_at(place) for place in first.before]

@@ -14,6 +14,7 @@ from .kernel.launch import PAIR, TYPES, KernelBuilder, Target
 from .kernel.printer import Printer
 from .kernel.status import Fault
 from .ops.faults import IGNORED
+from .ops.nonfinite import NonfiniteCases
 from .ops.op import Instruction, Pointwise
 from .ops.pointwise import Part
 from .ops.sums import ShortSum
@@ -68,6 +69,8 @@ def elementwise_op(instruction: Instruction, shapes: dict[int, Shape]) -> Pointw
     op = step.op
     if isinstance(op, Ufunc) and op.ufunc in REMAINDERS and op.types[0] == PAIR:
         refuse("a remainder, whose hardest cases need the host")
+    if isinstance(op, Part) and isinstance(op.whole, NonfiniteCases):
+        refuse(f"a complex {op.name}, whose infinities and NaN need the host")
     is_broadcast = all(
         view == dense(shapes[place]).broadcast(step.shape)
         and len(shapes[place]) <= len(step.shape)
@@ -103,6 +106,8 @@ def function_source(
     results = [
         as_array(queue, x).copy() for x in (returned if isinstance(returned, tuple) else [returned])
     ]
+    if any(x.dtype not in TYPES for x in results):
+        refuse("a result of a type that kernels lack: return a complex number as its two parts")
     tape = queue.tape
     wanted = [
         x.place if x.tape == tape.number else tape.add_input(x)
