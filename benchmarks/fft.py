@@ -1,0 +1,77 @@
+"""The time of one FFT on each device, as a multiple of NumPy's in complex128.
+
+Usage: python benchmarks/fft.py [--quick]. CuPy is timed too, if it is installed and has a GPU.
+"""
+
+import argparse
+import timeit
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from double32_dtype.device import Device
+
+SHAPES = [(4096,), (4093,), (256, 4096), (2**20,), (1_000_003,)]
+Prepare = Callable[[np.ndarray], Callable[[], object]]  # from an operand to the work that is timed
+
+
+def on_device(gpu: Device) -> Prepare:
+    def prepare(values):
+        z = gpu.array(values)
+
+        def work():
+            spectrum = np.fft.fft(z)
+            gpu.synchronize()  # which works out only what some array still holds
+            return spectrum
+
+        return work
+
+    return prepare
+
+
+def with_cupy(cupy, dtype) -> Prepare:
+    def prepare(values):
+        z = cupy.asarray(values, dtype)
+        return lambda: (cupy.fft.fft(z), cupy.cuda.Device().synchronize())
+
+    return prepare
+
+
+def contenders() -> Iterator[tuple[str, Prepare]]:
+    for backend in ("numpy", "opencl", "webgpu", "cuda"):
+        try:
+            yield f"pairs, {backend}", on_device(Device(backend))
+        except (ImportError, RuntimeError) as error:
+            print(f"{backend} is left out: {error}")
+    try:
+        import cupy
+
+        cupy.zeros(1)
+    except (ImportError, RuntimeError) as error:
+        print(f"CuPy is left out: {error}")
+    else:
+        for dtype in ("complex128", "complex64"):
+            yield f"CuPy, {dtype}", with_cupy(cupy, dtype)
+
+
+def seconds(work: Callable[[], object], repeats: int) -> float:
+    work()  # compiles
+    return min(timeit.repeat(work, number=1, repeat=repeats))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="one short length, timed once")
+    shapes, repeats = (SHAPES[:1], 1) if parser.parse_args().quick else (SHAPES, 5)
+    found, rng = dict(contenders()), np.random.default_rng(0)
+    print("| Shape | NumPy, ms |", " | ".join(found), "|")
+    print("|---" * (len(found) + 2) + "|")
+    for shape in shapes:
+        z = rng.normal(size=shape) + 1j * rng.normal(size=shape)
+        base = seconds(lambda z=z: np.fft.fft(z), 5)
+        ratios = (f"{seconds(prepare(z), repeats) / base:.3g}" for prepare in found.values())
+        print(f"| {shape} | {1e3 * base:.3g} |", " | ".join(ratios), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

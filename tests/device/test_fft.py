@@ -1,0 +1,191 @@
+"""np.fft on device arrays. Run this file to print tests/digests/fft.txt."""
+
+import hashlib
+import re
+import sys
+import tracemalloc
+
+import mpmath
+import numpy as np
+import pytest
+from complex_pairs import U2, bits, exact, full_width, joined
+from programs import ROOT, neighbour, run
+from replaying import replaying_device
+
+import double32_dtype.numpy as xp
+from double32_dtype import device, double32
+
+PRECISION = 120
+
+
+def noise(where, shape, seed=0):
+    draw = np.random.default_rng(seed)
+    return joined(where, *(full_width(draw, draw.normal(size=shape)) for _ in range(2)))
+
+
+def exact_spectrum(terms):
+    """The definition, in integers of 120 bits."""
+    n = len(terms)
+
+    def scaled(numbers):
+        return [
+            np.array([int(mpmath.ldexp(getattr(z, part), PRECISION)) for z in numbers], object)
+            for part in ("real", "imag")
+        ]
+
+    a, b = scaled(terms)
+    c, d = scaled([mpmath.expjpi(mpmath.mpf(-2 * t) / n) for t in range(n)])
+
+    def term(k):
+        cosines, sines = (x[np.arange(n) * k % n] for x in (c, d))
+        return mpmath.mpc(a @ cosines - b @ sines, a @ sines + b @ cosines) / 4**PRECISION
+
+    return term
+
+
+def worst_error(z):
+    """In u^2, as a share of the spectrum's rms. Long doubles only say where to look."""
+    spectrum = np.fft.fft(z)
+    wide = [np.asarray(x.real, np.longdouble) + 1j * np.asarray(x.imag, np.longdouble) for x in (z, spectrum)]
+    suspects = np.argsort(abs(np.fft.fft(wide[0]) - wide[1]))[-48:]
+    with mpmath.workprec(2 * PRECISION):
+        terms, gots = exact(z), exact(spectrum)
+        want, rms = exact_spectrum(terms), mpmath.norm(terms)
+        return float(max(abs(gots[k] - want(k)) for k in suspects) / rms) / U2
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 7, 12, 16, 47, 4096, 4093, 4095, 4097, 5000])
+def test_errors(host, n):
+    assert worst_error(noise(host, n)) <= (16 if n & (n - 1) else 10)
+
+
+CALLS = [
+    *[(f, {}) for f in "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2".split()],
+    *[(f, {}) for f in "fftn ifftn rfftn irfftn fftshift ifftshift".split()],
+    *[(f, {"n": n, "axis": 1}) for f in ("fft", "rfft", "irfft", "hfft") for n in (1, 2, 3, 8, 11)],
+    *[(f, {"norm": norm}) for f in ("fft", "ifft", "irfftn") for norm in ("ortho", "forward")],
+    *[(f, {"s": (4, 7), "axes": (2, 0)}) for f in ("fftn", "rfftn", "irfftn")],
+]
+
+
+@pytest.mark.parametrize(("name", "options"), CALLS)
+def test_each_function_is_numpys_and_stays_on_a_device(host, name, options):
+    function, z = getattr(np.fft, name), noise(host, (3, 4, 6))
+    operands = [z.real, (z.real * 9).astype(int), z.real.T]
+    for x in operands + ([] if name.startswith(("r", "ih")) else [z, z[::-1, :, 1:]]):
+        got = function(x, **options)
+        want = function(np.asarray(x, float if x.dtype == double32 else None), **options)
+        assert got.dtype == (double32 if want.dtype == float else want.dtype)
+        np.testing.assert_allclose(np.asarray(got, want.dtype), want, 0, 1e-11, strict=True)
+        assert bits(function(replaying_device().array(x), **options)) == bits(got)
+
+
+def test_the_operand_is_left_alone_and_out_is_written(host):
+    z, out = noise(host, 8), host.array(np.zeros(8, complex))
+    before = bits(z)
+    np.fft.fft(z[:1])[0] = 5
+    assert np.fft.fft(z, out=out) is out
+    assert (bits(z), bits(out)) == (before, bits(np.fft.fft(z)))
+    assert not np.fft.rfft(z.real, 6).imag[::3].any()
+
+
+@pytest.mark.parametrize("name", ["fftfreq", "rfftfreq"])
+@pytest.mark.parametrize("n", [1, 6, 7])
+def test_frequencies(name, n):
+    with replaying_device() as where:
+        for spacing in (0.1, where.array([0.1])[0]):
+            got = getattr(xp.fft, name)(n, spacing)
+            assert (got.device, got.dtype) == (where, double32)
+            np.testing.assert_allclose(np.asarray(got, float), getattr(np.fft, name)(n, 0.1), 3e-14)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda fft, x: fft.fft(x, 0),
+        lambda fft, x: fft.ifft(x, -1),
+        lambda fft, x: fft.fft(x, 2.5),
+        lambda fft, x: fft.fft(x[:0]),
+        lambda fft, x: fft.fft(x[0]),
+        lambda fft, x: fft.fft(x, axis=1),
+        lambda fft, x: fft.fft(x, 4, axis=-2),
+        lambda fft, x: fft.fft(x, norm="unit"),
+        lambda fft, x: fft.irfft(x[:1]),
+        lambda fft, x: fft.rfft(x * 1j),
+        lambda fft, x: fft.fft2(x),
+        lambda fft, x: fft.fftn(x, (2, 2), (0,)),
+        lambda fft, x: fft.fft(x, out=x[:2] * 1j),
+        lambda fft, x: fft.fftfreq(2.5),
+        lambda fft, x: fft.fftfreq(0),
+    ],
+)
+def test_bad_arguments_get_numpys_errors(host, call):
+    with pytest.raises((ValueError, TypeError, IndexError, ZeroDivisionError)) as wanted:
+        call(np.fft, np.ones(4))
+    with host, pytest.raises(wanted.type) as got:
+        call(xp.fft, xp.ones(4))
+    assert str(got.value) == str(wanted.value)
+
+
+def digests(where, lengths, names=("fft", "ifft", "rfft", "irfft")):
+    for n in lengths:
+        places = np.arange(2 * n).astype(double32)  # no generator, whose numbers might change
+        z = joined(where, *(places * places % 1009 / 1009 - 0.5).reshape(2, n))
+        for name in names:
+            result = getattr(np.fft, name)(z.real if name == "rfft" else z, n)
+            yield f"{name} of {n}: {hashlib.sha256(bits(result)).hexdigest()[:32]}"
+
+
+PINNED = (1, 2, 3, 8, 12, 64, 101, 1024, 1031, 4096, 70_000)
+
+
+def stored_digests():
+    return (ROOT / "tests" / "digests" / "fft.txt").read_text().splitlines()
+
+
+def test_the_bits_are_pinned(host):
+    assert list(digests(host, PINNED)) == stored_digests()
+
+
+def test_the_drivers_have_those_bits(gpu):
+    assert set(digests(gpu, (64, 101), ["fft"])) <= set(stored_digests())
+
+
+def test_other_lengths_need_no_other_kernels(open_device):
+    gpu = open_device("opencl")
+    counts = gpu.queue.driver.counts
+
+    def cost(n):
+        z, before = noise(gpu, n), (counts.compiles, counts.launches)
+        np.asarray(np.fft.fft(z))
+        return counts.compiles - before[0], counts.launches - before[1]
+
+    assert cost(64)[0] + cost(101)[0] <= 24
+    for n in (16, 512, 2**14, 13, 1000, 10_007):
+        compiles, launches = cost(n)
+        assert not compiles
+        assert launches <= 3 * n.bit_length() + 24
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize(("n", "copies"), [(2**17, 8), (2**17 - 1, 16)])
+def test_memory_is_a_few_copies(host, n, copies):
+    z = noise(host, n)
+    tracemalloc.start()
+    np.fft.fft(z)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= copies * z.nbytes
+
+
+def test_the_wave_packet_example(tmp_path):
+    neighbour("matplotlib")
+    options = ["--backend=numpy", "--points=256", "--steps=200", tmp_path / "w.png"]
+    printed = run(sys.executable, ROOT / "examples" / "wave_packet.py", *options).stdout
+    single, pair = map(float, re.findall(r"up to (\S+)", printed))
+    assert pair < 1e-11 < 1e-7 < single
+    assert (tmp_path / "w.png").stat().st_size > 10_000
+
+
+if __name__ == "__main__":
+    print(*digests(device.Device("numpy"), PINNED), sep="\n")
