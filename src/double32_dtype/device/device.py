@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .array import Array, elementwise
-from .array.array import scalar
 from .array.operands import NoKernel, arrays_in, as_array, mapped, moved, on_device
 from .jit import Jitted
 from .ops.faults import warn
@@ -157,4 +156,4 @@ def restore_array(values: HostArray | np.generic, backend: str, index: int, flus
     except (ImportError, RuntimeError, ValueError):
         device = current()
     array = device.array(values)
-    return scalar(array.cell) if isinstance(values, np.generic) else array
+    return elementwise.snapshot(array) if isinstance(values, np.generic) else array
