@@ -131,7 +131,8 @@ def contract_all(
                 for half in (slice(sizes[label] // 2), slice(sizes[label] // 2, None))
             )
             if label in output:
-                return np.concatenate([first, second], output.index(label))
+                joined: NDArray[Any] = np.concatenate([first, second], output.index(label))
+                return joined
             return (first + second)[...]
     unused = dict(enumerate(terms))
     for number, (x, y, kept) in enumerate(steps, len(terms)):
@@ -187,9 +188,8 @@ def einsum(
     another. If the result is not double32, this is `np.einsum` itself.
     """
     if any(isinstance(x, Array) for x in arguments):
-        return np.einsum(
-            *arguments, out=out, dtype=dtype, order=order, casting=casting, optimize=optimize
-        )
+        options: dict[str, Any] = {"out": out, "dtype": dtype, "order": order, "casting": casting}
+        return np.einsum(*arguments, optimize=optimize, **options)
     call = Call(arguments)
     arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:

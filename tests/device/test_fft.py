@@ -46,7 +46,10 @@ def exact_spectrum(terms):
 def worst_error(z):
     """In u^2, as a share of the spectrum's rms. Long doubles only say where to look."""
     spectrum = np.fft.fft(z)
-    wide = [np.asarray(x.real, np.longdouble) + 1j * np.asarray(x.imag, np.longdouble) for x in (z, spectrum)]
+    wide = [
+        np.asarray(x.real, np.longdouble) + 1j * np.asarray(x.imag, np.longdouble)
+        for x in (z, spectrum)
+    ]
     suspects = np.argsort(abs(np.fft.fft(wide[0]) - wide[1]))[-48:]
     with mpmath.workprec(2 * PRECISION):
         terms, gots = exact(z), exact(spectrum)
@@ -60,8 +63,22 @@ def test_errors(host, n):
 
 
 CALLS = [
-    *[(f, {}) for f in "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2".split()],
-    *[(f, {}) for f in "fftn ifftn rfftn irfftn fftshift ifftshift".split()],
+    *[
+        (f, {})
+        for f in [
+            "fft",
+            "ifft",
+            "rfft",
+            "irfft",
+            "hfft",
+            "ihfft",
+            "fft2",
+            "ifft2",
+            "rfft2",
+            "irfft2",
+        ]
+    ],
+    *[(f, {}) for f in ["fftn", "ifftn", "rfftn", "irfftn", "fftshift", "ifftshift"]],
     *[(f, {"n": n, "axis": 1}) for f in ("fft", "rfft", "irfft", "hfft") for n in (1, 2, 3, 8, 11)],
     *[(f, {"norm": norm}) for f in ("fft", "ifft", "irfftn") for norm in ("ortho", "forward")],
     *[(f, {"s": (4, 7), "axes": (2, 0)}) for f in ("fftn", "rfftn", "irfftn")],

@@ -3,33 +3,35 @@
 Every name of NumPy is here. Those that this module does not define are adapted on first use.
 """
 
+# ruff: noqa: F401 (`__all__` is NumPy's)
+
 import numpy as _numpy
 
 from .._core import double32
 from ..device import Array as ndarray
-from . import borrowed, complex_ufuncs, composed, fft, linalg, methods, products  # noqa: F401 (they add handlers)
-from .creation import (
-    arange,
+from . import (  # these add handlers
+    borrowed,
+    complex_ufuncs,
+    composed,
+    fft,
+    linalg,
+    methods,
+    products,
+)
+from .conversion import (
     array,
     asanyarray,
     asarray,
     ascontiguousarray,
     asfortranarray,
     asnumpy,
-    empty,
-    eye,
     frombuffer,
     fromfile,
-    fromfunction,
-    full,
-    identity,
-    linspace,
-    ones,
-    tri,
-    zeros,
 )
+from .creation import empty, eye, full, identity, ones, tri, zeros
 from .namespace import Ufunc as ufunc
 from .namespace import adapter as _adapter
+from .ranges import arange, fromfunction, linspace
 from .types import can_cast, dtype, finfo, issubdtype, promote_types, result_type
 
 float64 = double = double32

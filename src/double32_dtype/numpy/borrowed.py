@@ -7,6 +7,7 @@ with other globals: there a device array passes for an ndarray, and new arrays a
 
 import functools
 import inspect
+import operator
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 
@@ -15,7 +16,8 @@ import numpy as np
 from ..device.array import Array, Scalar
 from ..device.array.operands import arrays_in
 from ..device.array.protocols import Function, handles
-from . import creation
+from . import conversion, creation
+from .namespace import without_scalars
 
 NAMES = """
     all amax amin any argmax argmin around clip compress cumprod cumsum cumulative_prod
@@ -28,8 +30,9 @@ NAMES = """
 
     argwhere diag fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu vander
 
-    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose iscomplex iscomplexobj
-    isreal isneginf isposinf isrealobj nan_to_num outer polyval real sinc tensordot trapezoid unwrap
+    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose iscomplex
+    iscomplexobj isneginf isposinf isreal isrealobj nan_to_num outer polyval real sinc tensordot
+    trapezoid unwrap
 
     nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar
 
@@ -61,7 +64,7 @@ CREATIONS = "empty", "zeros", "ones", "eye", "tri"
 REPLACEMENTS: dict[int, object] = {
     id(np.ndarray): ndarray,
     **{
-        id(getattr(np, x)): letting_through(getattr(np, x), getattr(creation, x))
+        id(getattr(np, x)): letting_through(getattr(np, x), getattr(conversion, x))
         for x in CONVERSIONS
     },
     **{id(getattr(np, x)): getattr(creation, x) for x in CREATIONS},
@@ -79,10 +82,26 @@ class Module:
         return found
 
 
+class Ufunc:
+    """NumPy does not pass `out=...` on to a device array, which would then give a scalar."""
+
+    def __init__(self, original: np.ufunc) -> None:
+        self.original: Function = original
+
+    def __call__(self, *given: object, **named: object) -> object:
+        result = self.original(*given, **named)
+        return without_scalars(result) if named.get("out") is ... else result
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.original, name)
+
+
 def replaced(value: object) -> object:
     """A public function of NumPy's is no plain function: it dispatches, and so needs no change."""
     if isinstance(value, ModuleType) and value.__name__.partition(".")[0] == "numpy":
         return Module(value)
+    if isinstance(value, np.ufunc):
+        return Ufunc(value)
     if id(value) not in REPLACEMENTS and isinstance(value, FunctionType):
         is_numpy_code = value.__globals__["__name__"].partition(".")[0] == "numpy"
         return borrow(value) if is_numpy_code else value
@@ -118,5 +137,5 @@ def borrow(function: Callable[..., object]) -> Function:
 
 
 for path in NAMES.split():
-    original = functools.reduce(getattr, path.split("."), np)
+    original = operator.attrgetter(path)(np)
     handles(original)(borrow(original))

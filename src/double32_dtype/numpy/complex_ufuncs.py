@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..device.array import Array, elementwise, layout, reductions
+from ..device.array import Array, elementwise, layout, reductions, ufuncs
 from ..device.array.complex import COMPLEX, Complex, from_parts
 from ..device.array.operands import (
     as_array,
@@ -24,7 +24,7 @@ from ..device.ops.ufuncs import LOGICAL
 from ..device.ops.view import Shape, dense
 from . import complex_formulas as formulas
 from .complex_formulas import FORMULAS, Parts
-from .typed import hypot, isfinite, isinf, isnan, rint
+from .typed import hypot, isfinite, isinf, isnan, on_arrays, rint
 
 # The steps of these give NumPy's infinities, NaN and warnings by themselves.
 DIRECT: dict[np.ufunc, Callable[..., Sequence[Array]]] = {
@@ -50,12 +50,13 @@ def parts_of(operands: Sequence[Array]) -> list[Array]:
     return [elementwise.as_type(part, PAIR) for part in parts]
 
 
-def by_formula(ufunc: np.ufunc, parts: list[Array], last: object) -> Parts:
-    """`last` is the last operand as it was given, which may allow a shorter formula."""
-    if ufunc is np.divide and not np.iscomplexobj(last):
+def by_formula(ufunc: np.ufunc, parts: list[Array], last: object, is_real: bool) -> Parts:
+    """The last operand, as it was given, and whether it is real, may allow a shorter formula."""
+    if ufunc is np.divide and is_real:
         return formulas.divide_by_real(*parts[:3])
-    if FORMULAS[ufunc] is formulas.power and isinstance(last, int | float | complex | np.number):
-        n = complex(last)
+    is_on_host = isinstance(last, int | float | complex | np.number) and not isinstance(last, Array)
+    if FORMULAS[ufunc] is formulas.power and is_on_host:
+        n = complex(np.asarray(last))
         if not n.imag and n.real.is_integer() and abs(n.real) <= formulas.MOST_MULTIPLIED:
             return formulas.whole_power(parts[0], parts[1], int(n.real))
         return formulas.any_power(*parts)
@@ -73,7 +74,7 @@ def evaluate(ufunc: np.ufunc, operands: list[Array], last: object, axes: Shape) 
     if ufunc in DIRECT:
         return DIRECT[ufunc](*parts)
     with np.errstate(all="ignore"):
-        estimate = by_formula(ufunc, parts, last)
+        estimate = by_formula(ufunc, parts, last, not isinstance(operands[-1], Complex))
     cases = NonfiniteCases(ufunc)
     return [elementwise.apply(Part(cases, i), PAIR, [*estimate, *parts], axes) for i in (0, 1)]
 
@@ -104,7 +105,7 @@ def call(
     targets = [x for x in out if isinstance(x, Array)]
     require(len(targets) == len(out))
     for target in targets:
-        elementwise.require_target(target, on_device(result_type), operands, casting)
+        ufuncs.require_target(target, on_device(result_type), operands, casting)
     if where is not True:  # nobody is to hear of errors in the elements that are left out
         operands = [elementwise.select(where, x, 0.5) for x in operands]
 
@@ -155,7 +156,7 @@ def at(ufunc: np.ufunc, x: object, key: object, values: object = None) -> None:
     require(isinstance(x, Complex) and ufunc in (np.add, np.subtract))
     assert isinstance(x, Complex)
     for part, terms in zip(x.parts, parts_of([as_array(x.queue, values, COMPLEX)]), strict=True):
-        ufunc.at(part, key, terms)
+        on_arrays(ufunc.at)(part, key, terms)
 
 
 COMPLEX_METHODS.update({name: summing(name) for name in ("reduce", "accumulate", "reduceat")})

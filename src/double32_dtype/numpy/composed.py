@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 
 from ..device.array import Array, elementwise, indexing, joining, layout, views
 from ..device.array.complex import Complex, each_part, from_parts
+from ..device.array.elementwise import select
 from ..device.array.operands import (
     WEAK,
     as_array,
@@ -16,10 +17,13 @@ from ..device.array.operands import (
     require,
     require_kernels,
     require_resident,
+    shape_of,
+    type_of,
 )
 from ..device.array.protocols import handles
 from ..device.array.reductions import Axes
 from ..device.kernel.launch import BOOL, PAIR
+from .typed import isnan, on_arrays
 
 handles(np.concatenate)(joining.concatenate)
 
@@ -29,17 +33,21 @@ def operands(*given: object) -> list[Array]:
     return [as_array(queue, x) for x in given]
 
 
+def optional_parts(z: object) -> tuple[object, object]:
+    return (None, None) if z is None else (on_arrays(np.real)(z), on_arrays(np.imag)(z))
+
+
 @handles(np.where)
 def where(condition: object, *choices: object) -> Array | tuple[Array, ...]:
     if not choices:
         return indexing.nonzero(*operands(condition))
     require(len(choices) == 2)
-    return elementwise.select(condition, *choices)
+    return select(condition, *choices)
 
 
 @handles(np.copy)
 def copy(a: Array, order: str = "K", subok: bool = False) -> Array:
-    return elementwise.copy(*operands(a), order)
+    return elementwise.copy(operands(a)[0], order)
 
 
 @handles(np.astype)
@@ -54,14 +62,16 @@ def copyto(
     require(isinstance(dst, Array))
     assert isinstance(dst, Array)
     source = src if type(src) in WEAK else as_array(dst.queue, src)
-    given = source.dtype if isinstance(source, Array) else np.result_type(dst.dtype, source)
+    given = (
+        source.dtype if isinstance(source, Array) else np.result_type(dst.dtype, type_of(source))
+    )
     require(np.can_cast(given, dst.dtype, casting))
     elementwise.assign(dst, source, where)
 
 
 @handles(np.putmask)
 def putmask(a: object, mask: object, values: object) -> None:
-    require(np.shape(mask) == np.shape(a) and np.shape(values) in ((), np.shape(a)))
+    require(shape_of(mask) == shape_of(a) and shape_of(values) in ((), shape_of(a)))
     copyto(a, values, "unsafe", operands(a, mask)[1].astype(BOOL, copy=False))
 
 
@@ -86,7 +96,7 @@ def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
 def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
     """An index below zero counts from the end, so the indices are just a count from -shift."""
     if isinstance(a, Complex):
-        return each_part(lambda part: np.roll(part, shift, axis), a)
+        return each_part(lambda part: on_arrays(np.roll)(part, shift, axis), a)
     require(isinstance(a, Array) and not a.queue.is_host and a.size)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a.shape)
@@ -110,7 +120,7 @@ def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Arr
 
 @handles(np.fix)
 def fix(x: Array, out: object = None) -> object:
-    return np.trunc(x, out=out)
+    return on_arrays(np.trunc)(x, out=out)
 
 
 @handles(np.bincount)
@@ -122,7 +132,7 @@ def bincount(x: object, /, weights: object = None, minlength: int = 0) -> Array:
         return as_array(bins.queue, counts)
     require(terms.shape == bins.shape and bins.dtype != BOOL)
     sums = elementwise.full(counts.shape, as_array(bins.queue, 0, PAIR), PAIR)
-    np.add.at(sums, bins, terms.astype(PAIR, casting="safe", copy=False))
+    on_arrays(np.add.at)(sums, bins, terms.astype(PAIR, casting="safe", copy=False))
     return sums
 
 
@@ -131,9 +141,7 @@ def interp(x: object, xp: object, fp: object, left: object = None, right: object
     """NumPy's formula, in pairs."""
     arrays = operands(x, xp, fp)
     if isinstance(arrays[2], Complex):
-        ends = [
-            (None, None) if end is None else (np.real(end), np.imag(end)) for end in (left, right)
-        ]
+        ends = [optional_parts(end) for end in (left, right)]
         return from_parts(
             *(interp(x, xp, *part) for part in zip(arrays[2].parts, *ends, strict=True))
         )
@@ -145,8 +153,8 @@ def interp(x: object, xp: object, fp: object, left: object = None, right: object
     with np.errstate(all="ignore"):
         slope = (y1 - y0) / (x1 - x0)
         result = slope * (at - x0) + y0
-        result = np.where(np.isnan(result), np.where(y0 == y1, y0, slope * (at - x1) + y1), result)
-    result = np.where(at == knots[-1], values[-1], np.where(at == x0, y0, result))
-    result = np.where(at < knots[0], values[0] if left is None else left, result)
-    result = np.where(at > knots[-1], values[-1] if right is None else right, result)
-    return elementwise.snapshot(elementwise.select(np.isnan(at), at, result))
+        result = select(isnan(result), select(y0 == y1, y0, slope * (at - x1) + y1), result)
+    result = select(at == knots[-1], values[-1], select(at == x0, y0, result))
+    result = select(at < knots[0], values[0] if left is None else left, result)
+    result = select(at > knots[-1], values[-1] if right is None else right, result)
+    return elementwise.snapshot(select(isnan(at), at, result))

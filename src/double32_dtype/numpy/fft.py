@@ -6,10 +6,11 @@ import numpy as np
 
 from ..device.array import Array, elementwise, layout, reductions
 from ..device.array.complex import COMPLEX, Complex, each_part
+from ..device.array.joining import concatenate
 from ..device.array.operands import as_array, queue_of, require, require_resident
 from ..device.array.protocols import Function, handles
 from ..device.kernel.launch import PAIR, WORD
-from .creation import queue_for
+from .conversion import queue_for
 from .namespace import adapter
 from .transform import padded, transform
 
@@ -27,7 +28,7 @@ def _of_rows(rows: Array, n: int, is_real: bool, is_inverse: bool) -> Array:
     if not is_inverse:
         return _with_real_ends(transform(rows, n, False)[:, : n // 2 + 1], n)
     half = _with_real_ends(padded(rows, n // 2 + 1), n)
-    whole = np.concatenate([half, half[:, (n - 1) // 2 : 0 : -1].conj()], axis=1)
+    whole = concatenate([half, half[:, (n - 1) // 2 : 0 : -1].conj()], axis=1)
     return transform(whole, n, True).real
 
 
@@ -64,7 +65,7 @@ handles(np.fft.irfft)(_along_an_axis(is_real=True, is_inverse=True))
 
 
 def _places(n: int, d: object, device: object, is_half: bool) -> Array:
-    if not isinstance(n, int | np.integer) and not (isinstance(n, Array) and n.dtype.kind == "i"):
+    if not isinstance(n, int | np.integer):
         raise ValueError("n should be an integer")
     if n <= 0:
         np.fft.fftfreq(int(n))  # for its error

@@ -7,11 +7,21 @@ from numpy.typing import DTypeLike
 
 from ..device.array import Array, Scalar, elementwise, indexing, protocols, reductions, views
 from ..device.array.complex import COMPLEX, Complex, each_part
-from ..device.array.operands import as_array, on_device, require, require_kernels, require_resident
+from ..device.array.operands import (
+    as_array,
+    on_device,
+    require,
+    require_kernels,
+    require_resident,
+    shape_of,
+)
 from ..device.array.protocols import Function, handles
 from ..device.array.reductions import Axes
-from ..device.kernel.launch import LONG, PAIR
+from ..device.kernel.launch import INT, LONG, PAIR
 from .borrowed import borrow
+from .composed import optional_parts
+from .conversion import asarray
+from .typed import maximum, minimum, on_arrays, rint, sqrt
 
 method = np.ndarray
 
@@ -29,14 +39,16 @@ def outs(out: object) -> tuple[object, ...]:
 def view_by(function: Function) -> Function:
     def take_view(x: Array, *given: object, **named: object) -> Array:
         require(isinstance(x, Array))
-        return views.through_stand_in(x, lambda stand_in: function(stand_in, *given, **named))
+        return views.through_stand_in(
+            x, lambda stand_in: np.asarray(function(stand_in, *given, **named))
+        )
 
     return take_view
 
 
-for function in (method.transpose, method.swapaxes, method.squeeze, method.diagonal):
-    handles(function)(view_by(function))
-for function in (np.broadcast_to, np.lib.stride_tricks.sliding_window_view):
+VIEWS: list[Function] = [method.transpose, method.swapaxes, method.squeeze, method.diagonal]
+VIEWS += [np.broadcast_to, np.lib.stride_tricks.sliding_window_view]
+for function in VIEWS:
     handles(function)(view_by(function))
 
 
@@ -51,9 +63,9 @@ def view(x: Array, dtype: DTypeLike | None = None) -> Array:
     if not x.ndim or (needed == COMPLEX and x.shape[-1] % 2):
         raise ValueError(f"an array of shape {x.shape} has no view as {needed}")
     if needed == COMPLEX:
-        result = Complex(x[..., ::2].copy(), x[..., 1::2].copy())
+        result: Array = Complex(x[..., ::2].copy(), x[..., 1::2].copy())
     else:
-        result = np.stack(x.parts, -1).reshape(*x.shape[:-1], 2 * x.shape[-1])
+        result = on_arrays(np.stack)(x.parts, -1).reshape(*x.shape[:-1], 2 * x.shape[-1])
     return result.viewed(result.layout, writeable=False)
 
 
@@ -69,7 +81,7 @@ def conjugate(x: Array) -> Array:
 
 @handles(method.fill)
 def fill(x: Array, value: object) -> None:
-    require(not np.ndim(value))
+    require(not shape_of(value))
     elementwise.assign(x, value)
 
 
@@ -85,8 +97,6 @@ def resize(x: Array, *shape: object, refcheck: bool = True) -> None:
 
 @handles(method.to_device)
 def to_device(x: Array, device: object, *, stream: None = None) -> object:
-    from .creation import asarray
-
     return asarray(x, device=device)
 
 
@@ -99,7 +109,7 @@ def reducer(ufunc: np.ufunc) -> Function:
         keepdims: bool = False,
         **options: object,
     ) -> object:
-        return ufunc.reduce(x, axis, dtype, out, keepdims, **options)
+        return on_arrays(ufunc.reduce)(x, axis, dtype, out, keepdims, **options)
 
     return reduce
 
@@ -108,7 +118,7 @@ def reducer_without_dtype(ufunc: np.ufunc) -> Function:
     def reduce(
         x: Array, axis: Axes = None, out: object = None, keepdims: bool = False, **options: object
     ) -> object:
-        return ufunc.reduce(x, axis, out=out, keepdims=keepdims, **options)
+        return on_arrays(ufunc.reduce)(x, axis, out=out, keepdims=keepdims, **options)
 
     return reduce
 
@@ -117,7 +127,7 @@ def accumulator(ufunc: np.ufunc) -> Function:
     def accumulate(
         x: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: object = None
     ) -> object:
-        return ufunc.accumulate(
+        return on_arrays(ufunc.accumulate)(
             x.ravel() if axis is None or not x.ndim else x, axis or 0, dtype, out
         )
 
@@ -166,17 +176,17 @@ def variance(
 ) -> object:
     """That of complex numbers is the sum of their parts'."""
     if not isinstance(x, Complex):
-        return borrow(_methods._var)(x, axis, dtype, *rest, **options)
+        return borrow(vars(_methods)["_var"])(x, axis, dtype, *rest, **options)
     require(dtype is None)
-    mean = options.pop("mean", None)
-    means = (None, None) if mean is None else (np.real(mean), np.imag(mean))
-    pairs = zip(x.parts, means, strict=True)
-    return np.add(*(variance(part, axis, None, *rest, mean=m, **options) for part, m in pairs))
+    pairs = zip(x.parts, optional_parts(options.pop("mean", None)), strict=True)
+    return on_arrays(np.add)(
+        *(variance(part, axis, None, *rest, mean=m, **options) for part, m in pairs)
+    )
 
 
-handles(method.mean)(statistic(borrow(_methods._mean)))
+handles(method.mean)(statistic(borrow(vars(_methods)["_mean"])))
 handles(method.var)(statistic(variance))
-handles(method.std)(statistic(lambda *given, **named: np.sqrt(variance(*given, **named))))
+handles(method.std)(statistic(lambda *given, **named: sqrt(variance(*given, **named))))
 
 
 def finder(extreme: np.ufunc) -> Function:
@@ -208,11 +218,11 @@ def clip(x: Array, min: object = None, max: object = None, out: object = None) -
         min = None if type(min) is int and min <= limits.min else min
         max = None if type(max) is int and max >= limits.max else max
     if min is None or max is None:
-        bounded = np.positive if min is max else np.maximum if max is None else np.minimum
+        bounded = on_arrays(np.positive) if min is max else maximum if max is None else minimum
         return bounded(x, *(bound for bound in (min, max) if bound is not None), out=out)
     if x.dtype == PAIR:
-        return np._core.umath.clip(x, min, max, out=out)
-    return np.minimum(np.maximum(x, min), max, out=out)
+        return on_arrays(vars(np._core.umath)["clip"])(x, min, max, out=out)
+    return minimum(maximum(x, min), max, out=out)
 
 
 @handles(method.round)
@@ -222,13 +232,13 @@ def round_(x: Array, decimals: int = 0, out: object = None) -> object:
     require(x.dtype.kind in "if" or x.dtype == PAIR)
     if x.dtype.kind == "i":
         require(decimals >= 0)
-        return np.positive(x, out=out)
+        return on_arrays(np.positive)(x, out=out)
     if not decimals:
-        return np.rint(x, out=out)
+        return rint(x, out=out)
     require(abs(decimals) < 23)
-    there, back = (np.multiply, np.divide) if decimals > 0 else (np.divide, np.multiply)
+    there, back = map(on_arrays, (np.multiply, np.divide)[:: 1 if decimals > 0 else -1])
     scale = 10.0 ** abs(decimals)
-    return back(np.rint(there(x, scale)), scale, out=out)
+    return back(rint(there(x, scale)), scale, out=out)
 
 
 @handles(method.trace)
@@ -264,7 +274,7 @@ def take(
 
 @handles(method.compress)
 def compress(x: Array, condition: object, axis: int | None = None, out: object = None) -> Array:
-    require(np.ndim(condition) == 1)
+    require(len(shape_of(condition)) == 1)
     return x.take(as_array(x.queue, condition).nonzero()[0], axis, out)
 
 
@@ -279,7 +289,7 @@ def repeat(x: Array, repeats: object, axis: int | None = None) -> Array:
     if counts.ndim or counts.dtype.kind != "i" or counts < 0:
         return source.take(np.arange(length).repeat(counts), along)
     spread = views.broadcast_to(
-        np.expand_dims(source, along + 1), (*before, length, int(counts), *after)
+        on_arrays(np.expand_dims)(source, along + 1), (*before, length, int(counts), *after)
     )
     return elementwise.copy(spread).reshape(*before, length * int(counts), *after)
 
@@ -300,7 +310,7 @@ def searchsorted(x: Array, v: object, side: str = "left", sorter: None = None) -
     def is_less(a: Array, b: Array) -> Array:
         return (a < b) | ((b != b) & (a == a))
 
-    found = elementwise.full(keys.shape, as_array(x.queue, 0, elementwise.INT), elementwise.INT)
+    found = elementwise.full(keys.shape, as_array(x.queue, 0, INT), INT)
     for bit in reversed(range(x.size.bit_length())):
         further = found + 2**bit
         last = x.take(np.minimum(further, x.size) - 1)

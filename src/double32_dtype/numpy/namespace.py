@@ -8,7 +8,7 @@ from types import ModuleType
 import numpy as np
 
 from ..device import Array, Device
-from ..device.array import fallback, protocols
+from ..device.array import Scalar, fallback, protocols
 from ..device.array.operands import (
     WEAK,
     NoKernel,
@@ -40,6 +40,11 @@ def made_on_host(result: object, given: object = ()) -> object:
 def moved(x: object) -> object:
     is_movable = isinstance(x, np.ndarray) and is_numeric(x.dtype)
     return as_array(current().queue, x) if is_movable else x
+
+
+def without_scalars(result: object) -> object:
+    """As `out=...` asks."""
+    return mapped(lambda x: x[...] if isinstance(x, Scalar) else x, result)
 
 
 def call(function: Function, given: Sequence[object], named: Mapping[str, object]) -> object:
@@ -95,11 +100,11 @@ class Ufunc:
         except NoKernel:
             return function(*given, **named)
         result = function(*operands, *rest, **named)
-        return (
-            mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result)
-            if are_scalars
-            else result
-        )
+        if named.get("out") is ...:
+            result = without_scalars(result)
+        if are_scalars:
+            return mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result)
+        return result
 
 
 class IndexTrick:
@@ -136,7 +141,7 @@ def adapted(name: str, value: object) -> object:
 def adapter(
     module: ModuleType, names: MutableMapping[str, object]
 ) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """The `__getattr__` and `__dir__` of our module for one of NumPy's, whose globals are `names`."""
+    """`__getattr__` and `__dir__` for our form of a NumPy module. `names` are its globals."""
 
     def find(name: str) -> object:
         if name.startswith("__") and name != "__version__":

@@ -1,22 +1,24 @@
 """The products that are not ufuncs."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .. import _einsum
 from ..device.array import Array, elementwise, reductions
 from ..device.array.complex import COMPLEX
-from ..device.array.operands import as_array, common_type, on_device, queue_of, require
+from ..device.array.operands import as_array, common_type, on_device, queue_of, require, shape_of
 from ..device.array.products import by_parts, factors, matmul, vecdot
 from ..device.array.protocols import handles
 from ..device.kernel.launch import PAIR
 from .composed import operands
 from .methods import outs
+from .typed import on_arrays
 
 
 @handles(np.dot, np.ndarray.dot)
 def dot(a: object, b: object, out: object = None) -> object:
-    if not (np.ndim(a) and np.ndim(b)):
-        return np.multiply(*operands(a, b), out=out)
+    if not (shape_of(a) and shape_of(b)):
+        return on_arrays(np.multiply)(*operands(a, b), out=out)
     x, y = factors(a, b)
     if x.ndim > 1 and y.ndim > 2:
         rows = x[(..., *[None] * (y.ndim - 1), slice(None))]
@@ -41,7 +43,7 @@ def correlate(a: object, v: object, mode: str = "valid") -> Array:
     """Each element is the product of the parts that overlap, filled up with zeros at its end."""
     signal, window = factors(*(np.atleast_1d(x) for x in operands(a, v)))
     if COMPLEX in (signal.dtype, window.dtype):
-        return by_parts(lambda x, y: np.correlate(x, y, mode), signal, window.conj())
+        return by_parts(lambda x, y: on_arrays(np.correlate)(x, y, mode), signal, window.conj())
     require(
         not signal.queue.is_host and signal.ndim == window.ndim == 1 and signal.size and window.size
     )
@@ -71,14 +73,14 @@ def correlate(a: object, v: object, mode: str = "valid") -> Array:
 def convolve(a: object, v: object, mode: str = "full") -> object:
     signal, window = sorted((np.atleast_1d(x) for x in operands(a, v)), key=lambda x: -x.size)
     require(signal.size and window.size)
-    return np.correlate(signal, window[::-1].conj(), mode)
+    return on_arrays(np.correlate)(signal, window[::-1].conj(), mode)
 
 
 @handles(np.einsum)
 def einsum(
     *arguments: object,
     out: object = None,
-    dtype: object = None,
+    dtype: DTypeLike | None = None,
     order: str = "K",
     casting: str = "safe",
     optimize: object = False,
@@ -87,7 +89,7 @@ def einsum(
     arrays = [as_array(queue, x) for x in call.operands]
     needed = common_type(arrays) if dtype is None else on_device(dtype)
     require(needed in (PAIR, COMPLEX) and order in "KC")
-    result = call.evaluate(
+    result = on_arrays(call.evaluate)(
         [x.astype(needed, casting=casting, copy=False) for x in arrays], optimize
     )
     if order == "C" or not result.ndim:

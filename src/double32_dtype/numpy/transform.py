@@ -37,13 +37,13 @@ def stored(z: Array) -> Array:
 
 def roots(turns: Array, n: int) -> Array:
     """exp(-2 pi i turns / n), for turns in [0, n). Whole quarters are taken out in integers."""
-    quarters = sum((8 * turns >= odd * n).astype(LONG) for odd in (1, 3, 5, 7))
-    rest = (4 * turns - quarters * n).astype(PAIR)
+    quarters = (8 * turns + n) // (2 * n)
     unit = double32(HALF_PI / n)
     excess = double32(HALF_PI / n - Fraction(*unit.as_integer_ratio())).hi
-    sine, cosine = sincos(fma(rest, unit, rest * excess))
-    real, imag = choose((quarters & 1) == 0, (cosine, -sine), (-sine, -cosine))
-    return Complex(*choose((quarters & 2) == 0, (real, imag), (-real, -imag)))
+    rest = (quarters * n - 4 * turns).astype(PAIR)
+    y, x = sincos(fma(rest, unit, rest * excess))
+    x, y = choose((quarters & 1) == 0, (x, y), (y, -x))
+    return Complex(*choose((quarters & 2) == 0, (x, y), (-x, -y)))
 
 
 @kept_if_short
@@ -65,11 +65,9 @@ def butterflies(z: Array, table: Array, done: int) -> Array:
     return Complex(fma(a, c, fma(b, -d, p)), fma(a, d, fma(b, c, q))).reshape(rows, n)
 
 
-def stockham(z: Array) -> Array:
-    """Requires: the rows are contiguous and stored, and their length is a power of two."""
-    n = z.shape[1]
-    table = twiddles(z.queue, n)
-    for bit in range(n.bit_length() - 1):
+def stockham(z: Array, table: Array) -> Array:
+    """Requires: the rows are contiguous and stored, and as long as the table: a power of two."""
+    for bit in range(len(table).bit_length() - 1):
         z = butterflies(z, table, 2**bit)
         z.queue.submit()
     return z
@@ -102,25 +100,32 @@ def chirp(queue: Queue, n: int) -> Array:
 @kept_if_short
 def chirp_spectrum(queue: Queue, n: int) -> Array:
     length, wave = convolution_length(n), chirp(queue, n)
+    table = twiddles(queue, length)
     places = elementwise.count(queue, length)
     distances = minimum(places, length - places)
     wrapped = elementwise.select(distances < n, wave.take(distances, mode="clip").conj(), 0)
+    wrapped = each_part(lambda part: part[None] * (1 / length), wrapped)
     del places, distances
-    return stockham(stored(each_part(lambda part: part[None] * (1 / length), wrapped)))
+    return stockham(stored(wrapped), table)
 
 
 def bluestein(z: Array) -> Array:
     """Any length, as a cyclic convolution with a chirp."""
     n = z.shape[1]
     wave, spectrum = chirp(z.queue, n), chirp_spectrum(z.queue, n)
-    z = stockham(padded(times(z, wave), convolution_length(n)))
-    z = times(z, spectrum)
-    z = mirrored(stockham(stored(mirrored(z))))
+    table = twiddles(z.queue, convolution_length(n))
+    z = times(stockham(padded(times(z, wave), len(table)), table), spectrum)
+    del spectrum
+    z = mirrored(stockham(stored(mirrored(z)), table))
     return times(z[:, :n], wave)
+
+
+def forward(z: Array) -> Array:
+    n = z.shape[1]
+    return bluestein(z) if n & (n - 1) else stockham(z, twiddles(z.queue, n))
 
 
 def transform(z: Array, n: int, is_inverse: bool) -> Array:
     """Unscaled, of each row of a matrix, once it is cut or filled up to that length."""
-    method = bluestein if n & (n - 1) else stockham
     with np.errstate(invalid="ignore", under="ignore"):
-        return mirrored(method(mirrored(padded(z, n)))) if is_inverse else method(padded(z, n))
+        return mirrored(forward(mirrored(padded(z, n)))) if is_inverse else forward(padded(z, n))

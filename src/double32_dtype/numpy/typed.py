@@ -1,6 +1,7 @@
-"""Ufuncs on device arrays, under types that say so. NumPy's own types know only its arrays."""
+"""NumPy's functions, typed for device arrays. NumPy's own types know only its arrays."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
@@ -11,19 +12,20 @@ OneResult = Callable[..., Array]
 TwoResults = Callable[[Array], tuple[Array, Array]]
 
 
-def one_result(ufunc: np.ufunc) -> OneResult:
-    return ufunc
+def on_arrays(function: Callable[..., object]) -> OneResult:
+    """For a function of NumPy's that is given a device array, and so gives one."""
+    return cast(OneResult, function)
 
 
 def two_results(ufunc: np.ufunc) -> TwoResults:
     return ufunc
 
 
-sqrt, hypot, fma, ldexp = map(one_result, (np.sqrt, np.hypot, _core.fma, np.ldexp))
-exp, exp2, expm1, log1p = map(one_result, (np.exp, np.exp2, np.expm1, np.log1p))
+sqrt, hypot, fma, ldexp = map(on_arrays, (np.sqrt, np.hypot, _core.fma, np.ldexp))
+exp, exp2, expm1, log1p = map(on_arrays, (np.exp, np.exp2, np.expm1, np.log1p))
 sin, sinh, cosh, arcsinh, arctan2 = map(
-    one_result, (np.sin, np.sinh, np.cosh, np.arcsinh, np.arctan2)
+    on_arrays, (np.sin, np.sinh, np.cosh, np.arcsinh, np.arctan2)
 )
-maximum, minimum, copysign, rint = map(one_result, (np.maximum, np.minimum, np.copysign, np.rint))
-isnan, isinf, isfinite = map(one_result, (np.isnan, np.isinf, np.isfinite))
+maximum, minimum, copysign, rint = map(on_arrays, (np.maximum, np.minimum, np.copysign, np.rint))
+isnan, isinf, isfinite = map(on_arrays, (np.isnan, np.isinf, np.isfinite))
 sincos, frexp = map(two_results, (_core.sincos, np.frexp))

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..device.array import Array
-from ..device.array.complex import COMPLEX
 from ..device.array.operands import FLOAT64, on_device
 from ..device.array.protocols import handles
 from ..device.kernel.launch import PAIR, DType
@@ -24,8 +23,9 @@ class StandsFor(type):
     original: type
 
     def __call__(cls, x: object, *rest: object, **options: object) -> object:
-        is_complex = cls.original is np.finfo and np.result_type(named(x)) == COMPLEX
-        return cls.original(PAIR if is_complex else named(x), *rest, **options)
+        found = cls.original(named(x), *rest, **options)
+        is_of_parts = isinstance(found, np.finfo) and found.dtype == FLOAT64  # of complex128
+        return cls.original(PAIR) if is_of_parts else found
 
     def __instancecheck__(cls, instance: object) -> bool:
         return isinstance(instance, cls.original)

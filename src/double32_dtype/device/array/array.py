@@ -1,6 +1,5 @@
 """The array, and the snapshot that stands where NumPy would give a scalar."""
 
-import numbers
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
@@ -34,6 +33,17 @@ def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
         return self
 
     return forward, reflected, in_place
+
+
+def equality(ufunc: np.ufunc, on_host: Callable[[object, object], object]) -> Operator:
+    """Unlike the ufunc, the operator compares numbers with text, and finds them unequal."""
+
+    def compare(self: "Array", other: object) -> "Array":
+        if isinstance(other, str | bytes):
+            return fallback.array_from(on_host, ufunc.__name__, self, other, quiet=True)
+        return protocols.operate(ufunc, self, other)
+
+    return compare
 
 
 def unary(ufunc: np.ufunc) -> Callable[["Array"], "Array"]:
@@ -243,7 +253,7 @@ class Array:
         return self.device.pickled(self.on_host())
 
     def __pow__(self, exponent: object) -> "Array":
-        if type(exponent) in (int, float) and (root := elementwise.quick_power(self, exponent)):
+        if type(exponent) in (int, float) and (root := ufuncs.quick_power(self, exponent)):
             return protocols.operate(root, self)
         return protocols.operate(np.power, self, exponent)
 
@@ -261,8 +271,8 @@ class Array:
     __xor__, __rxor__, __ixor__ = binary(np.bitwise_xor)
     __lshift__, __rlshift__, __ilshift__ = binary(np.left_shift)
     __rshift__, __rrshift__, __irshift__ = binary(np.right_shift)
-    __eq__ = binary(np.equal)[0]  # type: ignore[assignment]
-    __ne__ = binary(np.not_equal)[0]  # type: ignore[assignment]
+    __eq__ = equality(np.equal, operator.eq)  # type: ignore[assignment]
+    __ne__ = equality(np.not_equal, operator.ne)  # type: ignore[assignment]
     __lt__ = binary(np.less)[0]
     __le__ = binary(np.less_equal)[0]
     __gt__ = binary(np.greater)[0]
@@ -284,6 +294,11 @@ class Scalar(Array):
 
     def viewed(self, view: View, writeable: bool = True) -> Array:
         return elementwise.copy(Array(self.cell, self.layout)).viewed(view, writeable)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that `isinstance(x, np.floating)` says what it would of NumPy's scalar."""
+        return self.dtype.type
 
     def on_host(self) -> np.generic:
         value: np.generic = self.fetch().flat[0]
@@ -324,28 +339,10 @@ class Scalar(Array):
         return int(np.ceil(self.on_host()))
 
 
-class RealScalar(Scalar):
-    __slots__ = ()
-
-
-class IntegerScalar(Scalar):
-    __slots__ = ()
-
-
-numbers.Number.register(Scalar)  # which is what np.isscalar asks
-numbers.Real.register(RealScalar)
-numbers.Integral.register(IntegerScalar)
-
-
-def scalar(cell: Cell) -> Scalar:
-    kind = cell.node.dtype.kind
-    return (RealScalar if kind == "f" else IntegerScalar if kind in "iu" else Scalar)(cell)
-
-
 def array_or_scalar(cell: Cell, view: View) -> Array:
     """A new result, which like a ufunc's is a scalar if it has no axes."""
-    return Array(cell, view) if view.shape else scalar(cell)
+    return Array(cell, view) if view.shape else Scalar(cell)
 
 
 # These take and make arrays, so they come after them.
-from . import elementwise, indexing, protocols, views  # noqa: E402
+from . import elementwise, fallback, indexing, protocols, ufuncs, views  # noqa: E402

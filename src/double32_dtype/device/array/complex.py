@@ -1,6 +1,5 @@
 """A complex array is two real ones, with one view of two cells, so that each part fuses alone."""
 
-import numbers
 from collections.abc import Callable
 
 import numpy as np
@@ -8,13 +7,13 @@ import numpy as np
 from ..kernel.launch import DType
 from ..ops.view import HostArray, View
 from ..runtime.queue import Cell
-from .array import Array, Scalar, scalar
+from .array import Array, Scalar
 
 COMPLEX: DType = np.dtype(np.complex128)
 
 
 class Complex(Array):
-    """Its `cell` is that of the real part. Its dtype has no kernels, which keeps real code off it."""
+    """`cell` is that of the real part. Its dtype has no kernels, which keeps real code off it."""
 
     __slots__ = ("imag_cell",)
 
@@ -47,10 +46,7 @@ class ComplexScalar(Complex, Scalar):
     __slots__ = ()
 
     def part(self, cell: Cell) -> Array:
-        return scalar(cell)
-
-
-numbers.Complex.register(ComplexScalar)
+        return Scalar(cell)
 
 
 def from_parts(real: Array, imag: Array | None = None) -> Array:

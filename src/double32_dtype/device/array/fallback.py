@@ -16,8 +16,8 @@ from . import elementwise, layout
 from .array import Array, Scalar
 from .operands import (
     FLOAT64,
-    is_double,
     arrays_in,
+    is_double,
     is_numeric,
     largest_finite,
     leaves,

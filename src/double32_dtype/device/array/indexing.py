@@ -4,15 +4,15 @@ import functools
 import operator
 from collections.abc import Iterator, Sequence
 from types import EllipsisType
-from typing import NamedTuple, SupportsIndex
+from typing import NamedTuple, SupportsIndex, cast
 
 import numpy as np
 
 from ..kernel.launch import BOOL, INT, LONG
 from ..ops.pointwise import Gather, checked_index
-from ..ops.view import HostArray, Shape, View
+from ..ops.view import HostArray, Places, Shape, View
 from ..runtime.queue import Queue
-from . import elementwise, fallback, layout, scatter, views
+from . import elementwise, fallback, layout, scatter, ufuncs, views
 from .array import Array, Scalar
 from .complex import COMPLEX, Complex, each_part
 from .operands import (
@@ -23,6 +23,7 @@ from .operands import (
     queue_of,
     require,
     require_kernels,
+    shape_of,
     upload,
 )
 
@@ -60,10 +61,10 @@ class Selection(NamedTuple):
 def as_item(queue: Queue, key: object) -> Item:
     if key is None or isinstance(key, slice | EllipsisType):
         return key
-    if isinstance(key, int | np.integer) and not isinstance(key, bool):
-        return int(key)
     if isinstance(key, Array) and key.dtype in (INT, LONG, BOOL):
         return key
+    if isinstance(key, int | np.integer) and not isinstance(key, bool):
+        return int(key)
     if isinstance(key, list | tuple) and arrays_in(key):
         return as_item(queue, as_array(queue, key))
     if isinstance(key, SupportsIndex) and not isinstance(key, Array | np.ndarray | bool):
@@ -92,7 +93,8 @@ def select(x: Array, items: Sequence[Item]) -> Selection:
     require(left_out >= 0 and ellipses <= 1)
     indices: dict[int, Array] = {}
     named_axes: list[int] = []
-    advanced, first_place, axis = [], 0, 0
+    advanced: list[int] = []
+    first_place = axis = 0
     for number, item in enumerate(items if ellipses else [*items, ...]):
         if item is None:
             shape.append(1)
@@ -212,7 +214,9 @@ def gathered_order(source: View, indices: tuple[tuple[int, View], ...], place: i
     indexed = [axis for axis, _ in indices]
     rest = [axis for axis in range(len(source.shape)) if axis not in indexed]
     moved = layout.sample(source).transpose(rest[:place] + indexed + rest[place:])
-    key = (slice(None),) * place + tuple(layout.sample(view, LONG) for _, view in indices)
+    key = (slice(None),) * place + tuple(
+        cast(Places, layout.sample(view, LONG)) for _, view in indices
+    )
     return layout.order_in(moved[key].strides)
 
 
@@ -225,7 +229,8 @@ def put(x: Array, key: object, value: object) -> None:
     elementwise.check_writeable(x)
     try:
         if isinstance(x, Complex) or isinstance(value, Complex):
-            values = elementwise.parts_for(as_array(x.queue, value, COMPLEX), x.dtype)
+            source = as_array(queue_of([x, value]), value, COMPLEX)
+            values = elementwise.parts_for(source, x.dtype)
             for part, part_of_values in zip(x.parts, values, strict=True):
                 put(part, key, part_of_values)
             return
@@ -236,7 +241,7 @@ def put(x: Array, key: object, value: object) -> None:
             if selection.indices:
                 scatter.write(x, selection, value)
             else:
-                require(not (selection.is_element and np.ndim(value)))
+                require(not (selection.is_element and shape_of(value)))
                 elementwise.assign(x.viewed(selection.source), value)
         return
     except NoKernel:
@@ -248,7 +253,7 @@ def put_under_mask(x: Array, items: list[Item], value: object) -> bool:
     """One value under a mask of the leading axes needs no count, and so no wait."""
     mask = items[0] if items else None
     if not (
-        len(items) == 1 and isinstance(mask, Array) and mask.dtype == BOOL and not np.ndim(value)
+        len(items) == 1 and isinstance(mask, Array) and mask.dtype == BOOL and not shape_of(value)
     ):
         return False
     require(mask.shape == x.shape[: mask.ndim])
@@ -264,7 +269,7 @@ def at(ufunc: np.ufunc, x: object, key: object, values: object = None) -> None:
         scatter.write(x, selection, values, ufunc)
     else:
         target = x.viewed(selection.source)
-        elementwise.call(ufunc, target, values, out=(target,), casting="unsafe")
+        ufuncs.call(ufunc, target, values, out=(target,), casting="unsafe")
 
 
 class Flat:
@@ -289,8 +294,8 @@ class Flat:
     def __setitem__(self, key: object, values: object) -> None:
         """Too few values would be used over and over."""
         flat = views.reshape(self.base, -1)
-        fits = not np.ndim(values) or (
-            isinstance(key, slice) and np.shape(values) == flat[key].shape
+        fits = not shape_of(values) or (
+            isinstance(key, slice) and shape_of(values) == flat[key].shape
         )
         if fits and flat.cell is self.base.cell:
             flat[key] = values

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ..kernel.launch import BOOL, PAIR, TYPES, DType
 from ..ops.faults import warn
-from ..ops.view import HostArray, dense
+from ..ops.view import HostArray, Shape, dense
 from ..runtime.queue import Cell, Queue
 from . import layout
 from .array import Array
@@ -34,6 +34,10 @@ def on_device(dtype: DTypeLike) -> DType:
     return PAIR if found == FLOAT64 else found
 
 
+def requested(dtype: DTypeLike | None) -> DType | None:
+    return None if dtype is None else on_device(dtype)
+
+
 def is_double(dtype: DType) -> bool:
     """Whether it is float64 or complex128, whose range a device does not have."""
     return dtype.type in (np.float64, np.complex128)
@@ -56,7 +60,7 @@ def leaves(tree: object) -> Iterator[object]:
 
 
 def mapped(change: Callable[[object], object], tree: object) -> object:
-    """The same tuples, lists and dicts with every leaf changed. One with no change is not copied."""
+    """The same tuples, lists and dicts with each leaf changed. One with no change is not copied."""
     if not isinstance(tree, dict | list | tuple):
         return change(tree)
     old = list(tree.values() if isinstance(tree, dict) else tree)
@@ -110,8 +114,8 @@ def check_range(values: HostArray) -> None:
     largest = largest_finite(values)
     if largest and not SMALLEST_NORMAL <= largest < OVERFLOW:
         raise ValueError(
-            f"a {values.dtype.name} operand of size {largest:.3g} is outside the range of double32, "
-            "1.2e-38 to 3.4e38: choose other units, or scale it"
+            f"a {values.dtype.name} operand of size {largest:.3g} is outside the range of "
+            "double32, 1.2e-38 to 3.4e38: choose other units, or scale it"
         )
 
 
@@ -170,6 +174,10 @@ def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Array:
 def moved(queue: Queue, x: Array) -> Array:
     """From any device, by parts, since a pair may have more bits than complex128 keeps."""
     return x if x.queue is queue else each_part(lambda part: upload(queue, part.fetch()), x)
+
+
+def shape_of(x: object) -> Shape:
+    return x.shape if isinstance(x, Array) else np.shape(cast(ArrayLike, x))
 
 
 def type_of(x: object) -> DType | complex:

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..runtime.queue import Owner
-from . import elementwise, fallback, indexing, products, reductions
+from . import fallback, indexing, products, reductions, ufuncs
 from .array import Array
 from .operands import (
     NoKernel,
@@ -28,7 +28,7 @@ Handler = TypeVar("Handler", bound=Function)
 HANDLERS: dict[object, Function] = {}
 
 METHODS: dict[str, Function] = {
-    "__call__": elementwise.call,
+    "__call__": ufuncs.call,
     "reduce": reductions.reduce,
     "accumulate": reductions.accumulate,
     "reduceat": reductions.reduceat,
@@ -101,7 +101,7 @@ def call_ufunc(
         return result
     for x in given:
         refuse_own_meaning(x)
-    options = {name: value for name, value in named.items() if value is not np._NoValue}  # type: ignore[attr-defined]
+    options = {name: value for name, value in named.items() if value is not np._NoValue}
     if not ufunc.signature:
         for methods in (METHODS, COMPLEX_METHODS):
             with contextlib.suppress(NoKernel):
@@ -129,7 +129,7 @@ def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
     if queue is None or ufunc.nout > 1 or ufunc.signature:
         return None
     try:
-        return elementwise.call_plainly(ufunc, queue, operands)
+        return ufuncs.call_plainly(ufunc, queue, operands)
     except (NoKernel, OverflowError):
         return None
 

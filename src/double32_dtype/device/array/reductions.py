@@ -15,9 +15,9 @@ from ..ops.segments import LONGEST_RUN, ReduceAt
 from ..ops.sums import ROW, LongProduct, ShortSum, Sum
 from ..ops.ufuncs import has_kernel, named
 from ..ops.view import Shape, View, dense, merged
-from . import elementwise, layout
+from . import elementwise, layout, ufuncs
 from .array import Array
-from .operands import as_array, on_device, queue_of, require, require_kernels, upload
+from .operands import as_array, on_device, queue_of, requested, require, require_kernels, upload
 
 Axes = int | Sequence[int] | None
 
@@ -41,8 +41,7 @@ def is_in_any_order(ufunc: np.ufunc, dtype: DType) -> bool:
 
 
 @functools.lru_cache(256)
-def total_type(ufunc: np.ufunc, given: DType, dtype: DTypeLike | None) -> DType:
-    needed = None if dtype is None else on_device(dtype)
+def total_type(ufunc: np.ufunc, given: DType, needed: DType | None) -> DType:
     total = on_device(ufunc.reduce(np.ones(1, given), dtype=needed, keepdims=True).dtype)
     require_kernels(given)
     require(has_kernel(ufunc, (total,) * 3))
@@ -117,7 +116,7 @@ def reduce(
     where: object = True,
 ) -> Array:
     x = as_array(queue_of([array, out, where]), array)
-    total = total_type(ufunc, x.dtype, dtype)
+    total = total_type(ufunc, x.dtype, requested(dtype))
     require(x.ndim or axis is None or axis == ())
     axes = tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
     terms = x.layout.permuted(axes).size
@@ -154,7 +153,7 @@ def reduce(
     view = dense(tuple([1 if a in axes else n for a, n in enumerate(x.shape)]), order)
     result = Array(cell, view if keepdims else view.permuted(sorted(kept)))
     if initial is not None:
-        elementwise.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
+        ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
     return into(out, result)
 
 
@@ -166,7 +165,7 @@ def accumulate(
     out: tuple[object, ...] = (),
 ) -> Array:
     x = as_array(queue_of([array, out]), array)
-    total = total_type(ufunc, x.dtype, dtype)
+    total = total_type(ufunc, x.dtype, requested(dtype))
     require(x.ndim and isinstance(axis, int | np.integer))
     order = layout.ufunc_order(x.layout)
     view = x.layout.broadcast(x.shape).permuted(order)
@@ -187,7 +186,7 @@ def reduceat(
     out: tuple[object, ...] = (),
 ) -> Array:
     x = as_array(queue_of([array, indices, out]), array)
-    total = total_type(ufunc, x.dtype, dtype)
+    total = total_type(ufunc, x.dtype, requested(dtype))
     starts = np.asarray(indices)
     require(not x.queue.is_host and x.size and starts.ndim == 1 and starts.size)
     axis = normalize_axis_index(axis, x.ndim)

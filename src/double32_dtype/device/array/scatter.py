@@ -12,8 +12,8 @@ from ..kernel.launch import INT
 from ..ops.op import Step
 from ..ops.pointwise import checked_index
 from ..ops.segments import LONGEST_RUN, Scatter
-from ..ops.view import Shape, View
-from . import elementwise
+from ..ops.view import Places, Shape, View
+from . import elementwise, ufuncs
 from .array import Array
 from .operands import NoKernel, as_array, queue_of, require, require_kernels, upload
 
@@ -31,7 +31,8 @@ class Runs(NamedTuple):
 
 def sort_into_runs(selection: "Selection", value_strides: Shape) -> Runs:
     source, indices, named_axes, _, _ = selection
-    shape, addresses = selection.index_shape, np.zeros((), np.intp)
+    shape = selection.index_shape
+    addresses: Places = np.zeros((), np.intp)
     for named, (axis, index) in zip(named_axes, indices.items(), strict=True):
         places = checked_index(index.fetch(), named, source.shape[axis])
         addresses = addresses + places * source.strides[axis]
@@ -65,7 +66,7 @@ def write(x: Array, selection: "Selection", given: object, ufunc: np.ufunc | Non
     if ufunc is None:
         join, values = None, elementwise.as_type(as_array(queue, given, x.dtype), x.dtype)
     else:
-        join, (_, values) = elementwise.prepare(ufunc, [x, given], None, queue)
+        join, (_, values) = ufuncs.prepare(ufunc, [x, given], None, queue)
         require(ufunc.nout == 1 and join.types[0] == join.types[-1] == x.dtype)
     if values.cell is x.cell:
         values = elementwise.copy(values)

@@ -33,7 +33,8 @@ def reshape(
 ) -> Array:
     if order == "A":
         order = "F" if layout.copy_order(x.layout, "A") != tuple(range(x.ndim)) else "C"
-    lengths = np.empty(x.shape, []).reshape(*shape).shape  # its elements take no memory
+    reshaped: Callable[..., HostArray] = np.empty(x.shape, []).reshape  # which takes no memory
+    lengths = reshaped(*shape).shape
 
     def take_view(stand_in: HostArray) -> HostArray:
         return stand_in.reshape(lengths, order=order, copy=False)
