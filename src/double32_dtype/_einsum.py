@@ -131,9 +131,9 @@ def contract_all(
                 for half in (slice(sizes[label] // 2), slice(sizes[label] // 2, None))
             )
             if label in output:
-                joined: NDArray[Any] = np.concatenate([first, second], output.index(label))
-                return joined
-            return (first + second)[...]
+                return np.concatenate([first, second], output.index(label))
+            total: NDArray[Any] = (first + second)[...]
+            return total
     unused = dict(enumerate(terms))
     for number, (x, y, kept) in enumerate(steps, len(terms)):
         unused[number] = contract(unused.pop(x), unused.pop(y), kept, sizes)

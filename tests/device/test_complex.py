@@ -47,23 +47,23 @@ def worst_error(function, reference, *operands):
 UNARY = [
     (np.absolute, abs, 2),
     (np.square, lambda z: z * z, 6),
-    (np.reciprocal, lambda z: 1 / z, 8),
-    (np.sign, mpmath.sign, 4),
-    (np.sqrt, mpmath.sqrt, 6),
-    (np.exp, mpmath.exp, 8),
-    (np.log, mpmath.log, 8),
-    (np.log2, lambda z: mpmath.log(z, 2), 10),
-    (np.log10, mpmath.log10, 10),
-    (np.log1p, mpmath.log1p, 12),
-    (np.expm1, mpmath.expm1, 12),
-    *[(getattr(np, f), getattr(mpmath, f), 8) for f in ("sin", "cos", "sinh", "cosh")],
-    *[(getattr(np, f), getattr(mpmath, f), 12) for f in ("tan", "tanh")],
+    (np.reciprocal, lambda z: 1 / z, 3),
+    (np.sign, mpmath.sign, 3),
+    (np.sqrt, mpmath.sqrt, 3),
+    (np.exp, mpmath.exp, 6),
+    (np.log, mpmath.log, 3),
+    (np.log2, lambda z: mpmath.log(z, 2), 3),
+    (np.log10, mpmath.log10, 3),
+    (np.log1p, mpmath.log1p, 6),
+    (np.expm1, mpmath.expm1, 6),
+    *[(getattr(np, f), getattr(mpmath, f), 6) for f in ("sin", "cos", "sinh", "cosh")],
+    *[(getattr(np, f), getattr(mpmath, f), 6) for f in ("tan", "tanh")],
     *[
-        (getattr(np, f"arc{f}"), getattr(mpmath, f"a{f}"), 12)
+        (getattr(np, f"arc{f}"), getattr(mpmath, f"a{f}"), 6)
         for f in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
     ],
 ]
-BINARY = [(np.multiply, mpmath.fmul, 6), (np.divide, mpmath.fdiv, 8)]
+BINARY = [(np.multiply, mpmath.fmul, 6), (np.divide, mpmath.fdiv, 3)]
 COUNT = 601
 
 
@@ -77,13 +77,13 @@ def test_errors(host, ufunc, reference, bound):
 def test_log_near_the_unit_circle(host, turns):
     offsets = rng(0).uniform(-0.6, 1, COUNT) * 2.0 ** -rng(1).integers(0, 45, COUNT)
     z = joined(host, *on_circles(2, COUNT, 1 + offsets, turns))
-    assert worst_error(np.log, mpmath.log, z) <= 8
+    assert worst_error(np.log, mpmath.log, z) <= 3
 
 
 def test_tanh_at_its_poles_and_far_away(host):
     near = rng(0).normal(size=(2, 99)) * 2.0 ** -rng(1).integers(0, 40, (2, 99))
     z = host.array([*(near[0] + 1j * (near[1] + np.pi / 2)), 19 + 1j, -21 + 2j, 60 + 1j, 1e30 + 1j])
-    assert worst_error(np.tanh, mpmath.tanh, z) <= 12
+    assert worst_error(np.tanh, mpmath.tanh, z) <= 6
 
 
 @pytest.mark.parametrize(
@@ -107,13 +107,13 @@ def test_the_ends_of_the_range(host, ufunc, reference, radii):
     wanted = ufunc(*map(np.asarray, operands))
     in_range = np.maximum(abs(wanted.real), abs(wanted.imag)) < 3.4e38
     assert in_range.sum() > 20
-    assert worst_error(ufunc, reference, *(z[in_range] for z in operands)) <= 12
+    assert worst_error(ufunc, reference, *(z[in_range] for z in operands)) <= 6
 
 
 def test_a_modulus_may_overflow_where_the_parts_do_not(host):
     z = host.array([88.9 + 0.8j, 89.5 + 0.8j, 3e38 + 3e38j])
-    assert worst_error(np.exp, mpmath.exp, z[:1]) <= 8
-    assert worst_error(np.sinh, mpmath.sinh, z[1:2]) <= 8
+    assert worst_error(np.exp, mpmath.exp, z[:1]) <= 6
+    assert worst_error(np.sinh, mpmath.sinh, z[1:2]) <= 6
     assert worst_error(np.sqrt, mpmath.sqrt, z[2:]) <= 6
 
 
@@ -122,7 +122,7 @@ def test_powers(host):
         joined(host, *on_circles(0, 201, np.geomspace(0.3, 3, 201))),
         joined(host, *on_circles(1, 201, 1.9)),
     )
-    assert worst_error(np.power, mpmath.power, z, w) <= 60
+    assert worst_error(np.power, mpmath.power, z, w) <= 16
     for n in (-5, -1, 3, 4.0, 17):
         assert worst_error(lambda z, n=n: z**n, lambda z, n=n: z**n, z) <= 6 * abs(n)
     assert (1j ** host.array(np.arange(-2, 6))).tolist() == [-1, -1j, 1, 1j] * 2

@@ -185,7 +185,7 @@ def test_other_lengths_need_no_other_kernels(open_device):
 
 
 @pytest.mark.no_sanitizer
-@pytest.mark.parametrize(("n", "copies"), [(2**17, 8), (2**17 - 1, 16)])
+@pytest.mark.parametrize(("n", "copies"), [(2**17, 7), (2**17 - 1, 14), (2**17 + 2, 26)])
 def test_memory_is_a_few_copies(host, n, copies):
     z = noise(host, n)
     tracemalloc.start()

@@ -52,6 +52,7 @@ CALLS = {
     "where": "m, a, 0.1",
     "putmask": "a, m, b",
     "vander": "u",
+    "isscalar iterable": "u[0]",
     "cross linalg.cross": "u[:3], v[:3]",
     "cross": "a[:, :3], v[:3]",
     "linalg.matmul dot .dot": "a, M",
@@ -100,6 +101,7 @@ def test_every_handler_is_tried():
     assert set(HANDLERS) - {function_named(name) for name, _ in CASES} == {np.ndarray.resize}
 
 
+@pytest.mark.filterwarnings("ignore:numpy.fix is deprecated")
 @pytest.mark.parametrize("module", [np, xp], ids=["numpy", "ours"])
 @pytest.mark.parametrize(("name", "arguments"), CASES)
 def test_a_handler_gives_numpys_result(host, module, name, arguments):

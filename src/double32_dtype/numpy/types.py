@@ -47,6 +47,11 @@ def result_type(*given: object) -> DType:
     return on_device(np.result_type(*map(named, given)))  # type: ignore[arg-type]
 
 
+# These never read an element, and never dispatch.
+handles(np.isscalar)(np.isscalar)
+handles(np.iterable)(np.iterable)
+
+
 def promote_types(first: DTypeLike, second: DTypeLike) -> DType:
     return on_device(np.promote_types(on_device(first), on_device(second)))
 

@@ -36,10 +36,10 @@ def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
 
 
 def equality(ufunc: np.ufunc, on_host: Callable[[object, object], object]) -> Operator:
-    """Unlike the ufunc, the operator compares numbers with text, and finds them unequal."""
+    """Unlike the ufunc, the operator compares numbers with text or None, and finds them unequal."""
 
     def compare(self: "Array", other: object) -> "Array":
-        if isinstance(other, str | bytes):
+        if isinstance(other, str | bytes | None):
             return fallback.array_from(on_host, ufunc.__name__, self, other, quiet=True)
         return protocols.operate(ufunc, self, other)
 
