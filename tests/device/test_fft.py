@@ -177,7 +177,7 @@ def test_other_lengths_need_no_other_kernels(open_device):
         np.asarray(np.fft.fft(z))
         return counts.compiles - before[0], counts.launches - before[1]
 
-    assert cost(64)[0] + cost(101)[0] <= 24
+    assert cost(64)[0] + cost(101)[0] <= 12
     for n in (16, 512, 2**14, 13, 1000, 10_007):
         compiles, launches = cost(n)
         assert not compiles
