@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .array import Array, elementwise
-from .array.array import scalar
-from .array.operands import NoKernel, arrays_in, as_array, mapped, on_device
+from .array.operands import NoKernel, arrays_in, as_array, mapped, moved, on_device
 from .jit import Jitted
 from .ops.faults import warn
 from .ops.view import HostArray
@@ -74,9 +73,7 @@ class Device:
         """Return a copy on this device. float64 becomes double32."""
         needed = None if dtype is None else on_device(dtype)
         if arrays_in(x):
-            x = mapped(
-                lambda y: y.fetch() if isinstance(y, Array) and y.device is not self else y, x
-            )
+            x = mapped(lambda y: moved(self.queue, y) if isinstance(y, Array) else y, x)
         if isinstance(x, Array):
             try:
                 return elementwise.copy(x, "K", needed)
@@ -159,4 +156,4 @@ def restore_array(values: HostArray | np.generic, backend: str, index: int, flus
     except (ImportError, RuntimeError, ValueError):
         device = current()
     array = device.array(values)
-    return scalar(array.cell) if isinstance(values, np.generic) else array
+    return elementwise.snapshot(array) if isinstance(values, np.generic) else array

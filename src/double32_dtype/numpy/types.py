@@ -23,7 +23,9 @@ class StandsFor(type):
     original: type
 
     def __call__(cls, x: object, *rest: object, **options: object) -> object:
-        return cls.original(named(x), *rest, **options)
+        found = cls.original(named(x), *rest, **options)
+        is_of_parts = isinstance(found, np.finfo) and found.dtype == FLOAT64  # of complex128
+        return cls.original(PAIR) if is_of_parts else found
 
     def __instancecheck__(cls, instance: object) -> bool:
         return isinstance(instance, cls.original)
@@ -43,6 +45,11 @@ class finfo(metaclass=StandsFor):
 @handles(np.result_type)
 def result_type(*given: object) -> DType:
     return on_device(np.result_type(*map(named, given)))  # type: ignore[arg-type]
+
+
+# These never read an element, and never dispatch.
+handles(np.isscalar)(np.isscalar)
+handles(np.iterable)(np.iterable)
 
 
 def promote_types(first: DTypeLike, second: DTypeLike) -> DType:
