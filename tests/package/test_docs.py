@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -36,6 +37,8 @@ def run_python(text, names):
         neighbour(module)
         if module in DRIVERS:
             DRIVERS[module]()
+    if 'Device("opencl")' in text:
+        opencl_context()
     examples = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
     result = doctest.DocTestRunner(verbose=False).run(examples, clear_globs=False)
     assert result.attempted
@@ -69,10 +72,15 @@ def test_examples(blocks, tmp_path, monkeypatch):
 
 
 def test_every_public_name_is_listed():
-    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "kernels.md"))
+    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "c-functions.md"))
     listed = set(re.findall(r"`(\w+)[`(]", text))
     python_names = d32.__all__ + d32.fast.__all__ + d32.kernels.__all__ + d32.linalg.__all__
     assert {*python_names, *CALLS} - listed == {"product"}  # a row of CALLS that is no function
+
+
+def test_the_table_of_kernels_is_what_the_code_gives():
+    tool = runpy.run_path(ROOT / "tools" / "kernel_table.py")
+    assert tool["PAGE"].read_text("utf-8") == tool["page"](), "run tools/kernel_table.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

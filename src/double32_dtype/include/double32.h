@@ -3,7 +3,7 @@
  * Every kernel is written once, over three types that a target supplies: d32w (float32),
  * d32i (int32) and d32m (a condition). Each is one lane or a vector of lanes; the default
  * target has one. double32/target/contract.h lists what else it supplies.
- * docs/kernels.md lists the public functions; every other name is private.
+ * docs/c-functions.md lists the public functions; every other name is private.
  *
  * In the comments, u = 2^-24, ulp48(v) = 2^(floor(log2|v|) - 47), and a quantum is 2^-149.
  * Operands are canonical: hi is the float32 nearest to hi + lo. */
