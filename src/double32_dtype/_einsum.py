@@ -157,7 +157,7 @@ class Call:
         return [replaced.get(place, argument) for place, argument in enumerate(self.arguments)]
 
     def evaluate(self, arrays: list[NDArray[Any]], optimize: Any) -> NDArray[Any]:
-        # NumPy checks the subscripts on stand-ins of one element, and plans on ones of the true shape.
+        # NumPy checks the subscripts on stand-ins of one element, and plans on full-sized ones.
         np.einsum(*self.with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
         path = [tuple(range(len(arrays)))]
         if len(arrays) > 2 or optimize:
