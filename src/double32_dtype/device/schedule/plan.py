@@ -72,7 +72,7 @@ class Scheduler:
         op = instruction.step.op
         if not self.uses[place] and place not in self.program.kept:
             # Nothing wants its value, but NumPy would have warned.
-            if instruction.errors is IGNORED or (isinstance(op, Pointwise) and not op.can_fault):
+            if instruction.errors == IGNORED or (isinstance(op, Pointwise) and not op.can_fault):
                 return
         elif place not in self.facts.must_store and self.fuse(place, instruction):
             return
