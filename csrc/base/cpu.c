@@ -40,4 +40,10 @@ bool has_avx512(void)
     return has_avx2() && has_all(saved_registers(), ZMM_STATE) &&
            has_all(extended_features(), bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL);
 }
+
+bool is_intel(void)
+{
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid(0, &eax, &ebx, &ecx, &edx) && ebx == signature_INTEL_ebx;
+}
 #endif

@@ -4,7 +4,13 @@
 
 #include <stdbool.h>
 
-bool has_avx2(void);   /* and FMA */
-bool has_avx512(void); /* F, DQ, BW and VL, and the above */
+#define AVX2_FEATURES "avx2,fma"
+#define AVX512_FEATURES "avx512f,avx512dq,avx512bw,avx512vl,avx2,fma"
+
+/* Whether it has all of those. */
+bool has_avx2(void);
+bool has_avx512(void);
+
+bool is_intel(void);
 
 #endif

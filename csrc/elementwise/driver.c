@@ -8,6 +8,7 @@
 #include "../base/strided.h"
 
 #define STAGE_ELEMENTS 256
+#define VECTORS_PER_TEST 128
 
 /* Too much for a small thread's stack, beside the frames of a reduction and of a cold path. */
 typedef char stage[STAGE_ELEMENTS * PAIR];
@@ -31,6 +32,34 @@ bool reads_own_output(const struct signature *signature, char *const *data,
         }
     }
     return false;
+}
+
+static struct special_case special_case_of(enum operation op)
+{
+    if (op == OP_power)
+        return active_path->power_as_root;
+    return active_path->near_underflow ? active_path->near_underflow[op] : (struct special_case){0};
+}
+
+/* Testing every vector for a special case would slow ordinary data, so each test chooses the block
+ * for a number of them. */
+static void run_block(enum operation op, char *const *data, const ptrdiff_t *steps,
+                      ptrdiff_t vectors)
+{
+    const struct special_case special = special_case_of(op);
+    block_loop *tuned = active_path->tuned_blocks[op];
+    block_loop *usual = tuned ? tuned : active_path->blocks[op];
+    if (!special.block) {
+        usual(data, steps, vectors);
+        return;
+    }
+    for (ptrdiff_t done = 0; done < vectors; done += VECTORS_PER_TEST) {
+        char *at[MAX_OPERANDS];
+        for (int i = 0; i < signatures[op].operands; i++)
+            at[i] = data[i] + done * steps[i];
+        block_loop *block = special.applies(at) ? special.block : usual;
+        block(at, steps, least(VECTORS_PER_TEST, vectors - done));
+    }
 }
 
 /* Runs elements [start, start + count): at most a stage of them, unless none needs staging. */
@@ -59,8 +88,7 @@ static void run_span(enum operation op, char *const *data, const ptrdiff_t *stri
             gather(stages[i] + count * size, first + (count - 1) * strides[i], 0, padding, size);
         }
     }
-    block_loop *tuned = active_path->tuned_blocks[op];
-    (tuned ? tuned : active_path->blocks[op])(at, steps, (count + padding) / lanes);
+    run_block(op, at, steps, (count + padding) / lanes);
     for (int i = signature->inputs; i < signature->operands; i++)
         if (at[i] == stages[i])
             scatter(data[i] + start * strides[i], strides[i], stages[i], count,

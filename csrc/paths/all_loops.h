@@ -13,13 +13,15 @@
 #define BLOCK_ENTRY(name, ...) name##_block,
 #define FOLD_ENTRY(name, kernel) [OP_##name] = name##_fold,
 
-#define PATH(label, one_lane_path)                               \
+#define PATH(label, one_lane_path, underflow_cases)              \
     {                                                            \
         .name = label,                                           \
         .lanes = D32_LANES,                                      \
         .one_lane = &one_lane_path,                              \
         .blocks = {OPERATIONS(BLOCK_ENTRY)},                     \
         .tuned_blocks = TUNED_BLOCKS,                            \
+        .near_underflow = underflow_cases,                       \
+        .power_as_root = POWER_AS_ROOT,                          \
         .folds = {[OP_add_dd] = add_dd_fold, FOLDS(FOLD_ENTRY)}, \
         .in_turn = TURN_LOOPS,                                   \
         .sum_leaf = sum_leaf,                                    \

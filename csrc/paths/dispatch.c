@@ -7,6 +7,7 @@
 extern const struct path scalar_path, avx2_path, avx512_path, neon_path;
 
 const struct path *active_path = &scalar_path;
+bool has_slow_subnormals;
 
 const struct path *const *available_paths(void)
 {
@@ -24,6 +25,9 @@ const struct path *const *available_paths(void)
 
 bool choose_path(const char *name)
 {
+#ifdef __x86_64__
+    has_slow_subnormals = is_intel();
+#endif
     for (const struct path *const *path = available_paths(); *path; path++) {
         if (!name || strcmp(name, (*path)->name) == 0) {
             active_path = *path;

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#include <double32/core/pair.h>
+
 #include "../base/compiler.h"
 
 #define REGISTER_LANES (D32_LANES / 2)

@@ -45,5 +45,5 @@ D32_FN void narrow_bools(char *to, d32_bools truth)
 #include "all_loops.h"
 
 extern const struct path scalar_path;
-const struct path neon_path = PATH("neon", scalar_path);
+const struct path neon_path = PATH("neon", scalar_path, NULL);
 #endif

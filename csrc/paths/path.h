@@ -13,6 +13,12 @@
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 
+/* A block for unusual operands, with the bits of the row's own. */
+struct special_case {
+    bool (*applies)(char *const *data); /* judges by the first vector */
+    block_loop *block;
+};
+
 /* For a row of two pairs, in one lane. */
 struct turn_loops {
     block_loop *running; /* each result is the first operand of the next */
@@ -74,6 +80,8 @@ struct path {
     const struct path *one_lane; /* for work that has to go element by element */
     block_loop *blocks[OPERATION_COUNT];
     block_loop *tuned_blocks[OPERATION_COUNT]; /* for a few rows, if there are many lanes */
+    const struct special_case *near_underflow; /* by row, where subnormals are slow; or NULL */
+    struct special_case power_as_root;
     fold_loop *folds[OPERATION_COUNT];
     struct turn_loops in_turn[OPERATION_COUNT]; /* for a few rows, on the paths of one lane */
     sum_loop *sum_leaf;
@@ -91,6 +99,7 @@ struct path {
 };
 
 extern const struct path *active_path;
+extern bool has_slow_subnormals; /* set with it */
 
 /* The paths that this CPU can run, fastest first, and then NULL. */
 const struct path *const *available_paths(void);

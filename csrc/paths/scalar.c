@@ -2,4 +2,4 @@
 #include "../base/number.h"
 #include "all_loops.h"
 
-const struct path scalar_path = PATH("scalar", scalar_path);
+const struct path scalar_path = PATH("scalar", scalar_path, NULL);
