@@ -107,6 +107,12 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
     ptrdiff_t start = adjacent ? count & -(ptrdiff_t)active_path->lanes : 0;
     if (start > 0)
         run_span(op, data, strides, 0, start);
+    partial_loop *partial = active_path->partial_vectors[op];
+    if (partial && adjacent && strides[0] && strides[1] && start < count) {
+        partial(data[0] + start * PAIR, data[1] + start * PAIR, count - start,
+                data[2] + start * PAIR);
+        return;
+    }
     for (; start < count; start += STAGE_ELEMENTS)
         run_span(op, data, strides, start, least(STAGE_ELEMENTS, count - start));
 }

@@ -6,6 +6,7 @@
 
 #include "../base/compiler.h"
 #include "block_loops.h"
+#include "extreme_loops.h"
 #include "path.h"
 #include "rows.h"
 
@@ -31,9 +32,7 @@
     }
 
 /* The rows that reduce as a tree of their own kernel. */
-#define FOLDS(X)                    \
-    X(add_dd_fast, d32_add_dd_fast) \
-    X(maximum, d32_maximum) X(minimum, d32_minimum) X(fmax, d32_fmax) X(fmin, d32_fmin)
+#define FOLDS(X) X(add_dd_fast, d32_add_dd_fast) EXTREMES(X)
 
 #define FOLD_OF_ROW(name, kernel) DEFINE_FOLD(name, d32, kernel, kernel, d32_positive)
 FOLDS(FOLD_OF_ROW)

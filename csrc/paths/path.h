@@ -13,6 +13,9 @@
 /* Runs over whole vectors of adjacent elements; each operand moves on by its step, in bytes. */
 typedef void block_loop(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors);
 
+/* Less than a vector of adjacent pairs. */
+typedef void partial_loop(const char *x, const char *y, ptrdiff_t count, char *out);
+
 /* A block for unusual operands, with the bits of the row's own. */
 struct special_case {
     bool (*applies)(char *const *data); /* judges by the first vector */
@@ -41,10 +44,11 @@ typedef void product_loop(const char *x, ptrdiff_t rows, char *significands, int
 /* The sum of each run in a leaf of `count` adjacent products, as a row. */
 typedef void runs_loop(const char *x, const char *y, ptrdiff_t count, char *sums);
 
-/* The whole sum of more than a row and at most a leaf of adjacent terms, without guards. */
-typedef void sum_loop(const char *x, ptrdiff_t count, char *sum);
+/* The extreme of at most a leaf of adjacent values; or their sum, without guards, if they are more
+ * than a row. */
+typedef void leaf_loop(const char *x, ptrdiff_t count, char *result);
 
-/* The same for at most a leaf of products. */
+/* The whole sum of at most a leaf of adjacent products, without guards. */
 typedef void dot_loop(const char *x, const char *y, ptrdiff_t count, char *sum);
 
 /* The same for 1 to FEW_TERMS products, one by one where they lie. For a path of one lane. */
@@ -82,9 +86,10 @@ struct path {
     block_loop *tuned_blocks[OPERATION_COUNT]; /* for a few rows, if there are many lanes */
     const struct special_case *near_underflow; /* by row, where subnormals are slow; or NULL */
     struct special_case power_as_root;
+    partial_loop *partial_vectors[OPERATION_COUNT]; /* for sums and extremes */
     fold_loop *folds[OPERATION_COUNT];
+    leaf_loop *whole_leaves[OPERATION_COUNT];
     struct turn_loops in_turn[OPERATION_COUNT]; /* for a few rows, on the paths of one lane */
-    sum_loop *sum_leaf;
     dot_loop *dot_leaf;
     short_dot_loop *short_dot;
     division_loop *divide_in_float64;

@@ -24,6 +24,22 @@ static void divide_ahead_block(char *const *data, const ptrdiff_t *steps, ptrdif
     divide_block((char *[]){(char *)xs, (char *)ys, out}, steps, 1);
 }
 
+/* The steps of a root fill a CPU's window, which then holds too few loads to keep memory busy. */
+#define PREFETCH_BYTES 2048
+static void prefetching_sqrt_block(char *const *data, const ptrdiff_t *steps, ptrdiff_t vectors)
+{
+    const char *xs = data[0];
+    char *out = data[1];
+    const ptrdiff_t x_step = steps[0], out_step = steps[1];
+    for (; vectors > 0; vectors--, xs += x_step, out += out_step) {
+        for (int line = 0; line < VECTOR_BYTES; line += CACHE_LINE) {
+            PREFETCH(xs + PREFETCH_BYTES + line);
+            PREFETCH(out + PREFETCH_BYTES + line);
+        }
+        store_pairs(out, d32_sqrt(load_pairs(xs)));
+    }
+}
+
 /* NumPy turns x ** 0.5 into sqrt(x) for its own floats only. */
 D32_FN d32m is_root(d32 x, d32 y)
 {
@@ -37,7 +53,7 @@ D32_FN d32 likely_root(d32 x, d32 y)
 DEFINE_BLOCK(likely_root, PP, P, likely_root, )
 DEFINE_PROBE(is_root, PP)
 
-#define TUNED_BLOCKS {[OP_divide] = divide_ahead_block}
+#define TUNED_BLOCKS {[OP_divide] = divide_ahead_block, [OP_sqrt] = prefetching_sqrt_block}
 #define POWER_AS_ROOT {is_root_somewhere, likely_root_block}
 #else
 #define TUNED_BLOCKS {0}

@@ -11,27 +11,37 @@ static d32 apply(enum operation op, d32 x, d32 y)
     return x;
 }
 
-/* Rounds only in a third word until the end. For a few terms that is quicker than a tree, too. */
+/* One call's terms, and what they are to be combined with. */
+struct reduction {
+    enum operation op;
+    const char *accumulator;
+    struct series x;
+    ptrdiff_t count;
+    struct carry *carry;
+    struct tiers *tiers;
+};
+
+/* Rounds only in a third word until the end. For a few terms that is quicker than a tree, too.
+ * That word is never -0, so a term's may be -0, whose addition a compiler leaves out. */
 static d32 add_in_turn(struct series x, ptrdiff_t count)
 {
     d32_triple sum = d32t_of(load_pairs(x.first));
-    for (ptrdiff_t i = 1; i < count; i++)
-        sum = d32t_add(sum, d32t_of(load_pairs(from(x, i).first)));
+    for (ptrdiff_t i = 1; i < count; i++) {
+        d32 term = load_pairs(from(x, i).first);
+        sum = d32t_add(sum, d32_terms(term.hi, term.lo, -0.0f));
+    }
     return d32_finish_sum(sum);
 }
 
 static d32 total_by(enum operation op, struct series x, ptrdiff_t count, struct tiers *tiers)
 {
-    if (op == OP_add_dd && count <= ROW)
-        return add_in_turn(x, count);
     return total(&(struct plan){op, x, false, tiers}, count);
 }
 
 /* With guards and scaled down, so that the order of the tree cannot make a sum overflow. */
-static d32 total_without_overflow(enum operation op, struct series x, ptrdiff_t count,
-                                  struct tiers *tiers)
+static d32 total_without_overflow(const struct reduction *r)
 {
-    d32 scaled = total(&(struct plan){op, x, true, tiers}, count);
+    d32 scaled = total(&(struct plan){r->op, r->x, true, r->tiers}, r->count);
     return d32_ldexp(d32_canonicalize(scaled), SUM_SCALE);
 }
 
@@ -55,32 +65,48 @@ static d32 add_with_carry(const char *accumulator, d32 chunk, struct carry *carr
     return carry->sum;
 }
 
-static d32 sum(enum operation op, const char *accumulator, struct series x, ptrdiff_t count,
-               struct carry *carry, struct tiers *tiers)
+/* The sum of the terms, given what the unguarded kernel made of them. */
+static inline d32 guarded_sum(const struct reduction *r, d32 sum)
 {
-    d32 before = load_pairs(accumulator);
-    d32 chunk = total_by(op == OP_add ? OP_add_dd : OP_add_dd_fast, x, count, tiers);
-    bool may_be_negative_zero = d32_iszero(chunk) && d32_iszero(before) && d32_signbit(before);
-    if (d32_isnonfinite(chunk))
-        chunk = total_without_overflow(op, x, count, tiers);
-    else if (may_be_negative_zero)
-        chunk = total_by(op, x, count, tiers);
-    return op == OP_add ? add_with_carry(accumulator, chunk, carry) : apply(op, before, chunk);
+    d32 before = load_pairs(r->accumulator);
+    if (d32_isnonfinite(sum))
+        return total_without_overflow(r);
+    bool may_be_negative_zero = d32_iszero(sum) && d32_iszero(before) && d32_signbit(before);
+    return may_be_negative_zero ? total_by(r->op, r->x, r->count, r->tiers) : sum;
+}
+
+static d32 sum(const struct reduction *r)
+{
+    d32 terms = r->count <= ROW ? add_in_turn(r->x, r->count)
+                                : total_by(OP_add_dd, r->x, r->count, r->tiers);
+    return add_with_carry(r->accumulator, guarded_sum(r, terms), r->carry);
+}
+
+static d32 fast_sum(const struct reduction *r)
+{
+    d32 terms = total_by(OP_add_dd_fast, r->x, r->count, r->tiers);
+    return apply(r->op, load_pairs(r->accumulator), guarded_sum(r, terms));
+}
+
+static d32 extreme(const struct reduction *r)
+{
+    return apply(r->op, load_pairs(r->accumulator), total_by(r->op, r->x, r->count, r->tiers));
 }
 
 /* Exponents are summed apart, so only the result can overflow, whatever the order. */
-static d32 product(d32 before, struct series x, ptrdiff_t count, d32 stage[LEAF])
+static d32 product(const struct reduction *r)
 {
+    d32 *stage = r->tiers->leaves[0];
     alignas(64) d32 row[ROW];
     int exponents[ROW];
     int64_t exponent = 0;
     for (int lane = 0; lane < ROW; lane++)
         row[lane] = d32_of(1);
-    for (ptrdiff_t done = 0; done <= count; done += LEAF) {
-        ptrdiff_t filled = least(LEAF, count - done);
-        gather(stage, from(x, done).first, x.stride, filled, sizeof(d32));
+    for (ptrdiff_t done = 0; done <= r->count; done += LEAF) {
+        ptrdiff_t filled = least(LEAF, r->count - done);
+        gather(stage, from(r->x, done).first, r->x.stride, filled, sizeof(d32));
         if (filled < LEAF)
-            stage[filled++] = before;
+            stage[filled++] = load_pairs(r->accumulator);
         while (filled % ROW)
             stage[filled++] = d32_of(1);
         active_path->multiply_rows((char *)stage, filled / ROW, (char *)row, exponents);
@@ -93,10 +119,19 @@ static d32 product(d32 before, struct series x, ptrdiff_t count, d32 stage[LEAF]
     return d32_rescale(true, row[0], (int)least(1000, -least(1000, -exponent)));
 }
 
+/* The operations that have an order of their own. */
+static const struct {
+    d32 (*run)(const struct reduction *r);
+    ptrdiff_t fewest_terms; /* fewer go from left to right */
+} trees[OPERATION_COUNT] = {
+    [OP_add] = {sum, 1},         [OP_fast_add] = {fast_sum, 1}, [OP_multiply] = {product, 2 * ROW},
+    [OP_maximum] = {extreme, 1}, [OP_minimum] = {extreme, 1},   [OP_fmax] = {extreme, 1},
+    [OP_fmin] = {extreme, 1},
+};
+
 bool has_tree(enum operation op, ptrdiff_t count)
 {
-    return op == OP_add || op == OP_fast_add || op == OP_maximum || op == OP_minimum ||
-           op == OP_fmax || op == OP_fmin || (op == OP_multiply && count >= 2 * ROW);
+    return trees[op].run && count >= trees[op].fewest_terms;
 }
 
 bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t count,
@@ -105,13 +140,8 @@ bool reduce(enum operation op, char *accumulator, struct series x, ptrdiff_t cou
     struct tiers tiers;
     if (!reserve_tiers(&tiers, count))
         return false;
-    if (op == OP_add || op == OP_fast_add)
-        store_pairs(accumulator, sum(op, accumulator, x, count, carry, &tiers));
-    else if (op == OP_multiply)
-        store_pairs(accumulator, product(load_pairs(accumulator), x, count, tiers.leaves[0]));
-    else
-        store_pairs(accumulator,
-                    apply(op, load_pairs(accumulator), total_by(op, x, count, &tiers)));
+    store_pairs(accumulator,
+                trees[op].run(&(struct reduction){op, accumulator, x, count, carry, &tiers}));
     release_tiers(&tiers);
     return true;
 }
@@ -131,7 +161,7 @@ static ptrdiff_t find_in_turn(enum operation op, const char *pairs, ptrdiff_t co
 
 ptrdiff_t find_extreme(enum operation op, const char *pairs, ptrdiff_t count)
 {
-    if (count <= 2 * ROW)
+    if (count <= ROW)
         return find_in_turn(op, pairs, count);
     const ptrdiff_t span = LEAF * FOLD_ROWS;
     const struct series x = {pairs, sizeof(d32)};

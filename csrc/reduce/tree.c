@@ -97,12 +97,12 @@ static ptrdiff_t fold(const struct plan *plan, int tier, struct series x, ptrdif
 d32 total(const struct plan *plan, ptrdiff_t count)
 {
     d32 row[ROW];
-    if (plan->combine != OP_add_dd || count <= ROW)
-        halve(plan->combine, row, fold(plan, 0, plan->x, count, row), 1);
-    else if (count <= LEAF && plan->x.stride == PAIR)
-        active_path->sum_leaf(plan->x.first, count, (char *)row);
+    leaf_loop *whole_leaf = active_path->whole_leaves[plan->combine];
+    if (whole_leaf && count <= LEAF && plan->x.stride == PAIR)
+        whole_leaf(plan->x.first, count, (char *)row);
+    else if (whole_leaf)
+        whole_leaf((char *)plan->tiers->leaves[0], fill_tier(plan, 0, plan->x, count), (char *)row);
     else
-        active_path->sum_leaf((char *)plan->tiers->leaves[0], fill_tier(plan, 0, plan->x, count),
-                              (char *)row);
+        halve(plan->combine, row, fold(plan, 0, plan->x, count, row), 1);
     return row[0];
 }

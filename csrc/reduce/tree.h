@@ -32,7 +32,7 @@ void run_pairs(enum operation op, struct series x, struct series y, d32 *out, pt
 /* Folds the upper values onto the lower ones until `kept` are left, and returns how many are. */
 ptrdiff_t halve(enum operation op, d32 *values, ptrdiff_t count, ptrdiff_t kept);
 
-/* Requires: count > 0. */
+/* Requires: count > 0, and for OP_add_dd, count > ROW. */
 d32 total(const struct plan *plan, ptrdiff_t count);
 
 #endif
