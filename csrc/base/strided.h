@@ -1,4 +1,4 @@
-/* Strided memory. A stage is a small copy of some of it, with its elements adjacent. */
+/* Strided memory. A buffer is a small copy of some of it, with its elements adjacent. */
 #ifndef BASE_STRIDED_H
 #define BASE_STRIDED_H
 
@@ -24,9 +24,9 @@ static inline struct series from(struct series x, ptrdiff_t start)
     return (struct series){x.first + start * x.stride, x.stride};
 }
 
-/* To a stage and back, for elements of 1, 4 or 8 bytes. */
-void gather(void *stage, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size);
-void scatter(char *to, ptrdiff_t stride, const void *stage, ptrdiff_t count, ptrdiff_t size);
+/* To a buffer and back, for elements of 1, 4 or 8 bytes. */
+void gather(void *buffer, const char *from, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t size);
+void scatter(char *to, ptrdiff_t stride, const void *buffer, ptrdiff_t count, ptrdiff_t size);
 
 /* The first aligned address in memory that has CACHE_LINE bytes to spare. */
 #define CACHE_LINE 64

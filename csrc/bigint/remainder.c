@@ -36,7 +36,7 @@ static d32 undefined(d32 x, d32 y)
     return d32_word(d32w_nan());
 }
 
-/* Words from a view or a file are mended first: the integer code relies on it. */
+/* Words from a view or a file are made canonical first: the integer code relies on it. */
 d32 divide_exactly(d32 x_words, d32 y_words, bool floored, bool want_quotient)
 {
     d32 x = d32_canonicalize(x_words), y = d32_canonicalize(y_words);

@@ -1,5 +1,5 @@
 /* Feeds the block loops, which know only whole vectors of adjacent elements. Strided operands,
- * broadcast ones and the last few elements pass through a small stage. */
+ * broadcast ones and the last few elements pass through a small buffer. */
 #include "driver.h"
 
 #include <stdint.h>
@@ -7,12 +7,12 @@
 #include "../base/exceptions.h"
 #include "../base/strided.h"
 
-#define STAGE_ELEMENTS 256
+#define BUFFER_ELEMENTS 256
 #define VECTORS_PER_TEST 128
 
 /* Too much for a small thread's stack, beside the frames of a reduction and of a cold path. */
-typedef char stage[STAGE_ELEMENTS * PAIR];
-static _Thread_local char room_for_stages[MAX_OPERANDS * sizeof(stage) + CACHE_LINE];
+typedef char buffer[BUFFER_ELEMENTS * PAIR];
+static _Thread_local char room_for_buffers[MAX_OPERANDS * sizeof(buffer) + CACHE_LINE];
 
 bool reads_own_output(const struct signature *signature, char *const *data,
                       const ptrdiff_t *strides, ptrdiff_t count)
@@ -62,36 +62,36 @@ static void run_block(enum operation op, char *const *data, const ptrdiff_t *ste
     }
 }
 
-/* Runs elements [start, start + count): at most a stage of them, unless none needs staging. */
+/* Runs elements [start, start + count): at most BUFFER_ELEMENTS, unless none is copied. */
 static void run_span(enum operation op, char *const *data, const ptrdiff_t *strides,
                      ptrdiff_t start, ptrdiff_t count)
 {
     const struct signature *signature = &signatures[op];
     const ptrdiff_t lanes = active_path->lanes, padding = -count & (lanes - 1);
-    stage *stages = at_cache_line(room_for_stages);
+    buffer *buffers = at_cache_line(room_for_buffers);
     char *at[MAX_OPERANDS];
     ptrdiff_t steps[MAX_OPERANDS];
 
     for (int i = 0; i < signature->operands; i++) {
         const ptrdiff_t size = operand_size(signature, i);
         char *first = data[i] + start * strides[i];
-        at[i] = strides[i] == size && !padding ? first : stages[i];
+        at[i] = strides[i] == size && !padding ? first : buffers[i];
         steps[i] = size * lanes;
         if (at[i] == first || i >= signature->inputs)
             continue;
         if (strides[i] == 0) {
-            gather(stages[i], first, 0, lanes, size);
+            gather(buffers[i], first, 0, lanes, size);
             steps[i] = 0;
         } else {
             /* Copies of the last element fill the vector, and signal nothing that it does not. */
-            gather(stages[i], first, strides[i], count, size);
-            gather(stages[i] + count * size, first + (count - 1) * strides[i], 0, padding, size);
+            gather(buffers[i], first, strides[i], count, size);
+            gather(buffers[i] + count * size, first + (count - 1) * strides[i], 0, padding, size);
         }
     }
     run_block(op, at, steps, (count + padding) / lanes);
     for (int i = signature->inputs; i < signature->operands; i++)
-        if (at[i] == stages[i])
-            scatter(data[i] + start * strides[i], strides[i], stages[i], count,
+        if (at[i] == buffers[i])
+            scatter(data[i] + start * strides[i], strides[i], buffers[i], count,
                     operand_size(signature, i));
 }
 
@@ -113,8 +113,8 @@ static void run_vectors(enum operation op, char *const *data, const ptrdiff_t *s
                 data[2] + start * PAIR);
         return;
     }
-    for (; start < count; start += STAGE_ELEMENTS)
-        run_span(op, data, strides, start, least(STAGE_ELEMENTS, count - start));
+    for (; start < count; start += BUFFER_ELEMENTS)
+        run_span(op, data, strides, start, least(BUFFER_ELEMENTS, count - start));
 }
 
 static block_loop *loop_in_turn(enum operation op, char *const *data, const ptrdiff_t *strides)

@@ -3,13 +3,13 @@
 #include "../bigint/remainder.h"
 #include "driver.h"
 
-#define STAGE_ELEMENTS 128
+#define BUFFER_ELEMENTS 128
 
 /* Too much for a small thread's stack. */
 static _Thread_local struct {
-    d32 x[STAGE_ELEMENTS], y[STAGE_ELEMENTS];
-    double quotients[STAGE_ELEMENTS], remainders[STAGE_ELEMENTS];
-} stages;
+    d32 x[BUFFER_ELEMENTS], y[BUFFER_ELEMENTS];
+    double quotients[BUFFER_ELEMENTS], remainders[BUFFER_ELEMENTS];
+} buffers;
 
 /* Rounds what float64 gave, and leaves the rest to long integers. */
 static void write_results(const d32 *x, const d32 *y, bool floored, bool want_quotient,
@@ -25,9 +25,9 @@ void run_division(enum division kind, char *const *data, const ptrdiff_t *stride
 {
     const bool floored = kind != FMOD;
     const struct signature shape = {.types = "PPPP", .inputs = 2, .operands = 3 + (kind == DIVMOD)};
-    const ptrdiff_t most = reads_own_output(&shape, data, strides, count) ? 1 : STAGE_ELEMENTS;
-    d32 *x = stages.x, *y = stages.y;
-    double *quotients = stages.quotients, *remainders = stages.remainders;
+    const ptrdiff_t most = reads_own_output(&shape, data, strides, count) ? 1 : BUFFER_ELEMENTS;
+    d32 *x = buffers.x, *y = buffers.y;
+    double *quotients = buffers.quotients, *remainders = buffers.remainders;
     for (ptrdiff_t start = 0; start < count; start += most) {
         const ptrdiff_t size = least(most, count - start);
         gather(x, data[0] + start * strides[0], strides[0], size, PAIR);

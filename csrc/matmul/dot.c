@@ -12,14 +12,14 @@ static _Thread_local struct {
 } scratch;
 
 /* The factors of a leaf where they lie if they can be used so, or else a copy. */
-static const char *as_adjacent(struct series x, ptrdiff_t count, bool scaled_down, d32 stage[LEAF])
+static const char *as_adjacent(struct series x, ptrdiff_t count, bool scaled_down, d32 buffer[LEAF])
 {
     if (x.stride == PAIR && !scaled_down)
         return x.first;
-    gather(stage, x.first, x.stride, count, PAIR);
+    gather(buffer, x.first, x.stride, count, PAIR);
     for (ptrdiff_t i = 0; scaled_down && i < count; i++)
-        stage[i] = d32_times_pow2(stage[i], d32w_pow2(-DOT_SCALE));
-    return (const char *)stage;
+        buffer[i] = d32_times_pow2(buffer[i], d32w_pow2(-DOT_SCALE));
+    return (const char *)buffer;
 }
 
 static void sum_runs(struct series x, struct series y, ptrdiff_t count, bool scaled_down,
@@ -110,9 +110,9 @@ static ptrdiff_t dots_of_one_leaf(const struct dots *dots, ptrdiff_t start, d32 
     return batch;
 }
 
-static void mend(struct series x, struct series y, ptrdiff_t length, char *out)
+static void recompute(struct series x, struct series y, ptrdiff_t length, char *out)
 {
-    mend_nonfinite((struct product){
+    recompute_nonfinite((struct product){
         {(char *)x.first, 0, x.stride}, {(char *)y.first, y.stride, 0}, {out, 0, 0}, 1, length, 1});
 }
 
@@ -129,7 +129,7 @@ void dot_product(struct series x, struct series y, ptrdiff_t length, char *out)
         active_path->dot_leaf(as_adjacent(x, length, false, scratch.x),
                               as_adjacent(y, length, false, scratch.y), length, out);
     if (d32_isnonfinite(load_pairs(out)))
-        mend(x, y, length, out);
+        recompute(x, y, length, out);
 }
 
 void dot_products(const struct dots *dots)
@@ -142,7 +142,7 @@ void dot_products(const struct dots *dots)
             char *out = dots->out + i * dots->out_step;
             store_pairs(out, *sum);
             if (d32_isnonfinite(*sum))
-                mend(x_of(dots, i), y_of(dots, i), dots->length, out);
+                recompute(x_of(dots, i), y_of(dots, i), dots->length, out);
         }
     }
     for (; i < dots->count; i++)

@@ -23,7 +23,7 @@ static void add_nonfinite_terms(struct product p)
     }
 }
 
-static d32 mended(struct product p, ptrdiff_t i, ptrdiff_t j, d32 sum)
+static d32 recomputed(struct product p, ptrdiff_t i, ptrdiff_t j, d32 sum)
 {
     if (d32_isfinite(sum)) { /* so are all its factors: some step overflowed */
         struct series x = {element(p.a, i, 0), p.a.across}, y = {element(p.b, 0, j), p.b.down};
@@ -33,20 +33,20 @@ static d32 mended(struct product p, ptrdiff_t i, ptrdiff_t j, d32 sum)
     return d32_from_float(sum.hi);
 }
 
-void mend_nonfinite(struct product p)
+void recompute_nonfinite(struct product p)
 {
-    const d32 to_be_mended = d32_pair(0, d32w_infinity());
+    const d32 to_be_recomputed = d32_pair(0, d32w_infinity());
     for (ptrdiff_t i = 0; i < p.rows; i++)
         for (ptrdiff_t j = 0; j < p.columns; j++)
             if (d32_isnonfinite(load_pairs(element(p.c, i, j))))
-                store_pairs(element(p.c, i, j), to_be_mended);
+                store_pairs(element(p.c, i, j), to_be_recomputed);
     add_nonfinite_terms(p);
     add_nonfinite_terms(transposed_product(p));
     for (ptrdiff_t i = 0; i < p.rows; i++) {
         for (ptrdiff_t j = 0; j < p.columns; j++) {
             d32 sum = load_pairs(element(p.c, i, j));
             if (d32w_isnonfinite(sum.lo))
-                store_pairs(element(p.c, i, j), mended(p, i, j, sum));
+                store_pairs(element(p.c, i, j), recomputed(p, i, j, sum));
         }
     }
 }

@@ -14,15 +14,27 @@
 #define PATCH_COLUMNS 128
 #define PRODUCTS_PER_THREAD 4e6
 
+/* The parts of each thread's scratch. */
+enum part {
+    TILE,
+    FOR_TILE_LOOP,
+    PANEL,
+    ROWS_OF_A,
+    WAITING, /* a patch for each level of the tree of leaves */
+    PART_COUNT
+};
+
+struct scratch {
+    char *part[PART_COUNT];
+};
+
 struct job {
     struct product whole;
     bool is_symmetric;
     ptrdiff_t patches_across, patches;
 
-    /* Each thread has a tile and its scratch, a panel, some rows of a, and a patch for each level
-     * of the tree of leaves. */
-    char *scratch;
-    ptrdiff_t panel_bytes, rows_bytes, level_bytes, thread_bytes;
+    char *memory;
+    ptrdiff_t part_bytes[PART_COUNT], level_bytes, thread_bytes;
 
     atomic_ptrdiff_t next_patch;
     atomic_bool has_nonfinite;
@@ -33,7 +45,14 @@ struct area {
     ptrdiff_t top, left, rows, columns;
 };
 
-static void *scratch_of(d32 *tile) { return (char *)tile + TILE_BYTES; }
+static struct scratch scratch_of(const struct job *job, int thread)
+{
+    struct scratch scratch;
+    char *next = job->memory + thread * job->thread_bytes;
+    for (int i = 0; i < PART_COUNT; next += job->part_bytes[i++])
+        scratch.part[i] = next;
+    return scratch;
+}
 
 static void write_tile(struct job *job, struct area area, const d32 *tile)
 {
@@ -68,9 +87,10 @@ static void add_leaf(struct job *job, struct area area, ptrdiff_t leaf, d32 *til
 
 /* A single row reads each element of b once, so a copy would only cost. Returns the columns that
  * fill whole vectors, and are done. */
-static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
-                                   char *waiting)
+static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t leaf,
+                                   const struct scratch *scratch, char *waiting)
 {
+    d32 *tile = (d32 *)scratch->part[TILE];
     const struct matrix a = corner(job->whole.a, 0, leaf * LEAF),
                         b = corner(job->whole.b, leaf * LEAF, patch.left);
     const ptrdiff_t lanes = active_path->lanes, count = least(LEAF, job->whole.inner - leaf * LEAF);
@@ -79,16 +99,18 @@ static ptrdiff_t multiply_in_place(struct job *job, struct area patch, ptrdiff_t
     for (ptrdiff_t vectors; (vectors = least(TILE_VECTORS, (patch.columns - j) / lanes));
          j += vectors * lanes) {
         const struct factors y = {element(b, 0, j), ROW * b.down, b.down, lanes * PAIR};
-        active_path->flat_tile(&x, &y, count, vectors, (char *)tile, scratch_of(tile));
+        active_path->flat_tile(&x, &y, count, vectors, (char *)tile, scratch->part[FOR_TILE_LOOP]);
         add_leaf(job, (struct area){0, patch.left + j, 1, vectors * lanes}, leaf, tile, vectors,
                  waiting + j * PAIR);
     }
     return j;
 }
 
-static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
-                            char *panel, char *waiting)
+static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf,
+                            const struct scratch *scratch, char *waiting)
 {
+    d32 *tile = (d32 *)scratch->part[TILE];
+    char *panel = scratch->part[PANEL];
     const struct matrix a = corner(job->whole.a, 0, leaf * LEAF),
                         b = corner(job->whole.b, leaf * LEAF, patch.left);
     const ptrdiff_t lanes = active_path->lanes, count = least(LEAF, job->whole.inner - leaf * LEAF);
@@ -99,7 +121,7 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
         active_path->separate_words(panel + j * column_bytes, packed_rows(count));
     }
 
-    char *rows_of_a = panel + job->panel_bytes;
+    char *rows_of_a = scratch->part[ROWS_OF_A];
     for (ptrdiff_t i = patch.top, bottom = i + patch.rows; i < bottom; i += TILE_VECTORS) {
         const ptrdiff_t rows = least(TILE_VECTORS, bottom - i);
         const ptrdiff_t columns =
@@ -111,20 +133,22 @@ static void multiply_packed(struct job *job, struct area patch, ptrdiff_t leaf, 
         for (ptrdiff_t j = 0; j < columns; j += lanes, waiting += rows * lanes * PAIR) {
             const struct factors y = packed_factors(panel + j * column_bytes, count, lanes);
             const struct area area = {i, patch.left + j, rows, least(lanes, patch.columns - j)};
-            active_path->tall_tile(&x, &y, count, rows, (char *)tile, scratch_of(tile));
+            active_path->tall_tile(&x, &y, count, rows, (char *)tile, scratch->part[FOR_TILE_LOOP]);
             add_leaf(job, area, leaf, tile, rows, waiting);
         }
     }
 }
 
 /* So few columns would leave most lanes of a tile idle, so each element is a dot. */
-static void multiply_thin(struct job *job, struct area patch, ptrdiff_t leaf, d32 *tile,
-                          char *panel, char *waiting)
+static void multiply_thin(struct job *job, struct area patch, ptrdiff_t leaf,
+                          const struct scratch *scratch, char *waiting)
 {
+    d32 *tile = (d32 *)scratch->part[TILE];
+    char *panel = scratch->part[PANEL];
     const struct matrix a = corner(job->whole.a, patch.top, leaf * LEAF),
                         b = corner(job->whole.b, leaf * LEAF, 0);
     const ptrdiff_t lanes = active_path->lanes, count = least(LEAF, job->whole.inner - leaf * LEAF);
-    char *row_of_a = panel + job->panel_bytes;
+    char *row_of_a = scratch->part[ROWS_OF_A];
     for (ptrdiff_t j = 0; j < patch.columns; j++)
         gather(panel + j * count * PAIR, element(b, 0, j), b.down, count, PAIR);
     memset(tile, 0, (size_t)(lanes * PAIR));
@@ -139,19 +163,17 @@ static void multiply_thin(struct job *job, struct area patch, ptrdiff_t leaf, d3
     }
 }
 
-static void multiply_patch(struct job *job, struct area patch, char *scratch)
+static void multiply_patch(struct job *job, struct area patch, const struct scratch *scratch)
 {
-    d32 *tile = (d32 *)scratch;
-    char *panel = scratch + TILE_BYTES + TILE_SCRATCH_BYTES;
-    char *waiting = panel + job->panel_bytes + job->rows_bytes;
+    char *waiting = scratch->part[WAITING];
     const bool in_place = job->whole.rows == 1 && job->whole.b.across == PAIR;
     const bool is_thin =
         2 * job->whole.columns <= active_path->lanes && job->whole.inner >= 4 * ROW;
     for (ptrdiff_t leaf = 0; leaf * LEAF < job->whole.inner; leaf++) {
-        const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, tile, waiting) : 0;
+        const ptrdiff_t done = in_place ? multiply_in_place(job, patch, leaf, scratch, waiting) : 0;
         const struct area rest = {patch.top, patch.left + done, patch.rows, patch.columns - done};
         if (rest.columns > 0)
-            (is_thin ? multiply_thin : multiply_packed)(job, rest, leaf, tile, panel,
+            (is_thin ? multiply_thin : multiply_packed)(job, rest, leaf, scratch,
                                                         waiting + done * PAIR);
     }
 }
@@ -159,13 +181,14 @@ static void multiply_patch(struct job *job, struct area patch, char *scratch)
 static void take_patches(void *argument, int thread)
 {
     struct job *job = argument;
+    const struct scratch scratch = scratch_of(job, thread);
     for (ptrdiff_t n; (n = atomic_fetch_add(&job->next_patch, 1)) < job->patches;) {
         struct area patch = {.top = n / job->patches_across * PATCH_ROWS,
                              .left = n % job->patches_across * PATCH_COLUMNS};
         patch.rows = least(PATCH_ROWS, job->whole.rows - patch.top);
         patch.columns = least(PATCH_COLUMNS, job->whole.columns - patch.left);
         if (!job->is_symmetric || patch.left < patch.top + patch.rows)
-            multiply_patch(job, patch, job->scratch + thread * job->thread_bytes);
+            multiply_patch(job, patch, &scratch);
     }
 }
 
@@ -184,30 +207,39 @@ static ptrdiff_t count_threads(const struct job *job, int (*allowed_threads)(voi
     return useful < 2 ? 1 : least(useful, allowed_threads());
 }
 
-bool multiply_by_tiles(struct product p, int (*allowed_threads)(void))
+static void size_scratch(struct job *job)
 {
+    const struct product p = job->whole;
     const ptrdiff_t width = least(PATCH_COLUMNS, parts(p.columns, ROW) * ROW),
                     terms = packed_rows(least(LEAF, p.inner));
+    job->level_bytes = least(PATCH_ROWS, p.rows) * width * PAIR;
+    job->part_bytes[TILE] = TILE_BYTES;
+    job->part_bytes[FOR_TILE_LOOP] = TILE_SCRATCH_BYTES;
+    job->part_bytes[PANEL] = terms * width * PAIR;
+    job->part_bytes[ROWS_OF_A] = parts(terms * TILE_VECTORS * PAIR, CACHE_LINE) * CACHE_LINE;
+    job->part_bytes[WAITING] = bit_length((uint64_t)(p.inner - 1) / LEAF) * job->level_bytes;
+    for (int i = 0; i < PART_COUNT; i++)
+        job->thread_bytes += job->part_bytes[i];
+}
+
+bool multiply_by_tiles(struct product p, int (*allowed_threads)(void))
+{
     struct job job = {
         .whole = p,
         .is_symmetric = is_symmetric(p),
         .patches_across = parts(p.columns, PATCH_COLUMNS),
-        .panel_bytes = terms * width * PAIR,
-        .rows_bytes = parts(terms * TILE_VECTORS * PAIR, CACHE_LINE) * CACHE_LINE,
-        .level_bytes = least(PATCH_ROWS, p.rows) * width * PAIR,
     };
     job.patches = parts(p.rows, PATCH_ROWS) * job.patches_across;
-    job.thread_bytes = TILE_BYTES + TILE_SCRATCH_BYTES + job.panel_bytes + job.rows_bytes +
-                       bit_length((uint64_t)(p.inner - 1) / LEAF) * job.level_bytes;
+    size_scratch(&job);
 
     const ptrdiff_t threads = count_threads(&job, allowed_threads);
     char *memory = malloc((size_t)(threads * job.thread_bytes + CACHE_LINE));
     if (!memory)
         return false;
-    job.scratch = at_cache_line(memory);
+    job.memory = at_cache_line(memory);
     run_on_threads(take_patches, &job, (int)threads);
     free(memory);
     if (job.has_nonfinite) /* on the calling thread, so that it sees the exceptions */
-        mend_nonfinite(p);
+        recompute_nonfinite(p);
     return true;
 }

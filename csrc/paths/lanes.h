@@ -34,9 +34,9 @@ D32_FN void store_pairs(char *to, d32 x)
 
 D32_FN d32 load_first_pairs(const char *from, ptrdiff_t count)
 {
-    char stage[8 * D32_LANES];
-    copy_first_pairs(stage, from, count);
-    return load_pairs(stage);
+    char buffer[8 * D32_LANES];
+    copy_first_pairs(buffer, from, count);
+    return load_pairs(buffer);
 }
 
 D32_FN void store_first_pair(char *to, d32 x)

@@ -14,9 +14,9 @@ enum property {
     ELEMENTARY = 1 << 4, /* is held to 1 ulp48, on the ranges of tests/support/function_table.py */
     STARTS_AT_ZERO = 1 << 5, /* the identity of a reduction, for a ufunc of our own */
     STARTS_AT_ONE = 1 << 6,
-    CARRIES = 1 << 7,       /* a reduction keeps a third word from one chunk to the next */
-    NO_PROMOTERS = 1 << 8,  /* the ufunc has its own, or gets them from another row */
-    QUIET_IF_TAME = 1 << 9, /* raises no flag on the operands of base/tame.h */
+    CARRIES = 1 << 7,           /* a reduction keeps a third word from one chunk to the next */
+    NO_PROMOTERS = 1 << 8,      /* the ufunc has its own, or gets them from another row */
+    QUIET_IF_MODERATE = 1 << 9, /* raises no flag on the operands of base/moderate.h */
 };
 
 /* X(name, inputs, outputs, C function, properties, docstring of a ufunc of our own)
@@ -24,8 +24,8 @@ enum property {
  * An operand is a letter: P a pair, W a float32, D a float64, I an int32, L an int64, B a bool. */
 /* clang-format off */
 #define OPERATIONS(X) \
-    X(add,             PP,  P,  d32_add,             IN_NUMPY | CARRIES | QUIET_IF_TAME, NULL) \
-    X(subtract,        PP,  P,  d32_sub,             IN_NUMPY | QUIET_IF_TAME, NULL) \
+    X(add,             PP,  P,  d32_add,             IN_NUMPY | CARRIES | QUIET_IF_MODERATE, NULL) \
+    X(subtract,        PP,  P,  d32_sub,             IN_NUMPY | QUIET_IF_MODERATE, NULL) \
     X(multiply,        PP,  P,  d32_mul,             IN_NUMPY, NULL) \
     X(divide,          PP,  P,  d32_div,             IN_NUMPY, NULL) \
     X(reciprocal,      P,   P,  d32_inv,             IN_NUMPY, NULL) \
@@ -60,8 +60,8 @@ enum property {
     X(logical_and,     PP,  B,  d32_logical_and,     IN_NUMPY | NO_PROMOTERS, NULL) \
     X(logical_or,      PP,  B,  d32_logical_or,      IN_NUMPY | NO_PROMOTERS, NULL) \
     X(logical_xor,     PP,  B,  d32_logical_xor,     IN_NUMPY | NO_PROMOTERS, NULL) \
-    X(maximum,         PP,  P,  d32_maximum,         IN_NUMPY | QUIET_IF_TAME, NULL) \
-    X(minimum,         PP,  P,  d32_minimum,         IN_NUMPY | QUIET_IF_TAME, NULL) \
+    X(maximum,         PP,  P,  d32_maximum,         IN_NUMPY | QUIET_IF_MODERATE, NULL) \
+    X(minimum,         PP,  P,  d32_minimum,         IN_NUMPY | QUIET_IF_MODERATE, NULL) \
     X(fmax,            PP,  P,  d32_fmax,            IN_NUMPY, NULL) \
     X(fmin,            PP,  P,  d32_fmin,            IN_NUMPY, NULL) \
     X(clip,            PPP, P,  d32_clip,            IN_NUMPY, NULL) \

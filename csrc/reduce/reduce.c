@@ -96,7 +96,7 @@ static d32 extreme(const struct reduction *r)
 /* Exponents are summed apart, so only the result can overflow, whatever the order. */
 static d32 product(const struct reduction *r)
 {
-    d32 *stage = r->tiers->leaves[0];
+    d32 *buffer = r->tiers->leaves[0];
     alignas(64) d32 row[ROW];
     int exponents[ROW];
     int64_t exponent = 0;
@@ -104,12 +104,12 @@ static d32 product(const struct reduction *r)
         row[lane] = d32_of(1);
     for (ptrdiff_t done = 0; done <= r->count; done += LEAF) {
         ptrdiff_t filled = least(LEAF, r->count - done);
-        gather(stage, from(r->x, done).first, r->x.stride, filled, sizeof(d32));
+        gather(buffer, from(r->x, done).first, r->x.stride, filled, sizeof(d32));
         if (filled < LEAF)
-            stage[filled++] = load_pairs(r->accumulator);
+            buffer[filled++] = load_pairs(r->accumulator);
         while (filled % ROW)
-            stage[filled++] = d32_of(1);
-        active_path->multiply_rows((char *)stage, filled / ROW, (char *)row, exponents);
+            buffer[filled++] = d32_of(1);
+        active_path->multiply_rows((char *)buffer, filled / ROW, (char *)row, exponents);
         for (int lane = 0; lane < ROW; lane++)
             exponent += exponents[lane];
     }

@@ -42,7 +42,7 @@ def test_integers_of_every_width_are_cast_alike_in_any_layout(dtype):
             )
 
 
-def test_arange_past_one_stage():
+def test_arange_past_one_buffer():
     start, step = full_width("ends", 2, 0, 0)
     got = np.arange(start, start + 1000 * step, step, dtype=double32)
     assert_same(got[2:], d32.fma(np.arange(2, len(got)), got[1] - got[0], got[0]))
@@ -110,7 +110,7 @@ def test_a_running_sum_is_renormalized_when_it_must_be(ufunc):
 
 @pytest.mark.parametrize("exponents", [(-53, -49), (-28, -25), (58, 64), (-80, -70), (125, 127)])
 def test_short_calls_report_only_real_exceptions(exponents):
-    """On either side of the limits of csrc/base/tame.h."""
+    """On either side of the limits of csrc/base/moderate.h."""
     x, y = (operands(seed, 1200, *exponents).reshape(-1, 12) for seed in (1, 2))
     padding = np.zeros(20, double32)
     for a, b in zip(x, y, strict=True):

@@ -37,47 +37,50 @@
         return 0;                                               \
     }
 
-/* Integers, bool and float16 meet a vector loop in a stage of int32, which is kept off a small
+/* Integers, bool and float16 meet a vector loop in a buffer of int32, which is kept off a small
  * thread's stack. Given a plain thread-local array, gcc would look its address up again for each
  * element. */
-#define STAGE_WORDS 1024
-static _Thread_local char room_for_stage[STAGE_WORDS * sizeof(int32_t) + CACHE_LINE];
+#define BUFFER_WORDS 1024
+static _Thread_local char room_for_buffer[BUFFER_WORDS * sizeof(int32_t) + CACHE_LINE];
 
-/* Each fills or empties a stage. The first is false if some element does not fit. */
-typedef bool stage_filler(int32_t *stage, const char *from, npy_intp stride, npy_intp count);
-typedef void stage_emptier(const int32_t *stage, char *to, npy_intp stride, npy_intp count);
+/* Each fills or empties a buffer. The first is false if some element does not fit. */
+typedef bool buffer_filler(int32_t *buffer, const char *from, npy_intp stride, npy_intp count);
+typedef void buffer_emptier(const int32_t *buffer, char *to, npy_intp stride, npy_intp count);
 
-/* A stage whose integers do not all fit goes through the loop `slowly`. */
-static int cast_from_stage(stage_filler *fill, enum operation op, PyArrayMethod_StridedLoop *slowly,
-                           char *const *data, const npy_intp *strides, npy_intp count)
+/* A buffer whose integers do not all fit goes through the loop `slowly`. */
+static int cast_from_buffer(buffer_filler *fill, enum operation op,
+                            PyArrayMethod_StridedLoop *slowly, char *const *data,
+                            const npy_intp *strides, npy_intp count)
 {
-    int32_t *stage = at_cache_line(room_for_stage);
-    for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
-        const npy_intp size = least(STAGE_WORDS, count - done);
+    int32_t *buffer = at_cache_line(room_for_buffer);
+    for (npy_intp done = 0; done < count; done += BUFFER_WORDS) {
+        const npy_intp size = least(BUFFER_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
-        if (fill(stage, at[0], strides[0], size))
-            run_operation(op, (char *[]){(char *)stage, at[1]}, (ptrdiff_t[]){4, strides[1]}, size);
+        if (fill(buffer, at[0], strides[0], size))
+            run_operation(op, (char *[]){(char *)buffer, at[1]}, (ptrdiff_t[]){4, strides[1]},
+                          size);
         else
             slowly(NULL, at, &size, strides, NULL);
     }
     return 0;
 }
 
-static int cast_to_stage(stage_emptier *empty, enum operation op, PyArrayMethod_StridedLoop *slowly,
-                         char *const *data, const npy_intp *strides, npy_intp count)
+static int cast_to_buffer(buffer_emptier *empty, enum operation op,
+                          PyArrayMethod_StridedLoop *slowly, char *const *data,
+                          const npy_intp *strides, npy_intp count)
 {
-    int32_t *stage = at_cache_line(room_for_stage);
-    for (npy_intp done = 0; done < count; done += STAGE_WORDS) {
-        const npy_intp size = least(STAGE_WORDS, count - done);
+    int32_t *buffer = at_cache_line(room_for_buffer);
+    for (npy_intp done = 0; done < count; done += BUFFER_WORDS) {
+        const npy_intp size = least(BUFFER_WORDS, count - done);
         char *at[] = {data[0] + done * strides[0], data[1] + done * strides[1]};
         int flags = begin_quiet();
-        run_quietly(op, (char *[]){at[0], (char *)stage}, (ptrdiff_t[]){strides[0], 4}, size);
+        run_quietly(op, (char *[]){at[0], (char *)buffer}, (ptrdiff_t[]){strides[0], 4}, size);
         if (!slowly)
             end_quiet_and_raise(flags);
         if (slowly && end_quiet(flags))
             slowly(NULL, at, &size, strides, NULL);
         else
-            empty(stage, at[1], strides[1], size);
+            empty(buffer, at[1], strides[1], size);
     }
     return 0;
 }
@@ -90,48 +93,48 @@ static inline bool fits_int32(uint64_t bits, bool is_signed)
 }
 
 /* Compilers make a vector loop of the case in which the stride is the size. */
-#define STAGE_LOOPS(name, type)                                                                 \
+#define BUFFER_LOOPS(name, type)                                                                \
     typedef type ANYWHERE stored_##name;                                                        \
-    static bool fill_##name(int32_t *stage, const char *from, npy_intp stride, npy_intp count)  \
+    static bool fill_##name(int32_t *buffer, const char *from, npy_intp stride, npy_intp count) \
     {                                                                                           \
         const stored_##name *adjacent = (const stored_##name *)from;                            \
         int all_fit = 1;                                                                        \
         for (npy_intp i = 0; i < count; i++) {                                                  \
             type n =                                                                            \
                 stride == sizeof n ? adjacent[i] : *(const stored_##name *)(from + i * stride); \
-            stage[i] = (int32_t)n, all_fit &= fits_int32((uint64_t)n, (type) - 1 < 1);          \
+            buffer[i] = (int32_t)n, all_fit &= fits_int32((uint64_t)n, (type) - 1 < 1);         \
         }                                                                                       \
         return all_fit;                                                                         \
     }                                                                                           \
-    static void empty_##name(const int32_t *restrict stage, char *to, npy_intp stride,          \
+    static void empty_##name(const int32_t *restrict buffer, char *to, npy_intp stride,         \
                              npy_intp count)                                                    \
     {                                                                                           \
         if (stride == sizeof(type))                                                             \
             for (npy_intp i = 0; i < count; i++)                                                \
-                ((stored_##name *)to)[i] = (type)stage[i];                                      \
+                ((stored_##name *)to)[i] = (type)buffer[i];                                     \
         else                                                                                    \
             for (npy_intp i = 0; i < count; i++)                                                \
-                *(stored_##name *)(to + i * stride) = (type)stage[i];                           \
+                *(stored_##name *)(to + i * stride) = (type)buffer[i];                          \
     }
 
 /* Like float64's casts, these wrap quietly from the range of a 32-bit or 64-bit register. */
 #define REGISTER_LIMIT(type) (sizeof(type) == 8 || (type) - 1 > INT32_MAX ? 0x1p63f : 0x1p31f)
 #define UPPER_LIMIT(type) ((type) - 1 > INT64_MAX ? 0x1p64f : REGISTER_LIMIT(type))
 
-#define INTEGER_LOOPS(name, type, widen)                                                      \
-    STAGE_LOOPS(name, type)                                                                   \
-    CAST_LOOP(slowly_from_##name, type, d32, widen(in))                                       \
-    CAST_LOOP(slowly_to_##name, d32, type,                                                    \
-              (type)pair_to_integer(in, -REGISTER_LIMIT(type), UPPER_LIMIT(type)))            \
-    static int from_##name(LOOP_PARAMETERS)                                                   \
-    {                                                                                         \
-        return cast_from_stage(fill_##name, OP_from_int32, slowly_from_##name, data, strides, \
-                               dimensions[0]);                                                \
-    }                                                                                         \
-    static int to_##name(LOOP_PARAMETERS)                                                     \
-    {                                                                                         \
-        return cast_to_stage(empty_##name, OP_to_int32, slowly_to_##name, data, strides,      \
-                             dimensions[0]);                                                  \
+#define INTEGER_LOOPS(name, type, widen)                                                       \
+    BUFFER_LOOPS(name, type)                                                                   \
+    CAST_LOOP(slowly_from_##name, type, d32, widen(in))                                        \
+    CAST_LOOP(slowly_to_##name, d32, type,                                                     \
+              (type)pair_to_integer(in, -REGISTER_LIMIT(type), UPPER_LIMIT(type)))             \
+    static int from_##name(LOOP_PARAMETERS)                                                    \
+    {                                                                                          \
+        return cast_from_buffer(fill_##name, OP_from_int32, slowly_from_##name, data, strides, \
+                                dimensions[0]);                                                \
+    }                                                                                          \
+    static int to_##name(LOOP_PARAMETERS)                                                      \
+    {                                                                                          \
+        return cast_to_buffer(empty_##name, OP_to_int32, slowly_to_##name, data, strides,      \
+                              dimensions[0]);                                                  \
     }
 
 INTEGER_LOOPS(byte, npy_byte, d32_word)
@@ -146,27 +149,27 @@ INTEGER_LOOPS(longlong, npy_longlong, pair_from_int64)
 INTEGER_LOOPS(ulonglong, npy_ulonglong, pair_from_uint64)
 
 /* Any byte but zero is true. */
-static bool fill_boolean(int32_t *stage, const char *from, npy_intp stride, npy_intp count)
+static bool fill_boolean(int32_t *buffer, const char *from, npy_intp stride, npy_intp count)
 {
-    fill_ubyte(stage, from, stride, count);
+    fill_ubyte(buffer, from, stride, count);
     for (npy_intp i = 0; i < count; i++)
-        stage[i] = stage[i] != 0;
+        buffer[i] = buffer[i] != 0;
     return true;
 }
 
 static int from_boolean(LOOP_PARAMETERS)
 {
-    return cast_from_stage(fill_boolean, OP_from_int32, NULL, data, strides, dimensions[0]);
+    return cast_from_buffer(fill_boolean, OP_from_int32, NULL, data, strides, dimensions[0]);
 }
 
 static int from_float16(LOOP_PARAMETERS)
 {
-    return cast_from_stage(fill_ushort, OP_from_float16, NULL, data, strides, dimensions[0]);
+    return cast_from_buffer(fill_ushort, OP_from_float16, NULL, data, strides, dimensions[0]);
 }
 
 static int to_float16(LOOP_PARAMETERS)
 {
-    return cast_to_stage(empty_ushort, OP_to_float16, NULL, data, strides, dimensions[0]);
+    return cast_to_buffer(empty_ushort, OP_to_float16, NULL, data, strides, dimensions[0]);
 }
 
 VECTOR_LOOP(to_boolean)

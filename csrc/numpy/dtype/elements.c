@@ -1,6 +1,6 @@
 #include "elements.h"
 
-#include "../../base/tame.h"
+#include "../../base/moderate.h"
 #include "../../matmul/dot.h"
 #include "../casts/copy.h"
 #include "../casts/from_python.h"
@@ -70,14 +70,14 @@ static int fill(void *elements, npy_intp count, UNUSED void *array)
     int flags = begin_quiet();
     d32 step = d32_sub(pairs[1], pairs[0]);
     const bool only_counts = d32_iszero(pairs[0]) && d32_equals(step, 1);
-    int32_t stage[1024];
+    int32_t buffer[1024];
     for (npy_intp start = 2, size; start < count; start += size) {
         char *out = (char *)(pairs + start);
-        size = least(Py_ARRAY_LENGTH(stage), count - start);
+        size = least(Py_ARRAY_LENGTH(buffer), count - start);
         if (start + size <= INT32_MAX) {
             for (int32_t i = 0; i < size; i++)
-                stage[i] = (int32_t)start + i;
-            run_quietly(OP_from_int32, (char *[]){(char *)stage, out}, (ptrdiff_t[]){4, PAIR},
+                buffer[i] = (int32_t)start + i;
+            run_quietly(OP_from_int32, (char *[]){(char *)buffer, out}, (ptrdiff_t[]){4, PAIR},
                         size);
         } else {
             for (npy_intp i = start; i < start + size; i++)
@@ -96,7 +96,7 @@ static void dot(void *x, npy_intp x_stride, void *y, npy_intp y_stride, void *ou
                 UNUSED void *array)
 {
     const struct series xs = {x, x_stride}, ys = {y, y_stride};
-    if (are_tame(xs, ys, length)) {
+    if (are_few_and_moderate(xs, ys, length)) {
         dot_product(xs, ys, length, out);
         return;
     }

@@ -7,7 +7,7 @@
 int ready_scalar_type(void);
 PyObject *new_scalar(d32 x);
 
-/* The words, mended if they came through a view or a file. */
+/* The words, made canonical if they came through a view or a file. */
 d32 scalar_value(PyObject *scalar);
 
 /* operators.c */

@@ -1,7 +1,7 @@
 /* Registers the table of operations with NumPy. */
 #include "ufuncs.h"
 
-#include "../../base/tame.h"
+#include "../../base/moderate.h"
 #include "../../reduce/reduce.h"
 #include "promotion.h"
 
@@ -17,17 +17,17 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
 {
     bool is_reduction = count > 0 && signatures[op].operands == 3 && data[0] == data[2] &&
                         strides[0] == 0 && strides[2] == 0 && (count > 1 || strides[1] != 0);
-    bool is_tame =
-        signatures[op].properties & QUIET_IF_TAME &&
-        are_tame((struct series){data[0], strides[0]}, (struct series){data[1], strides[1]}, count);
-    int flags = is_tame ? 0 : begin_quiet();
+    bool is_quiet = signatures[op].properties & QUIET_IF_MODERATE &&
+                    are_few_and_moderate((struct series){data[0], strides[0]},
+                                         (struct series){data[1], strides[1]}, count);
+    int flags = is_quiet ? 0 : begin_quiet();
     bool done = true;
     if (is_reduction && has_tree(op, count))
         done = reduce(op, data[0], (struct series){data[1], strides[1]}, count,
                       state ? &state->carry : NULL);
     else
         run_quietly(op, data, strides, count);
-    if (!is_tame)
+    if (!is_quiet)
         end_quiet_and_raise(flags);
     return done ? 0 : no_memory_for("reduction");
 }
@@ -207,7 +207,7 @@ int register_ufuncs(PyObject *module)
     for (int op = 0; op < OPERATION_COUNT && status == 0; op++) {
         if (signatures[op].properties & IN_NUMPY)
             status = register_row(list, numpy_ufunc(signatures[op].name), op);
-        else if (rows[op].doc)
+        else if (signatures[op].properties & (IN_PACKAGE | IN_FAST | IN_KERNELS))
             status = register_row(list, new_ufunc(module, op), op);
     }
     for (size_t i = 0; i < Py_ARRAY_LENGTH(aliases) && status == 0; i++)

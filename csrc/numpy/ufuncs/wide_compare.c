@@ -3,16 +3,16 @@
 
 #include "ufuncs.h"
 
-#define STAGE_ELEMENTS 256
+#define BUFFER_ELEMENTS 256
 
 /* As load_excess does for a float64. `op` then compares zero with the sign of v - x. */
 static void compare_long_doubles(enum operation op, char *const *data, const npy_intp *strides,
                                  npy_intp count)
 {
     int flags = begin_quiet(), wide_flags = begin_long_double();
-    for (npy_intp start = 0; start < count; start += STAGE_ELEMENTS) {
-        const npy_intp size = least(STAGE_ELEMENTS, count - start);
-        double signs[STAGE_ELEMENTS];
+    for (npy_intp start = 0; start < count; start += BUFFER_ELEMENTS) {
+        const npy_intp size = least(BUFFER_ELEMENTS, count - start);
+        double signs[BUFFER_ELEMENTS];
         for (npy_intp i = start; i < start + size; i++) {
             d32 x = load_pairs(data[0] + i * strides[0]);
             npy_longdouble v = *(const npy_longdouble *)(data[1] + i * strides[1]);
