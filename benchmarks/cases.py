@@ -48,9 +48,15 @@ def times_python_float(dtype):
     return partial(np.multiply, x, 0.1, out=np.empty_like(x))
 
 
-def decaying(dtype):
-    x = np.exp(-uniform(np.float64, CACHED, 0, 87)).astype(dtype)
-    return partial(np.multiply, x, x, out=np.empty_like(x))
+def decaying(ufunc):
+    """From 1 down to 2^-125. A second operand is a copy for a product, and near 1 otherwise."""
+
+    def build(dtype):
+        x = np.exp(-uniform(np.float64, CACHED, 0, 87)).astype(dtype)
+        y = x.copy() if ufunc is np.multiply else uniform(dtype, CACHED, seed=1)
+        return partial(ufunc, *(x, y)[: ufunc.nin], out=np.empty_like(x))
+
+    return build
 
 
 def call(function, *shapes):
@@ -88,7 +94,10 @@ ARITHMETIC = [
     Case("multiply, 10% zeros", elementwise(np.multiply, tenth=0.0), 1.5),
     Case("multiply, 10% NaN", elementwise(np.multiply, tenth=np.nan), 4),
     Case("divide, 10% NaN", elementwise(np.divide, tenth=np.nan)),
-    Case("multiply, decaying to zero", decaying),
+    *[
+        Case(f"{ufunc.__name__}, decaying to zero", decaying(ufunc))
+        for ufunc in (np.multiply, np.divide, np.square, np.sqrt)
+    ],
     Case("x ** 0.5", call(lambda x: x**0.5, CACHED)),
     Case("add, 10 elements", elementwise(np.add, 10)),
 ]
@@ -144,6 +153,10 @@ def add_at(dtype):
     return partial(np.add.at, np.zeros(1000, dtype), places, uniform(dtype, CACHED))
 
 
+def by_segments(ufunc, length):
+    return partial(ufunc.reduceat, indices=np.arange(0, CACHED, length))
+
+
 def with_infinities(a, b):
     a[:, 7] = np.inf
     return a @ b
@@ -157,9 +170,12 @@ REDUCTIONS = [
     Case("sum of float32, 8,000,000", sum_of_float32(LARGE), 1.5),
     Case("sum, rows of 10", call(partial(np.sum, axis=1), (1000, 10))),
     Case("sum over axis 0", call(partial(np.sum, axis=0), (128, 128))),
-    Case(
-        "reduceat, by 10", call(partial(np.add.reduceat, indices=np.arange(0, CACHED, 10)), CACHED)
-    ),
+    Case("sum, 8 columns", call(partial(np.sum, axis=0), (2048, 8))),
+    Case("max, rows of 100", call(partial(np.max, axis=1), (160, 100))),
+    *[
+        Case(f"{ufunc.__name__}.reduceat, by 10", call(by_segments(ufunc, 10), CACHED))
+        for ufunc in (np.add, np.maximum)
+    ],
     Case("prod", lambda dtype: partial(np.prod, uniform(dtype, CACHED, 0.99, 1.01))),
     Case("cumsum", call(np.cumsum, CACHED)),
     *[Case(f.__name__ + ", 10^6", call(f, 10**6), 2.5) for f in (np.max, np.argmax)],

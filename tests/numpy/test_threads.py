@@ -107,6 +107,8 @@ def work():
     with np.errstate(all="ignore"):
         assert np.isinf(huge.sum()) and np.isinf(huge[:10_000].reshape(100, 100) @ a).all()
         assert np.isinf(huge[:999:3] ** np.arange(2, 335)).all()
+        decaying = np.append(x[:999] * 1e-30, huge[:999])[::3]
+        assert (decaying / decaying == 1).all() and (decaying * decaying[::-1]).all()
     done.append(True)
 
 for size in range(32768, 2**20, 4096):  # the least that this Python and this system allow

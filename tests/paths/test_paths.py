@@ -33,6 +33,14 @@ def test_vector_path_agrees_with_the_scalar_one(level):
     assert digests(level, 30_001).splitlines() == digests("scalar", 30_001).splitlines()
 
 
+@pytest.mark.parametrize("level", _core.simd_levels()[1:])
+def test_quick_routes_on_the_slower_paths(level):
+    files = [ROOT / "tests" / "paths" / f"test_{name}.py" for name in ("underflow", "narrow_axes")]
+    pytest_command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    result = run(*pytest_command, *files, environment={"DOUBLE32_SIMD": level}, check=False)
+    assert result.returncode == 0, result.stdout
+
+
 def test_the_fastest_path_is_the_default():
     script = "import double32_dtype as d32; print(d32.simd_level())"
     assert (
