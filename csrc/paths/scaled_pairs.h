@@ -17,7 +17,7 @@ D32_FN d32w to_scaled_word(d32w a)
     d32m subnormal = d32i_lt(size_bits(a), size_bits(d32w_of(FLT_MIN)));
     d32w quanta = d32w_orsign(d32w_from_int(size_bits(a)), a);
     return d32w_mul(d32w_select(subnormal, quanta, a),
-                    d32w_select(subnormal, scaled_of(FLT_TRUE_MIN), scaled_of(1.0f)));
+                    d32w_select(subnormal, d32w_of(0x1p-149f * SCALE), scaled_of(1.0f)));
 }
 
 D32_FN d32 to_scaled(d32 x) { return d32_pair(to_scaled_word(x.hi), to_scaled_word(x.lo)); }
