@@ -4,7 +4,7 @@
  * Each word stands for itself times 2^-32. Sums and comparisons need no change for that, and
  * products round as the true ones would, to a multiple of the quantum. So the kernels that this
  * file includes have the bits that they have on any target, while their words stay under 2^64.
- * Include it before them, in a file of its own. */
+ * Include it before them, in a C file that needs them on no other target. */
 #ifndef PATHS_SCALED_TARGET_H
 #define PATHS_SCALED_TARGET_H
 

@@ -11,7 +11,7 @@
 struct scaled_lanes {
     d32 x, y;      /* the kernel's operands; x then holds its result */
     d32i exponent; /* the result is to be multiplied by 2^exponent */
-    d32m nonzero;  /* a zero result there would have underflowed */
+    d32m nonzero;  /* where the exact result is not zero */
     d32m in_range;
     d32w sign;
 };

@@ -21,15 +21,12 @@ struct reduction {
     struct tiers *tiers;
 };
 
-/* Rounds only in a third word until the end. For a few terms that is quicker than a tree, too.
- * That word is never -0, so a term's may be -0, whose addition a compiler leaves out. */
+/* Rounds only in a third word until the end. For a few terms that is quicker than a tree, too. */
 static d32 add_in_turn(struct series x, ptrdiff_t count)
 {
     d32_triple sum = d32t_of(load_pairs(x.first));
-    for (ptrdiff_t i = 1; i < count; i++) {
-        d32 term = load_pairs(from(x, i).first);
-        sum = d32t_add(sum, d32_terms(term.hi, term.lo, -0.0f));
-    }
+    for (ptrdiff_t i = 1; i < count; i++)
+        sum = d32t_add(sum, d32t_of(load_pairs(from(x, i).first)));
     return d32_finish_sum(sum);
 }
 
