@@ -1,0 +1,59 @@
+"""PyTorch's float64 in double32, with gradients: `torch.compile(f, backend="double32")`."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from torch._dynamo.backends.common import aot_autograd
+from torch._functorch.partitioners import min_cut_rematerialization_partition
+from torch.fx import GraphModule
+
+from ..device import FallbackWarning
+from ..device.ops.faults import warn
+from .decompositions import decompositions
+from .partition import left_to_pytorch
+from .program import Program
+from .settings import Settings
+
+__all__ = ["backend"]
+
+
+def backend(
+    graph: GraphModule,
+    example_inputs: Sequence[object],
+    *,
+    options: Mapping[str, object] | None = None,
+    mode: str | None = None,
+) -> Callable[..., object]:
+    """What torch.compile calls. The options are "device" and "underflow"; `mode` is Inductor's."""
+    settings = Settings.of(options or {})
+    unreported: set[str] = set()
+
+    def split(
+        joint: GraphModule, *given: object, **named: object
+    ) -> tuple[GraphModule, GraphModule]:
+        # To work a value out again in the backward kernel costs less than to move it twice.
+        partition: Callable[..., tuple[GraphModule, GraphModule]]
+        partition = min_cut_rematerialization_partition
+        forward, backward = partition(joint, *given, **named)
+        unreported.update(left_to_pytorch(backward.graph))
+        return forward, backward
+
+    def compile_forward(module: GraphModule, _: object) -> Program:
+        unreported.update(left_to_pytorch(module.graph))
+        return Program(module, settings)
+
+    compiled = aot_autograd(
+        fw_compiler=compile_forward,
+        bw_compiler=lambda module, _: Program(module, settings),
+        partition_fn=split,
+        decompositions=decompositions(),
+    )(graph, example_inputs)
+
+    def run(*arguments: object) -> object:
+        """It warns here, since Dynamo would wrap a warning that is an error while it compiles."""
+        if unreported:
+            names = ", ".join(sorted(unreported))
+            unreported.clear()
+            warn(f"these operations stay in PyTorch, in float64: {names}", FallbackWarning)
+        return compiled(*arguments)
+
+    return run

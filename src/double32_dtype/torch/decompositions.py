@@ -1,0 +1,58 @@
+"""What PyTorch rewrites as simpler operations, so that the table stays small."""
+
+import functools
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch._decomp import core_aten_decompositions, get_decompositions
+from torch._ops import OpOverload
+from torch.utils._pytree import tree_leaves
+
+from .table import TABLE
+
+Decomposition = Callable[..., object]
+aten = torch.ops.aten
+
+# Core operations, and a few others, that PyTorch knows how to take apart.
+MORE = """
+    _batch_norm_no_update _batch_norm_with_update_functional _native_batch_norm_legit
+    _native_batch_norm_legit_functional _native_batch_norm_legit_no_training addmv elu gelu
+    hardtanh leaky_relu native_batch_norm native_group_norm native_layer_norm
+"""
+
+
+def distances(x: Tensor, y: Tensor, p: float, compute_mode: int | None) -> object:
+    if p != 2:
+        return NotImplemented
+    return torch.linalg.vector_norm(x[..., None, :] - y[..., None, :, :], dim=-1)
+
+
+def distances_backward(grad: Tensor, x: Tensor, y: Tensor, p: float, lengths: Tensor) -> object:
+    if p != 2:
+        return NotImplemented
+    weights = torch.where(lengths == 0, 0, grad / lengths)
+    return ((x[..., None, :] - y[..., None, :, :]) * weights[..., None]).sum(-2)
+
+
+def unless_narrower(decomposition: Decomposition) -> Decomposition:
+    """Work in other floats keeps PyTorch's own kernels, and so its bits."""
+
+    def decompose(*given: object, **named: object) -> object:
+        dtypes = {x.dtype for x in tree_leaves((given, named)) if isinstance(x, Tensor)}
+        has_others = any(x.is_complex or x.is_floating_point for x in dtypes - {torch.float64})
+        is_ours = torch.float64 in dtypes or not has_others
+        return decomposition(*given, **named) if is_ours else NotImplemented
+
+    return decompose
+
+
+@functools.cache
+def decompositions() -> dict[OpOverload, Decomposition]:
+    found = {
+        **dict(core_aten_decompositions().items()),
+        **get_decompositions([getattr(aten, name) for name in MORE.split()]),
+        aten._cdist_forward.default: distances,
+        aten._cdist_backward.default: distances_backward,
+    }
+    return {op: unless_narrower(rule) for op, rule in found.items() if str(op) not in TABLE}

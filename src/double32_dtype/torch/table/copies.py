@@ -1,0 +1,99 @@
+"""Operations that only move elements, or change their type."""
+
+from collections.abc import Sequence
+
+from ...device.array import Array, elementwise, joining
+from ...device.kernel.launch import PAIR
+from . import views
+from .rows import Kind, array, has_floats, real, row
+
+
+@row("clone _to_copy", Kind.COPY)
+def clone(x: Array, **options: object) -> Array:
+    """No row writes to an operand, so it need not be copied."""
+    return x
+
+
+@row("copy", Kind.COPY)
+def copy(x: Array, source: Array, non_blocking: bool = False) -> Array:
+    return source.viewed(elementwise.fitted(source.layout, x.shape))
+
+
+@row("full_like fill.Scalar", Kind.COPY)
+def full_like(x: Array, value: float, **options: object) -> Array:
+    return views.full(x.shape, value)
+
+
+@row("new_empty_strided", Kind.COPY)
+def new_empty(x: Array, size: Sequence[int], strides: Sequence[int], **options: object) -> Array:
+    return views.empty(size)
+
+
+@row("cat", Kind.COPY)
+def concatenate(parts: Sequence[Array], dim: int = 0) -> Array:
+    """An empty vector may stand beside any shape."""
+    parts = [real(x) for x in parts] if has_floats(*parts) else parts
+    others = [x for x in parts if x.shape != (0,)]
+    return joining.concatenate(others, dim) if others else parts[0]
+
+
+@row("flip", Kind.COPY)
+def flip(x: Array, dims: Sequence[int]) -> Array:
+    for dim in dims if x.ndim else ():
+        x = views.sliced(x, dim, step=-1)
+    return x
+
+
+@row("repeat", Kind.COPY)
+def repeat(x: Array, repeats: Sequence[int]) -> Array:
+    pairs = [*zip(repeats, (1,) * (len(repeats) - x.ndim) + x.shape, strict=True)]
+    apart = x.reshape([n for _, length in pairs for n in (1, length)])
+    tiles = views.expand(apart, [n for pair in pairs for n in pair])
+    return tiles.reshape([count * length for count, length in pairs])
+
+
+@row("constant_pad_nd", Kind.COPY)
+def pad(x: Array, widths: Sequence[int], value: float = 0) -> Array:
+    """The widths are for the last axis first. A negative one cuts."""
+    shape, inside = list(x.shape), [slice(None)] * x.ndim
+    for axis, before, after in zip(
+        range(-1, -x.ndim - 1, -1), widths[::2], widths[1::2], strict=False
+    ):
+        shape[axis] += before + after
+        x = views.sliced(x, axis, max(-before, 0), x.shape[axis] + min(after, 0))
+        inside[axis] = slice(max(before, 0), max(before, 0) + x.shape[axis])
+    result = elementwise.full(
+        tuple(shape), real(value) if x.dtype == PAIR else array(value), x.dtype
+    )
+    result[(*inside, ...)] = x
+    return result
+
+
+@row("slice_scatter", Kind.COPY)
+def slice_scatter(
+    x: Array,
+    source: Array,
+    dim: int = 0,
+    start: int | None = None,
+    end: int | None = None,
+    step: int = 1,
+) -> Array:
+    result = elementwise.copy(x, "K")
+    views.sliced(result, dim, start, end, step)[...] = source
+    return result
+
+
+@row("select_scatter", Kind.COPY)
+def select_scatter(x: Array, source: Array, dim: int, index: int) -> Array:
+    result = elementwise.copy(x, "K")
+    views.select(result, dim, index)[...] = source
+    return result
+
+
+@row("diagonal_scatter", Kind.COPY)
+def diagonal_scatter(
+    x: Array, source: Array, offset: int = 0, dim1: int = 0, dim2: int = 1
+) -> Array:
+    result = elementwise.copy(x, "K")
+    views.diagonal(result, offset, dim1, dim2)[...] = source
+    return result

@@ -1,0 +1,149 @@
+"""Elementwise operations. Whatever can underflow is checked."""
+
+import functools
+import math
+
+import numpy as np
+
+from ..._core import rsqrt
+from ...device.array import Array
+from ...device.array.elementwise import select
+from ..limits import checked
+from .rows import Operand, array, call, has_floats, real, row
+
+LEAST_LOG = -746  # below this, exp is zero in float64 too
+MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about as accurate
+
+# ATen's names, each with NumPy's after a colon if that differs.
+FUNCTIONS = """
+    acos acosh asin asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
+    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2 logaddexp
+    remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint signbit sin sinh sqrt tan
+    tanh trunc
+"""
+ALSO_ON_INTEGERS = """
+    abs fmax fmin maximum minimum neg:negative logical_and logical_not logical_or logical_xor
+    bitwise_and.Scalar bitwise_and.Tensor bitwise_not bitwise_or.Scalar bitwise_or.Tensor
+    bitwise_xor.Scalar bitwise_xor.Tensor eq.Scalar:equal eq.Tensor:equal ne.Scalar:not_equal
+    ne.Tensor:not_equal lt.Scalar:less lt.Tensor:less le.Scalar:less_equal le.Tensor:less_equal
+    gt.Scalar:greater gt.Tensor:greater ge.Scalar:greater_equal ge.Tensor:greater_equal
+"""
+
+
+def ufuncs(words: str) -> dict[str, np.ufunc]:
+    found = (word.partition(":") for word in words.split())
+    return {name: getattr(np, ufunc or name.partition(".")[0]) for name, _, ufunc in found}
+
+
+def on_reals(ufunc: np.ufunc, *operands: Operand) -> Array:
+    return call(ufunc, *map(real, operands))
+
+
+def promoted(ufunc: np.ufunc, *operands: Operand) -> Array:
+    return on_reals(ufunc, *operands) if has_floats(*operands) else call(ufunc, *operands)
+
+
+def like_a_product(ufunc: np.ufunc, *operands: Operand) -> Array:
+    arrays = [real(x) for x in operands]
+    return checked(call(ufunc, *arrays), *arrays)
+
+
+for name, ufunc in ufuncs(FUNCTIONS).items():
+    row(name)(functools.partial(on_reals, ufunc))
+for name, ufunc in ufuncs(ALSO_ON_INTEGERS).items():
+    row(name, takes_integers=True)(functools.partial(promoted, ufunc))
+row("rsqrt")(functools.partial(on_reals, rsqrt))
+row("atan2")(functools.partial(like_a_product, np.arctan2))
+row("reciprocal")(functools.partial(like_a_product, np.reciprocal))
+
+
+@row("mul.Tensor mul.Scalar", takes_integers=True)
+def multiply(x: Operand, y: Operand) -> Array:
+    return like_a_product(np.multiply, x, y) if has_floats(x, y) else call(np.multiply, x, y)
+
+
+def scaled(x: Operand, factor: float) -> Operand:
+    return x if factor == 1 else multiply(array(x), factor)
+
+
+@row("add.Tensor add.Scalar", takes_integers=True)
+def add(x: Operand, y: Operand, alpha: float = 1) -> Array:
+    return promoted(np.add, x, scaled(y, alpha))
+
+
+@row("sub.Tensor sub.Scalar", takes_integers=True)
+def subtract(x: Operand, y: Operand, alpha: float = 1) -> Array:
+    return promoted(np.subtract, x, scaled(y, alpha))
+
+
+@row("div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode")
+def divide(x: Operand, y: Operand, *, rounding_mode: str | None = None) -> Array:
+    if rounding_mode == "floor":
+        return on_reals(np.floor_divide, x, y)
+    if rounding_mode == "trunc":
+        return call(np.trunc, on_reals(np.divide, x, y))
+    return like_a_product(np.divide, x, y)
+
+
+def checked_tail(result: Array, logarithm: Array) -> Array:
+    """A mask of -1e9 before a softmax is no reason to leave the device."""
+    return checked(result, select(logarithm < LEAST_LOG, 0, logarithm))
+
+
+@row("exp")
+def exp(x: Array) -> Array:
+    return checked_tail(call(np.exp, x := real(x)), x)
+
+
+@row("exp2")
+def exp2(x: Array) -> Array:
+    return like_a_product(np.exp2, x)
+
+
+@row("logaddexp2")
+def log2_of_sum(x: Array, y: Array) -> Array:
+    """Exact for equal operands, as PyTorch's is."""
+    return select(x == y, real(x) + 1, on_reals(np.logaddexp2, x, y))
+
+
+@row("sigmoid")
+def sigmoid(x: Array) -> Array:
+    tail = call(np.exp, -abs(x := real(x)))
+    return checked_tail(select(x < 0, tail, 1) / (1 + tail), x)
+
+
+@row("pow.Tensor_Tensor pow.Tensor_Scalar pow.Scalar")
+def power(x: Operand, exponent: Operand) -> Array:
+    if isinstance(exponent, Array) or not math.isfinite(exponent):
+        return like_a_product(np.power, x, exponent)
+    if abs(exponent) == 0.5:
+        return on_reals(np.sqrt if exponent > 0 else rsqrt, x)
+    if exponent != int(exponent) or not 0 < abs(exponent) <= MOST_FACTORS:
+        return like_a_product(np.power, x, exponent)
+    # Each partial product lies between the base and the result, so one check covers them all.
+    result = base = real(x) if exponent > 0 else on_reals(np.reciprocal, x)
+    for bit in f"{abs(int(exponent)):b}"[1:]:
+        result = result * result * base if bit == "1" else result * result
+    return checked(result, real(x))
+
+
+@row("sign")
+def sign(x: Array) -> Array:
+    """Zero for NaN."""
+    return select(x > 0, real(1), select(x < 0, real(-1), 0))
+
+
+@row("clamp clamp.Tensor", takes_integers=True)
+def clamp(x: Array, min: Operand | None = None, max: Operand | None = None) -> Array:
+    x = x if min is None else promoted(np.maximum, x, min)
+    return x if max is None else promoted(np.minimum, x, max)
+
+
+@row("relu")
+def relu(x: Array) -> Array:
+    return clamp(x, 0)
+
+
+@row("where.self", takes_integers=True)
+def where(condition: Array, x: Array, y: Array) -> Array:
+    return select(condition, *(map(real, (x, y)) if has_floats(x, y) else (x, y)))

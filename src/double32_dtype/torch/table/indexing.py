@@ -1,0 +1,118 @@
+"""Gather and scatter. Only indexing proper counts a negative index from the end."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...device.array import Array, elementwise
+from ...device.array.elementwise import select
+from .elementwise import divide
+from .rows import Kind, Operand, along, array, at_least_1d, real, row
+
+Indices = Sequence[Array | None]
+
+JOINS: dict[str, tuple[np.ufunc, float]] = {
+    "sum": (np.add, 0),
+    "mean": (np.add, 0),
+    "amax": (np.maximum, -np.inf),
+    "amin": (np.minimum, np.inf),
+}
+
+
+def key_of(indices: Indices) -> tuple[object, ...]:
+    return tuple(slice(None) if index is None else index for index in indices)
+
+
+def refusing_negatives(index: Array, length: int) -> Array:
+    return select(index < 0, length, index)
+
+
+@row("index.Tensor _unsafe_index.Tensor", Kind.COPY)
+def index(x: Array, indices: Indices) -> Array:
+    return x[key_of(indices)]
+
+
+@row("index_select", Kind.COPY)
+def index_select(x: Array, dim: int, index: Array) -> Array:
+    source = at_least_1d(x)
+    result = source[along(dim, source, refusing_negatives(index, source.shape[dim]).reshape(-1))]
+    return result if x.ndim else result.reshape(())
+
+
+@row("embedding", Kind.COPY)
+def embedding(weight: Array, index: Array, *options_for_the_gradient: object) -> Array:
+    return weight[refusing_negatives(index, len(weight))]
+
+
+@row("gather", Kind.COPY)
+def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Array:
+    if not index.size:
+        return elementwise.empty(x.queue, index.shape, x.dtype)
+    x, places = at_least_1d(x), at_least_1d(index)
+    key = [
+        elementwise.count(x.queue, length).reshape(-1, *[1] * (x.ndim - axis - 1))
+        for axis, length in enumerate(places.shape)
+    ]
+    key[dim] = refusing_negatives(places, x.shape[dim])
+    return x[tuple(key)].reshape(index.shape)
+
+
+@row("index_put _unsafe_index_put")
+def index_put(x: Array, indices: Indices, values: Array, accumulate: bool = False) -> Array:
+    result = elementwise.copy(x, "K")
+    if accumulate:
+        np.add.at(result, key_of(indices), values)
+    else:
+        result[key_of(indices)] = values
+    return result
+
+
+class Scatter:
+    """Writes to a copy of `x`. The indices are on the host, which sorts them for the device."""
+
+    def __init__(self, x: Array, dim: int, index: Array) -> None:
+        self.result = elementwise.copy(x, "K")
+        self.target, places = at_least_1d(self.result), at_least_1d(index).fetch().astype(np.intp)
+        if places.min(initial=0) < 0:
+            raise IndexError("a negative index is out of bounds")
+        self.shape = places.shape
+        key = list(np.indices(places.shape, sparse=True))
+        key[dim] = places
+        self.key = tuple(map(array, key))
+
+    def write(self, source: Operand, join: np.ufunc | None = None) -> Array:
+        if 0 in self.shape:
+            return self.result
+        if isinstance(source, Array):
+            source = at_least_1d(source)[tuple(map(slice, self.shape))]
+        if join is None:
+            self.target[self.key] = source
+        else:
+            join.at(self.target, self.key, source)
+        return self.result
+
+
+@row("scatter.src scatter.value", Kind.COPY)
+def scatter(x: Array, dim: int, index: Array, source: Operand) -> Array:
+    return Scatter(x, dim, index).write(source)
+
+
+@row("scatter_add")
+def scatter_add(x: Array, dim: int, index: Array, source: Array) -> Array:
+    return Scatter(x, dim, index).write(source, np.add)
+
+
+# Its partial products are never stored, and so could underflow unseen.
+@row("scatter_reduce.two", unless="prod")
+def scatter_reduce(
+    x: Array, dim: int, index: Array, source: Array, reduce: str, *, include_self: bool = True
+) -> Array:
+    (join, neutral), writer = JOINS[reduce], Scatter(x, dim, index)
+    if not include_self:
+        writer.write(neutral)
+    result = writer.write(source, join)
+    if reduce != "mean":
+        return result
+    own = elementwise.full(x.shape, real(include_self), x.dtype)
+    counts = Scatter(own, dim, index).write(1.0, np.add)
+    return divide(result, select(counts == 0, 1, counts))

@@ -1,0 +1,77 @@
+"""The table, and what its rows are written with."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ...device.array import Array, elementwise
+from ...device.array.operands import as_array
+from ...device.device import current
+from ...device.kernel.launch import PAIR
+
+Operand = Array | float
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class Kind(Enum):
+    VIEW = auto()
+    FILL = auto()  # makes a tensor from numbers alone
+    COPY = auto()  # only moves elements, so that it is not worth a region of its own
+    ARITHMETIC = auto()
+
+
+class Row(NamedTuple):
+    function: Callable[..., object]
+    kind: Kind
+    takes_integers: bool  # its arithmetic is also right where there are only masks and indices
+    unless: str | None  # an argument with which it does not apply
+
+
+TABLE: dict[str, Row] = {}
+
+
+def row(
+    names: str,
+    kind: Kind = Kind.ARITHMETIC,
+    *,
+    takes_integers: bool = False,
+    unless: str | None = None,
+) -> Callable[[Function], Function]:
+    """For words such as "add.Tensor", or "neg" for the default overload."""
+
+    def add(function: Function) -> Function:
+        for name in names.split():
+            overload = name if "." in name else f"{name}.default"
+            TABLE[f"aten.{overload}"] = Row(function, kind, takes_integers, unless)
+        return function
+
+    return add
+
+
+def call(ufunc: np.ufunc, *operands: Operand) -> Array:
+    result: Array = ufunc(*operands)
+    return result
+
+
+def array(x: object) -> Array:
+    return as_array(current().queue, x)
+
+
+def real(x: Operand) -> Array:
+    return elementwise.as_type(as_array(current().queue, x, PAIR), PAIR)
+
+
+def has_floats(*operands: Operand) -> bool:
+    return any(x.dtype == PAIR if isinstance(x, Array) else isinstance(x, float) for x in operands)
+
+
+def along(dim: int, x: Array, key: object) -> tuple[object, ...]:
+    """An index of that one axis."""
+    return (*[slice(None)] * (dim % x.ndim), key, ...)
+
+
+def at_least_1d(x: Array) -> Array:
+    """PyTorch lets a tensor with no axes have the dimension 0 or -1."""
+    return x if x.ndim else x[None]

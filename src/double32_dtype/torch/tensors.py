@@ -1,0 +1,150 @@
+"""Tensors as device arrays, and back. Only their bits move; kernels convert them."""
+
+import contextlib
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+
+from ..device import Array, Device
+from ..device.array import elementwise
+from ..device.device import current
+from ..device.kernel.launch import BOOL, INT, LONG, PAIR, DType
+from ..device.ops.op import Pointwise
+from ..device.ops.pointwise import Cast
+from ..device.ops.view import Shape, View
+from ..device.runtime.device_queue import DeviceQueue
+from .float64 import FromFloat64, ToFloat64
+from .limits import OutOfRange, heeds_underflow
+
+DTYPES: dict[torch.dtype, DType] = {
+    torch.float64: PAIR,
+    torch.int64: LONG,
+    torch.int32: INT,
+    torch.bool: BOOL,
+}
+
+
+class Exchange:
+    """For one run of a region. It copies CPU tensors to a device, and the results back."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.downloads: list[tuple[Tensor, Array]] = []
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[None]:
+        """A queue reports errors at its next read, whoever makes it. Ours must reach only us."""
+        queue = self.device.queue
+        with (
+            self.device,
+            queue.lock if isinstance(queue, DeviceQueue) else contextlib.nullcontext(),
+        ):
+            queue.synchronize()
+            try:
+                yield
+            except BaseException:
+                with contextlib.suppress(OutOfRange, IndexError):
+                    queue.synchronize()
+                raise
+
+    def array(self, tensor: Tensor) -> Array:
+        """A narrower float is widened."""
+        shape, tensor = tuple(tensor.shape), without_repeats(tensor.detach())
+        if is_float := tensor.is_floating_point():
+            tensor = tensor.resolve_neg().double().view(torch.int64)
+        x = self.bits_of(tensor)
+        if is_float:
+            x = elementwise.apply(FromFloat64(heeds_underflow.get()), PAIR, [x])
+        return Array(x.cell, x.layout.broadcast(shape))
+
+    def bits_of(self, tensor: Tensor) -> Array:
+        if span(tensor) > tensor.numel():
+            tensor = tensor.clone()
+        memory = tensor.as_strided([span(tensor)], [1]).numpy()
+        return Array(self.device.queue.constant(memory), view_of(tensor))
+
+    def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
+        """With its axes in that order, outermost first. It is filled by the end of `finish`."""
+        tensor = torch.empty_permuted(x.shape, order, dtype=dtype, device="cpu")
+        self.downloads.append((tensor, elementwise.apply(*encoding(x), [x], order)))
+        return tensor
+
+    def finish(self) -> None:
+        for tensor, bits in self.downloads:
+            tensor.numpy().view(bits.dtype)[...] = bits.fetch()
+        self.device.synchronize()
+
+
+class CudaExchange(Exchange):
+    """Kernels read and write the tensors of that GPU where they are, on PyTorch's stream."""
+
+    def __init__(self, place: torch.device, stream: int) -> None:
+        super().__init__(Device("cuda", place.index or 0))
+        assert isinstance(self.device.queue, DeviceQueue)
+        self.queue, self.place, self.stream = self.device.queue, place, stream
+        self.lent: list[Tensor] = []  # which must live until the kernels have run
+        self.written: list[Array] = []  # likewise, or their kernels would be dropped
+        self.masks: list[tuple[Tensor, Tensor]] = []  # each with the int32 that a kernel writes
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[None]:
+        with self.queue.lock:
+            self.queue.driver.use_stream(self.stream)
+            with super().open():
+                yield
+
+    def bits_of(self, tensor: Tensor) -> Array:
+        if tensor.device != self.place or not tensor.numel():
+            return super().bits_of(tensor.cpu())
+        return self.lend(
+            tensor.int() if tensor.dtype == torch.bool else tensor, DTYPES[tensor.dtype]
+        )
+
+    def lend(self, tensor: Tensor, dtype: DType) -> Array:
+        self.lent.append(tensor)
+        return Array(self.queue.external(tensor.data_ptr(), span(tensor), dtype), view_of(tensor))
+
+    def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
+        tensor = stored = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
+        if dtype == torch.bool:
+            self.masks.append((tensor, stored := torch.empty_like(tensor, dtype=torch.int32)))
+        if x.size:
+            op, bits = encoding(x)
+            target = self.lend(stored, bits)
+            step = elementwise.write_step(
+                op, bits, x.size, target.layout, (x.layout,), may_replace=False
+            )
+            self.queue.record(step, [target.cell.node, x.cell.node], target.cell)
+            self.written.append(target)
+        return tensor
+
+    def finish(self) -> None:
+        self.device.synchronize()
+        for mask, stored in self.masks:
+            mask.copy_(stored)
+
+
+def exchange_for(place: torch.device, device: Device | None) -> Exchange:
+    if place.type == "cuda":
+        return CudaExchange(place, torch.cuda.current_stream(place).cuda_stream)
+    return Exchange(device or current())
+
+
+def encoding(x: Array) -> tuple[Pointwise, DType]:
+    return (ToFloat64(), LONG) if x.dtype == PAIR else (Cast(x.dtype, x.dtype), x.dtype)
+
+
+def view_of(tensor: Tensor) -> View:
+    shape = tuple(tensor.shape)
+    return View(shape, tensor.stride()).broadcast(shape)
+
+
+def span(tensor: Tensor) -> int:
+    return view_of(tensor).bounds[1] if tensor.numel() else 0
+
+
+def without_repeats(tensor: Tensor) -> Tensor:
+    """Undoes `expand`."""
+    lengths = zip(tensor.shape, tensor.stride(), strict=True)
+    return tensor.as_strided([n if stride else min(n, 1) for n, stride in lengths], tensor.stride())
