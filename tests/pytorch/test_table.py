@@ -74,7 +74,8 @@ BINARY = "atan2 fmax fmin hypot logaddexp logaddexp2 maximum minimum"
 
 @case(BINARY, matrices, special_pairs)
 def of_two(x, y):
-    return [getattr(torch, name)(x, y) for name in BINARY.split()]
+    # At (-1, -1), PyTorch's logaddexp2 misses zero.
+    return [getattr(torch, name)(x + (name == "logaddexp2") / 4, y) for name in BINARY.split()]
 
 
 ARITHMETIC = "add sub mul div fmod remainder copysign"
@@ -134,6 +135,11 @@ def masks(x, y):
         [torch.where(a & b, x, y), torch.where(a, x, 2), torch.where(b, a, y), x * b],
         [a.any(), x.any(1), (a & b).any((0, 1), True), a.any(()), (a | b).all(0), a.cumsum(0)],
     )
+
+
+@case("nan_to_num", matrix, special)
+def replacements(x):
+    return x.nan_to_num(0.5, 2, -3), x.clamp(-9, 9).nan_to_num()
 
 
 @case("clamp clamp.Tensor", matrices, special_pairs)
@@ -223,7 +229,7 @@ def views(x):
 
 @case(
     """full scalar_tensor arange.start_step full_like fill.Scalar empty.memory_format
-    empty_permuted empty_strided""",
+    empty_permuted empty_strided _efficientzerotensor""",
     matrix,
 )
 def fills(x):
@@ -238,6 +244,7 @@ def fills(x):
         [x + torch.arange(0.1, 0.55, 0.1, **like), x * torch.linspace(-1, 2, 5, **like), x.tril()],
         [x * torch.full_like(x, 3), x * aten.fill.Scalar(x, 0.3), x.masked_fill(x > 0, -2)],
         [blank.copy_(x) * 2 for blank in blanks],
+        x + torch._efficientzerotensor(5, dtype=x.dtype).cos(),
     )
 
 
@@ -253,7 +260,7 @@ def copies(x, y):
     z.diagonal(1).mul_(3)
     return (
         [z, z.clone(), z.long(), z.int(), z.bool().double(), z.long().double(), z.flip(0, -1)],
-        [torch.cat([z, x.new_zeros(0), y, z > 0], 1), torch.stack([z, y], -1), z.roll(2, 1)],
+        [torch.cat([z, x.new_zeros(0), y, z > 0], 1), torch.stack([z, y, z], -1), z.roll(2, 1)],
         [z.repeat(2, 1, 3), z.repeat(0, 2), F.pad(z, (1, -2, -1, 3), value=0.5), F.pad(z, (0, 1))],
     )
 
@@ -338,7 +345,7 @@ def test_rows(function, rows, inputs, reached):
         arguments = make()
         is_special = not any(x.isfinite().all() for x in arguments)
         compare(function, *arguments, fast=compiled(function, False), of_largest=not is_special)
-    assert not overloads(rows) - reached
+    assert sorted(overloads(rows) - reached) == []
 
 
 def test_every_row_has_a_case():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import min_cut_rematerialization_partition
+from torch._guards import TracingContext
 from torch.fx import GraphModule
 
 from ..device import FallbackWarning
@@ -28,16 +29,24 @@ def backend(
     unreported: set[str] = set()
 
     def split(
-        joint: GraphModule, *given: object, **named: object
+        joint: GraphModule,
+        inputs: object,
+        *,
+        num_fwd_outputs: int,
+        static_lifetime_input_indices: list[int] | None = None,
     ) -> tuple[GraphModule, GraphModule]:
-        # To work a value out again in the backward kernel costs less than to move it twice.
-        partition: Callable[..., tuple[GraphModule, GraphModule]]
-        partition = min_cut_rematerialization_partition
-        forward, backward = partition(joint, *given, **named)
+        """To work a value out again in the backward kernel costs less than to move it twice."""
+        forward, backward = min_cut_rematerialization_partition(
+            joint,
+            inputs,
+            num_fwd_outputs=num_fwd_outputs,
+            static_lifetime_input_indices=static_lifetime_input_indices,
+        )
         unreported.update(left_to_pytorch(backward.graph))
         return forward, backward
 
     def compile_forward(module: GraphModule, _: object) -> Program:
+        decline_donations()
         unreported.update(left_to_pytorch(module.graph))
         return Program(module, settings)
 
@@ -57,3 +66,10 @@ def backend(
         return compiled(*arguments)
 
     return run
+
+
+def decline_donations() -> None:
+    """We overwrite no saved tensor. If PyTorch thought so, it would refuse `retain_graph`."""
+    context = TracingContext.try_get()
+    if context and context.fw_metadata and context.fw_metadata.bw_donated_idxs:
+        context.fw_metadata.bw_donated_idxs.clear()

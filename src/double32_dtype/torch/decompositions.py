@@ -17,8 +17,8 @@ aten = torch.ops.aten
 # Core operations, and a few others, that PyTorch knows how to take apart.
 MORE = """
     _batch_norm_no_update _batch_norm_with_update_functional _native_batch_norm_legit
-    _native_batch_norm_legit_functional _native_batch_norm_legit_no_training addmv elu gelu
-    hardtanh leaky_relu native_batch_norm native_group_norm native_layer_norm
+    _native_batch_norm_legit_functional _native_batch_norm_legit_no_training addmv dist elu
+    gelu hardtanh leaky_relu native_batch_norm native_group_norm native_layer_norm
 """
 
 
@@ -33,6 +33,26 @@ def distances_backward(grad: Tensor, x: Tensor, y: Tensor, p: float, lengths: Te
         return NotImplemented
     weights = torch.where(lengths == 0, 0, grad / lengths)
     return ((x[..., None, :] - y[..., None, :, :]) * weights[..., None]).sum(-2)
+
+
+def pair_distances(x: Tensor, p: float = 2) -> object:
+    if p != 2:
+        return NotImplemented
+    first, second = torch.triu_indices(len(x), len(x), 1, device=x.device)
+    return torch.linalg.vector_norm(x[first] - x[second], dim=-1)
+
+
+def pair_distances_backward(grad: Tensor, x: Tensor, p: float, lengths: Tensor) -> object:
+    if p != 2:
+        return NotImplemented
+    first, second = torch.triu_indices(len(x), len(x), 1, device=x.device)
+    pulls = (x[first] - x[second]) * torch.where(lengths == 0, 0, grad / lengths)[:, None]
+    return torch.zeros_like(x).index_add(0, first, pulls).index_add(0, second, -pulls)
+
+
+def take(x: Tensor, index: Tensor) -> object:
+    """PyTorch's own rule cannot be traced for an index with no axes."""
+    return aten.index(x.reshape(-1), [index])
 
 
 def unless_narrower(decomposition: Decomposition) -> Decomposition:
@@ -50,9 +70,13 @@ def unless_narrower(decomposition: Decomposition) -> Decomposition:
 @functools.cache
 def decompositions() -> dict[OpOverload, Decomposition]:
     found = {
-        **dict(core_aten_decompositions().items()),
+        **core_aten_decompositions().materialize(),
         **get_decompositions([getattr(aten, name) for name in MORE.split()]),
         aten._cdist_forward.default: distances,
         aten._cdist_backward.default: distances_backward,
+        aten._pdist_forward.default: pair_distances,
+        aten._pdist_backward.default: pair_distances_backward,
+        aten.take.default: take,
     }
+    del found[aten.bernoulli.default]  # whose rule draws other numbers
     return {op: unless_narrower(rule) for op, rule in found.items() if str(op) not in TABLE}

@@ -19,6 +19,8 @@ NUMBERS = (int, float, torch.SymInt, torch.SymFloat, torch.SymBool)
 BOOKKEEPING = {
     "_local_scalar_dense",
     "_to_copy",
+    "as_strided_scatter",
+    "convert_element_type",
     "getitem",
     "lift_fresh_copy",
     "sym_numel",
@@ -179,14 +181,22 @@ def name_of(node: Node) -> str:
     return str(getattr(target, "__name__", target)).partition(".")[0]
 
 
+def computes_in_float64(node: Node) -> bool:
+    """The floats among its results decide, or else those among its operands."""
+    results, operands = (
+        {x.dtype for x in tensors if x.is_floating_point()}
+        for tensors in (tensors_of(node), tensors_of(*node.all_input_nodes))
+    )
+    return (results or operands) == {torch.float64}
+
+
 def left_to_pytorch(graph: Graph) -> set[str]:
     """The names of the operations that compute in float64, and cannot move."""
     return {
         name_of(node)
         for node in graph.nodes
         if node.op == "call_function"
-        and has_float64(node)
+        and computes_in_float64(node)
         and not row_of(node)
         and not (isinstance(node.target, OpOverload) and node.target.is_view)
-        and not any(x.is_floating_point() and x.dtype != torch.float64 for x in tensors_of(node))
     } - BOOKKEEPING

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from ...device.array import Array, elementwise, joining
 from ...device.kernel.launch import PAIR
 from . import views
-from .rows import Kind, array, has_floats, real, row
+from .rows import Kind, array, has_floats, places_along, real, row
+
+MOST_CHOICES = 4
 
 
 @row("clone _to_copy", Kind.COPY)
@@ -34,7 +36,16 @@ def concatenate(parts: Sequence[Array], dim: int = 0) -> Array:
     """An empty vector may stand beside any shape."""
     parts = [real(x) for x in parts] if has_floats(*parts) else parts
     others = [x for x in parts if x.shape != (0,)]
-    return joining.concatenate(others, dim) if others else parts[0]
+    if not others:
+        return parts[0]
+    if len(others) > MOST_CHOICES or any(x.shape[dim] != 1 for x in others):
+        return joining.concatenate(others, dim)
+    # A short stack is a choice among its parts, which unlike writes is fused.
+    result, shape = others[0], list(others[0].shape)
+    shape[dim] = len(others)
+    for place, part in enumerate(others[1:], 1):
+        result = elementwise.select(places_along(shape, dim) == place, part, result)
+    return result
 
 
 @row("flip", Kind.COPY)
@@ -85,9 +96,9 @@ def slice_scatter(
 
 @row("select_scatter", Kind.COPY)
 def select_scatter(x: Array, source: Array, dim: int, index: int) -> Array:
-    result = elementwise.copy(x, "K")
-    views.select(result, dim, index)[...] = source
-    return result
+    """As a choice, which unlike a write is fused."""
+    chosen = places_along(x.shape, dim) == range(x.shape[dim])[index]
+    return elementwise.select(chosen, views.unsqueeze(elementwise.as_type(source, x.dtype), dim), x)
 
 
 @row("diagonal_scatter", Kind.COPY)

@@ -17,7 +17,7 @@ MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about a
 # ATen's names, each with NumPy's after a colon if that differs.
 FUNCTIONS = """
     acos acosh asin asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
-    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2 logaddexp
+    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2 logaddexp logaddexp2
     remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint signbit sin sinh sqrt tan
     tanh trunc
 """
@@ -100,12 +100,6 @@ def exp2(x: Array) -> Array:
     return like_a_product(np.exp2, x)
 
 
-@row("logaddexp2")
-def log2_of_sum(x: Array, y: Array) -> Array:
-    """Exact for equal operands, as PyTorch's is."""
-    return select(x == y, real(x) + 1, on_reals(np.logaddexp2, x, y))
-
-
 @row("sigmoid")
 def sigmoid(x: Array) -> Array:
     tail = call(np.exp, -abs(x := real(x)))
@@ -137,6 +131,19 @@ def sign(x: Array) -> Array:
 def clamp(x: Array, min: Operand | None = None, max: Operand | None = None) -> Array:
     x = x if min is None else promoted(np.maximum, x, min)
     return x if max is None else promoted(np.minimum, x, max)
+
+
+@row("nan_to_num")
+def nan_to_num(
+    x: Array, nan: float | None = None, posinf: float | None = None, neginf: float | None = None
+) -> Array:
+    result = select(call(np.isnan, x), nan or 0, x)
+    for infinity, replacement in (math.inf, posinf), (-math.inf, neginf):
+        if replacement is None:  # float64's largest, so it must overflow where it is needed
+            call(np.square, select(x == infinity, real(2.0**64), 0))
+        else:
+            result = select(x == infinity, replacement, result)
+    return result
 
 
 @row("relu")

@@ -7,7 +7,7 @@ import numpy as np
 from ...device.array import Array, elementwise
 from ...device.array.elementwise import select
 from .elementwise import divide
-from .rows import Kind, Operand, along, array, at_least_1d, real, row
+from .rows import Kind, Operand, along, array, at_least_1d, places_along, real, row
 
 Indices = Sequence[Array | None]
 
@@ -21,6 +21,10 @@ JOINS: dict[str, tuple[np.ufunc, float]] = {
 
 def key_of(indices: Indices) -> tuple[object, ...]:
     return tuple(slice(None) if index is None else index for index in indices)
+
+
+def join_at(ufunc: np.ufunc, x: Array, key: object, values: Operand) -> None:
+    x.__array_ufunc__(ufunc, "at", x, key, values)  # as `ufunc.at` is typed for ndarray alone
 
 
 def refusing_negatives(index: Array, length: int) -> Array:
@@ -49,10 +53,7 @@ def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Ar
     if not index.size:
         return elementwise.empty(x.queue, index.shape, x.dtype)
     x, places = at_least_1d(x), at_least_1d(index)
-    key = [
-        elementwise.count(x.queue, length).reshape(-1, *[1] * (x.ndim - axis - 1))
-        for axis, length in enumerate(places.shape)
-    ]
+    key = [places_along(places.shape, axis) for axis in range(x.ndim)]
     key[dim] = refusing_negatives(places, x.shape[dim])
     return x[tuple(key)].reshape(index.shape)
 
@@ -61,7 +62,7 @@ def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Ar
 def index_put(x: Array, indices: Indices, values: Array, accumulate: bool = False) -> Array:
     result = elementwise.copy(x, "K")
     if accumulate:
-        np.add.at(result, key_of(indices), values)
+        join_at(np.add, result, key_of(indices), values)
     else:
         result[key_of(indices)] = values
     return result
@@ -76,7 +77,7 @@ class Scatter:
         if places.min(initial=0) < 0:
             raise IndexError("a negative index is out of bounds")
         self.shape = places.shape
-        key = list(np.indices(places.shape, sparse=True))
+        key: list[object] = [*np.indices(places.shape, sparse=True)]
         key[dim] = places
         self.key = tuple(map(array, key))
 
@@ -88,7 +89,7 @@ class Scatter:
         if join is None:
             self.target[self.key] = source
         else:
-            join.at(self.target, self.key, source)
+            join_at(join, self.target, self.key, source)
         return self.result
 
 

@@ -1,6 +1,6 @@
 """The table, and what its rows are written with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
@@ -70,6 +70,12 @@ def has_floats(*operands: Operand) -> bool:
 def along(dim: int, x: Array, key: object) -> tuple[object, ...]:
     """An index of that one axis."""
     return (*[slice(None)] * (dim % x.ndim), key, ...)
+
+
+def places_along(shape: Sequence[int], dim: int) -> Array:
+    """The index on one axis, to be broadcast against the others."""
+    later_axes = len(shape) - 1 - dim % len(shape)
+    return elementwise.count(current().queue, shape[dim]).reshape(shape[dim], *[1] * later_axes)
 
 
 def at_least_1d(x: Array) -> Array:

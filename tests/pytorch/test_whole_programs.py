@@ -1,0 +1,59 @@
+"""The benchmark's programs and the example, beside PyTorch's float64."""
+
+import re
+import runpy
+import sys
+import warnings
+
+import pytest
+from beside_eager import compare, compiled, normal, torch
+from programs import ROOT, neighbour, run
+
+BENCHMARK = runpy.run_path(ROOT / "benchmarks" / "pytorch.py")
+NAMES = ["pair_forces", "ray_trace", "ode_solve", "gaussian_process", "small_network"]
+
+
+def program(name, size):
+    warnings.filterwarnings("ignore", "these.*: linalg_cholesky_ex, linalg_solve_triangular$")
+    function, arguments = BENCHMARK[name](size)
+    return function, [x.requires_grad_() for x in arguments]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_values_and_gradients(name, any_device):
+    function, arguments = program(name, 12)
+    work = any_device.queue.tally.work
+    compare(function, *arguments)
+    assert any_device.backend == "numpy" or any_device.queue.tally.work > work
+    # In fast mode it checks one random direction, and so takes few calls.
+    assert torch.autograd.gradcheck(compiled(function), arguments, fast_mode=True)
+
+
+@pytest.mark.parametrize("name", NAMES[:-1])
+def test_the_whole_jacobian(name):
+    function, arguments = program(name, 4)
+    assert torch.autograd.gradcheck(compiled(function), arguments)
+
+
+def test_an_elementwise_chain_is_one_kernel_each_way(gpu):
+    chain, x, counts = BENCHMARK["elementwise_chain"](1)[0], normal(5000), gpu.queue.driver.counts
+    compare(chain, x, fast=(fast := compiled(chain)))
+    launches, up, down = counts.launches, counts.bytes_up, counts.bytes_down
+    y = fast(x)
+    assert counts.launches == launches + 1
+    y.backward(torch.ones_like(y))
+    assert counts.launches == launches + 2
+    # Up go x, x again and the gradient of y. Down come y and the gradient of x.
+    assert (counts.bytes_up - up) // x.nbytes == 3
+    assert (counts.bytes_down - down) // x.nbytes == 2
+
+
+def test_the_example(tmp_path):
+    neighbour("matplotlib"), neighbour("tqdm")
+    script, picture = ROOT / "examples" / "relax_cluster.py", tmp_path / "cluster.png"
+    printed = run(sys.executable, script, "--backend=numpy", "--steps=300", picture).stdout
+    single, _, pair = map(float, re.findall(r"force (\S+)", printed))
+    assert pair < 1e-11 < 1e-6 < single
+    _, double, pair = map(float, re.findall(r"energy (\S+),", printed))
+    assert abs(pair - double) < 1e-10
+    assert picture.stat().st_size > 10_000
