@@ -58,8 +58,8 @@ def test_one_warning_names_what_stays():
 
     fast = compiled(function)
     with pytest.warns(FallbackWarning) as caught:
-        for _ in range(2):
-            compare(function, normal(3, 9) / 3, fast=fast, bound=1e-6)
+        compare(function, normal(3, 9) / 3, fast=fast, bound=1e-6)
+    compare(function, normal(3, 9) / 3, fast=fast, bound=1e-6)
     assert [str(x.message).partition(": ")[2] for x in caught] == [
         "digamma, erf, lgamma, linalg_cholesky_ex, linalg_solve_triangular"
     ]
@@ -204,6 +204,14 @@ def test_losses_and_distances():
         )
 
     compare(function, normal(4, 3), normal(4, 3), torch.tensor([2, 0, -100, 1]))
+
+
+def test_a_graph_may_be_kept_after_one_was_not():
+    x, fast = normal(3, 3), compiled(lambda x: (x @ x).sin().sum())
+    (expected,) = torch.autograd.grad(fast(x), x)
+    y = fast(x)
+    for _ in range(2):
+        assert torch.equal(*torch.autograd.grad(y, x, retain_graph=True), expected)
 
 
 def test_forces_inside_the_compiled_function():

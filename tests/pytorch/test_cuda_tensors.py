@@ -54,7 +54,7 @@ def test_work_on_each_device_has_its_own_region():
     with torch._subclasses.FakeTensorMode():
         x, y = (torch.empty(3, dtype=torch.float64, device=name) for name in ("cuda", "cpu"))
         graph = torch.fx.experimental.proxy_tensor.make_fx(function)(x, y).graph
-    segments = neighbour("double32_dtype.torch.partition").segments_of(graph)
+    segments = neighbour("double32_dtype.torch.regions").segments_of(graph)
     assert [(x.device.type, [node.name for node in x.nodes]) for x in segments if x.device] == [
         ("cuda", ["sin"]),
         ("cpu", ["exp", "sum_1", "add"]),

@@ -74,6 +74,7 @@ def test_a_sum_that_overflows(function, host_or_opencl):
         (lambda x: x.exp().log(), [100, 1], LARGE),
         (lambda x: x.exp2(), [-200, 1], SMALL),
         (lambda x: x.sigmoid(), [-100, 1], SMALL),
+        (lambda x: x.logaddexp(x.flip(0)), [-100, 0], SMALL),
         (lambda x: x.softmax(0), [-100, 1], SMALL),
         (lambda x: x**5, [1e-9, 1], SMALL),
         (lambda x: x**-5, [1e9, 1], SMALL),
@@ -143,3 +144,26 @@ def test_conversions_have_the_bits_of_numpys_casts(any_device):
         )
         found = elementwise.apply(float64.ToFloat64(), given.dtype, [any_device.array(pairs)])
         assert found.fetch().tobytes() == pairs.astype(np.float64).tobytes()
+
+
+def binned_maximum(x):
+    bins = torch.arange(len(x))[:, None].expand_as(x) // 2
+    return torch.zeros_like(x).scatter_reduce(0, bins, x, "amax", include_self=False)
+
+
+@pytest.mark.parametrize(
+    "extreme", [torch.max, lambda x: x.amin(1), lambda x: x.norm(math.inf, 1), binned_maximum]
+)
+def test_the_gradient_of_a_maximum_finds_its_element(extreme):
+    """Though what is saved for it is rounded, and though only the backward pass may fall back."""
+
+    def gradient(function, weight):
+        return torch.autograd.grad(weight * function(x).sum(), x)
+
+    def function(x):
+        return extreme(3 * x.sin())
+
+    x, fast = normal(200, 40), compiled(function)
+    assert_close(gradient(fast, 1), gradient(function, 1))
+    with pytest.warns(FallbackWarning):
+        assert_close(gradient(fast, 1e-40), gradient(function, 1e-40))

@@ -229,7 +229,7 @@ def views(x):
 
 @case(
     """full scalar_tensor arange.start_step full_like fill.Scalar empty.memory_format
-    empty_permuted empty_strided _efficientzerotensor""",
+    empty_permuted empty_strided""",
     matrix,
 )
 def fills(x):
@@ -244,7 +244,7 @@ def fills(x):
         [x + torch.arange(0.1, 0.55, 0.1, **like), x * torch.linspace(-1, 2, 5, **like), x.tril()],
         [x * torch.full_like(x, 3), x * aten.fill.Scalar(x, 0.3), x.masked_fill(x > 0, -2)],
         [blank.copy_(x) * 2 for blank in blanks],
-        x + torch._efficientzerotensor(5, dtype=x.dtype).cos(),
+        x.sgn(),
     )
 
 

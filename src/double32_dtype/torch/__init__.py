@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from torch._dynamo.backends.common import aot_autograd
-from torch._functorch.partitioners import min_cut_rematerialization_partition
-from torch._guards import TracingContext
 from torch.fx import GraphModule
 
 from ..device import FallbackWarning
 from ..device.ops.faults import warn
+from . import gradients
 from .decompositions import decompositions
-from .partition import left_to_pytorch
 from .program import Program
+from .regions import left_to_pytorch
 from .settings import Settings
 
 __all__ = ["backend"]
@@ -35,18 +34,14 @@ def backend(
         num_fwd_outputs: int,
         static_lifetime_input_indices: list[int] | None = None,
     ) -> tuple[GraphModule, GraphModule]:
-        """To work a value out again in the backward kernel costs less than to move it twice."""
-        forward, backward = min_cut_rematerialization_partition(
-            joint,
-            inputs,
-            num_fwd_outputs=num_fwd_outputs,
-            static_lifetime_input_indices=static_lifetime_input_indices,
+        forward, backward = gradients.split(
+            joint, inputs, num_fwd_outputs, static_lifetime_input_indices
         )
         unreported.update(left_to_pytorch(backward.graph))
         return forward, backward
 
     def compile_forward(module: GraphModule, _: object) -> Program:
-        decline_donations()
+        gradients.decline_donations()
         unreported.update(left_to_pytorch(module.graph))
         return Program(module, settings)
 
@@ -66,10 +61,3 @@ def backend(
         return compiled(*arguments)
 
     return run
-
-
-def decline_donations() -> None:
-    """We overwrite no saved tensor. If PyTorch thought so, it would refuse `retain_graph`."""
-    context = TracingContext.try_get()
-    if context and context.fw_metadata and context.fw_metadata.bw_donated_idxs:
-        context.fw_metadata.bw_donated_idxs.clear()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 from torch._decomp import core_aten_decompositions, get_decompositions
-from torch._ops import OpOverload
+from torch._ops import OperatorBase
 from torch.utils._pytree import tree_leaves
 
 from .table import TABLE
@@ -68,8 +68,8 @@ def unless_narrower(decomposition: Decomposition) -> Decomposition:
 
 
 @functools.cache
-def decompositions() -> dict[OpOverload, Decomposition]:
-    found = {
+def decompositions() -> dict[OperatorBase, Decomposition]:
+    found: dict[OperatorBase, Decomposition] = {
         **core_aten_decompositions().materialize(),
         **get_decompositions([getattr(aten, name) for name in MORE.split()]),
         aten._cdist_forward.default: distances,

@@ -14,7 +14,7 @@ from ..device.array.operands import mapped
 from ..device.ops.faults import warn
 from . import limits
 from .limits import OutOfRange
-from .partition import Segment, segments_of, tensors_of
+from .regions import Segment, segments_of, tensors_of
 from .settings import Settings
 from .table import TABLE
 from .tensors import DTYPES, Exchange, exchange_for

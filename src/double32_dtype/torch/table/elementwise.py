@@ -17,7 +17,7 @@ MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about a
 # ATen's names, each with NumPy's after a colon if that differs.
 FUNCTIONS = """
     acos acosh asin asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
-    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2 logaddexp logaddexp2
+    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2
     remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint signbit sin sinh sqrt tan
     tanh trunc
 """
@@ -98,6 +98,15 @@ def exp(x: Array) -> Array:
 @row("exp2")
 def exp2(x: Array) -> Array:
     return like_a_product(np.exp2, x)
+
+
+def log_of_sum(ufunc: np.ufunc, x: Array, y: Array) -> Array:
+    """Beside a zero, the result is the other's tail."""
+    return checked(on_reals(ufunc, x, y), on_reals(np.minimum, x, y))
+
+
+row("logaddexp")(functools.partial(log_of_sum, np.logaddexp))
+row("logaddexp2")(functools.partial(log_of_sum, np.logaddexp2))
 
 
 @row("sigmoid")

@@ -89,7 +89,7 @@ def scalar(value: float, **options: object) -> Array:
     return array(value)
 
 
-@row("empty.memory_format empty_permuted empty_strided _efficientzerotensor", Kind.FILL)
+@row("empty.memory_format empty_permuted empty_strided", Kind.FILL)
 def empty(size: Sequence[int], *layout: object, **options: object) -> Array:
     """Zeros, since what was in the memory might be out of range."""
     return full(size, 0)

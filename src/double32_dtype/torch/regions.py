@@ -17,6 +17,7 @@ NUMBERS = (int, float, torch.SymInt, torch.SymFloat, torch.SymBool)
 
 # These do no arithmetic, so that nobody needs to hear of them.
 BOOKKEEPING = {
+    "_efficientzerotensor",
     "_local_scalar_dense",
     "_to_copy",
     "as_strided_scatter",
@@ -44,6 +45,10 @@ def tensors_of(*nodes: Node) -> list[Tensor]:
 
 def has_float64(node: Node) -> bool:
     return any(x.dtype == torch.float64 for x in tensors_of(node, *node.all_input_nodes))
+
+
+def is_view(node: Node) -> bool:
+    return isinstance(node.target, OpOverload) and node.target.is_view
 
 
 def is_number(node: Node) -> bool:
@@ -129,8 +134,8 @@ class Placement:
 
     def readers(self, node: Node) -> Iterator[Node]:
         for user in node.users:
-            is_view = user in self.free or (user in self.rows and self.is_free(user))
-            yield from self.readers(user) if is_view else [user]
+            is_passed_on = user in self.free or (user in self.rows and self.is_free(user))
+            yield from self.readers(user) if is_passed_on else [user]
 
     def does_arithmetic(self, nodes: Iterable[Node]) -> bool:
         return any(x in self.rows and self.rows[x].kind is Kind.ARITHMETIC for x in nodes)
@@ -198,5 +203,5 @@ def left_to_pytorch(graph: Graph) -> set[str]:
         if node.op == "call_function"
         and computes_in_float64(node)
         and not row_of(node)
-        and not (isinstance(node.target, OpOverload) and node.target.is_view)
+        and not is_view(node)
     } - BOOKKEEPING
