@@ -1,3 +1,4 @@
+import os
 import warnings
 
 import pytest
@@ -8,14 +9,15 @@ from double32_dtype.device import Device
 
 
 @pytest.fixture(autouse=True)
-def fresh_compiler():
+def fresh_compiler(monkeypatch):
     """Past its limit of recompilations, Dynamo would run a function without us, in silence."""
     torch = neighbour("torch")
     with warnings.catch_warnings(action="ignore"):
         neighbour("double32_dtype.torch")
         torch.compiler.reset()
     torch.manual_seed(0)
-    with Device("numpy"), torch._dynamo.config.patch(fail_on_recompile_limit_hit=True):
+    monkeypatch.setenv("DOUBLE32_DEVICE", os.environ.get("DOUBLE32_DEVICE", "numpy"))
+    with torch._dynamo.config.patch(fail_on_recompile_limit_hit=True):
         yield
 
 

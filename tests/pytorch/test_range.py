@@ -161,7 +161,7 @@ def test_the_gradient_of_a_maximum_finds_its_element(extreme):
         return torch.autograd.grad(weight * function(x).sum(), x)
 
     def function(x):
-        return extreme(3 * x.sin())
+        return extreme(x.exp() / 3)
 
     x, fast = normal(200, 40), compiled(function)
     assert_close(gradient(fast, 1), gradient(function, 1))

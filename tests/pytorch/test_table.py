@@ -1,4 +1,7 @@
-"""Each row of the table against PyTorch: values, gradients, special values and odd shapes."""
+"""Each row of the table against PyTorch: values, gradients, special values and odd shapes.
+
+They run on the host, since their kernels take minutes to compile. DOUBLE32_DEVICE picks another.
+"""
 
 import math
 

@@ -59,7 +59,7 @@ class Exchange:
         return Array(x.cell, x.layout.broadcast(shape))
 
     def bits_of(self, tensor: Tensor) -> Array:
-        if span(tensor) > tensor.numel():
+        if span(tensor := tensor.cpu()) > tensor.numel():
             tensor = tensor.clone()
         memory = tensor.as_strided([span(tensor)], [1]).numpy()
         return Array(self.device.queue.constant(memory), view_of(tensor))
@@ -96,7 +96,7 @@ class CudaExchange(Exchange):
 
     def bits_of(self, tensor: Tensor) -> Array:
         if tensor.device != self.place or not tensor.numel():
-            return super().bits_of(tensor.cpu())
+            return super().bits_of(tensor)
         return self.lend(
             tensor.int() if tensor.dtype == torch.bool else tensor, DTYPES[tensor.dtype]
         )
