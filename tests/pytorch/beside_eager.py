@@ -44,5 +44,5 @@ def assert_close(found, expected, bound=1e-11, of_largest=True):
 
 
 def compare(function, *arguments, fast=None, **tolerance):
-    found = values_and_gradients(fast or compiled(function), arguments)
+    found = values_and_gradients(compiled(function) if fast is None else fast, arguments)
     assert_close(found, values_and_gradients(function, arguments), **tolerance)

@@ -123,6 +123,10 @@ def test_layouts_are_pytorchs(host_or_opencl):
         assert found[2].data_ptr() == x.data_ptr()
 
 
+def test_a_tensor_of_zeros_with_no_memory():
+    compare(lambda x: x + 1, torch._efficientzerotensor(3, dtype=torch.float64))
+
+
 def test_updates_in_place(host_or_opencl):
     def step(x, v, middle):
         v.add_(x, alpha=-0.1)
@@ -212,6 +216,16 @@ def test_a_graph_may_be_kept_after_one_was_not():
     y = fast(x)
     for _ in range(2):
         assert torch.equal(*torch.autograd.grad(y, x, retain_graph=True), expected)
+
+
+def test_a_large_identity():
+    compare(lambda x: x * torch.eye(300, dtype=x.dtype) + torch.eye(1, 300), normal(300))
+
+
+def test_attention():
+    layer = nn.TransformerEncoderLayer(8, 2, 16, dropout=0, batch_first=True).double()
+    with pytest.warns(FallbackWarning, match="attention"):
+        compare(layer, normal(2, 5, 8))
 
 
 def test_forces_inside_the_compiled_function():

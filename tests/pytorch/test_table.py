@@ -103,6 +103,11 @@ def arithmetic(x, y):
     )
 
 
+@case("fma", matrices, special_pairs)
+def multiply_and_add(x, y):
+    return (x + y).detach().addcmul_(x.detach(), y.detach(), value=0.3)
+
+
 @case("pow.Tensor_Scalar", matrix, special)
 def powers_by_numbers(x):
     return [x**n for n in (0, 1, 2, 3, -1, -2, 7, -12, 16, 17.0)] + [
@@ -326,7 +331,8 @@ def lengths(x):
 
 
 def overloads(names):
-    return {f"aten.{name}" if "." in name else f"aten.{name}.default" for name in names}
+    full = (name if "." in name else f"{name}.default" for name in names)
+    return {f"prims.{name}" if name == "fma.default" else f"aten.{name}" for name in full}
 
 
 @pytest.fixture

@@ -50,6 +50,14 @@ def pair_distances_backward(grad: Tensor, x: Tensor, p: float, lengths: Tensor) 
     return torch.zeros_like(x).index_add(0, first, pulls).index_add(0, second, -pulls)
 
 
+def eye(n: int, m: int | None = None, **options: object) -> object:
+    """PyTorch's own rule counts in uint16, for which it has no kernel."""
+    rows, columns = (
+        aten.arange(x, device=options.get("device")) for x in (n, n if m is None else m)
+    )
+    return (rows[:, None] == columns).to(options.get("dtype") or torch.get_default_dtype())
+
+
 def take(x: Tensor, index: Tensor) -> object:
     """PyTorch's own rule cannot be traced for an index with no axes."""
     return aten.index(x.reshape(-1), [index])
@@ -76,7 +84,11 @@ def decompositions() -> dict[OperatorBase, Decomposition]:
         aten._cdist_backward.default: distances_backward,
         aten._pdist_forward.default: pair_distances,
         aten._pdist_backward.default: pair_distances_backward,
+        aten.eye.default: eye,
+        aten.eye.m: eye,
         aten.take.default: take,
     }
     del found[aten.bernoulli.default]  # whose rule draws other numbers
+    # This one is for export, and returns something else where the gradient needs a logsumexp.
+    del found[aten._scaled_dot_product_flash_attention_for_cpu.default]
     return {op: unless_narrower(rule) for op, rule in found.items() if str(op) not in TABLE}

@@ -50,6 +50,8 @@ class Exchange:
 
     def array(self, tensor: Tensor) -> Array:
         """A narrower float is widened."""
+        if tensor._is_zerotensor():  # which has no memory
+            tensor = tensor.clone()
         shape, tensor = tuple(tensor.shape), without_repeats(tensor.detach())
         if is_float := tensor.is_floating_point():
             tensor = tensor.resolve_neg().double().view(torch.int64)

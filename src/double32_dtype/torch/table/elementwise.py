@@ -76,6 +76,12 @@ def subtract(x: Operand, y: Operand, alpha: float = 1) -> Array:
     return promoted(np.subtract, x, scaled(y, alpha))
 
 
+@row("fma", library="prims")
+def multiply_and_add(x: Operand, y: Operand, z: Operand) -> Array:
+    """Dynamo writes `addcmul_` so, as optimizers call it."""
+    return add(multiply(x, y), z)
+
+
 @row("div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode")
 def divide(x: Operand, y: Operand, *, rounding_mode: str | None = None) -> Array:
     if rounding_mode == "floor":

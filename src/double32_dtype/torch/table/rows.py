@@ -38,13 +38,14 @@ def row(
     *,
     takes_integers: bool = False,
     unless: str | None = None,
+    library: str = "aten",
 ) -> Callable[[Function], Function]:
     """For words such as "add.Tensor", or "neg" for the default overload."""
 
     def add(function: Function) -> Function:
         for name in names.split():
             overload = name if "." in name else f"{name}.default"
-            TABLE[f"aten.{overload}"] = Row(function, kind, takes_integers, unless)
+            TABLE[f"{library}.{overload}"] = Row(function, kind, takes_integers, unless)
         return function
 
     return add
