@@ -36,7 +36,8 @@ def test_the_whole_jacobian(name):
 
 
 def test_an_elementwise_chain_is_one_kernel_each_way(gpu):
-    chain, x, counts = BENCHMARK["elementwise_chain"](1)[0], normal(5000), gpu.queue.driver.counts
+    """It is short, or a slow driver would be given each kernel in several launches."""
+    chain, x, counts = BENCHMARK["elementwise_chain"](1)[0], normal(2000), gpu.queue.driver.counts
     compare(chain, x, fast=(fast := compiled(chain)))
     launches, up, down = counts.launches, counts.bytes_up, counts.bytes_down
     y = fast(x)
