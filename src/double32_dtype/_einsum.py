@@ -132,7 +132,8 @@ def contract_all(
             )
             if label in output:
                 return np.concatenate([first, second], output.index(label))
-            return (first + second)[...]
+            total: NDArray[Any] = (first + second)[...]
+            return total
     unused = dict(enumerate(terms))
     for number, (x, y, kept) in enumerate(steps, len(terms)):
         unused[number] = contract(unused.pop(x), unused.pop(y), kept, sizes)
@@ -187,9 +188,8 @@ def einsum(
     another. If the result is not double32, this is `np.einsum` itself.
     """
     if any(isinstance(x, Array) for x in arguments):
-        return np.einsum(
-            *arguments, out=out, dtype=dtype, order=order, casting=casting, optimize=optimize
-        )
+        options: dict[str, Any] = {"out": out, "dtype": dtype, "order": order, "casting": casting}
+        return np.einsum(*arguments, optimize=optimize, **options)
     call = Call(arguments)
     arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:

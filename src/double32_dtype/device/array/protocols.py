@@ -1,5 +1,6 @@
 """How NumPy's calls reach a handler, or else the fallback."""
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..runtime.queue import Owner
-from . import elementwise, fallback, indexing, products, reductions
+from . import fallback, indexing, products, reductions, ufuncs
 from .array import Array
 from .operands import (
     NoKernel,
@@ -27,13 +28,15 @@ Handler = TypeVar("Handler", bound=Function)
 HANDLERS: dict[object, Function] = {}
 
 METHODS: dict[str, Function] = {
-    "__call__": elementwise.call,
+    "__call__": ufuncs.call,
     "reduce": reductions.reduce,
     "accumulate": reductions.accumulate,
     "reduceat": reductions.reduceat,
     "outer": reductions.outer,
     "at": indexing.at,
 }
+# The same, for complex operands. double32_dtype.numpy fills it in.
+COMPLEX_METHODS: dict[str, Function] = {}
 PRODUCTS: dict[np.ufunc, Function] = {
     np.matmul: products.matmul,
     np.vecdot: products.vecdot,
@@ -98,14 +101,14 @@ def call_ufunc(
         return result
     for x in given:
         refuse_own_meaning(x)
-    options = {name: value for name, value in named.items() if value is not np._NoValue}  # type: ignore[attr-defined]
-    try:
-        if ufunc.signature:
-            require(method == "__call__")
+    options = {name: value for name, value in named.items() if value is not np._NoValue}
+    if not ufunc.signature:
+        for methods in (METHODS, COMPLEX_METHODS):
+            with contextlib.suppress(NoKernel):
+                return handle(methods.get(method), (ufunc, *given), options)
+    elif method == "__call__":
+        with contextlib.suppress(NoKernel):
             return handle(PRODUCTS.get(ufunc), given, options)
-        return handle(METHODS[method], (ufunc, *given), options)
-    except NoKernel:
-        pass
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     mutated = given[:1] if method == "at" else ()
     is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))
@@ -126,7 +129,7 @@ def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
     if queue is None or ufunc.nout > 1 or ufunc.signature:
         return None
     try:
-        return elementwise.call_plainly(ufunc, queue, operands)
+        return ufuncs.call_plainly(ufunc, queue, operands)
     except (NoKernel, OverflowError):
         return None
 
