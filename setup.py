@@ -146,6 +146,7 @@ core = Extension(
         "-g0",
         "-ffp-contract=off",
         "-fno-math-errno",
+        "-fno-wrapv",  # Python's own -fwrapv slows the matrix product by a sixth
         "-fvisibility=hidden",
     ],
 )

@@ -177,6 +177,7 @@ class Kernel:
     bindings: list[Binding]
     parameters: int
     body: list[Statement]
+    can_run_twice: bool  # it overwrites nothing that it reads, and reports its own doubt
 
 
 @dataclass(frozen=True, slots=True)

@@ -283,7 +283,7 @@ class KernelBuilder(Builder):
                 branch.enter_context(self.otherwise())
             yield
 
-    def finish(self) -> Launch:
+    def finish(self, can_run_twice: bool = False) -> Launch:
         self.report_faults()
         if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
             raise MemoryError("one step needs more arrays or numbers than this device can bind")
@@ -297,7 +297,9 @@ class KernelBuilder(Builder):
             for slot, _ in self.bindings
         ]
         return Launch(
-            Kernel(bindings, status.HEADER.size // 4 + len(self.words), self.outermost),
+            Kernel(
+                bindings, status.HEADER.size // 4 + len(self.words), self.outermost, can_run_twice
+            ),
             list(self.bindings),
             struct.pack(f"{len(self.words)}i", *self.words),
             self.scalar_places,

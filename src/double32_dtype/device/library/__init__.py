@@ -90,22 +90,21 @@ def as_metal(text: str) -> str:
     )
 
 
-def as_doubt(cold_path: re.Match[str]) -> str:
-    """Large angles are everyday work, so their path stays."""
-    return (
-        cold_path[0] if "d32_reduce_far" in cold_path[0] else cold_path.expand(r"\1d32_doubt_if\2;")
-    )
-
-
 @functools.cache
-def wgsl_text(exact: bool, for_arrays: bool, fused: bool | None) -> str:
+def wgsl_text(exact: bool, for_arrays: bool, fused: bool | None, large_angles: bool) -> str:
     """With `fused`, the branches on it are settled here, and each cold path only raises the doubt.
-    A driver would get to the same code, but only after inlining all that it then drops."""
+    A driver would get to the same code, but only after inlining all that it then drops. That of
+    large angles can stay, since those are everyday work."""
     files = ["integer.wgsl" if exact else "wary.wgsl", "kernels.wgsl"]
     files += ["arrays.wgsl"] if for_arrays else []
     text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
     if fused is None or exact:
         return text
+
+    def as_doubt(cold_path: re.Match[str]) -> str:
+        stays = large_angles and "d32_reduce_far" in cold_path[0]
+        return cold_path[0] if stays else cold_path.expand(r"\1d32_doubt_if\2;")
+
     text = re.sub(r"^( +)if d32_is_cold(\(.*\)) \{\n(?s:.*?)^\1\}$", as_doubt, text, flags=re.M)
     unfused = r"^    if !(?:D32_FMA_IS_FUSED|d32_has_fma\(\)) \{\n    (.*\n)    \}\n((?s:.*?))^\}"
     return re.sub(unfused, r"\2}" if fused else r"\1}", text, flags=re.M)
@@ -117,11 +116,12 @@ def source(
     exact: bool,
     function: str = "",
     fused: bool | None = None,
+    large_angles: bool = False,
 ) -> str:
     """The text that defines these C names, private ones included, or all; and then `function`."""
     names = None if roots is None else [*roots, *CONVERSIONS, *DOUBT]
     if target == "wgsl":
-        text = wgsl_text(exact, names is not None, fused)
+        text = wgsl_text(exact, names is not None, fused, large_angles)
         return (only_what_is_needed(text, WGSL_DEFINITION, names) if names else text) + function
     primitives, kernels, for_arrays, operators = c_text(target, exact)
     if names is not None:

@@ -25,7 +25,8 @@ def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
         for slot, addresses, values in zip(slots, results[::2], results[1::2], strict=True):
             host.put(slot, addresses.astype(np.intp), values)
 
-    return Pass(k.finish(), rows.count, 1, turns * rows.cost, redo)
+    is_in_place = any(read.slot in slots and not read.is_address for read in formula.loads)
+    return Pass(k.finish(can_run_twice=not is_in_place), rows.count, 1, turns * rows.cost, redo)
 
 
 @dataclass(frozen=True)

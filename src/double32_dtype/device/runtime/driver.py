@@ -86,6 +86,10 @@ class Driver(ABC):
     @abstractmethod
     def submit(self, calls: Sequence[Call]) -> None: ...
 
+    def improve(self, program: object) -> bool:
+        """Returns whether it has now rebuilt the program, to leave less in doubt."""
+        return False
+
     def use_stream(self, stream: int) -> None:
         raise TypeError(f"{self.name} has no streams")
 

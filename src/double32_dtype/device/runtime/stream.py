@@ -194,6 +194,9 @@ class Stream:
 
     def redo(self, dispatch: Dispatch) -> None:
         run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
+        if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
+            self.unsent.appendleft(dispatch)
+            return
         host, redone = Redo(self.pool, self.status, run.arrays), len(threads) * work.terms
         try:
             try:

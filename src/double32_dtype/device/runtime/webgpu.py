@@ -3,8 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 import wgpu
@@ -39,9 +38,11 @@ MOST_UNPROVEN = 1024  # submissions
 MOST_BIND_GROUPS = 1024
 
 
-class Pipeline(NamedTuple):
+@dataclass
+class Program:
     pipeline: wgpu.GPUComputePipeline
     layout: wgpu.GPUBindGroupLayout
+    better_source: str  # or empty
 
 
 def candidates() -> list[Candidate]:
@@ -176,27 +177,37 @@ class WebGPU(Driver):
         self.unproven += 1
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
-        source = library.source("wgsl", needs, self.mode == "exact", text, self.fused)
-        kinds: list[dict[str, object]] = [
-            {"type": "uniform", "has_dynamic_offset": True},
-            {"type": "storage"},
-        ]
-        kinds += [
-            {"type": "storage" if x.is_written else "read-only-storage"} for x in kernel.bindings
-        ]
+        """The code for large angles doubles the time to compile, so it waits until one is met."""
+        kinds: list[dict[str, object]] = [{"type": "uniform", "has_dynamic_offset": True}]
+        for is_written in [True, *(binding.is_written for binding in kernel.bindings)]:
+            kinds.append({"type": "storage" if is_written else "read-only-storage"})
         entries = [
             {"binding": i, "visibility": "COMPUTE", "buffer": x} for i, x in enumerate(kinds)
         ]
+        layout = self.device.create_bind_group_layout(entries=entries)
+        first, complete = (
+            library.source("wgsl", needs, self.mode == "exact", text, self.fused, large_angles)
+            for large_angles in (not kernel.can_run_twice, True)
+        )
+        return Program(self.pipeline(first, layout), layout, "" if first == complete else complete)
+
+    def pipeline(self, source: str, layout: wgpu.GPUBindGroupLayout) -> wgpu.GPUComputePipeline:
         with self.naming_errors():
-            layout = self.device.create_bind_group_layout(entries=entries)
             stage = {
                 "module": self.device.create_shader_module(code=source),
                 "constants": self.options,
             }
             whole_layout = self.device.create_pipeline_layout(bind_group_layouts=[layout])
-            return Pipeline(
-                self.device.create_compute_pipeline(layout=whole_layout, compute=stage), layout
-            )
+            return self.device.create_compute_pipeline(layout=whole_layout, compute=stage)
+
+    def improve(self, program: object) -> bool:
+        assert isinstance(program, Program)
+        if not program.better_source:
+            return False
+        program.pipeline = self.pipeline(program.better_source, program.layout)
+        program.better_source = ""
+        self.counts.compiles += 1
+        return True
 
     def bind_group(
         self, layout: wgpu.GPUBindGroupLayout, buffers: Sequence[object]
@@ -231,7 +242,7 @@ class WebGPU(Driver):
             encoder = self.device.create_command_encoder()
             commands = encoder.begin_compute_pass()
             for place, (program, buffers, _, threads, _) in enumerate(calls):
-                assert isinstance(program, Pipeline)
+                assert isinstance(program, Program)
                 commands.set_pipeline(program.pipeline)
                 commands.set_bind_group(
                     0, self.bind_group(program.layout, buffers), [place * PARAMETER_BYTES]
