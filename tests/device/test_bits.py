@@ -185,7 +185,7 @@ def test_reduceat(any_device, longest):
     x[starts[len(counts) // 2 + 1 :] + 1] = everything(1, len(counts))[: len(counts) // 2 - 1]
     check(
         any_device,
-        lambda x, i: (np.add.reduceat(x, i), np.maximum.reduceat(x + 1, i[::-1])),
+        lambda x, i: (np.add.reduceat(x, i), np.maximum.reduceat(x + 1, np.append(i[2::-1], i))),
         x,
         starts,
     )

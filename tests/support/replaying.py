@@ -36,10 +36,8 @@ class ReplayingQueue(HostQueue):
     is_host = False
 
     def record(self, step, operands, into=None):
-        if not step.size:
-            return into or self.constant(np.empty(0, step.dtype))
         run = {ReduceAt: reduce_runs, Scatter: scatter}.get(type(step.op))
-        if run is None:
+        if run is None or not step.size:
             return super().record(step, operands, into)
         cell = self.constant(run(step, [node.host for node in operands]))
         if into:

@@ -159,7 +159,11 @@ class Jitted:
                 results = self.function(*arguments[0], **arguments[1])
             if not is_nested:
                 self.queue.submit()
-            return results if resident else mapped(fetched, results)
+            if resident:
+                return results
+            results = mapped(fetched, results)
+            self.queue.synchronize()  # for the errors of what was not returned
+            return results
         finally:
             inside_jit.reset(token)
             self.queue.tally = outer_tally

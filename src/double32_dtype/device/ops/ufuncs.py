@@ -28,7 +28,7 @@ def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
 
 REMAINDERS = functions("d32_", "fmod remainder floor_divide divmod")
 ON_PAIRS = {ufunc: row.function for ufunc, row in OPERATIONS.items()} | REMAINDERS
-ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt")
+ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt square:mul")
 ON_INTS = functions(
     "d32i_", "add subtract:sub multiply:mul negative:neg maximum:max minimum:min equal:eq less:lt"
 )
@@ -215,7 +215,8 @@ class Ufunc(Pointwise):
     def on_words(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
         """The bits of a float32 NaN depend on the processor, so the host makes those."""
         if self.ufunc in ON_WORDS:
-            result = k.call(ON_WORDS[self.ufunc], Type.WORD, *operands)
+            factors = operands * (2 if self.ufunc is np.square else 1)
+            result = k.call(ON_WORDS[self.ufunc], Type.WORD, *factors)
             k.doubt_if(any_of(k, "d32w_isnonfinite", [result]))
             self.watch_for_underflow(k, errors, operands, result)
             return result

@@ -87,6 +87,8 @@ class HostQueue(Queue):
     is_host = True
 
     def record(self, step: Step, operands: Sequence[Node], into: Cell | None = None) -> Cell:
+        if not step.size:
+            return into or self.constant(np.empty(0, step.dtype))
         values = step.op.run_on_host(step, [self.read(node, 0, node.size) for node in operands])
         if into is None:
             return self.constant(values)

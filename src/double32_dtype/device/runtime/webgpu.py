@@ -83,6 +83,7 @@ class WebGPU(Driver):
         self.proofs = create(size=4 * MOST_UNPROVEN, usage="COPY_SRC|COPY_DST")
         self.staging = self.new_staging()
         self.bind_groups: dict[tuple[object, ...], wgpu.GPUBindGroup] = {}
+        self.has_dropped_work = False
         self.serial, self.unproven, self.unsubmitted_bytes = 0, 0, 0
 
         self.fused: bool | None = None  # once the self-check has settled it
@@ -124,7 +125,7 @@ class WebGPU(Driver):
         assert isinstance(buffer, wgpu.GPUBuffer)
         for start in range(0, data.size, CHUNK):
             if self.unsubmitted_bytes >= 8 * CHUNK:
-                self.read([])  # which gives the staging memory back
+                self.read_chunk([])  # which gives the staging memory back
             with self.naming_errors():
                 self.device.queue.write_buffer(buffer, offset + start, data[start : start + CHUNK])
             self.unsubmitted_bytes += min(CHUNK, data.size - start)
@@ -139,6 +140,9 @@ class WebGPU(Driver):
                 batches[-1].append(Transfer(buffer, offset + start, part))
         for batch in batches:
             self.read_chunk(batch)
+        if self.has_dropped_work:
+            self.has_dropped_work = False
+            raise RuntimeError(f"{self.name} dropped work that it was given, as a watchdog does")
 
     def read_chunk(self, transfers: list[Transfer]) -> None:
         """Each submission ends by storing its serial number, which proves that it ran."""
@@ -164,7 +168,7 @@ class WebGPU(Driver):
             raise
         self.unproven = self.unsubmitted_bytes = 0
         if serials.tolist() != list(range(self.serial - len(serials) + 1, self.serial + 1)):
-            raise RuntimeError(f"{self.name} dropped work that it was given, as a watchdog does")
+            self.has_dropped_work = True
 
     def prove(self, encoder: wgpu.GPUCommandEncoder, parameters: bytes) -> None:
         self.serial += 1
@@ -237,7 +241,7 @@ class WebGPU(Driver):
 
     def submit_together(self, calls: Sequence[Call]) -> None:
         if self.unproven == MOST_UNPROVEN - 1:
-            self.read([])
+            self.read_chunk([])
         with self.naming_errors():
             encoder = self.device.create_command_encoder()
             commands = encoder.begin_compute_pass()
