@@ -201,9 +201,10 @@ def reduceat(
     require(total in (PAIR, LONG, INT, BOOL) or ufunc is not np.add)
 
     shape = (*x.shape[:axis], len(starts), *x.shape[axis + 1 :])
-    order, along = layout.ufunc_order(x.layout), [int(a == axis) for a in range(x.ndim)]
+    along = [int(a == axis) for a in range(x.ndim)]
     corners = tuple([0 if a == axis else stride for a, stride in enumerate(x.layout.strides)])
     views = [View(shape, corners, x.layout.offset), *[View(shape, tuple(along))] * 2]
+    order = layout.ufunc_order(*views)  # the operand has no say in where the reduced axis goes
     permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
     step = Step(
         ReduceAt(ufunc, total, x.layout.strides[axis], longest), permuted[0].shape, total, permuted
