@@ -14,6 +14,7 @@ from . import (  # these add handlers
     complex_ufuncs,
     composed,
     fft,
+    lib,
     linalg,
     methods,
     products,
@@ -29,6 +30,8 @@ from .conversion import (
     fromfile,
 )
 from .creation import empty, eye, full, identity, ones, tri, zeros
+from .index_tricks import c_, mgrid, ogrid, r_
+from .iterator import nditer
 from .namespace import Ufunc as ufunc
 from .namespace import adapter as _adapter
 from .ranges import arange, fromfunction, linspace

@@ -28,11 +28,12 @@ NAMES = """
     flip fliplr flipud hsplit hstack kron meshgrid moveaxis pad resize rollaxis rot90 split stack
     tile unstack vsplit vstack
 
-    argwhere diag fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu vander
+    argwhere diag extract fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu
+    vander
 
-    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose iscomplex
-    iscomplexobj isneginf isposinf isreal isrealobj nan_to_num outer polyval real sinc tensordot
-    trapezoid unwrap
+    allclose angle array_equal average corrcoef cov cross diff gradient imag isclose
+    iscomplex iscomplexobj isneginf isposinf isreal isrealobj nan_to_num outer polyval real sinc
+    tensordot trapezoid unwrap
 
     nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar
 

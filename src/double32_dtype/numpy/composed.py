@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
 from ..device.array import Array, elementwise, indexing, joining, layout, views
@@ -12,6 +12,7 @@ from ..device.array.complex import Complex, each_part, from_parts
 from ..device.array.elementwise import select
 from ..device.array.operands import (
     WEAK,
+    arrays_in,
     as_array,
     queue_of,
     require,
@@ -23,6 +24,7 @@ from ..device.array.operands import (
 from ..device.array.protocols import handles
 from ..device.array.reductions import Axes
 from ..device.kernel.launch import BOOL, PAIR
+from .conversion import asnumpy
 from .typed import isnan, on_arrays
 
 handles(np.concatenate)(joining.concatenate)
@@ -110,6 +112,29 @@ def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
         index = elementwise.count(a.queue, length, -(operator.index(step) % length))
         a = indexing.take_along(a, int(along), index, order)
     return a
+
+
+@handles(np.delete)
+def delete(arr: object, obj: object, axis: int | None = None) -> Array:
+    """The host works out what is left. The two ways to take it give NumPy's layouts."""
+    x = as_array(queue_of([arr, obj]), arr)
+    require(not x.queue.is_host and x.size)
+    require_resident(x.dtype)
+    source = x.ravel() if axis is None else x
+    along = normalize_axis_index(axis or 0, source.ndim)
+    gone = asnumpy(obj) if arrays_in(obj) else obj
+    kept = on_arrays(np.delete)(np.arange(source.shape[along]), gone)
+    if np.asarray(gone).size == 1 and np.asarray(gone).dtype != BOOL:  # a slice is one object
+        return source.take(kept, along).copy("F" if source.flags.fnc else "C")
+    return source[(slice(None),) * along + (kept,)]
+
+
+@handles(np.digitize)
+def digitize(x: object, bins: object, right: bool = False) -> Array:
+    values, edges = operands(x, bins)
+    require_kernels(values.dtype, edges.dtype)
+    require(edges.ndim == 1 and (edges[:-1] <= edges[1:]).all())
+    return edges.searchsorted(values, "left" if right else "right")
 
 
 @handles(np.count_nonzero)

@@ -50,6 +50,12 @@ def asnumpy(x: object, dtype: DTypeLike | None = None) -> HostArray:
     return np.asarray(mapped(lambda y: y.fetch() if isinstance(y, Array) else y, x), dtype)
 
 
+def for_host(x: object, dtype: DType | None) -> object:
+    """An array of objects holds device arrays as they are."""
+    fetched = Scalar if dtype == np.object_ else Array
+    return mapped(lambda y: y.on_host() if isinstance(y, fetched) else y, x)
+
+
 def brought(queue: Queue, x: object, dtype: DType | None) -> Array:
     """The array itself if it is on that device, and otherwise a new one."""
     if isinstance(x, Array):
@@ -78,8 +84,9 @@ def array(
     try:
         x = brought(queue, object, needed)
     except NoKernel:
-        values: HostArray = np.array(asnumpy(object, needed), order=order, ndmin=ndmin)
-        return placed(queue, values)
+        parts = for_host(object, needed)
+        values: HostArray = np.array(parts, needed, order=order, ndmin=ndmin, copy=copy)
+        return placed(queue, values.copy("K") if is_numeric(values.dtype) else values)
     if copy is False and x is not object:
         raise ValueError("an array cannot reach a device without a copy")
     must_copy = bool(copy) and x is object
@@ -118,13 +125,24 @@ def asfortranarray(a: object, dtype: DTypeLike | None = None, *, like: object = 
     return array(a, dtype, copy=None, order="F", ndmin=1)
 
 
+def decoded(
+    read: Callable[..., HostArray],
+    source: object,
+    dtype: DTypeLike,
+    *rest: object,
+    **options: object,
+) -> HostArray:
+    """Raw bytes are pairs, unless the type names float64 with its byte order."""
+    is_float64 = isinstance(dtype, str) and dtype in ("<f8", ">f8")
+    values = read(source, dtype if is_float64 else on_device(dtype), *rest, **options)
+    if values.dtype == PAIR and not iscanonical(values).all():
+        raise ValueError('these bytes are not double32: if they are float64, pass dtype="<f8"')
+    return values
+
+
 def from_bytes(read: Callable[..., HostArray]) -> Callable[..., Made]:
     def create(source: object, dtype: DTypeLike = float, *rest: object, **options: object) -> Made:
-        is_float64 = isinstance(dtype, str) and dtype in ("<f8", ">f8")
-        values = read(source, dtype if is_float64 else on_device(dtype), *rest, **options)
-        if values.dtype == PAIR and not iscanonical(values).all():
-            raise ValueError('these bytes are not double32: if they are float64, pass dtype="<f8"')
-        return array(values)
+        return array(decoded(read, source, dtype, *rest, **options))
 
     return create
 

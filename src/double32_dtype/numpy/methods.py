@@ -5,7 +5,16 @@ from numpy._core import _methods
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from ..device.array import Array, Scalar, elementwise, indexing, protocols, reductions, views
+from ..device.array import (
+    Array,
+    Scalar,
+    elementwise,
+    fallback,
+    indexing,
+    protocols,
+    reductions,
+    views,
+)
 from ..device.array.complex import COMPLEX, Complex, each_part
 from ..device.array.operands import (
     as_array,
@@ -20,7 +29,7 @@ from ..device.array.reductions import Axes
 from ..device.kernel.launch import INT, LONG, PAIR
 from .borrowed import borrow
 from .composed import optional_parts
-from .conversion import asarray
+from .conversion import asarray, decoded
 from .typed import maximum, minimum, on_arrays, rint, sqrt
 
 method = np.ndarray
@@ -59,6 +68,8 @@ def view(x: Array, dtype: DTypeLike | None = None) -> Array:
     needed = x.dtype if dtype is None else on_device(dtype)
     if needed == x.dtype:
         return x.viewed(x.layout)
+    if needed == PAIR and x.dtype != COMPLEX:
+        return fallback.array_from(decoded, "view", lambda a, kind: a.view(kind), x, dtype)
     require({x.dtype, needed} == {PAIR, COMPLEX})
     if not x.ndim or (needed == COMPLEX and x.shape[-1] % 2):
         raise ValueError(f"an array of shape {x.shape} has no view as {needed}")

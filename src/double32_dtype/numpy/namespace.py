@@ -19,10 +19,10 @@ from ..device.array.operands import (
     leaves,
     mapped,
 )
+from ..device.array.options import options_by_name
 from ..device.device import current
 
 Function = Callable[..., object]
-INDEX_TRICKS = {"r_", "c_", "mgrid", "ogrid"}
 
 
 def made_on_host(result: object, given: object = ()) -> object:
@@ -50,6 +50,7 @@ def without_scalars(result: object) -> object:
 def call(function: Function, given: Sequence[object], named: Mapping[str, object]) -> object:
     if any(map(has_own_meaning, leaves([given, named]))):
         return function(*given, **named)
+    given, named = options_by_name(function, given, named)
     targets = [named.get("out"), *protocols.mutated_by(function, given, named)]
     writes_to_host = any(isinstance(x, np.ndarray) for x in leaves(targets))
     if function in protocols.HANDLERS and not writes_to_host and not arrays_in([given, named]):
@@ -107,27 +108,9 @@ class Ufunc:
         return result
 
 
-class IndexTrick:
-    """np.r_ and its like."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self.trick = name, getattr(np, name)
-
-    def __getitem__(self, key: object) -> object:
-        if arrays_in(key):
-            items = key if isinstance(key, tuple) else (key,)
-            if self.name in ("r_", "c_") and not any(isinstance(x, slice | str) for x in items):
-                join = np.hstack if self.name == "r_" else np.column_stack
-                return call(join, [items], {})
-            return fallback.on_host(self.trick.__getitem__, self.name, [key], {})
-        return made_on_host(self.trick[key])
-
-
-def adapted(name: str, value: object) -> object:
+def adapted(value: object) -> object:
     if isinstance(value, np.ufunc):
         return Ufunc(value)
-    if name in INDEX_TRICKS:
-        return IndexTrick(name)
     if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
         return value
 
@@ -144,13 +127,13 @@ def adapter(
     """`__getattr__` and `__dir__` for our form of a NumPy module. `names` are its globals."""
 
     def find(name: str) -> object:
-        if name.startswith("__") and name != "__version__":
+        if name.startswith("__") and name not in getattr(module, "__all__", ()):
             raise AttributeError(name)
         if module is np and name == "random":
             return importlib.import_module(f"{names['__name__']}.random")
         original = getattr(module, name)
-        found = names[name] = adapted(name, original)
-        if getattr(found, "__wrapped__", None) is original:  # so that pickle finds it here
+        found = names[name] = adapted(original)
+        if found is not original and not isinstance(found, Ufunc):  # so that pickle finds it here
             found.__module__ = str(names["__name__"])
         return found
 

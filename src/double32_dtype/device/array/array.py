@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
+from types import GenericAlias
 from typing import NoReturn, SupportsIndex
 
 import numpy as np
@@ -58,6 +59,9 @@ class Array:
     def __init__(self, cell: Cell, layout: View, writeable: bool = True) -> None:
         self.cell, self.layout, self.writeable = cell, layout, writeable
         self.dtype: DType = cell.node.dtype
+
+    def __class_getitem__(cls, parameters: object) -> GenericAlias:
+        return GenericAlias(cls, parameters)
 
     def viewed(self, view: View, writeable: bool = True) -> "Array":
         return Array(self.cell, view, self.writeable and writeable)
@@ -284,6 +288,10 @@ class Array:
     del _
 
 
+class HasNoLength(AttributeError, TypeError):
+    """`hasattr` expects the first, and the caller of `len` the second."""
+
+
 class Scalar(Array):
     """One value that never changes. It stays on its device until Python needs it."""
 
@@ -310,6 +318,13 @@ class Scalar(Array):
             found: Callable[..., Array] = getattr(self.on_host(), name)
             return found
         return super().__getattr__(name)
+
+    # Programs ask for these two to tell a number from a sequence.
+    __iter__ = None  # type: ignore[assignment]
+
+    @property
+    def __len__(self) -> NoReturn:
+        raise HasNoLength("a scalar has no len()")
 
     def __hash__(self) -> int:
         return hash(self.on_host())

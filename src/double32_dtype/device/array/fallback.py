@@ -136,7 +136,8 @@ class Visit:
                     other.flags.writeable = False  # it can be no view, so a write would be lost
                 return other
         is_shared = any(isinstance(x, np.ndarray) and np.may_share_memory(x, result) for x in given)
-        return to_device(self.queue, result, is_shared or not result.flags.writeable)
+        is_spread = 0 in result.strides  # NumPy warns if such a view is asked if it is writeable
+        return to_device(self.queue, result, is_shared or is_spread or not result.flags.writeable)
 
     def is_lent(self, result: HostArray) -> bool:
         return any(np.may_share_memory(result, memory) for memory in self.memories.values())

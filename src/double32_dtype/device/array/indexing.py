@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import EllipsisType
 from typing import NamedTuple, SupportsIndex, cast
 
@@ -272,17 +272,35 @@ def at(ufunc: np.ufunc, x: object, key: object, values: object = None) -> None:
         ufuncs.call(ufunc, target, values, out=(target,), casting="unsafe")
 
 
+def on_flat(compare: Callable[[Array, Array], Array]) -> Callable[["Flat", Array], Array]:
+    return lambda flat, other: compare(views.ravel(flat.base), other)
+
+
 class Flat:
     """ndarray.flat"""
 
     def __init__(self, base: Array) -> None:
-        self.base = base
+        self.base, self.index = base, 0
 
     def __len__(self) -> int:
         return self.base.size
 
     def __iter__(self) -> Iterator[Array]:
-        return iter(views.ravel(self.base))
+        return self
+
+    def __next__(self) -> Array:
+        if self.index == self.base.size:
+            raise StopIteration
+        self.index += 1
+        return self.base[np.unravel_index(self.index - 1, self.base.shape)]
+
+    def copy(self) -> Array:
+        return self.base.flatten()
+
+    __eq__ = on_flat(operator.eq)  # type: ignore[assignment]
+    __ne__ = on_flat(operator.ne)  # type: ignore[assignment]
+    __lt__, __le__ = on_flat(operator.lt), on_flat(operator.le)
+    __gt__, __ge__ = on_flat(operator.gt), on_flat(operator.ge)
 
     def __array__(self, dtype: None = None, copy: bool | None = None) -> HostArray:
         return np.asarray(self.base.fetch().ravel(), dtype)
@@ -294,9 +312,7 @@ class Flat:
     def __setitem__(self, key: object, values: object) -> None:
         """Too few values would be used over and over."""
         flat = views.reshape(self.base, -1)
-        fits = not shape_of(values) or (
-            isinstance(key, slice) and shape_of(values) == flat[key].shape
-        )
+        fits = not shape_of(values) or shape_of(values) == flat[key].shape
         if fits and flat.cell is self.base.cell:
             flat[key] = values
         else:

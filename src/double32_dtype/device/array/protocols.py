@@ -20,6 +20,7 @@ from .operands import (
     refuse_own_meaning,
     require,
 )
+from .options import options_by_name
 
 Function = Callable[..., object]
 Handler = TypeVar("Handler", bound=Function)
@@ -50,7 +51,8 @@ MUTATING_METHODS = {"byteswap", "partition", "setfield", "sort"}
 FOR_THE_HOST = {
     *("array2string", "array_repr", "array_str", "save", "savetxt", "savez", "savez_compressed"),
     *("dump", "dumps", "item", "tobytes", "tofile", "tolist", "einsum_path"),
-    *("ix_", "ravel_multi_index", "unravel_index", "diag_indices_from"),
+    *("ix_", "ravel_multi_index", "unravel_index", "common_type"),
+    *("diag_indices_from", "tril_indices_from", "triu_indices_from"),
 }
 
 
@@ -169,6 +171,7 @@ def call_function(
             return handle(HANDLERS.get(function), given, named)
     except NoKernel:
         pass
+    given, named = options_by_name(function, given, named)
     name = function.__name__
     is_method = function is getattr(np.ndarray, name, None)
     mutated = mutated_by(function, given, named)

@@ -1,0 +1,9 @@
+"""numpy.lib, on the current device."""
+
+import numpy.lib as _module
+
+from ..namespace import adapter as _adapter
+from . import stride_tricks as stride_tricks
+
+__all__ = list(_module.__all__)
+__getattr__, __dir__ = _adapter(_module, globals())
