@@ -84,6 +84,8 @@ def recording(gpu):
 
 def powers(gpu):
     def compile_seconds(function):
+        gpu.queue.driver.programs.clear()
+        gpu.queue.compiled.clear()
         start = time.perf_counter()
         gpu.jit(function)(abs(uniform(64)) + 1)
         return time.perf_counter() - start

@@ -110,7 +110,7 @@ def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
     for step, along in shifts:
         length = a.shape[along]
         index = elementwise.count(a.queue, length, -(operator.index(step) % length))
-        a = indexing.take_along(a, int(along), index, order)
+        a = indexing.take_along(a, int(along), index, order, is_checked=False)
     return a
 
 

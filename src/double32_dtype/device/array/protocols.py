@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..runtime.queue import Owner
-from . import fallback, indexing, products, reductions, ufuncs
+from . import fallback, indexing, products, reductions, shortcut, ufuncs
 from .array import Array
 from .operands import (
     NoKernel,
@@ -139,6 +139,8 @@ def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
 def operate(ufunc: np.ufunc, *given: object) -> Array:
     """Python's operator. Any other kind of array gets its turn, through NumPy."""
     result = plainly(ufunc, given)
+    if result is None and isinstance(given[0], Array):
+        result = shortcut.call(ufunc, given[0].queue, given, {})
     if result is not None:
         return result
     if any(getattr(type(x), "__array_ufunc__", True) is None for x in given):
@@ -163,6 +165,8 @@ def call_function(
     function: Function, given: Sequence[object], named: Mapping[str, object], device: Owner
 ) -> object:
     """What a handler creates is on that device."""
+    if (result := shortcut.call(function, device.queue, given, named)) is not None:
+        return result
     if function in HANDLERS:
         for x in leaves([given, named]):
             refuse_own_meaning(x)

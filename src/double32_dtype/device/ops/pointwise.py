@@ -108,6 +108,7 @@ class Gather(Pointwise):
     axes: Shape  # as the user counts them
     lengths: Shape
     strides: Shape
+    is_checked: bool = True  # or else the indices are known to be in bounds
 
     @property
     def windows(self) -> int:
@@ -119,7 +120,7 @@ class Gather(Pointwise):
 
     @property
     def can_fault(self) -> bool:
-        return True
+        return self.is_checked
 
     def addresses(self, start: HostArray, *indices: HostArray) -> Places:
         addresses = start.astype(np.intp)
@@ -142,10 +143,12 @@ class Gather(Pointwise):
                 index = k.call("d32l_saturate", Type.INT, index)
             end = k.parameter(length)
             place = k.select(index < 0, index + end, index)
-            is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
-            message = f"an index is out of bounds for axis {axis} with size {length}"
-            k.fault_if(~is_inside, Failure(IndexError, message))
-            address = address + k.select(is_inside, place, 0) * k.parameter(stride)
+            if self.is_checked:
+                is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
+                message = f"an index is out of bounds for axis {axis} with size {length}"
+                k.fault_if(~is_inside, Failure(IndexError, message))
+                place = k.select(is_inside, place, 0)
+            address = address + place * k.parameter(stride)
         return address
 
 
