@@ -1,4 +1,4 @@
-"""Writes docs/what-has-a-kernel.md from the code's own tables. Usage: python tools/kernel_table.py"""
+"""Writes docs/what-has-a-kernel.md from the code's own tables."""
 
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from double32_dtype.numpy.complex_ufuncs import DIRECT
 PAGE = Path(__file__).parents[1] / "docs" / "what-has-a-kernel.md"
 BEFORE = """# What has a kernel
 
-Whatever is in this table stays on the device. Anything else still works: it runs on the host, with a
-[`FallbackWarning`](tutorial.md#reading-a-fallbackwarning). `python tools/kernel_table.py` makes this
-page from the code.
+Whatever is in this table stays on the device. Anything else still works: it runs on the host,
+with a [`FallbackWarning`](tutorial.md#reading-a-fallbackwarning). `python tools/kernel_table.py`
+makes this page from the code.
 
 An operation's type is the one that NumPy would compute it in. So `np.sqrt` of integers, which
 would be float64, is in the first row. Indexing, assignment, casts among these types, and creation
@@ -25,20 +25,21 @@ by `zeros`, `ones`, `full`, `arange`, `linspace`, `eye` and `tri` all stay on th
 |---|---|
 """
 AFTER = """
-A ufunc with a kernel also has `outer`, `reduce`, `accumulate`, `reduceat` and `at`. A function in the table
-may still leave one of its steps to the host, as `linalg.norm` does for a spectral norm. So do these cases:
+A ufunc with a kernel also has `outer`, `reduce`, `accumulate`, `reduceat` and `at`. A function in
+the table may still leave one of its steps to the host, as `linalg.norm` does for a spectral norm.
+So do these cases:
 
 - A sum or matrix product in float32, whose bits are decided by NumPy's build and by BLAS.
 - A sum of pairs over several axes that NumPy would cut into irregular chunks, or with `where=` or
   `initial=`. Sum one axis at a time, or `.copy()` first.
 - Work whose [order](order.md) is serial, where the host is quicker: a `cumsum`, or a sum over an
-  outer axis, with fewer than 32 results of more than 65,536 terms each; and a `prod`, a segment of
-  `reduceat` or one element of `at` with more than 8,192 terms.
+  outer axis, with fewer than 32 results of more than 65,536 terms each; and a `prod`, a segment
+  of `reduceat` or one element of `at` with more than 8,192 terms.
 - `multiply.reduceat` of pairs, on segments of more than 64.
 - [Some work on complex numbers](complex.md#limits).
 
-`nonzero`, a boolean index, `bincount` and a write through an index fetch that index, since the host must
-know a shape or an order. That is a wait, but no fallback. `a[mask] = 0` needs no wait.
+`nonzero`, a boolean index, `bincount` and a write through an index fetch that index, since the
+host must know a shape or an order. That is a wait, but no fallback. `a[mask] = 0` needs no wait.
 """
 
 
@@ -68,7 +69,9 @@ def page():
     methods = {x for x in HANDLERS if x is getattr(np.ndarray, x.__name__, None)}
     rows["Methods"] = [x.__name__ for x in methods - {np.ndarray.resize}]  # which only refuses
     rows["Functions"] = map(name_of, HANDLERS.keys() - methods)
-    return BEFORE + "".join(f"| {kind} | {listed(names)} |\n" for kind, names in rows.items()) + AFTER
+    return (
+        BEFORE + "".join(f"| {kind} | {listed(names)} |\n" for kind, names in rows.items()) + AFTER
+    )
 
 
 if __name__ == "__main__":

@@ -72,7 +72,8 @@ def test_examples(blocks, tmp_path, monkeypatch):
 
 
 def test_every_public_name_is_listed():
-    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "c-functions.md"))
+    pages = "api.md", "c-functions.md"
+    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages)
     listed = set(re.findall(r"`(\w+)[`(]", text))
     python_names = d32.__all__ + d32.fast.__all__ + d32.kernels.__all__ + d32.linalg.__all__
     assert {*python_names, *CALLS} - listed == {"product"}  # a row of CALLS that is no function

@@ -1,10 +1,11 @@
 """Functions that NumPy has in C, or begins in a way that borrowing cannot follow, as array code."""
 
+import functools
 import operator
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ..device.array import Array, elementwise, indexing, joining, layout, views
@@ -23,7 +24,10 @@ from ..device.array.operands import (
 )
 from ..device.array.protocols import handles
 from ..device.array.reductions import Axes
-from ..device.kernel.launch import BOOL, PAIR
+from ..device.kernel.launch import BOOL, PAIR, DType
+from ..device.ops.op import Step
+from ..device.ops.pointwise import Roll
+from ..device.ops.view import View
 from .conversion import asnumpy
 from .typed import isnan, on_arrays
 
@@ -96,22 +100,32 @@ def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
 
 @handles(np.roll)
 def roll(a: Array, shift: int | Sequence[int], axis: Axes = None) -> Array:
-    """An index below zero counts from the end, so the indices are just a count from -shift."""
     if isinstance(a, Complex):
         return each_part(lambda part: on_arrays(np.roll)(part, shift, axis), a)
     require(isinstance(a, Array) and not a.queue.is_host and a.size)
     if axis is None:
         return roll(a.ravel(), shift, 0).reshape(a.shape)
-    shifts = np.broadcast(
-        np.asarray(shift), normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
-    )
-    require(shifts.ndim <= 1 and shifts.size)
-    order = layout.copy_order(a.layout)
-    for step, along in shifts:
-        length = a.shape[along]
-        index = elementwise.count(a.queue, length, -(operator.index(step) % length))
-        a = indexing.take_along(a, int(along), index, order, is_checked=False)
+    if type(shift) is type(axis) is int:
+        moves = [(shift, axis)]
+    else:
+        pairs = np.broadcast(np.asarray(shift), np.asarray(axis))
+        require(pairs.ndim <= 1 and pairs.size)
+        moves = [(operator.index(by), operator.index(along)) for by, along in pairs]
+    for by, along in moves:
+        step, view = roll_step(a.layout, a.dtype, by, normalize_axis_index(along, a.ndim))
+        a = Array(a.queue.record(step, [a.cell.node] * 2), view)
     return a
+
+
+@functools.lru_cache(1024)
+def roll_step(source: View, dtype: DType, shift: int, axis: int) -> tuple[Step, View]:
+    require_kernels(dtype)
+    shape, strides, offset = source
+    along = [int(other == axis) for other in range(len(shape))]
+    rest = View(shape, (*strides[:axis], 0, *strides[axis + 1 :]), offset)
+    index = View(shape, tuple(along), -(shift % shape[axis]))
+    op = Roll((axis,), (shape[axis],), (strides[axis],))
+    return elementwise.pointwise_step(op, dtype, (rest, index), layout.copy_order(source))
 
 
 @handles(np.delete)

@@ -186,9 +186,7 @@ def check_known(selection: Selection) -> None:
                 node.derived = node.derived or (checked, None)
 
 
-def gather(
-    x: Array, selection: Selection, order: Shape | None = None, is_checked: bool = True
-) -> Array:
+def gather(x: Array, selection: Selection, order: Shape | None = None) -> Array:
     require_kernels(x.dtype)
     source, indices, named_axes, place, _ = selection
     rest, index_shape, shape = selection.rest, selection.index_shape, selection.shape
@@ -206,7 +204,7 @@ def gather(
         layouts = tuple((axis, layout.small(index.layout)) for axis, index in indices.items())
         order = gathered_order(layout.small(source), layouts, place) if len(shape) > 1 else None
     return elementwise.apply(
-        Gather(named_axes, taken.shape, taken.strides, is_checked), x.dtype, operands, order
+        Gather(named_axes, taken.shape, taken.strides), x.dtype, operands, order
     )
 
 
@@ -222,9 +220,9 @@ def gathered_order(source: View, indices: tuple[tuple[int, View], ...], place: i
     return layout.order_in(moved[key].strides)
 
 
-def take_along(x: Array, axis: int, index: Array, order: Shape, is_checked: bool = True) -> Array:
+def take_along(x: Array, axis: int, index: Array, order: Shape) -> Array:
     selection = Selection(x.layout, {axis: index}, (axis,), axis, False)
-    return each_part(lambda part: gather(part, selection, order, is_checked), x)
+    return each_part(lambda part: gather(part, selection, order), x)
 
 
 def put(x: Array, key: object, value: object) -> None:

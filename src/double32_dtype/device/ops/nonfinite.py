@@ -18,7 +18,7 @@ from .view import HostArray
 class NonfiniteCases(Several):
     """Takes the two parts of what a formula gave for a ufunc, and then those of each operand.
 
-    Returns the first two where all are finite. Elsewhere complex128 decides, and gives the warnings.
+    Returns the first two where all are finite. Elsewhere complex128 decides, and warns.
     """
 
     ufunc: np.ufunc

@@ -108,7 +108,6 @@ class Gather(Pointwise):
     axes: Shape  # as the user counts them
     lengths: Shape
     strides: Shape
-    is_checked: bool = True  # or else the indices are known to be in bounds
 
     @property
     def windows(self) -> int:
@@ -120,7 +119,7 @@ class Gather(Pointwise):
 
     @property
     def can_fault(self) -> bool:
-        return self.is_checked
+        return True
 
     def addresses(self, start: HostArray, *indices: HostArray) -> Places:
         addresses = start.astype(np.intp)
@@ -143,13 +142,33 @@ class Gather(Pointwise):
                 index = k.call("d32l_saturate", Type.INT, index)
             end = k.parameter(length)
             place = k.select(index < 0, index + end, index)
-            if self.is_checked:
-                is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
-                message = f"an index is out of bounds for axis {axis} with size {length}"
-                k.fault_if(~is_inside, Failure(IndexError, message))
-                place = k.select(is_inside, place, 0)
-            address = address + place * k.parameter(stride)
+            is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
+            message = f"an index is out of bounds for axis {axis} with size {length}"
+            k.fault_if(~is_inside, Failure(IndexError, message))
+            address = address + k.select(is_inside, place, 0) * k.parameter(stride)
         return address
+
+
+@dataclass(frozen=True)
+class Roll(Gather):
+    """Its index is an address too: a count from minus the shift, which cannot be out of bounds."""
+
+    @property
+    def windows(self) -> int:
+        return 2
+
+    @property
+    def can_fault(self) -> bool:
+        return False
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        addresses = self.addresses(*(view.addresses() for view in step.views))
+        return operands[0][np.broadcast_to(addresses, step.shape).ravel()]
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        address, index = map(k.let, operands)
+        place = k.select(index < 0, index + k.parameter(self.lengths[0]), index)
+        return address + place * k.parameter(self.strides[0])
 
 
 def checked_index(index: HostArray, axis: int, length: int) -> Places:

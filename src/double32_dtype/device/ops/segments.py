@@ -103,7 +103,11 @@ class ReduceAt(Stored):
         def lane(number: Value) -> Value:
             def leaf(i: Value) -> list[Value]:
                 return [
-                    k.call("d32t_of", Type.TRIPLE, fold(k, term_or_zero, k.let(i * LEAF + number)))
+                    k.call(
+                        "d32t_of",
+                        Type.TRIPLE,
+                        fold(k, term_or_zero, k.let(i * LEAF + number), length),
+                    )
                 ]
 
             leaves = k.select(length <= LEAF, 1, LONGEST_RUN // LEAF)

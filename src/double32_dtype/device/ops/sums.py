@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernel.language import Type, Value
+from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .faults import ErrorState
 from .formula import Job, Rows
-from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Pointwise, filled
+from .op import ARITHMETIC, QUOTIENT, CannotRedoInPart, Host, Pass, Pointwise, filled
 from .pointwise import cast
 from .reductions import Reduction
 from .view import HostArray, Places
@@ -65,13 +65,23 @@ def add_in_turn(k: KernelBuilder, term: TermAt, length: Value) -> Value:
     return k.call("d32_finish_sum", Type.PAIR, total)
 
 
-def fold(k: KernelBuilder, term: TermAt, first: Value, unrolled: bool = False) -> Value:
-    """One lane of a leaf: 16 terms that lie a row apart."""
+def fold(k: KernelBuilder, term: TermAt, first: Value, length: Value | None) -> Value:
+    """One lane of a leaf: 16 terms that lie a row apart.
+
+    Given the length, it stops at the first power of two past the end. Otherwise it is unrolled.
+    """
 
     def triple(i: Value) -> list[Value]:
         return [k.call("d32t_of", Type.TRIPLE, term(k.let(first + i * ROW)))]
 
-    (total,) = k.by_neighbours([zero_triple(k)], "d32_continue_sum", 4, triple, unrolled=unrolled)
+    count = None
+    if length is not None:
+        count = as_value(16)
+        for fewer in (8, 4, 2, 1):
+            count = k.select(length <= first + fewer * ROW, fewer, count)
+    (total,) = k.by_neighbours(
+        [zero_triple(k)], "d32_continue_sum", 4, triple, count, count is None
+    )
     return k.call("d32_finish_sum", Type.PAIR, total)
 
 
@@ -176,9 +186,11 @@ class Sum(Reduction):
         k = KernelBuilder(job.target)
         number = k.let(k.thread // (divisor := k.parameter(width)))
         place = k.let(k.thread - number * divisor)
-        term, nans = padded(k, terms.terms(k, number), k.parameter(terms.length)), NaNs(k)
+        length = k.parameter(terms.length)
+        term, nans = padded(k, terms.terms(k, number), length), NaNs(k)
         first = k.let(place // ROW * LEAF + (place & ROW - 1))
-        total = fold(k, lambda i: nans.note(term(i)), first, unrolled=terms.rows.cost < 64)
+        is_cheap = terms.rows.cost <= 2 * QUOTIENT  # so that it waits for memory
+        total = fold(k, lambda i: nans.note(term(i)), first, None if is_cheap else length)
         total = nans.settle(total)
         with k.unless_in_doubt():
             k.store(lanes, k.thread, total)

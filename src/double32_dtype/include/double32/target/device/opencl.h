@@ -9,7 +9,7 @@
 /* It stays off, so that a product in the caller's code is not fused into a sum here. */
 #pragma OPENCL FP_CONTRACT OFF
 
-#define D32_FN static inline
+#define D32_FN static inline __attribute__((always_inline))
 #define D32_COLD static inline
 /* A function, since a table at program scope counts among a kernel's 8 constant arguments. */
 #define D32_TABLE(name, values)           \
