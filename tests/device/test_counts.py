@@ -19,6 +19,7 @@ from device_programs import (
 from double32_dtype import device, double32
 from double32_dtype.device.kernel import status
 from double32_dtype.device.runtime import driver as drivers
+from double32_dtype.device.runtime import tape
 from double32_dtype.device.schedule import plan
 
 
@@ -227,18 +228,19 @@ def test_the_mandelbrot_loop_is_one_kernel_with_8_storage_buffers(new_device, tu
     )  # the first copies the state
 
 
-def test_an_n_body_step_stores_no_table_of_pairs(new_device, monkeypatch):
+def test_an_n_body_step_stores_no_large_table_of_pairs(new_device, monkeypatch):
+    monkeypatch.setattr(tape, "ENOUGH", 16)  # so that batches end inside the steps
     gpu, sizes = new_device("cuda"), []
     take = gpu.queue.pool.take
     monkeypatch.setattr(
         gpu.queue.pool, "take", lambda size, *rest: sizes.append(size) or take(size, *rest)
     )
-    *state, masses, dt = PROGRAMS[n_body_step](150)
+    *state, masses, dt = PROGRAMS[n_body_step](1030)
     state, masses = map(gpu.array, state), gpu.array(masses)
-    for _ in range(100):
+    for _ in range(3):
         state = n_body_step(*state, masses, dt)
     gpu.synchronize()
-    assert max(sizes) <= 3 * 150 * 32 * 8  # a row of lanes for each sum
+    assert max(sizes) <= 3 * 1030 * 3 * 32 * 8  # a row of lanes for each leaf of each sum
 
 
 @pytest.mark.parametrize("backend", ["opencl", "webgpu"])

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import operator
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -131,7 +131,8 @@ class KernelBuilder(Builder):
         self.faults: dict[Fault, int] = {}
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
-        self.put_off: list[tuple[Value, Callable[[], None]]] = []
+        self.put_off: list[tuple[Value | None, Callable[[], None]]] = []
+        self.nonfinite: dict[Value, Value] = {}  # the condition that each result is
 
         self.outermost: list[Statement] = []
         self.top: list[Statement] = []  # what every block may use
@@ -225,11 +226,15 @@ class KernelBuilder(Builder):
         with self.when(condition):
             self.assign(self.fault_words[word], self.fault_words[word] | 1 << bit)
 
-    def rarely(self, condition: Value, action: Callable[[], None]) -> None:
+    def rarely(
+        self, condition: Value, action: Callable[[], None], implied_by: Sequence[Value] = ()
+    ) -> None:
         """Does that where the condition may hold, but later, so that many share one branch.
 
-        Requires: it only notes faults, and uses no variable.
+        Earlier conditions that imply this one are then not tested. Requires: the action only notes
+        faults, and uses no variable.
         """
+        self.put_off = [(None if x in implied_by else x, earlier) for x, earlier in self.put_off]
         self.put_off.append((condition, action))
         if len(self.put_off) == MOST_PUT_OFF:
             self.catch_up()
@@ -237,7 +242,7 @@ class KernelBuilder(Builder):
     def catch_up(self) -> None:
         waiting, self.put_off = self.put_off, []
         if waiting:
-            with self.when(functools.reduce(operator.or_, (x for x, _ in waiting))):
+            with self.when(functools.reduce(operator.or_, (x for x, _ in waiting if x))):
                 for _, action in waiting:
                     action()
 

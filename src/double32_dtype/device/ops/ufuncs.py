@@ -62,6 +62,8 @@ EXACT = MOVES | named(
     equal not_equal less less_equal greater greater_equal"""
 )
 
+PASS_NONFINITE_ON = named("add subtract multiply square sqrt log sin cos")
+
 # An infinity from finite operands is a division by zero in these, and otherwise an overflow.
 POLES = named("log log2 log10 log1p arctanh")
 POLES_AT_ZERO = {"divide", "reciprocal", "power", "float_power", "rsqrt"}
@@ -210,7 +212,9 @@ class Ufunc(Pointwise):
                 if errors.heeds(kind):
                     k.fault_if(condition, FloatingPointFault(kind, self.name, errors))
 
-        k.rarely(is_nonfinite, classify)
+        k.nonfinite[result] = is_nonfinite
+        passed_on = operands if self.ufunc in PASS_NONFINITE_ON else []
+        k.rarely(is_nonfinite, classify, [k.nonfinite[x] for x in passed_on if x in k.nonfinite])
 
     def on_words(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
         """The bits of a float32 NaN depend on the processor, so the host makes those."""

@@ -14,6 +14,7 @@ from ..ops.faults import IGNORED, ErrorState, error_state
 from ..ops.op import Instruction, Pointwise, Step, turns_per_launch
 from ..ops.view import HostArray
 from ..schedule import Input, Program
+from ..schedule.program import is_large_table
 from .queue import Cell, Node, Queue
 
 ENOUGH = 512  # entries
@@ -56,7 +57,7 @@ class Tape:
         """Whether some array holds a result that is far larger than every input."""
         largest = max((x.size for x, _ in self.entries if isinstance(x, Input)), default=0)
         nodes = (find() for _, find in self.entries)
-        return any(node and node.size > 16 * largest > 16 for node in nodes)
+        return any(node and is_large_table(node.size, largest) for node in nodes)
 
     def uploaded(self, place: int) -> HostArray | None:
         """The values of an input, if they have not left the host."""

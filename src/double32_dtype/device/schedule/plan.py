@@ -12,7 +12,7 @@ from ..ops.loop import LoopState
 from ..ops.op import ARITHMETIC, MOVE, Instruction, Pass, Pointwise
 from ..ops.view import Shape, View, compose, dense
 from ..ops.writes import store_each
-from .program import Facts, Program
+from .program import Facts, Program, is_large_table
 
 # A value may be worked out more than once, at this many places and for this much more per element.
 MOST_COPIES, MOST_WASTE = 8, 4 * ARITHMETIC
@@ -136,8 +136,7 @@ class Scheduler:
     def is_worth_storing(self, place: int, size: int) -> bool:
         uses = self.uses[place]
         copies = sum(use.view.size for use in uses) / size
-        # A table of all pairs is worked out again, so that it never takes memory.
-        if size >= 16 * self.facts.sources[place] > 16 and copies <= MOST_COPIES:
+        if is_large_table(size, self.facts.sources[place]) and copies <= MOST_COPIES:
             return len(uses) > MOST_COPIES
         waste = (copies - 1) * max(0, self.facts.weights[place] - FREE_WEIGHT)
         return len(uses) > MOST_COPIES or waste > MOST_WASTE

@@ -21,6 +21,11 @@ class Program(NamedTuple):
     kept: frozenset[int]  # the results that some array still holds
 
 
+def is_large_table(size: int, source_size: int) -> bool:
+    """Such as one of all pairs. It is better worked out several times than given memory."""
+    return size > 2**20 and size >= 16 * source_size > 16
+
+
 class Facts:
     """Each list has an item for each entry of a program."""
 
