@@ -122,6 +122,7 @@ def test_what_is_no_array_of_numbers_is_shared_as_in_numpy(lines):
 )
 def test_as_strided_gives_a_view(lines):
     assert_as_in_float64(f"as_strided = np.lib.stride_tricks.as_strided; {lines}")
+    assert_as_in_float64(f"from numpy.lib.stride_tricks import as_strided; {lines}")
 
 
 def test_as_strided_refuses_what_a_device_cannot_do():
