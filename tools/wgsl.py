@@ -13,12 +13,13 @@ from pathlib import Path
 
 from pycparser import c_ast, c_parser
 
-from double32_dtype.device.library import ARRAY_HEADERS
+from double32_dtype.device import library
 from double32_dtype.device.library.definitions import C_DEFINITION, name_of
 
 PACKAGE = Path(__file__).parents[1] / "src" / "double32_dtype"
 HEADERS = PACKAGE / "include" / "double32"
 LIBRARY = PACKAGE / "device" / "library"
+ARRAY_HEADERS = [LIBRARY / path.name for path in library.ARRAY_HEADERS]  # not the installed ones
 NOTICE = "// Made from the C headers by tools/wgsl.py: change those, not this.\n"
 TYPES = {"float": "f32", "int": "i32", "unsigned": "u32", "_Bool": "bool"}
 BUILTINS = {"bitcast_u32": "bitcast<u32>", "bitcast_f32": "bitcast<f32>"}

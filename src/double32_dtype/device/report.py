@@ -33,8 +33,9 @@ def sample(x: Pairs, y: Pairs, index: NDArray[np.int64]) -> list[ArrayLike]:
     ]
     for n in LENGTHS:
         a, b = x[: 9 * min(n, 530)].reshape(9, -1), y[: 11 * min(n, 530)].reshape(-1, 11)
-        waves = np.sin(x[:n]) + np.cos(x[:n]) * np.cos(2 * x[:n])
-        results += [x[:n].sum(), x[:n].max(), waves @ y[:n], a @ b, a.sum(axis=0), a.cumsum(axis=1)]
+        # Unnamed, so that these long terms are worked out inside the product's loop.
+        results.append((np.sin(x[:n]) + np.cos(x[:n]) * np.cos(2 * x[:n])) @ y[:n])
+        results += [x[:n].sum(), x[:n].max(), a @ b, a.sum(axis=0), a.cumsum(axis=1)]
         binned = y[:100].copy()
         np.add.at(binned, index[:n] % 100, x[:n])
         results += [binned, np.add.reduceat(x[: n + 7], [0, 3, n + 3])]
