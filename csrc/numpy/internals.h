@@ -6,7 +6,10 @@
 #include "api.h"
 
 /* Values of PyArray_RUNTIME_VERSION. */
-enum { NUMPY_2_4 = 0x15, NUMPY_2_5 = 0x16 };
+enum { NUMPY_2_4 = 0x15, NUMPY_2_5 = 0x16, NUMPY_2_6 = 0x17 };
+
+/* NPY_METH_get_reduction_loop, from 2.6. */
+enum { SLOT_GET_REDUCTION_LOOP = 11 };
 
 /* NPY_DT_get_constant, from 2.4, and the NPY_CONSTANT_ numbers that it is asked for. */
 enum { SLOT_GET_CONSTANT = 12 };

@@ -21,7 +21,7 @@ from oracle import (
     words,
 )
 
-from double32_dtype import double32, fast
+from double32_dtype import double32, fast, from_words
 
 LENGTHS = [1, 2, 3, 17, 31, 32, 33, 100, 511, 512, 513, 1500, 8192, 8193, 20_011]
 
@@ -206,3 +206,19 @@ def test_clip_sees_the_low_word():
     x = raw([1, 1, 1], [-1e-20, 0, 1e-20])
     assert_same(np.clip(x, 1, 2), raw([1, 1, 1], [0, 0, 1e-20]))
     assert_same(x.clip(0, np.float32(1)), raw([1, 1, 1], [-1e-20, 0, 0]))
+
+
+@pytest.mark.skipif(not hasattr(np, "minmax"), reason="before NumPy 2.6")
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_minmax_is_min_and_max(axis):
+    x = from_words(
+        np.ones((37, 301), "f"), np.random.default_rng(0).normal(size=(37, 301)).astype("f") / 2**80
+    )
+    with_nan = x.copy()
+    with_nan[5, 7] = np.nan
+    for given in (x, x.T, x[::-2, ::3], with_nan):
+        for options in ({}, {"keepdims": True}, {"initial": 1, "where": given < 1}):
+            least, most = np.minmax(given, axis, **options)
+            assert least.dtype == most.dtype == double32
+            assert_same(least, given.min(axis, **options))
+            assert_same(most, given.max(axis, **options))

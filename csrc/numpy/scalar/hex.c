@@ -1,6 +1,7 @@
 /* The scalar as hexadecimal text. A float checks the text, and knows infinity and NaN. */
+#include "scalar.h" /* Python.h must come before the C library's headers */
+
 #include "../../text/text.h"
-#include "scalar.h"
 
 PyObject *scalar_hex(PyObject *self, UNUSED PyObject *no_arguments)
 {

@@ -32,6 +32,11 @@ static int run_loop(enum operation op, char *const *data, const npy_intp *stride
     return done ? 0 : no_memory_for("reduction");
 }
 
+int run_row(enum operation op, char *const *data, const npy_intp *strides, npy_intp count)
+{
+    return run_loop(op, data, strides, count, NULL);
+}
+
 static int run_at(enum operation op, char *const *data, const npy_intp *strides, npy_intp count)
 {
     int flags = begin_quiet();

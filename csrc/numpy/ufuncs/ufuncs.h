@@ -7,6 +7,9 @@
  * attribute `operations` lists them all. */
 int register_ufuncs(PyObject *module);
 
+/* The loop of a row, for one that is made of several. */
+int run_row(enum operation op, char *const *data, const npy_intp *strides, npy_intp count);
+
 /* NumPy's ufunc of that name, as a new reference. */
 PyObject *numpy_ufunc(const char *name);
 
