@@ -1,12 +1,17 @@
 """Singular values below double32's own rounding are noise, so default cutoffs follow its eps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 EPSILON = 2.0**-47
 PINV_CUTOFF = 1e-15 * EPSILON / np.finfo(float).eps  # NumPy's constant, scaled
+
+
+def matrix_among(arguments: Sequence[ArrayLike], keywords: Mapping[str, ArrayLike]) -> ArrayLike:
+    """NumPy and SciPy take it first, and call it `a` or `A`."""
+    return arguments[0] if arguments else keywords.get("a", keywords.get("A", ()))
 
 
 def cutoff_by_size(matrix: ArrayLike) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import add_bfloat16_casts, double32
-from ._cutoffs import cutoff_by_size
+from ._cutoffs import cutoff_by_size, matrix_among
 from ._mending import holds_pairs, mend, wraps
 
 SCIPY_CUTOFFS = {
@@ -72,7 +72,7 @@ def wrap_matrix_market() -> None:
 def with_our_cutoff(
     original: Callable[..., object], *arguments: ArrayLike, **keywords: ArrayLike
 ) -> object:
-    matrix = arguments[0] if arguments else keywords.get("a", keywords.get("A", ()))
+    matrix = matrix_among(arguments, keywords)
     if not holds_pairs(matrix):
         return original(*arguments, **keywords)
     call = inspect.signature(original).bind(*arguments, **keywords)

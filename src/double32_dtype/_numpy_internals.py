@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._core import double32
-from ._cutoffs import default_cutoff
+from ._cutoffs import default_cutoff, matrix_among
 from ._einsum import einsum
 from ._mending import holds_pairs, mend, wraps
 
@@ -114,7 +114,7 @@ def add_linalg_type() -> None:
 def with_our_cutoff(
     original: Callable[..., object], *arguments: ArrayLike, **keywords: ArrayLike
 ) -> object:
-    matrix = arguments[0] if arguments else keywords.get("a", keywords.get("A", ()))
+    matrix = matrix_among(arguments, keywords)
     if not holds_pairs(matrix):
         return original(*arguments, **keywords)
     call = inspect.signature(original).bind(*arguments, **keywords)

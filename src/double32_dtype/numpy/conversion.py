@@ -13,6 +13,7 @@ from ..device.array.operands import (
     NoKernel,
     arrays_in,
     as_array,
+    has_own_meaning,
     is_numeric,
     leaves,
     mapped,
@@ -111,7 +112,7 @@ def asarray(
 def asanyarray(
     a: object, dtype: DTypeLike | None = None, order: Order | None = None, **options: bool | None
 ) -> Made:
-    if isinstance(a, np.ndarray) and type(a) not in (np.ndarray, np.memmap):
+    if isinstance(a, np.ndarray) and has_own_meaning(a):
         kept: HostArray = np.asanyarray(a, dtype, order)
         return kept
     return asarray(a, dtype, order, **options)

@@ -53,9 +53,11 @@ def call(function: Function, given: Sequence[object], named: Mapping[str, object
     given, named = options_by_name(function, given, named)
     targets = [named.get("out"), *protocols.mutated_by(function, given, named)]
     writes_to_host = any(isinstance(x, np.ndarray) for x in leaves(targets))
-    if function in protocols.HANDLERS and not writes_to_host and not arrays_in([given, named]):
+    arrays = arrays_in([given, named])
+    if function in protocols.HANDLERS and not writes_to_host and not arrays:
         given = [mapped(moved, x) for x in given]
-    if arrays := arrays_in([given, named]):
+        arrays = arrays_in(given)
+    if arrays:
         return protocols.call_function(function, given, named, arrays[0].device)
     return made_on_host(function(*given, **protocols.with_pairs(named)), targets)
 
