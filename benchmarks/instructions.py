@@ -36,10 +36,12 @@ BARE = {
     "exp": ("d32_exp(x)", 18),
     "sin": ("d32_sin(x)", 17),
 }
+# Each thread has its own operands, or the compiler would know that no branch can diverge.
 BARE_KERNEL = """
 struct alignas(8) aligned { d32 value; };
 extern "C" __global__ void run(aligned *p)
 {
+    p += 3 * threadIdx.x;
     aligned a = p[0], b = p[1];
     d32 x = a.value, y = b.value;
     p[2] = {%s};
@@ -94,13 +96,22 @@ def count(lines, pattern):
     return sum(bool(re.search(pattern, line)) for line in lines)
 
 
+def without_transfers(path):
+    return len(path) - count(path, r"(LDG|STG)\.E\.64")
+
+
+def bare_length(call, architecture):
+    code = disassembled(device_source("cuda") + BARE_KERNEL % call, architecture)[0]
+    return without_transfers(hot_path(code))
+
+
 def notes(name, code, architecture):
     if name in BARE:
         call, in_float64 = BARE[name]
-        bare = hot_path(disassembled(device_source("cuda") + BARE_KERNEL % call, architecture)[0])
-        own, path = len(bare) - count(bare, r"(LDG|STG)\.E\.64|EXIT|c\[0x0\]"), hot_path(code)
-        overhead = len(path) - own - count(path, r"(LDG|STG)\.E\.64")
-        yield f"hot path {len(path)}, overhead {overhead} (at most {MOST_OVERHEAD})"
+        own, path = bare_length(call, architecture) - bare_length("x", architecture), hot_path(code)
+        overhead = without_transfers(path) - own
+        yield f"hot path {len(path)}, arithmetic {own}"
+        yield f"overhead {overhead} (at most {MOST_OVERHEAD})"
         if in_float64:
             yield f"estimated {64 * in_float64 / own:.1f} times float64's arithmetic at 1/64 rate"
     if name == "matmul":
