@@ -11,7 +11,7 @@ import numpy as np
 
 from double32_dtype.device import Device
 
-SHAPES = [(4096,), (4093,), (256, 4096), (2**20,), (1_000_003,)]
+SHAPES = [(4096,), (4093,), (256, 4096), (2**20,), (10**6,), (1_000_003,)]
 Prepare = Callable[[np.ndarray], Callable[[], object]]  # from an operand to the work that is timed
 
 

@@ -16,6 +16,7 @@ import double32_dtype.numpy as xp
 from double32_dtype import device, double32
 
 PRECISION = 120
+COPIES = {2**17: 4, 100_000: 5, 2**17 - 1: 7, 10 * 2**14 + 1: 8.5}  # the last is padded the most
 
 
 def noise(where, shape, seed=0):
@@ -57,9 +58,15 @@ def worst_error(z):
         return float(max(abs(gots[k] - want(k)) for k in suspects) / rms) / U2
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 7, 12, 16, 47, 4096, 4093, 4095, 4097, 5000])
+@pytest.mark.parametrize("n", [1, 2, 3, 7, 12, 16, 47, 4096, 2401, 4093, 4095, 4097, 4116, 5000])
 def test_errors(host, n):
     assert worst_error(noise(host, n)) <= (16 if n & (n - 1) else 10)
+
+
+def test_every_short_length(host):
+    for n in range(1, 131):
+        z = noise(host, (2, n))
+        np.testing.assert_allclose(np.asarray(np.fft.fft(z)), np.fft.fft(np.asarray(z)), 0, 1e-12)
 
 
 CALLS = [
@@ -153,7 +160,7 @@ def digests(where, lengths, names=("fft", "ifft", "rfft", "irfft")):
             yield f"{name} of {n}: {hashlib.sha256(bits(result)).hexdigest()[:32]}"
 
 
-PINNED = (1, 2, 3, 8, 12, 64, 101, 1024, 1031, 4096, 70_000)
+PINNED = (1, 2, 3, 8, 12, 64, 101, 1024, 1031, 4096, 70_000, 70_001)
 
 
 def stored_digests():
@@ -177,15 +184,16 @@ def test_other_lengths_need_no_other_kernels(open_device):
         np.asarray(np.fft.fft(z))
         return counts.compiles - before[0], counts.launches - before[1]
 
-    assert cost(64)[0] + cost(101)[0] <= 12
-    for n in (16, 512, 2**14, 13, 1000, 10_007):
-        compiles, launches = cost(n)
-        assert not compiles
-        assert launches <= 3 * n.bit_length() + 24
+    assert sum(cost(n)[0] for n in (64, 105, 101)) <= 15
+    for lengths, transforms in ((9, 16, 25, 512, 2**14, 1000, 2401), 1), ((13, 4097, 10_007), 6):
+        for n in lengths:
+            compiles, launches = cost(n)
+            assert not compiles
+            assert launches <= transforms * (2 * n.bit_length() + 4)
 
 
 @pytest.mark.no_sanitizer
-@pytest.mark.parametrize(("n", "copies"), [(2**17, 7), (2**17 - 1, 14), (2**17 + 2, 26)])
+@pytest.mark.parametrize(("n", "copies"), COPIES.items())
 def test_memory_is_a_few_copies(host, n, copies):
     z = noise(host, n)
     tracemalloc.start()
@@ -193,6 +201,18 @@ def test_memory_is_a_few_copies(host, n, copies):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak <= copies * z.nbytes
+
+
+@pytest.mark.parametrize(("n", "copies"), COPIES.items())
+def test_so_is_a_devices_memory(open_device, n, copies):
+    gpu = open_device("opencl")
+    z, pool = noise(gpu, n).copy(), gpu.queue.pool
+    gpu.synchronize()
+    pool.free_all_idle()
+    before = pool.allocated
+    spectrum = np.fft.fft(z)
+    gpu.queue.submit()
+    assert spectrum.nbytes <= pool.allocated - before <= copies * z.nbytes
 
 
 def test_the_wave_packet_example(tmp_path):

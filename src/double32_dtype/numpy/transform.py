@@ -4,6 +4,7 @@ A pass is one pointwise step on views, and so one kernel, which takes the length
 """
 
 import functools
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -11,22 +12,23 @@ import numpy as np
 
 from .._core import double32
 from ..device.array import Array, elementwise
-from ..device.array.complex import COMPLEX, Complex, each_part
+from ..device.array.complex import COMPLEX, Complex
 from ..device.array.operands import as_array
 from ..device.kernel.launch import LONG, PAIR
 from ..device.runtime.queue import Queue
 from .complex_formulas import choose
-from .typed import fma, minimum, sincos
+from .typed import fma, sincos, square
 
 HALF_PI = Fraction("1.57079632679489661923132169163975144209858")
+RADICES = 2, 3, 5, 7  # a length with no other factor is smooth
 LONGEST_KEPT, MOST_KEPT = 2**16, 16  # of the tables that are not worked out for each call
 
-Table = Callable[[Queue, int], Array]
+Table = Callable[..., Array]  # of a queue, a length, and perhaps more integers
 
 
 def kept_if_short(table: Table) -> Table:
     kept = functools.lru_cache(MOST_KEPT)(table)
-    return lambda queue, n: (kept if n <= LONGEST_KEPT else table)(queue, n)
+    return lambda queue, n, *more: (kept if n <= LONGEST_KEPT else table)(queue, n, *more)
 
 
 def stored(z: Array) -> Array:
@@ -38,17 +40,25 @@ def stored(z: Array) -> Array:
 def roots(turns: Array, n: int) -> Array:
     """exp(-2 pi i turns / n), for turns in [0, n). Whole quarters are taken out in integers."""
     quarters = (8 * turns + n) // (2 * n)
+    is_even, is_first_half = (quarters & 1) == 0, (quarters & 2) == 0
+    rest = (quarters * n - 4 * turns).astype(PAIR)
+    del turns, quarters  # which the host would keep
     unit = double32(HALF_PI / n)
     excess = double32(HALF_PI / n - Fraction(*unit.as_integer_ratio())).hi
-    rest = (quarters * n - 4 * turns).astype(PAIR)
     y, x = sincos(fma(rest, unit, rest * excess))
-    x, y = choose((quarters & 1) == 0, (x, y), (y, -x))
-    return Complex(*choose((quarters & 2) == 0, (x, y), (-x, -y)))
+    del rest
+    x, y = choose(is_even, (x, y), (y, -x))
+    x = elementwise.select(is_first_half, x, -x)
+    return Complex(x, elementwise.select(is_first_half, y, -y))
+
+
+def places(queue: Queue, length: int) -> Array:
+    return elementwise.count(queue, length).astype(LONG)
 
 
 @kept_if_short
 def twiddles(queue: Queue, n: int) -> Array:
-    return stored(roots(elementwise.count(queue, n).astype(LONG), n))
+    return stored(roots(places(queue, n), n))
 
 
 def times(z: Array, w: Array) -> Array:
@@ -56,21 +66,32 @@ def times(z: Array, w: Array) -> Array:
     return Complex(fma(a, c, -b * d), fma(a, d, b * c))
 
 
-def butterflies(z: Array, table: Array, done: int) -> Array:
-    """From transforms of length `done`, which lie one after another, those of twice that length."""
-    rows, n = z.shape
-    halves = z.reshape(rows, 2, -1, 1, done)
-    (p, q), (a, b) = halves[:, 0].parts, halves[:, 1].parts
-    c, d = table[:: n // (2 * done)].reshape(2, done).parts
-    return Complex(fma(a, c, fma(b, -d, p)), fma(a, d, fma(b, c, q))).reshape(rows, n)
+def times_plus(z: Array, w: Array, term: Array) -> Array:
+    (a, b), (c, d), (p, q) = z.parts, w.parts, term.parts
+    return Complex(fma(a, c, fma(b, -d, p)), fma(a, d, fma(b, c, q)))
+
+
+def small_factors(n: int) -> list[int]:
+    factors = []
+    for radix in RADICES:
+        while n % radix == 0:
+            factors.append(radix)
+            n //= radix
+    return factors
 
 
 def stockham(z: Array, table: Array) -> Array:
-    """Requires: the rows are contiguous and stored, and as long as the table: a power of two."""
-    for bit in range(len(table).bit_length() - 1):
-        z = butterflies(z, table, 2**bit)
-        z.queue.submit()
-    return z
+    """Requires: the rows are contiguous and stored, and as long as the table, which is smooth."""
+    (rows, n), done = z.shape, 1
+    for radix in small_factors(n):
+        # Transforms of length `done` lie one after another. Horner's rule joins `radix` of them.
+        shorter = z.reshape(rows, radix, -1, 1, done)
+        root = table[:: n // (radix * done)].reshape(radix, done)
+        z = shorter[:, -1]
+        for place in reversed(range(radix - 1)):
+            z = stored(times_plus(z, root, shorter[:, place]))
+        done *= radix
+    return z.reshape(rows, n)
 
 
 def padded(z: Array, n: int) -> Array:
@@ -88,44 +109,69 @@ def mirrored(z: Array) -> Array:
 
 
 def convolution_length(n: int) -> int:
-    return 1 << (2 * n - 2).bit_length()
+    """A smooth length from n up. It is under a fifth longer, and its factors are mostly 2."""
+    return min(odd << (-(-n // odd) - 1).bit_length() for odd in (1, 3, 5, 7, 9))
 
 
 @kept_if_short
-def chirp(queue: Queue, n: int) -> Array:
-    places = elementwise.count(queue, n).astype(LONG)
-    return stored(roots(places * places % (2 * n), 2 * n))
+def chirp(queue: Queue, n: int, start: int) -> Array:
+    length = convolution_length(n)
+    return stored(roots(square(places(queue, length) + start) % (2 * n), 2 * n))
 
 
 @kept_if_short
-def chirp_spectrum(queue: Queue, n: int) -> Array:
-    length, wave = convolution_length(n), chirp(queue, n)
-    table = twiddles(queue, length)
-    places = elementwise.count(queue, length)
-    distances = minimum(places, length - places)
-    wrapped = elementwise.select(distances < n, wave.take(distances, mode="clip").conj(), 0)
-    wrapped = each_part(lambda part: part[None] * (1 / length), wrapped)
-    del places, distances
-    return stockham(stored(wrapped), table)
+def half_steps(queue: Queue, n: int) -> Array:
+    return stored(roots(places(queue, n), 2 * n))
 
 
-def bluestein(z: Array) -> Array:
-    """Any length, as a cyclic convolution with a chirp."""
-    n = z.shape[1]
-    wave, spectrum = chirp(z.queue, n), chirp_spectrum(z.queue, n)
-    table = twiddles(z.queue, convolution_length(n))
-    z = times(stockham(padded(times(z, wave), len(table)), table), spectrum)
-    del spectrum
-    z = mirrored(stockham(stored(mirrored(z)), table))
-    return times(z[:, :n], wave)
+def chirped(z: Array, n: int) -> Array:
+    return stored(times(z, chirp(z.queue, n, 0)))
 
 
-def forward(z: Array) -> Array:
-    n = z.shape[1]
-    return bluestein(z) if n & (n - 1) else stockham(z, twiddles(z.queue, n))
+def shifted(z: Array, sign: int) -> Array:
+    """Turns a cyclic convolution into one whose terms take that sign as they wrap around."""
+    return z if sign == 1 else stored(times(z, half_steps(z.queue, z.shape[1])))
+
+
+def wrapped_chirp(queue: Queue, n: int, sign: int) -> Array:
+    """Conjugated, and with the scale of both the inverse transform and the mean."""
+    length = convolution_length(n)
+    (a, b), (c, d) = (chirp(queue, n, start)[None].parts for start in (0, -length))
+    return stored(Complex((a + sign * c) / (2 * length), (b + sign * d) / (-2 * length)))
+
+
+@kept_if_short
+def chirp_spectrum(queue: Queue, n: int, sign: int) -> Array:
+    table = twiddles(queue, convolution_length(n))
+    return stockham(shifted(wrapped_chirp(queue, n, sign), sign), table)
+
+
+def bluestein(operand: Callable[[int], Array], n: int, table: Array) -> Array:
+    """Any length, as a convolution with a chirp.
+
+    That is the mean of a cyclic and a negacyclic one, which saves doubling the length.
+    """
+
+    def half(sign: int) -> Array:
+        spectrum = chirp_spectrum(table.queue, n, sign)
+        z = stockham(shifted(chirped(operand(len(table)), n), sign), table)
+        z = stored(times(z, spectrum))
+        del spectrum
+        return mirrored(shifted(stockham(mirrored(z), table), sign))
+
+    return chirped(stored(half(-1) + half(1)), n)[:, :n]
 
 
 def transform(z: Array, n: int, is_inverse: bool) -> Array:
     """Unscaled, of each row of a matrix, once it is cut or filled up to that length."""
+
+    def operand(length: int) -> Array:
+        copy = padded(z[:, :n], length)
+        return mirrored(copy) if is_inverse else copy
+
     with np.errstate(invalid="ignore", under="ignore"):
-        return mirrored(forward(mirrored(padded(z, n)))) if is_inverse else forward(padded(z, n))
+        if math.prod(small_factors(n)) == n:
+            result = stockham(operand(n), twiddles(z.queue, n))
+        else:
+            result = bluestein(operand, n, twiddles(z.queue, convolution_length(n)))
+    return mirrored(result) if is_inverse else result

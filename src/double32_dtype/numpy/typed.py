@@ -21,7 +21,8 @@ def two_results(ufunc: np.ufunc) -> TwoResults:
     return ufunc
 
 
-sqrt, hypot, fma, ldexp = map(on_arrays, (np.sqrt, np.hypot, _core.fma, np.ldexp))
+square, sqrt, hypot = map(on_arrays, (np.square, np.sqrt, np.hypot))
+fma, ldexp = map(on_arrays, (_core.fma, np.ldexp))
 exp, exp2, expm1, log1p = map(on_arrays, (np.exp, np.exp2, np.expm1, np.log1p))
 sin, sinh, cosh, arcsinh, arctan2 = map(
     on_arrays, (np.sin, np.sinh, np.cosh, np.arcsinh, np.arctan2)

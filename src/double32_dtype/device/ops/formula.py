@@ -174,8 +174,9 @@ class Rows:
         self.outer = Axes(formula, range(len(formula.shape)) if outer is None else outer)
         self.inner = Axes(formula, inner)
         self.count, self.length, self.cost = self.outer.size, self.inner.size, formula.cost
-        # Whole arrays are the usual case. A sum is not worth a second kernel for them.
-        self.has_offsets = bool(inner) or any(read.view.offset for read in formula.loads)
+        # Whole arrays are the usual case, but only the simplest kernel is worth a second for them.
+        is_simple = not inner and len(self.outer.shape) <= 1
+        self.has_offsets = not is_simple or any(read.view.offset for read in formula.loads)
 
     @classmethod
     def of(cls, slot: Slot, length: int) -> "Rows":
