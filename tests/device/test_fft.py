@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 import tracemalloc
+from unittest.mock import Mock
 
 import mpmath
 import numpy as np
@@ -213,6 +214,16 @@ def test_so_is_a_devices_memory(open_device, n, copies):
     spectrum = np.fft.fft(z)
     gpu.queue.submit()
     assert spectrum.nbytes <= pool.allocated - before <= copies * z.nbytes
+
+
+def test_a_table_that_was_lost_is_not_kept(new_device, monkeypatch):
+    gpu = new_device("opencl")
+    z = gpu.array(np.ones(8, complex))
+    with monkeypatch.context() as patch:
+        patch.setattr(gpu.queue.driver, "read", Mock(side_effect=RuntimeError("lost")))
+        with pytest.raises(RuntimeError, match="lost"):
+            np.fft.fft(z).tolist()
+    assert np.fft.fft(z).tolist() == [8, 0, 0, 0, 0, 0, 0, 0]
 
 
 def test_the_wave_packet_example(tmp_path):

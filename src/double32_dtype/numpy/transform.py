@@ -28,7 +28,16 @@ Table = Callable[..., Array]  # of a queue, a length, and perhaps more integers
 
 def kept_if_short(table: Table) -> Table:
     kept = functools.lru_cache(MOST_KEPT)(table)
-    return lambda queue, n, *more: (kept if n <= LONGEST_KEPT else table)(queue, n, *more)
+
+    def find(queue: Queue, n: int, *more: int) -> Array:
+        if n > LONGEST_KEPT:
+            return table(queue, n, *more)
+        memories = [part.cell.node.memory for part in kept(queue, n, *more).parts]
+        if any(memory and memory.error for memory in memories):  # the device failed to make it
+            kept.cache_clear()
+        return kept(queue, n, *more)
+
+    return find
 
 
 def stored(z: Array) -> Array:
