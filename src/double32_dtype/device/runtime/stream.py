@@ -4,10 +4,11 @@ A thread in doubt stores nothing, and every later dispatch does nothing. So at t
 operands are as they were: the host does those threads' work, and sends the rest again.
 """
 
+import contextlib
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -119,36 +120,35 @@ class Stream:
 
     def send(self, allow_interrupt: Callable[[], None]) -> None:
         """Everything. It waits only to keep the work in flight bounded."""
-        try:
+        with self.abandoning_on_failure():
             self.send_some()
             while self.unsent:
                 self.wait()
                 allow_interrupt()
                 self.send_some()
-        except (RuntimeError, MemoryError) as error:
-            self.abandon(error)
-            raise
 
     def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
         """Waits for everything. The reads come with the status, in the same wait."""
         while self.unsent or self.in_flight or reads:
             self.send(allow_interrupt)
-            try:
+            with self.abandoning_on_failure():
                 if self.wait(reads):
                     break
-            except (RuntimeError, MemoryError) as error:
-                self.abandon(error)
-                raise
         self.pool.settle()
 
-    def abandon(self, error: Exception) -> None:
+    @contextlib.contextmanager
+    def abandoning_on_failure(self) -> Iterator[None]:
         """After the driver has failed, no result that was on its way can be trusted."""
-        for dispatch in [*(dispatch for dispatch, _ in self.in_flight), *self.unsent]:
-            dispatch.run.fail(error)
-        self.in_flight, self.cost_in_flight = [], 0
-        self.unsent.clear()
-        self.next_fault_word = status.FAULTS_START
-        self.clear_status(0, status.STATUS_WORDS)
+        try:
+            yield
+        except (RuntimeError, MemoryError) as error:
+            for dispatch in [*(dispatch for dispatch, _ in self.in_flight), *self.unsent]:
+                dispatch.run.fail(error)
+            self.in_flight, self.cost_in_flight = [], 0
+            self.unsent.clear()
+            self.next_fault_word = status.FAULTS_START
+            self.clear_status(0, status.STATUS_WORDS)
+            raise
 
     def wait(self, reads: Sequence[Transfer] = ()) -> bool:
         """Returns whether nothing was in doubt."""
