@@ -2,8 +2,9 @@
 
 import math
 import string
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import EllipsisType
+from typing import Literal, NamedTuple, SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -18,21 +19,27 @@ SPARE_ROOM = 2**20
 
 # A label is the place of its letter, or a negative number for an axis under an ellipsis.
 Labels = list[int]
+Mark = SupportsIndex | EllipsisType
+Operand = NDArray[np.inexact]
+Result = NDArray[np.generic] | np.generic | Array
+Optimize = bool | Literal["greedy", "optimal"] | Sequence[object] | None
+T = TypeVar("T")
 
 
 class Term(NamedTuple):
-    array: NDArray[Any]
+    array: Operand
     labels: Labels
 
-    def arranged(self, *groups: Labels) -> NDArray[Any]:
+    def arranged(self, *groups: Labels) -> Operand:
         """The array with one axis for each group of labels."""
         sizes = dict(zip(self.labels, self.array.shape, strict=True))
         moved = self.array.transpose([self.labels.index(k) for group in groups for k in group])
         return moved.reshape([math.prod(sizes[k] for k in group) for group in groups])
 
     def part(self, label: int, span: slice) -> "Term":
-        index: list[Any] = [span if k == label else slice(None) for k in self.labels]
-        return Term(self.array[(*index, ...)], self.labels)
+        spans = [span if k == label else slice(None) for k in self.labels]
+        index: tuple[slice | EllipsisType, ...] = (*spans, ...)
+        return Term(self.array[index], self.labels)
 
     def summed(self, needed: set[int]) -> "Term":
         axes = tuple(axis for axis, label in enumerate(self.labels) if label not in needed)
@@ -41,25 +48,26 @@ class Term(NamedTuple):
         return Term(self.array.sum(axes)[...], [k for k in self.labels if k in needed])
 
 
-def sublist(subscripts: str) -> list[Any]:
+def sublist(subscripts: str) -> list[Mark]:
     marks = subscripts.replace(" ", "").replace("...", ".")
     return [... if mark == "." else LETTERS.index(mark) for mark in marks]
 
 
-def labels_of(marks: list[Any], under_ellipsis: int) -> Labels:
+def labels_of(marks: list[Mark], under_ellipsis: int) -> Labels:
     spread = range(-under_ellipsis, 0)
     return [label for mark in marks for label in (spread if mark is ... else [int(mark)])]
 
 
 def read_subscripts(
-    arguments: tuple[Any, ...], arrays: list[NDArray[Any]]
+    arguments: tuple[object, ...], arrays: list[Operand]
 ) -> tuple[list[Labels], Labels]:
     if isinstance(arguments[0], str):
         left, arrow, right = arguments[0].partition("->")
         inputs, output = list(map(sublist, left.split(","))), sublist(right) if arrow else None
     else:
-        inputs = list(map(list, arguments[1::2]))
-        output = list(arguments[-1]) if len(arguments) % 2 else None
+        sublists = cast(Sequence[Iterable[Mark]], arguments)  # NumPy has checked those we read
+        inputs = list(map(list, sublists[1::2]))
+        output = list(sublists[-1]) if len(arguments) % 2 else None
     labels = [
         labels_of(marks, x.ndim - len(marks) + 1) for marks, x in zip(inputs, arrays, strict=True)
     ]
@@ -69,7 +77,7 @@ def read_subscripts(
     return labels, labels_of(output, -min([0, *every]))
 
 
-def plain_term(array: NDArray[Any], labels: Labels, sizes: dict[int, int]) -> Term:
+def plain_term(array: Operand, labels: Labels, sizes: dict[int, int]) -> Term:
     """A view with the diagonal of each repeated label, broadcast to the common sizes."""
     labels = list(labels)
     while repeated := [k for k in labels if labels.count(k) > 1]:
@@ -99,7 +107,7 @@ def contract(x: Term, y: Term, needed: set[int], sizes: dict[int, int]) -> Term:
 
 
 def plan(
-    inputs: list[Labels], output: Labels, path: list[Any]
+    inputs: list[Labels], output: Labels, path: list[tuple[int, ...]]
 ) -> Iterator[tuple[int, int, set[int]]]:
     """Each contraction: the numbers of its two terms, and the labels that its result keeps.
 
@@ -120,7 +128,7 @@ def plan(
 
 def contract_all(
     terms: list[Term], output: Labels, steps: list[tuple[int, int, set[int]]], room: int
-) -> NDArray[Any]:
+) -> Operand:
     """Works on halves of an axis wherever a partial result would have more than `room` elements."""
     sizes = {k: n for term in terms for k, n in zip(term.labels, term.array.shape, strict=True)}
     for _, _, kept in steps:
@@ -132,7 +140,7 @@ def contract_all(
             )
             if label in output:
                 return np.concatenate([first, second], output.index(label))
-            total: NDArray[Any] = (first + second)[...]
+            total: Operand = (first + second)[...]
             return total
     unused = dict(enumerate(terms))
     for number, (x, y, kept) in enumerate(steps, len(terms)):
@@ -144,7 +152,7 @@ def contract_all(
 class Call:
     """The positional arguments of einsum. Its operands may be NumPy's arrays or a device's."""
 
-    def __init__(self, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, arguments: tuple[object, ...]) -> None:
         if arguments and isinstance(arguments[0], bytes):
             arguments = (arguments[0].decode(), *arguments[1:])
         by_string = bool(arguments) and isinstance(arguments[0], str)
@@ -152,17 +160,18 @@ class Call:
         self.places = range(1, len(arguments)) if by_string else range(0, len(arguments) - 1, 2)
         self.operands = [arguments[place] for place in self.places]
 
-    def with_operands(self, operands: list[NDArray[Any]]) -> list[Any]:
+    def apply(self, function: Callable[..., T], operands: list[Operand], **options: object) -> T:
+        """Calls `function` with these operands in place of the given ones."""
         replaced = dict(zip(self.places, operands, strict=True))
-        return [replaced.get(place, argument) for place, argument in enumerate(self.arguments)]
+        return function(*(replaced.get(k, x) for k, x in enumerate(self.arguments)), **options)
 
-    def evaluate(self, arrays: list[NDArray[Any]], optimize: Any) -> NDArray[Any]:
+    def evaluate(self, arrays: list[Operand], optimize: Optimize) -> Operand:
         # NumPy checks the subscripts on stand-ins of one element, and plans on full-sized ones.
-        np.einsum(*self.with_operands([np.zeros((1,) * x.ndim) for x in arrays]))
+        self.apply(np.einsum, [np.zeros((1,) * x.ndim) for x in arrays])
         path = [tuple(range(len(arrays)))]
         if len(arrays) > 2 or optimize:
-            shaped = self.with_operands([np.broadcast_to(0.0, x.shape) for x in arrays])
-            path = np.einsum_path(*shaped, optimize=optimize or "greedy")[0][1:]
+            shaped = [np.broadcast_to(0.0, x.shape) for x in arrays]
+            path = self.apply(np.einsum_path, shaped, optimize=optimize or "greedy")[0][1:]
         inputs, output = read_subscripts(self.arguments, arrays)
         sizes: dict[int, int] = {}
         for array, labels in zip(arrays, inputs, strict=True):
@@ -175,29 +184,30 @@ class Call:
 
 
 def einsum(
-    *arguments: Any,
-    out: NDArray[Any] | None = None,
+    *arguments: object,
+    out: NDArray[np.generic] | None = None,
     dtype: DTypeLike | None = None,
-    order: Any = "K",
-    casting: Any = "safe",
-    optimize: Any = False,
-) -> Any:
+    order: Literal["K", "A", "C", "F"] | None = "K",
+    casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "safe",
+    optimize: Optimize = False,
+) -> Result:
     """`np.einsum`, which refuses to do arithmetic on double32, with the same arguments.
 
     Operands are always contracted two at a time, in the greedy order unless `optimize` names
     another. If the result is not double32, this is `np.einsum` itself.
     """
+    numpy_einsum: Callable[..., Result] = np.einsum  # its stubs know no sublists or devices
     if any(isinstance(x, Array) for x in arguments):
-        options: dict[str, Any] = {"out": out, "dtype": dtype, "order": order, "casting": casting}
-        return np.einsum(*arguments, optimize=optimize, **options)
+        options = {"out": out, "dtype": dtype, "order": order, "casting": casting}
+        return numpy_einsum(*arguments, optimize=optimize, **options)
     call = Call(arguments)
     arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:
         dtype = np.result_type(bool, *arrays, *([] if out is None else [out]))
     arrays = [x.astype(dtype, casting=casting, copy=False) for x in arrays]
     if np.dtype(dtype) != double32:
-        return np.einsum(
-            *call.with_operands(arrays), out=out, order=order, casting=casting, optimize=optimize
+        return call.apply(
+            numpy_einsum, arrays, out=out, order=order, casting=casting, optimize=optimize
         )
     result = call.evaluate(arrays, optimize)
     if out is None:

@@ -8,7 +8,7 @@ to double32 give NumPy's own result. The products are NumPy's, which already wor
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, SupportsIndex
+from typing import SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.linalg import (
@@ -65,18 +65,22 @@ __all__ = [
 
 _OPERANDS = ("a", "b", "x", "A")
 
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
-def _rounded(result: Any) -> Any:
+
+def _rounded(result: object) -> object:
     if isinstance(result, tuple):
         return getattr(result, "_make", tuple)(map(_rounded, result))
-    return result.astype(double32) if getattr(result, "dtype", int) == np.float64 else result
+    if hasattr(result, "astype") and getattr(result, "dtype", int) == np.float64:
+        return result.astype(double32)
+    return result
 
 
-def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
+def _through_float64(function: _Function) -> _Function:
     signature = inspect.signature(function)
 
     @functools.wraps(function, assigned=("__name__", "__qualname__"), updated=())
-    def wrapper(*arguments: Any, **keywords: Any) -> Any:
+    def wrapper(*arguments: object, **keywords: object) -> object:
         call = signature.bind(*arguments, **keywords)
         arrays = {k: np.asanyarray(v) for k, v in call.arguments.items() if k in _OPERANDS}
         gives_pairs = np.result_type(*arrays.values()) == double32
@@ -91,13 +95,13 @@ def _through_float64(function: Callable[..., Any]) -> Callable[..., Any]:
         return _rounded(result) if gives_pairs else result
 
     wrapper.__doc__ = f"`numpy.linalg.{function.__name__}` in float64, rounded to double32."
-    return wrapper
+    return cast(_Function, wrapper)
 
 
-def matrix_power(a: ArrayLike, n: SupportsIndex) -> NDArray[Any]:
+def matrix_power(a: ArrayLike, n: SupportsIndex) -> NDArray[np.generic]:
     """`numpy.linalg.matrix_power`: in pairs, or for a negative `n` in float64 and then rounded."""
-    matrix: Any = np.asanyarray(a)
-    power: NDArray[Any] = np.linalg.matrix_power(matrix, n)
+    matrix = np.asanyarray(a)
+    power = np.linalg.matrix_power(matrix, n)
     return power.astype(double32, copy=False) if matrix.dtype.type is double32 else power
 
 

@@ -3,9 +3,10 @@
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Literal, NoReturn, Self, cast, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 from zarr.core.dtype.common import HasEndianness, HasItemSize
 from zarr.dtype import ZDType, data_type_registry
 
@@ -30,7 +31,7 @@ def _names_double32(data: object) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
+class Double32(ZDType[np.dtype[double32], double32], HasEndianness, HasItemSize):
     """The data type "double32_dtype.double32". Zarr picks it for `dtype=double32`."""
 
     dtype_cls = Double32DType
@@ -41,7 +42,7 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
         return 8
 
     @classmethod
-    def from_native_dtype(cls, dtype: Any) -> Self:
+    def from_native_dtype(cls, dtype: np.dtype[np.generic]) -> Self:
         if dtype.type is not double32:
             raise DataTypeValidationError(f"{dtype} is not double32")
         return cls(endianness="little" if dtype.str[0] == "<" else "big")
@@ -50,24 +51,30 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
         return np.dtype(double32).newbyteorder(">" if self.endianness == "big" else "<")
 
     @classmethod
-    def _from_json_v2(cls, data: Any) -> Self:
+    def _from_json_v2(cls, data: object) -> Self:
         raise DataTypeValidationError("Zarr format 2 has no double32")
 
     @classmethod
-    def _from_json_v3(cls, data: Any) -> Self:
+    def _from_json_v3(cls, data: object) -> Self:
         if not _names_double32(data):
             raise DataTypeValidationError(f"{data!r} is not {cls._zarr_v3_name}")
         return cls()
 
-    def to_json(self, zarr_format: Any) -> Any:
+    @overload
+    def to_json(self, zarr_format: Literal[2]) -> NoReturn: ...
+    @overload
+    def to_json(self, zarr_format: Literal[3]) -> str: ...
+    def to_json(self, zarr_format: Literal[2, 3]) -> str:
         if zarr_format != 3:
             raise ValueError(f"double32 needs zarr_format=3, not {zarr_format}")
         return self._zarr_v3_name
 
-    def _check_scalar(self, data: Any) -> bool:
-        return isinstance(data, str) or (np.ndim(data) == 0 and hasattr(data, "__float__"))
+    def _check_scalar(self, data: object) -> bool:
+        if isinstance(data, str):
+            return True
+        return np.ndim(cast(ArrayLike, data)) == 0 and hasattr(data, "__float__")
 
-    def cast_scalar(self, data: Any) -> double32:
+    def cast_scalar(self, data: object) -> double32:
         if not self._check_scalar(data):
             raise TypeError(f"a double32 fill value is a number or its text, not {data!r}")
         scalar: double32 = np.asarray(data, double32)[()]  # type: ignore[assignment]
@@ -76,10 +83,10 @@ class Double32(ZDType[Any, Any], HasEndianness, HasItemSize):
     def default_scalar(self) -> double32:
         return double32(0)
 
-    def from_json_scalar(self, data: Any, *, zarr_format: Any) -> double32:
+    def from_json_scalar(self, data: object, *, zarr_format: Literal[2, 3]) -> double32:
         return self.cast_scalar(data)
 
-    def to_json_scalar(self, data: Any, *, zarr_format: Any) -> str:
+    def to_json_scalar(self, data: object, *, zarr_format: Literal[2, 3]) -> str:
         """Text, since a JSON number would be read as a float64."""
         return str(self.cast_scalar(data))
 

@@ -1,7 +1,5 @@
 """The Arrow extension type, and so the Parquet format: a struct of the two words."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -21,7 +19,9 @@ class Double32Type(pa.ExtensionType):  # type: ignore[misc]
         return b""
 
     @classmethod
-    def __arrow_ext_deserialize__(cls, storage_type: Any, serialized: bytes) -> "Double32Type":
+    def __arrow_ext_deserialize__(
+        cls, storage_type: pa.DataType, serialized: bytes
+    ) -> "Double32Type":
         if storage_type != STORAGE or serialized:
             raise ValueError(
                 f"{NAME} is stored as {STORAGE} with no metadata, "
@@ -36,14 +36,14 @@ class Double32Type(pa.ExtensionType):  # type: ignore[misc]
         return Double32Dtype()
 
 
-def to_arrow(pairs: NDArray[double32]) -> Any:
+def to_arrow(pairs: NDArray[double32]) -> pa.ExtensionArray:
     """NaN becomes null, as it does in a float64 column."""
     hi, lo = pairs[:, None].view(np.float32).T
     words = pa.StructArray.from_arrays([hi, lo], fields=list(STORAGE), mask=pa.array(np.isnan(hi)))
     return pa.ExtensionArray.from_storage(Double32Type(), words)
 
 
-def from_arrow(array: Any) -> NDArray[double32]:
+def from_arrow(array: pa.Array | pa.ChunkedArray) -> NDArray[double32]:
     """Also takes the bare struct, which a program that does not know the type may write back."""
     if array.type not in (Double32Type(), STORAGE):
         raise TypeError(f"a double32 column is stored as {STORAGE}, not as {array.type}")

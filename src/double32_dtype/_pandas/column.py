@@ -1,21 +1,27 @@
 """The extension type. It keeps both words wherever pandas moves values about."""
 
+import builtins
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from numbers import Number
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from pandas.api.extensions import ExtensionArray, ExtensionDtype
 from pandas.api.indexers import check_array_indexer
 
 from .._core import double32
 from .fields import NOTATION
-from .statistics import ACCUMULATIONS, REDUCTIONS, Groups, Pairs
+from .statistics import ACCUMULATIONS, REDUCTIONS, Groups, Interpolation, Pairs
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Column: TypeAlias = NDArray[np.generic] | ExtensionArray
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
 
 _CONTAINERS = (pd.Series, pd.Index, pd.DataFrame)
 
@@ -35,16 +41,16 @@ class Double32Dtype(ExtensionDtype):  # type: ignore[misc]
         return "Double32Dtype()"
 
     @classmethod
-    def construct_array_type(cls) -> Any:
+    def construct_array_type(cls) -> "builtins.type[Double32Array]":
         return Double32Array
 
-    def _get_common_dtype(self, dtypes: list[Any]) -> Any:
+    def _get_common_dtype(self, dtypes: list[np.dtype[np.generic] | ExtensionDtype]) -> Self | None:
         """Beside float64 it is object. Else adding a row would round every value of a column."""
         others = [getattr(dtype, "numpy_dtype", dtype) for dtype in dtypes if dtype != self]
         numeric = all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in others)
         return self if numeric and np.result_type(double32, *others) == double32 else None
 
-    def __from_arrow__(self, array: Any) -> "Double32Array":
+    def __from_arrow__(self, array: "pa.Array | pa.ChunkedArray") -> "Double32Array":
         from .arrow import from_arrow
 
         return Double32Array(from_arrow(array))
@@ -56,7 +62,7 @@ def is_in_range(number: float | double32) -> bool:
     return not (0 < size <= 2.0**-150 or 2**128 - 2**103 - 2**78 <= size < np.inf)
 
 
-def _as_pairs(values: Any) -> Pairs:
+def _as_pairs(values: object) -> Pairs:
     """The nearest pairs, with NaN for every missing value. It may be `values` itself."""
     if isinstance(values, pd.Series | pd.Index):
         values = values.array
@@ -67,25 +73,25 @@ def _as_pairs(values: Any) -> Pairs:
     return array.astype(double32, copy=False)
 
 
-def _wrapped(result: Any) -> Any:
+def _wrapped(result: object) -> object:
     if isinstance(result, tuple):
         return tuple(map(_wrapped, result))
     is_column = isinstance(result, np.ndarray) and result.ndim == 1 and result.dtype == double32
     return Double32Array(result) if is_column else result
 
 
-def _is_real(value: object) -> bool:
+def _is_real(value: object) -> TypeGuard[complex]:
     is_number = isinstance(value, Number | np.bool_) and not isinstance(value, np.timedelta64)
     return is_number and not getattr(value, "imag", 0)
 
 
-def _is_nullable(operand: object) -> bool:
+def _is_nullable(operand: object) -> TypeGuard[ExtensionArray]:
     if not isinstance(operand, ExtensionArray):
         return False
     return pd.api.types.is_numeric_dtype(operand) and operand.dtype.na_value is pd.NA
 
 
-def _unwrapped(operand: Any) -> Any:
+def _unwrapped(operand: object) -> object:
     if _is_nullable(operand) and operand.dtype.kind in "iub":
         return _as_pairs(operand)  # with a missing value, pandas would give float64 or objects
     if isinstance(operand, ExtensionArray):
@@ -95,8 +101,8 @@ def _unwrapped(operand: Any) -> Any:
     return np.nan if operand is pd.NA else operand
 
 
-def _operator(function: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[..., Any]:
-    def method(self: "Double32Array", other: Any) -> Any:
+def _operator(function: Callable[..., object], reflected: bool = False) -> Callable[..., object]:
+    def method(self: "Double32Array", other: object) -> object:
         if isinstance(other, _CONTAINERS):
             return NotImplemented
         values = _unwrapped(other)
@@ -115,7 +121,9 @@ def _operator(function: Callable[[Any, Any], Any], reflected: bool = False) -> C
     return method
 
 
-def _comparison(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+def _comparison(function: Callable[..., object]) -> Callable[..., Any]:
+    """The results are arrays, where `object.__eq__` promises a bool."""
+
     def compare(pairs: Pairs, other: object) -> object:
         if isinstance(other, float) and not is_in_range(other):
             other = np.float64(other)  # which is not rounded
@@ -124,12 +132,13 @@ def _comparison(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return _operator(compare)
 
 
-def _reduction(name: str) -> Callable[..., Any]:
-    def method(self: "Double32Array", *, skipna: bool = True, **options: Any) -> Any:
+def _reduction(name: str) -> Callable[..., object]:
+    def method(self: "Double32Array", *, skipna: bool = True, **options: object) -> object:
         for key, harmless in [("axis", (None, 0, -1)), ("dtype", (None,)), ("out", (None,))]:
             if options.pop(key, None) not in harmless:  # np.sum passes these on
                 raise ValueError(f"{name} of a double32 column does not take this {key}")
-        return self._reduce(name, skipna=skipna, **options)
+        reduce: Callable[..., object] = self._reduce
+        return reduce(name, skipna=skipna, **options)
 
     return method
 
@@ -142,7 +151,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     _readonly = False
     __pandas_priority__ = 1001  # just above pandas' own arrays, which would go through float64
 
-    def __init__(self, values: Any) -> None:
+    def __init__(self, values: object) -> None:
         self._pairs = _as_pairs(values)
         if self._pairs.ndim != 1:
             raise ValueError(f"a column has one dimension, not the shape {self._pairs.shape}")
@@ -150,7 +159,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     # Making and converting
 
     @classmethod
-    def _from_sequence(cls, scalars: Any, *, dtype: Any = None, copy: bool = False) -> Self:
+    def _from_sequence(cls, scalars: object, *, dtype: object = None, copy: bool = False) -> Self:
         return cls(scalars).copy() if copy else cls(scalars)
 
     @classmethod
@@ -160,7 +169,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         return cls(NOTATION.get().read(strings))
 
     @classmethod
-    def _from_scalars(cls, scalars: Any, *, dtype: Any) -> Self:
+    def _from_scalars(cls, scalars: Collection[object], *, dtype: Double32Dtype) -> Self:
         """Where pandas guesses a type, it takes a double32 to give one. Python's numbers follow."""
         types = {type(v) for v in scalars if pd.isna(v) is not True}
         if types and not {double32} <= types <= {double32, float, int}:
@@ -171,7 +180,9 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def _concat_same_type(cls, to_concat: Sequence[Self]) -> Self:
         return cls(np.concatenate([array._pairs for array in to_concat]))
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.generic]:
         if dtype is not None and np.dtype(dtype) == object and copy is not False:
             objects = np.fromiter(self._pairs, object, len(self))  # a cast would give floats
             objects[self.isna()] = np.nan  # the only NaN that pandas' tables find
@@ -180,13 +191,13 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         pairs.flags.writeable &= not self._readonly
         return np.array(pairs, dtype, copy=copy)
 
-    def __arrow_array__(self, type: Any = None) -> Any:
+    def __arrow_array__(self, type: "pa.DataType | None" = None) -> "pa.Array":
         from .arrow import to_arrow
 
         array = to_arrow(self._pairs)
         return array if type is None else array.cast(type)
 
-    def astype(self, dtype: Any, copy: bool = True) -> Any:
+    def astype(self, dtype: DTypeLike | ExtensionDtype, copy: bool = True) -> Column:
         dtype = pd.api.types.pandas_dtype(dtype)
         if isinstance(dtype, Double32Dtype):
             return self.copy() if copy else self
@@ -199,18 +210,19 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
             return pd.Series(self._for_builtin_type(dtype.kind)).astype(dtype).array
         return super().astype(dtype, copy=copy)
 
-    def _for_builtin_type(self, kind: str) -> Any:
+    def _for_builtin_type(self, kind: str) -> NDArray[np.object_ | np.float64]:
         """The values as pandas' own nullable types can read them, with wide integers exact."""
         if kind in "iu" and all(v.is_integer() for v in self.dropna()):
             return np.array([None if np.isnan(v) else int(v) for v in self], object)
         return self._pairs.astype(float)
 
-    def _values_for_json(self) -> NDArray[np.float64]:
+    def _values_for_json(self) -> Floats:
         return self._pairs.astype(float)
 
-    def tolist(self) -> Any:
+    def tolist(self) -> list[float]:
         """Python floats, as NumPy's tolist gives and `describe` needs. `list` keeps the pairs."""
-        return self._pairs.tolist()
+        floats: list[float] = self._pairs.tolist()
+        return floats
 
     def copy(self) -> Self:
         return type(self)(self._pairs.copy())
@@ -227,18 +239,20 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def nbytes(self) -> int:
         return self._pairs.nbytes
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> object:
         result = _wrapped(self._pairs[check_array_indexer(self, key)])
         if isinstance(result, Double32Array) and result._pairs.base is not None:
             result._readonly = self._readonly
         return result
 
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: object, value: object) -> None:
         if self._readonly:
             raise ValueError("Cannot modify read-only array")
         self._pairs[check_array_indexer(self, key)] = _as_pairs(value)
 
-    def take(self, indices: Any, *, allow_fill: bool = False, fill_value: Any = None) -> Self:
+    def take(
+        self, indices: ArrayLike, *, allow_fill: bool = False, fill_value: object = None
+    ) -> Self:
         indices = np.asarray(indices, np.intp)
         if not allow_fill:
             return type(self)(self._pairs.take(indices))
@@ -251,7 +265,9 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def isna(self) -> NDArray[np.bool_]:
         return np.isnan(self._pairs)
 
-    def interpolate(self, *, method: str, axis: int, index: Any, copy: bool, **options: Any) -> Any:
+    def interpolate(
+        self, *, method: str, axis: int, index: pd.Index, copy: bool, **options: object
+    ) -> Self:
         """The new values are worked out in float64. The others are left alone."""
         index = index.astype(float) if index.dtype == self.dtype else index
         wide = pd.Series(self._pairs.astype(float), index).interpolate(method, **options)
@@ -259,7 +275,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         result[self.isna()] = wide.to_numpy()[self.isna()]
         return result
 
-    def map(self, mapper: Any, na_action: str | None = None) -> Any:
+    def map(self, mapper: object, na_action: str | None = None) -> Column:
         if not callable(mapper):
             return super().map(mapper, na_action)
         results = [v if na_action == "ignore" and np.isnan(v) else mapper(v) for v in self]
@@ -267,7 +283,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
 
     # Equality and order. pandas' tables hash and sort complex numbers, and so can hold both words.
 
-    def _values_for_factorize(self) -> tuple[NDArray[np.complex128], Any]:
+    def _values_for_factorize(self) -> tuple[NDArray[np.complex128], float]:
         keys = self._pairs.view(np.complex64).astype(np.complex128)
         keys.imag += 0.0  # the sign of a zero low word means nothing
         return keys, np.nan
@@ -276,27 +292,27 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def _from_factorized(cls, values: NDArray[np.complex128], original: Self) -> Self:
         return cls(values.astype(np.complex64).view(double32))
 
-    def _keys(self) -> Any:
+    def _keys(self) -> pd.Series:
         return pd.Series(self._values_for_factorize()[0])
 
-    def _dense_ranks(self) -> NDArray[np.float64]:
+    def _dense_ranks(self) -> Floats:
         """Floats in the same order, with the same NaNs."""
         return np.where(self.isna(), np.nan, np.unique(self._pairs, return_inverse=True)[1])
 
-    def duplicated(self, keep: Any = "first") -> Any:
-        return self._keys().duplicated(keep).to_numpy(copy=True)
+    def duplicated(self, keep: Literal["first", "last", False] = "first") -> NDArray[np.bool_]:
+        return np.array(self._keys().duplicated(keep))
 
-    def unique(self) -> Any:
-        return self[~self.duplicated()]
+    def unique(self) -> Self:
+        return type(self)(self._pairs[~self.duplicated()])
 
-    def isin(self, values: Any) -> Any:
+    def isin(self, values: Iterable[object]) -> NDArray[np.bool_]:
         if _is_nullable(getattr(values, "array", values)):
             values = [np.nan if v is pd.NA else v for v in values]
         reals = (v.real for v in values if _is_real(v))
         numbers = [v for v in reals if v != v or is_in_range(v)]
-        return self._keys().isin(type(self)(numbers)._keys()).to_numpy(copy=True)
+        return np.array(self._keys().isin(type(self)(numbers)._keys()))
 
-    def value_counts(self, dropna: bool = True) -> Any:
+    def value_counts(self, dropna: bool = True) -> pd.Series:
         codes, values = self.factorize(use_na_sentinel=dropna)
         counts = np.bincount(codes[codes >= 0], minlength=len(values))
         return pd.Series(counts, pd.Index(values), name="count")
@@ -305,7 +321,9 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         counts = self.value_counts(dropna)
         return type(self)(np.sort(_as_pairs(counts.index[counts == counts.max()])))
 
-    def searchsorted(self, value: Any, side: Any = "left", sorter: Any = None) -> Any:
+    def searchsorted(
+        self, value: ArrayLike, side: Literal["left", "right"] = "left", sorter: Ints | None = None
+    ) -> Ints | np.intp:
         with np.errstate(over="ignore"):
             pairs = _as_pairs(value)
         places = self._pairs.searchsorted(pairs, side, sorter)
@@ -318,8 +336,8 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
             return np.select(sides, [before, after], places)[()]
         return places
 
-    def _rank(self, *, axis: int = 0, **options: Any) -> Any:
-        return pd.Series(self._dense_ranks()).rank(axis=axis, **options).to_numpy(copy=True)
+    def _rank(self, *, axis: int = 0, **options: object) -> Floats:
+        return np.array(pd.Series(self._dense_ranks()).rank(axis=axis, **options))
 
     def _monotonic_check(self) -> tuple[bool, bool]:
         before, after, whole = self._pairs[:-1], self._pairs[1:], not self.isna().any()
@@ -327,7 +345,9 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
 
     # Arithmetic
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *inputs: object, **options: object
+    ) -> object:
         if any(isinstance(x, _CONTAINERS) for x in inputs):
             return NotImplemented
         if "out" in options or method == "reduce":
@@ -365,8 +385,8 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     # Statistics
 
     def _reduce(
-        self, name: str, *, skipna: bool = True, keepdims: bool = False, **options: Any
-    ) -> Any:
+        self, name: str, *, skipna: bool = True, keepdims: bool = False, **options: int
+    ) -> object:
         if name not in REDUCTIONS:
             return super()._reduce(name, skipna=skipna, keepdims=keepdims, **options)
         results = Groups.one(self._pairs, skipna).reduce(name, **options)
@@ -378,14 +398,14 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     skew, kurt = _reduction("skew"), _reduction("kurt")
     any, all = _reduction("any"), _reduction("all")
 
-    def _accumulate(self, name: str, *, skipna: bool = True, **options: Any) -> Self:
+    def _accumulate(self, name: str, *, skipna: bool = True, **options: object) -> Self:
         return type(self)(Groups.one(self._pairs, skipna).accumulate(name))
 
-    def _quantile(self, qs: Any, interpolation: str) -> Self:
+    def _quantile(self, qs: Floats, interpolation: Interpolation) -> Self:
         return type(self)(Groups.one(self._pairs, True).quantiles(qs, interpolation))
 
     def _groupby_quantile(
-        self, *, qs: Any, interpolation: str, starts: Any, ends: Any, **_: Any
+        self, *, qs: Floats, interpolation: Interpolation, starts: Ints, ends: Ints, **_: object
     ) -> Self:
         """The values come sorted by group, after those that are in none."""
         ids = np.repeat(np.arange(len(starts)), ends - starts)
@@ -393,12 +413,20 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         return type(self)(groups.quantiles(qs, interpolation))
 
     def _groupby_op(
-        self, *, how: str, has_dropped_na: bool, min_count: int, ngroups: int, ids: Any, **rest: Any
-    ) -> Any:
+        self,
+        *,
+        how: str,
+        has_dropped_na: bool,
+        min_count: int,
+        ngroups: int,
+        ids: Ints,
+        skipna: bool = True,
+        **rest: object,
+    ) -> object:
         if how == "rank":
             ranks = pd.Series(self._dense_ranks()).groupby(np.where(ids < 0, np.nan, ids))
             return ranks.rank(rest.pop("ties_method"), **rest).to_numpy(copy=True)
-        groups = Groups(self._pairs, ids, ngroups, rest.pop("skipna", True))
+        groups = Groups(self._pairs, ids, ngroups, skipna)
         if how in ACCUMULATIONS:
             return type(self)(groups.accumulate(how))
         if how in ("idxmin", "idxmax"):

@@ -4,41 +4,47 @@ A NaN in a row makes its result NaN: the caller drops those that are to be skipp
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._core import double32
 
 Pairs = NDArray[double32]
+Element = TypeVar("Element", bound=np.generic)
+Interpolation = Literal["linear", "lower", "higher", "midpoint", "nearest"]
 
 
-def variance(rows: Pairs, ddof: int = 1) -> Any:
+def variance(rows: Pairs, ddof: int = 1) -> Pairs | float:
     return rows.var(axis=1, ddof=ddof) if rows.shape[1] > ddof else np.nan
 
 
-def deviation(rows: Pairs, ddof: int = 1) -> Any:
+def deviation(rows: Pairs, ddof: int = 1) -> Pairs | float:
     return np.sqrt(variance(rows, ddof))
 
 
-def standard_error(rows: Pairs, ddof: int = 1) -> Any:
-    return np.sqrt(variance(rows, ddof) / rows.shape[1])
+def standard_error(rows: Pairs, ddof: int = 1) -> Pairs | float:
+    error: Pairs | float = np.sqrt(variance(rows, ddof) / rows.shape[1])
+    return error
 
 
-def quantiles(rows: Pairs, qs: Any, interpolation: Any) -> Any:
+def quantiles(
+    rows: Pairs, qs: NDArray[np.floating], interpolation: Interpolation
+) -> NDArray[np.floating]:
     if interpolation in ("linear", "midpoint"):  # float64 weights would give float64 results
         qs = np.asarray(qs, double32)
-    return np.quantile(rows, qs, axis=1, method=interpolation).T
+    by_q: NDArray[np.floating] = np.quantile(rows, qs, axis=1, method=interpolation)
+    return by_q.T
 
 
-def centred(rows: Pairs) -> Any:
+def centred(rows: Pairs) -> pd.DataFrame:
     """For skew and kurt, whose powers could leave the range of a pair."""
     return pd.DataFrame((rows - rows.mean(axis=1, keepdims=True)).astype(float))
 
 
-REDUCTIONS: dict[str, Callable[..., Any]] = {
+REDUCTIONS: dict[str, Callable[..., ArrayLike]] = {
     "sum": lambda rows: rows.sum(axis=1),
     "prod": lambda rows: rows.prod(axis=1),
     "mean": lambda rows: rows.mean(axis=1),
@@ -87,21 +93,23 @@ class Groups:
             groups = np.flatnonzero(self.sizes == size)
             yield groups, self.places[starts[groups, None] + np.arange(size)]
 
-    def apply(self, function: Callable[[Pairs], Any], if_empty: Any) -> NDArray[Any]:
+    def apply(
+        self, function: Callable[[Pairs], ArrayLike], if_empty: Element | NDArray[Element]
+    ) -> NDArray[Element]:
         results = np.repeat(np.asarray(if_empty)[None], len(self.sizes), axis=0)
         with np.errstate(invalid="ignore"):
             for groups, places in self.batches():
                 results[groups] = function(self.values[places])
         return results
 
-    def reduce(self, name: str, min_count: int = 0, **options: Any) -> NDArray[Any]:
+    def reduce(self, name: str, min_count: int = 0, **options: object) -> NDArray[np.generic]:
         if_empty = IDENTITIES.get(name, double32(np.nan))
         results = self.apply(lambda rows: REDUCTIONS[name](rows, **options), if_empty)
         if min_count > 0:
             results[self.sizes < min_count] = np.nan
         return results
 
-    def quantiles(self, qs: Any, interpolation: str) -> Pairs:
+    def quantiles(self, qs: NDArray[np.floating], interpolation: Interpolation) -> Pairs:
         if_empty = np.full(len(qs), np.nan, double32)
         return self.apply(lambda rows: quantiles(rows, qs, interpolation), if_empty).ravel()
 
@@ -112,7 +120,7 @@ class Groups:
                 results[places] = ACCUMULATIONS[name].accumulate(self.values[places], axis=1)
         return results
 
-    def find(self, extreme: Callable[..., Any]) -> NDArray[np.intp]:
+    def find(self, extreme: Callable[..., NDArray[np.intp]]) -> NDArray[np.intp]:
         """The place that np.argmin or np.argmax picks in each group, or -1 in an empty one."""
         results = np.full(len(self.sizes), -1, np.intp)
         for groups, places in self.batches():
