@@ -250,3 +250,37 @@ def test_training_a_module_with_a_compiled_optimizer():
 
     expected = trained(copy.deepcopy(model), lambda f: f)
     assert_close(trained(model, lambda f: compiled(f, fullgraph=False)), expected)
+
+
+@pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated")
+@pytest.mark.parametrize("strategy", ["forward-mode", "reverse-mode"])
+def test_a_vectorized_jacobian(strategy):
+    x, jacobian = normal(3, grad=False), torch.autograd.functional.jacobian
+    with pytest.warns(FallbackWarning, match="dual or batched"):
+        found = jacobian(compiled(lambda x: x.sin()), x, vectorize=True, strategy=strategy)
+    assert_close(found, x.cos().diag())
+
+
+@pytest.mark.filterwarnings("ignore:these operations stay")
+def test_what_only_pytorch_reads_is_not_rounded():
+    """The gradient of this distance looks for the difference that equals it."""
+    compare(lambda x, y: torch.cdist(x * 0.3, y, p=float("inf")) ** 2, normal(5, 3), normal(4, 3))
+
+
+def test_a_vector_on_the_axis_has_an_angle():
+    vectors = torch.arange(-99, 100, 2, dtype=torch.float64)[:, None] / 10 * tensor([0, 0, 1])
+
+    def angles(v):
+        cosine = v[:, 2] / (v * v).sum(1).sqrt()
+        return cosine.acos(), cosine.asin(), (cosine * (1 + 1e-12)).acos()
+
+    compare(angles, vectors, bound=1e-6)  # the root of an ulp
+
+
+@pytest.mark.filterwarnings("ignore:these operations stay")
+def test_rounding_does_not_count_as_rank():
+    def inverses(a):
+        square = a @ a.mT
+        return torch.linalg.matrix_rank(square), torch.linalg.pinv(square)
+
+    compare(inverses, normal(40, 4, 2, grad=False), bound=1e-9)

@@ -277,6 +277,11 @@ def indexed():
     return [normal(4, 5), normal(4, 5), torch.tensor([[3, 0, 3], [3, 1, 0]])]
 
 
+def sorted_edges():
+    values = [[-1, 0.1, 0.3, 0.4], [0.7, 5, math.inf, math.nan]]
+    return [tensor([0.1, 0.2, 0.4, 0.4, 0.7]), tensor(values)]
+
+
 def indexed_by_nothing():
     return [normal(4, 5), normal(4, 5), torch.zeros((2, 0), dtype=torch.int64)]
 
@@ -291,6 +296,18 @@ def gathers(x, y, index):
         [z.index_select(-1, index[0]), F.embedding(index, z, padding_idx=0)],
         [z.gather(0, index), z.gather(-1, index), z.gather(1, z.argmax(1, True))],
         aten._unsafe_index(z.detach(), [None, index]),
+    )
+
+
+@case("searchsorted.Tensor searchsorted.Scalar bucketize.Tensor bucketize.Scalar", sorted_edges)
+def searches(edges, x):
+    inside = x.clamp(edges[0], edges[-1])
+    rows, order = torch.stack([edges, 2 * edges]), torch.arange(4, -1, -1)
+    return (
+        [torch.searchsorted(edges, inside, right=right) for right in (False, True)],
+        [torch.searchsorted(rows, inside, side="right"), torch.searchsorted(edges, 0.4)],
+        [torch.searchsorted(edges.flip(0), x, sorter=order), torch.searchsorted(edges[:0], x)],
+        [torch.bucketize(inside, edges, out_int32=True), torch.bucketize(0.4, edges, right=True)],
     )
 
 

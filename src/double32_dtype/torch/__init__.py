@@ -8,6 +8,7 @@ from torch.fx import GraphModule
 from ..device import FallbackWarning
 from ..device.ops.faults import warn
 from . import gradients
+from .cutoffs import widen_cutoffs
 from .decompositions import decompositions
 from .program import Program
 from .regions import left_to_pytorch
@@ -26,6 +27,7 @@ def backend(
     """What torch.compile calls. The options are "device" and "underflow"; `mode` is Inductor's."""
     settings = Settings.of(options or {})
     unreported: set[str] = set()
+    widen_cutoffs(graph)
 
     def split(
         joint: GraphModule,

@@ -17,7 +17,7 @@ from .limits import OutOfRange
 from .regions import Segment, segments_of, tensors_of
 from .settings import Settings
 from .table import TABLE
-from .tensors import DTYPES, Exchange, exchange_for
+from .tensors import DTYPES, Exchange, exchange_for, is_transformed
 
 Values = dict[Node, object]
 Call = Callable[[Node, Sequence[object], dict[str, object]], object]
@@ -86,7 +86,9 @@ class Program:
         return values[self.output]
 
     def run(self, stage: Stage, inputs: Values) -> Values:
-        if stage.device is not None:
+        if stage.device is not None and any(map(is_transformed, inputs.values())):
+            warn("PyTorch ran this region, since a tensor is dual or batched", FallbackWarning)
+        elif stage.device is not None:
             try:
                 return self.run_region(stage, stage.device, inputs)
             except OutOfRange as error:

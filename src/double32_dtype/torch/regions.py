@@ -97,9 +97,12 @@ class Placement:
                 self.free.add(node)
             elif device := self.device_for(node):
                 self.moved[node] = device
+        copies = self.copies_of_unmoved()
         for node in reversed(graph.nodes):
             if self.is_mask_for_regions(node):
                 self.moved[node] = tensors_of(node)[0].device
+            elif node in copies and self.moved.keys().isdisjoint(self.readers(node)):
+                del self.moved[node]  # a region would only round it
 
     def is_free(self, node: Node) -> bool:
         if node in self.rows:
@@ -124,6 +127,14 @@ class Placement:
         if is_work or not self.sources[node].isdisjoint(self.moved):
             return tensors_of(node, *node.all_input_nodes)[0].device
         return None
+
+    def copies_of_unmoved(self) -> set[Node]:
+        copies: set[Node] = set()
+        for node in self.moved:
+            is_copy = node in self.rows and self.rows[node].kind is Kind.COPY
+            if is_copy and all(x in copies or x not in self.moved for x in self.sources[node]):
+                copies.add(node)
+        return copies
 
     def is_mask_for_regions(self, node: Node) -> bool:
         """As that of `eye` or `triu`, which is far larger than what it is made from."""

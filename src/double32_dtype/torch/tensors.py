@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import torch
 from torch import Tensor
+from torch._C import _functorch
+from torch.autograd import forward_ad
 
 from ..device import Array, Device
 from ..device.array import elementwise
@@ -131,6 +133,15 @@ def exchange_for(place: torch.device, device: Device | None) -> Exchange:
     if place.type == "cuda":
         return CudaExchange(place, torch.cuda.current_stream(place).cuda_stream)
     return Exchange(device or current())
+
+
+def is_transformed(x: object) -> bool:
+    """By forward-mode differentiation or by vmap, from outside: it has more than its values."""
+    return isinstance(x, Tensor) and (
+        _functorch.is_legacy_batchedtensor(x)
+        or _functorch.is_functorch_wrapped_tensor(x)
+        or forward_ad.unpack_dual(x).tangent is not None  # type: ignore[no-untyped-call]
+    )
 
 
 def encoding(x: Array) -> tuple[Pointwise, DType]:

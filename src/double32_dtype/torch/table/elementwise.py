@@ -16,7 +16,7 @@ MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about a
 
 # ATen's names, each with NumPy's after a colon if that differs.
 FUNCTIONS = """
-    acos acosh asin asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
+    acosh asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
     fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2
     remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint signbit sin sinh sqrt tan
     tanh trunc
@@ -43,6 +43,12 @@ def promoted(ufunc: np.ufunc, *operands: Operand) -> Array:
     return on_reals(ufunc, *operands) if has_floats(*operands) else call(ufunc, *operands)
 
 
+def angle_from(ufunc: np.ufunc, x: Operand) -> Array:
+    """In float64 a side over its hypotenuse is at most 1. In pairs it can be a little more."""
+    ratio = real(x)
+    return call(ufunc, select(abs(ratio) < 1 + 2.0**-45, ratio.clip(-1, 1), ratio))
+
+
 def like_a_product(ufunc: np.ufunc, *operands: Operand) -> Array:
     arrays = [real(x) for x in operands]
     return checked(call(ufunc, *arrays), *arrays)
@@ -52,6 +58,8 @@ for name, ufunc in ufuncs(FUNCTIONS).items():
     row(name)(functools.partial(on_reals, ufunc))
 for name, ufunc in ufuncs(ALSO_ON_INTEGERS).items():
     row(name, takes_integers=True)(functools.partial(promoted, ufunc))
+row("acos")(functools.partial(angle_from, np.arccos))
+row("asin")(functools.partial(angle_from, np.arcsin))
 row("rsqrt")(functools.partial(on_reals, rsqrt))
 row("atan2")(functools.partial(like_a_product, np.arctan2))
 row("reciprocal")(functools.partial(like_a_product, np.reciprocal))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...device.array import Array, elementwise
 from ...device.array.elementwise import select
+from ...device.kernel.launch import INT
 from .elementwise import divide
 from .rows import Kind, Operand, along, array, at_least_1d, places_along, real, row
 
@@ -56,6 +57,34 @@ def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Ar
     key = [places_along(places.shape, axis) for axis in range(x.ndim)]
     key[dim] = refusing_negatives(places, x.shape[dim])
     return x[tuple(key)].reshape(index.shape)
+
+
+@row("searchsorted.Tensor searchsorted.Scalar")
+def searchsorted(
+    edges: Array,
+    x: Operand,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Array | None = None,
+) -> Array:
+    """It has a row so that the edges are rounded as the values that were clamped to them are."""
+    edges = real(edges if sorter is None else gather(edges, -1, sorter))
+    keys, length = real(x), edges.shape[-1]
+    found = elementwise.full(keys.shape, array(0), INT)
+    for bit in reversed(range(length.bit_length())):
+        further = found + 2**bit
+        place = further.clip(max=length) - 1
+        edge = edges[place] if edges.ndim == 1 else gather(edges, -1, place)
+        is_past = edge > keys if right or side == "right" else edge >= keys
+        found = select(is_past | (further > length), found, further)
+    return found
+
+
+@row("bucketize.Tensor bucketize.Scalar")
+def bucketize(x: Operand, edges: Array, *, out_int32: bool = False, right: bool = False) -> Array:
+    return searchsorted(edges, x, right=right)
 
 
 @row("index_put _unsafe_index_put")

@@ -1,0 +1,20 @@
+"""By float64's eps, the rounding of a matrix to pairs would count as rank."""
+
+import numpy as np
+import torch
+from torch.fx import GraphModule
+from torch.fx.experimental.symbolic_shapes import optimization_hint
+
+from .._core import double32
+
+
+def widen_cutoffs(module: GraphModule) -> None:
+    """Gives double32's default to each call in Dynamo's graph that names no tolerance."""
+    for function in (torch.linalg.pinv, torch.linalg.matrix_rank):
+        for node in module.graph.find_nodes(op="call_function", target=function):
+            options = {name for name, x in node.kwargs.items() if x is not None}
+            matrix = node.all_input_nodes[0].meta["example_value"]
+            if len(node.args) == 1 and options <= {"hermitian"} and matrix.dtype == torch.float64:
+                side = max(map(optimization_hint, matrix.shape[-2:]))
+                node.update_kwarg("rtol", side * float(np.finfo(double32).eps))
+    module.recompile()
