@@ -1,16 +1,18 @@
 """Every row of docs/numpy.md does what the page says."""
 
+import importlib.util
 import io
 import json
 import math
 import pickle
 import re
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from programs import ROOT, neighbour
+from programs import ROOT, neighbour, python
 
 import double32_dtype as d32
 from double32_dtype import double32
@@ -123,6 +125,20 @@ def test_results_that_are_float64(code, instead):
 
 @pytest.mark.parametrize(("code", "error", "instead"), rows("Refusals"))
 def test_refusals(code, error, instead):
+    if "numpy_quaddtype" not in code:
+        check_refusal(code, error, instead)
+        return
+    script = f"""
+import sys; sys.path[:] = {sys.path!r}
+from test_compatibility_page import check_refusal
+check_refusal{code, error, instead}
+"""
+    if not importlib.util.find_spec("numpy_quaddtype"):
+        neighbour("numpy_quaddtype")  # which skips
+    python(script)  # its promoters would change what other rows do
+
+
+def check_refusal(code, error, instead):
     (code,), (instead,), (kind, message) = spans(code), spans(instead), error.split(": ")
     names = prepare(code)
     with pytest.raises(Exception, match=re.escape(message)) as caught:
