@@ -20,6 +20,7 @@ import numpy as np
 from device_programs import uniform
 
 from double32_dtype import device
+from double32_dtype.device.schedule import Plans
 
 OPERATIONS = 100
 RESIDENT = [
@@ -70,7 +71,7 @@ def recording(gpu):
         return result
 
     def schedule_afresh():
-        queue.plan.cache_clear()
+        queue.plans = Plans(queue.target)
         schedule()
 
     plain, again, first = best_of_each(lambda: chain(x, y), schedule, schedule_afresh, number=10)

@@ -14,6 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 from ._core import add_bfloat16_casts, double32
 from ._cutoffs import cutoff_by_size, matrix_among
 from ._mending import holds_pairs, mend, wraps
+from .device import Array
+from .device.array.for_scipy import widened
+from .device.array.operands import arrays_in, as_pairs
 
 SCIPY_CUTOFFS = {
     "pinv": "rtol",
@@ -88,6 +91,37 @@ def wrap_scipy_cutoffs() -> None:
         wraps(getattr(importlib.import_module("scipy.linalg"), name))(with_our_cutoff)
 
 
+def writing_back(original: Callable[..., object], *given: object, **named: object) -> object:
+    if not arrays_in([given[1:], named]):
+        return original(*given, **named)
+    call = inspect.signature(original).bind(*given, **named)
+    if not isinstance(output := call.arguments.get("output"), Array):
+        return original(*given, **named)
+    copy = call.arguments["output"] = widened(output.fetch())
+    result = original(*call.args, **call.kwargs)
+    output[...] = copy
+    return output if result is copy else result
+
+
+@mend("scipy.ndimage", "A device array as an output")
+def wrap_ndimage() -> None:
+    for function in vars(importlib.import_module("scipy.ndimage")).values():
+        if inspect.isfunction(function) and "output" in inspect.signature(function).parameters:
+            wraps(function)(writing_back)
+
+
+@mend("scipy.integrate", "A device array as t_eval")
+def wrap_solve_ivp() -> None:
+    """A time that was rounded to a pair could lie just outside the span that it was to end."""
+
+    @wraps(importlib.import_module("scipy.integrate").solve_ivp)
+    def solve(original: Callable[..., object], *given: object, **named: object) -> object:
+        call = inspect.signature(original).bind(*given, **named)
+        if isinstance(call.arguments.get("t_eval"), Array):
+            call.arguments["t_span"] = as_pairs(call.arguments["t_span"])
+        return original(*call.args, **call.kwargs)
+
+
 @mend("xarray.core.utils", "A coordinate")
 def wrap_xarray_coordinates() -> None:
     """pandas holds an index of pairs as its extension type. xarray is to see the NumPy dtype."""
@@ -115,6 +149,16 @@ def wrap_xarray_labels() -> None:
 def wrap_pandas() -> None:
     importlib.import_module("._pandas.plain", __package__)
     importlib.import_module("._pandas.keys", __package__)
+
+
+@mend("pandas", "A device array as a key")
+def wrap_pandas_keys() -> None:
+    """pandas passes every key through this function, and knows only NumPy's masks and integers."""
+
+    @wraps(importlib.import_module("pandas.core.common").apply_if_callable)
+    def fetched(original: Callable[..., object], *given: object, **named: object) -> object:
+        key = original(*given, **named)
+        return key.on_host() if isinstance(key, Array) else key
 
 
 @mend("pandas", "The place that a warning names")

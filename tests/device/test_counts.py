@@ -267,3 +267,47 @@ def test_reductions_fill_the_device(lazy, monkeypatch):
         threads.clear()
         float(reduce(x))
         assert sum(threads) >= 2**20 // 32
+
+
+def test_a_loop_over_elements_does_not_wait_for_each(lazy):
+    values = uniform(5000)
+    x = lazy.array(values) * 2
+    with counting(lazy) as cost:
+        assert [bool(v > 0) for v in x] == (values > 0).tolist()
+    assert max(cost.waits, cost.launches) <= 40
+    x[7] = 9
+    assert (x[7], x[8], x.max()) == (9, 2 * values[8], 9)
+
+
+@pytest.mark.filterwarnings("ignore::double32_dtype.device.FallbackWarning")
+def test_the_fallback_moves_only_what_it_is_given(lazy):
+    def program(a):
+        a[3].sort()
+        a[::-1, 5].sort()
+        return np.median(a[:, 7]), a
+
+    x, want = lazy.array(uniform(300, 300)) + 0, program(uniform(300, 300))
+    lazy.synchronize()
+    with counting(lazy) as cost:
+        got = program(x)
+    assert cost.bytes_up + cost.bytes_down < x.nbytes / 20
+    assert_same_bits(got, want)
+
+
+def test_random_branches_do_not_compile_for_ever(new_device):
+    def program(x, v, choices):
+        for turn, choice in enumerate(choices):
+            x, v = [lambda x, v: (x + v, v), lambda x, v: (x, v - x * 0.1)][choice](x, v)
+            if turn % 8 == 7:
+                np.asarray(x)
+        return x, v
+
+    gpu, choices = new_device("cuda"), np.random.default_rng(0).integers(0, 2, 800)
+    with counting(gpu) as cost:
+        got = program(*gpu.array(uniform(2, 50)), choices)
+    assert_same_bits(got, program(*uniform(2, 50), choices))
+    assert cost.compiles <= 24
+    steady = program(*got, [0, 1] * 40)
+    with counting(gpu) as cost:
+        program(*steady, [0, 1] * 40)
+    assert cost.launches == 10  # a batch that keeps coming is fused after all

@@ -113,6 +113,7 @@ def test_a_handler_gives_numpys_result(host, module, name, arguments):
         with where:
             gots = outcomes(name, arguments, module, where.array)
         for got, want in zip(gots, wants, strict=True):
+            assert isinstance(got, device.Array) or not isinstance(want, np.ndarray)
             if not isinstance(want, np.ndarray | np.generic):
                 assert got == want
             elif want.dtype in (float, complex) or name.endswith("fft"):  # by way of float64

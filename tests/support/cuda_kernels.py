@@ -7,7 +7,7 @@ from double32_dtype.device import library
 from double32_dtype.device.kernel.printer import Printer
 from double32_dtype.device.ops.view import dense
 from double32_dtype.device.runtime.queue import Cell, Node
-from double32_dtype.device.schedule import schedule
+from double32_dtype.device.schedule.plan import schedule
 from double32_dtype.device.source import StandIns
 
 N = 2**20

@@ -22,13 +22,13 @@ from .namespace import without_scalars
 NAMES = """
     all amax amin any argmax argmin around clip compress cumprod cumsum cumulative_prod
     cumulative_sum diagonal max mean min ndim nonzero prod ptp ravel repeat reshape round
-    searchsorted shape size squeeze std sum swapaxes take trace transpose var matrix_transpose
+    shape size squeeze std sum swapaxes take trace transpose var matrix_transpose
 
     append array_split atleast_1d atleast_2d atleast_3d block column_stack dsplit dstack expand_dims
     flip fliplr flipud hsplit hstack kron meshgrid moveaxis pad resize rollaxis rot90 split stack
     tile unstack vsplit vstack
 
-    argwhere diag extract fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu
+    diag extract fill_diagonal flatnonzero put_along_axis select take_along_axis tril triu
     vander
 
     allclose angle array_equal average corrcoef cov cross diff gradient imag isclose
@@ -60,10 +60,17 @@ def letting_through(original: Function, ours: Function) -> Function:
     return lambda x, *given, **named: (ours if arrays_in(x) else original)(x, *given, **named)
 
 
+def call_method(x: object, name: str, *given: object, **named: object) -> object:
+    """For an operand that has no methods, such as a list of device arrays."""
+    return getattr(conversion.asarray(x), name)(*given, **named)
+
+
 CONVERSIONS = "array", "asarray", "asanyarray", "ascontiguousarray"
 CREATIONS = "empty", "zeros", "ones", "eye", "tri"
 REPLACEMENTS: dict[int, object] = {
     id(np.ndarray): ndarray,
+    id(vars(np._core.fromnumeric)["_wrapit"]): call_method,
+    id(inspect.unwrap(np.concatenate)): np.concatenate,  # `block` goes round the dispatch
     **{
         id(getattr(np, x)): letting_through(getattr(np, x), getattr(conversion, x))
         for x in CONVERSIONS

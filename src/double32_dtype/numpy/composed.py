@@ -143,6 +143,17 @@ def delete(arr: object, obj: object, axis: int | None = None) -> Array:
     return source[(slice(None),) * along + (kept,)]
 
 
+@handles(np.argwhere)
+def argwhere(a: Array) -> Array:
+    require(a.ndim)
+    return on_arrays(np.stack)(a.nonzero()).T
+
+
+@handles(np.searchsorted)
+def searchsorted(a: object, v: object, side: str = "left", sorter: object = None) -> Array:
+    return as_array(queue_of([a, v, sorter]), a).searchsorted(v, side, sorter)
+
+
 @handles(np.digitize)
 def digitize(x: object, bins: object, right: bool = False) -> Array:
     values, edges = operands(x, bins)

@@ -26,13 +26,16 @@ Function = Callable[..., object]
 
 
 def made_on_host(result: object, given: object = ()) -> object:
-    """Its arrays go to the current device. Its scalars stay where they are, as pairs."""
-    targets = [x for x in leaves(given) if isinstance(x, np.ndarray)]
+    """New arrays go to the current device. Scalars stay where they are, as pairs."""
+    operands = [x for x in leaves(given) if isinstance(x, np.ndarray)]
 
     def place(x: object) -> object:
         if isinstance(x, np.generic):
             return fallback.rounded(x)
-        return x if any(x is y for y in targets) else fallback.to_device(current().queue, x)
+        is_view = isinstance(x, np.ndarray) and any(
+            x is y or (x.flags.writeable and np.may_share_memory(x, y)) for y in operands
+        )
+        return x if is_view else fallback.to_device(current().queue, x)
 
     return mapped(place, result)
 
@@ -54,12 +57,18 @@ def call(function: Function, given: Sequence[object], named: Mapping[str, object
     targets = [named.get("out"), *protocols.mutated_by(function, given, named)]
     writes_to_host = any(isinstance(x, np.ndarray) for x in leaves(targets))
     arrays = arrays_in([given, named])
-    if function in protocols.HANDLERS and not writes_to_host and not arrays:
-        given = [mapped(moved, x) for x in given]
-        arrays = arrays_in(given)
     if arrays:
         return protocols.call_function(function, given, named, arrays[0].device)
-    return made_on_host(function(*given, **protocols.with_pairs(named)), targets)
+    if function in protocols.HANDLERS and not writes_to_host:
+        operands = [mapped(moved, x) for x in given]
+        if copies := arrays_in(operands):
+            result = protocols.call_function(function, operands, named, copies[0].device)
+            # A view is to be of the host's own array, or what is written to it would be lost.
+            if {x.cell for x in arrays_in(result) if x.writeable}.isdisjoint(
+                x.cell for x in copies
+            ):
+                return result
+    return made_on_host(function(*given, **protocols.with_pairs(named)), [given, named])
 
 
 class Ufunc:

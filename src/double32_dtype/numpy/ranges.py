@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .._core import double32
 from ..device import Array
 from ..device.array import elementwise
 from ..device.array.operands import (
@@ -21,6 +22,14 @@ from .conversion import Made, placed, queue_for
 from .typed import fma, on_arrays
 
 
+def steps(first: float, last: float, by: float) -> int:
+    """float64 rounds 1 / 0.1 to 10. A pair would keep the excess, and so take a step too many."""
+    count = (last - first) / by
+    if isinstance(count, double32) and count > 1:
+        count -= 2.0**-46 * (abs(first) + abs(last)) / abs(by)
+    return max(0, math.ceil(count))
+
+
 def arange(
     start: float | None = None,
     stop: float | None = None,
@@ -30,7 +39,7 @@ def arange(
     device: object = None,
     like: object = None,
 ) -> Made:
-    """The length is NumPy's, and so are the values of double32."""
+    """The length is that of float64, and the values are those of double32."""
     queue = queue_for(device, start, stop, step, like)
     if stop is None:
         start, stop = None, start
@@ -42,13 +51,11 @@ def arange(
         np.result_type(LONG, *map(np.asarray, (first, last, by))) if dtype is None else dtype
     )
     is_whole = all(isinstance(x, int | np.integer) for x in (first, last, by))
-    if queue.is_host or not by or not (needed == PAIR or (is_whole and needed in (INT, LONG))):
+    if not by or not (needed == PAIR or (is_whole and needed in (INT, LONG))):
         return placed(queue, np.arange(first, last, by, dtype=needed))
-    length = (
-        len(range(int(first), int(last), int(by)))
-        if is_whole
-        else max(0, math.ceil((last - first) / by))
-    )
+    length = len(range(int(first), int(last), int(by))) if is_whole else steps(first, last, by)
+    if queue.is_host:
+        return placed(queue, np.arange(first, last, by, dtype=needed)[:length])
     places = elementwise.count(queue, length)
     if needed != PAIR:
         return places.astype(needed) * int(by) + int(first)

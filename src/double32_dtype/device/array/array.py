@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from types import GenericAlias
-from typing import NoReturn, SupportsIndex
+from typing import NoReturn, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 from ..kernel.launch import DType
 from ..ops.view import HostArray, Shape, View, dense
 from ..runtime.queue import Cell, Owner, Queue
+from . import for_scipy
 
 inside_jit = ContextVar("inside_jit", default=False)
 
@@ -22,9 +23,13 @@ def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
     """The operator, its reflection, and its form in place."""
 
     def forward(self: "Array", other: object) -> "Array":
+        if not self.shape and for_scipy.is_calling():
+            return cast(Array, fallback.in_float64(ufunc, (self, other), {}))
         return protocols.operate(ufunc, self, other)
 
     def reflected(self: "Array", other: object) -> "Array":
+        if not self.shape and for_scipy.is_calling():
+            return cast(Array, fallback.in_float64(ufunc, (other, self), {}))
         return protocols.operate(ufunc, other, self)
 
     def in_place(self: "Array", other: object) -> "Array":
@@ -152,7 +157,8 @@ class Array:
         """The methods of np.ndarray. Those with no handler run on the host."""
         method = getattr(np.ndarray, name, None)
         if name.startswith("_") or not callable(method):
-            raise AttributeError(f"a device array has no attribute {name!r}")
+            advice = ", but `asnumpy` gives an array that has" if hasattr(np.ndarray, name) else ""
+            raise AttributeError(f"a device array has no attribute {name!r}{advice}")
         return lambda *given, **named: protocols.call_method(method, self, given, named)
 
     def __dir__(self) -> list[str]:
@@ -194,6 +200,8 @@ class Array:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
         if copy is False:
             raise ValueError("an array cannot leave its device without a copy")
+        if dtype is None and for_scipy.is_calling():
+            return for_scipy.widened(self.fetch())
         values: HostArray = np.asarray(self.fetch(), dtype)
         if inside_jit.get() and not copy and values.dtype == self.dtype:
             values.flags.writeable = False  # NumPy would have given a view, so a write is lost
@@ -215,6 +223,8 @@ class Array:
     ) -> object:
         if not all(issubclass(kind, Array | np.ndarray) for kind in types):
             return NotImplemented
+        if for_scipy.is_calling() and not protocols.writes(function, given, named):
+            return fallback.in_float64(function, given, named)
         return protocols.call_function(function, given, named, self.device)
 
     def on_host(self) -> HostArray | np.generic:

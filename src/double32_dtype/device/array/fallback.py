@@ -10,9 +10,10 @@ import numpy as np
 
 from ..kernel.launch import LONG, PAIR, TYPES
 from ..ops.faults import FallbackWarning, warn
+from ..ops.pointwise import Cast
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
-from . import elementwise, layout
+from . import elementwise, for_scipy, layout
 from .array import Array, Scalar
 from .operands import (
     FLOAT64,
@@ -57,6 +58,7 @@ class Visit:
         self.queue = queue_of(arrays)
         self.arrays, self.mutated = arrays, mutated
         self.changed = set(map(cells_of, mutated))
+        self.in_part: set[Cell] = set()  # of which the host has only what the call can see
         self.memories = {
             cells: self.memory(cells) for cells in dict.fromkeys(map(cells_of, arrays))
         }
@@ -79,11 +81,14 @@ class Visit:
         if node.host is not None:
             may_be_awaited = not self.queue.is_host and node.dtype in TYPES  # by a recorded step
             return node.host.copy() if is_changed and may_be_awaited else node.host
-        if is_changed:
-            return self.queue.read(node, 0, node.size).copy()
+        self.in_part.add(cell)
         memory = np.empty(node.size, node.dtype)  # of which only what is touched takes room
-        for start, stop in self.spans((cell,)):
-            memory[start:stop] = self.queue.read(node, start, stop)
+        for view in {x.layout for x in self.arrays if x.size and cells_of(x) == (cell,)}:
+            start, stop = view.bounds
+            if view.size < stop - start:
+                view.of(memory)[...] = Array(cell, view).fetch()
+            else:
+                memory[start:stop] = self.queue.read(node, start, stop)
         return memory
 
     def lend(self, x: object) -> object:
@@ -99,11 +104,15 @@ class Visit:
     def write_back(self) -> None:
         for cells in self.changed:
             memory = self.memories[cells]
-            if len(cells) == 1:
+            if len(cells) > 1:
+                for cell, part in zip(cells, (memory.real, memory.imag), strict=True):
+                    self.write_part_back(cell, part, self.spans(cells))
+            elif cells[0] in self.in_part:
+                for x in (x for x in self.mutated if x.cell is cells[0]):
+                    values = upload(self.queue, x.layout.of(memory))
+                    elementwise.write(Cast(x.dtype, x.dtype), [values], x)
+            else:
                 cells[0].node = self.queue.constant(memory).node
-                continue
-            for cell, part in zip(cells, (memory.real, memory.imag), strict=True):
-                self.write_part_back(cell, part, self.spans(cells))
 
     def write_part_back(self, cell: Cell, part: HostArray, spans: set[tuple[int, int]]) -> None:
         """Only what has changed, since a pair may have more bits than its copy in float64."""
@@ -165,6 +174,22 @@ def on_host(
     if not (quiet or visit.queue.is_host):
         warn(f"{name} ran on the host: it has no kernel for these operands", FallbackWarning)
     return result
+
+
+def in_float64(
+    function: Callable[..., object], given: Sequence[object], named: Mapping[str, object]
+) -> object:
+    """The result stays on the host."""
+
+    def fetched(x: object) -> object:
+        if not isinstance(x, Array):
+            return x
+        values = for_scipy.widened(x.fetch())
+        return values[()] if isinstance(x, Scalar) else values
+
+    arguments = mapped(fetched, (tuple(given), dict(named)))
+    assert isinstance(arguments, tuple)
+    return function(*arguments[0], **arguments[1])
 
 
 def array_from(

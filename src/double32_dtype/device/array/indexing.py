@@ -11,7 +11,7 @@ import numpy as np
 from ..kernel.launch import BOOL, INT, LONG
 from ..ops.pointwise import Gather, checked_index
 from ..ops.view import HostArray, Places, Shape, View
-from ..runtime.queue import Queue
+from ..runtime.queue import Cell, Queue
 from . import elementwise, fallback, layout, scatter, ufuncs, views
 from .array import Array, Scalar
 from .complex import COMPLEX, Complex, each_part
@@ -23,9 +23,12 @@ from .operands import (
     queue_of,
     require,
     require_kernels,
+    require_no_own_meaning,
     shape_of,
     upload,
 )
+
+FEW_PICKS, ELEMENTS_PER_WAIT = 32, 4096
 
 Item = int | slice | EllipsisType | None | Array
 
@@ -159,6 +162,14 @@ def is_basic(key: object) -> bool:
     return not any(isinstance(x, list | tuple) or getattr(x, "ndim", 0) for x in items)
 
 
+def note_pick(cell: Cell) -> None:
+    """A loop over the elements would wait for each. It gets all, once it has cost as much."""
+    node = cell.node
+    node.picks += 1
+    if node.host is None and node.picks > FEW_PICKS + node.size // ELEMENTS_PER_WAIT:
+        node.host = cell.queue.read(node, 0, node.size)
+
+
 def get(x: Array, key: object) -> Array:
     if isinstance(x, Complex):
         return each_part(lambda part: get(part, key), x)
@@ -169,6 +180,7 @@ def get(x: Array, key: object) -> Array:
             return elementwise.snapshot(gather(x, selection))
         if not selection.is_element:
             return x.viewed(selection.source)
+        note_pick(x.cell)
         return elementwise.snapshot(elementwise.copy(Array(x.cell, selection.source)))
     except NoKernel:
         pass
@@ -228,6 +240,7 @@ def take_along(x: Array, axis: int, index: Array, order: Shape) -> Array:
 def put(x: Array, key: object, value: object) -> None:
     elementwise.check_writeable(x)
     try:
+        require_no_own_meaning([key, value])
         if isinstance(x, Complex) or isinstance(value, Complex):
             source = as_array(queue_of([x, value]), value, COMPLEX)
             values = elementwise.parts_for(source, x.dtype)

@@ -100,6 +100,35 @@ def refuse_own_meaning(x: object) -> None:
         )
 
 
+def require_no_own_meaning(operands: Iterable[object]) -> None:
+    """NumPy on the host gives a Series its due, but would drop a mask in silence."""
+    others = [x for x in operands if has_own_meaning(x)]
+    for x in others:
+        if isinstance(x, np.ndarray):
+            refuse_own_meaning(x)
+    require(not others)
+
+
+def has_pairs(tree: object) -> bool:
+    return any(x.dtype == PAIR for x in arrays_in(tree))
+
+
+def as_pairs(x: object) -> object:
+    """Rounds the floats in a host's operand, as a device would. One out of range stays as it is."""
+    if isinstance(x, list | tuple):
+        return (list if isinstance(x, list) else tuple)(map(as_pairs, x))
+    if isinstance(x, float):
+        return PAIR.type(x) if is_in_range(abs(x)) or not np.isfinite(x) else x
+    if type(x) is np.ndarray and x.dtype == FLOAT64 and is_in_range(largest_finite(x)):
+        with np.errstate(under="ignore"):
+            return x.astype(PAIR)
+    return x
+
+
+def is_in_range(size: float) -> bool:
+    return not size or SMALLEST_NORMAL <= size < OVERFLOW
+
+
 def largest_finite(values: HostArray) -> float:
     if values.dtype.kind == "c":
         return max(largest_finite(values.real), largest_finite(values.imag))
@@ -112,7 +141,7 @@ def largest_finite(values: HostArray) -> float:
 
 def check_range(values: HostArray) -> None:
     largest = largest_finite(values)
-    if largest and not SMALLEST_NORMAL <= largest < OVERFLOW:
+    if not is_in_range(largest):
         raise ValueError(
             f"a {values.dtype.name} operand of size {largest:.3g} is outside the range of "
             "double32, 1.2e-38 to 3.4e38: choose other units, or scale it"

@@ -14,11 +14,13 @@ from .array import Array
 from .operands import (
     NoKernel,
     arrays_in,
+    as_pairs,
     has_own_meaning,
+    has_pairs,
     leaves,
     on_device,
-    refuse_own_meaning,
     require,
+    require_no_own_meaning,
 )
 from .options import options_by_name
 
@@ -53,6 +55,12 @@ FOR_THE_HOST = {
     *("dump", "dumps", "item", "tobytes", "tofile", "tolist", "einsum_path"),
     *("ix_", "ravel_multi_index", "unravel_index", "common_type"),
     *("diag_indices_from", "tril_indices_from", "triu_indices_from"),
+}
+# These would tell 0.1 from the pair that stands for it, or work in float64 for its sake.
+NEED_PAIRS = {
+    *("isin", "intersect1d", "setdiff1d", "setxor1d", "union1d", "array_equiv", "searchsorted"),
+    *("histogram", "histogram2d", "histogramdd", "histogram_bin_edges", "digitize"),
+    *("convolve", "correlate"),
 }
 
 
@@ -101,19 +109,21 @@ def call_ufunc(
 ) -> object:
     if method == "__call__" and not named and (result := plainly(ufunc, given)) is not None:
         return result
-    for x in given:
-        refuse_own_meaning(x)
     options = {name: value for name, value in named.items() if value is not np._NoValue}
     if not ufunc.signature:
         for methods in (METHODS, COMPLEX_METHODS):
             with contextlib.suppress(NoKernel):
+                require_no_own_meaning(given)
                 return handle(methods.get(method), (ufunc, *given), options)
     elif method == "__call__":
         with contextlib.suppress(NoKernel):
+            require_no_own_meaning(given)
             return handle(PRODUCTS.get(ufunc), given, options)
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     mutated = given[:1] if method == "at" else ()
     is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))
+    if not is_for_host and has_pairs([given, named]):
+        given = [*mutated, *map(as_pairs, given[len(mutated) :])]
     return fallback.on_host(
         getattr(ufunc, method), name, given, with_pairs(named), mutated, is_for_host
     )
@@ -136,6 +146,13 @@ def plainly(ufunc: np.ufunc, given: Sequence[object]) -> Array | None:
         return None
 
 
+def wants_operators(x: object) -> bool:
+    """As a sparse matrix does, by the older of NumPy's two signs."""
+    if hasattr(type(x), "__array_ufunc__"):
+        return getattr(type(x), "__array_ufunc__", None) is None
+    return getattr(x, "__array_priority__", 0) > 0
+
+
 def operate(ufunc: np.ufunc, *given: object) -> Array:
     """Python's operator. Any other kind of array gets its turn, through NumPy."""
     result = plainly(ufunc, given)
@@ -143,7 +160,7 @@ def operate(ufunc: np.ufunc, *given: object) -> Array:
         result = shortcut.call(ufunc, given[0].queue, given, {})
     if result is not None:
         return result
-    if any(getattr(type(x), "__array_ufunc__", True) is None for x in given):
+    if any(map(wants_operators, given)):
         return NotImplemented  # type: ignore[no-any-return]
     other: Array = ufunc(*given)
     return other
@@ -161,16 +178,20 @@ def mutated_by(
     return [*given, *named.values()][:1] if writes else []
 
 
+def writes(function: Function, given: Sequence[object], named: Mapping[str, object]) -> bool:
+    given, named = options_by_name(function, given, named)
+    return bool(arrays_in([named.get("out"), mutated_by(function, given, named)]))
+
+
 def call_function(
     function: Function, given: Sequence[object], named: Mapping[str, object], device: Owner
 ) -> object:
     """What a handler creates is on that device."""
     if (result := shortcut.call(function, device.queue, given, named)) is not None:
         return result
-    if function in HANDLERS:
-        for x in leaves([given, named]):
-            refuse_own_meaning(x)
     try:
+        if function in HANDLERS:
+            require_no_own_meaning(leaves([given, named]))
         with device:
             return handle(HANDLERS.get(function), given, named)
     except NoKernel:
@@ -182,6 +203,8 @@ def call_function(
     if not arrays_in([given, named]):  # it was reached through like=, or an iterator of arrays
         raise TypeError(f"{name} needs its device arrays in a tuple or a list")
     is_for_host = name in FOR_THE_HOST or any(isinstance(x, np.ndarray) for x in mutated)
+    if name in NEED_PAIRS and has_pairs([given, named]):
+        given, named = [*map(as_pairs, given)], {key: as_pairs(x) for key, x in named.items()}
     if is_method:  # which may be a scalar's
         function = lambda x, *rest, **options: getattr(x, name)(*rest, **options)  # noqa: E731
     return fallback.on_host(function, name, given, with_pairs(named), mutated, is_for_host)

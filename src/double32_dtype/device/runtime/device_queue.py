@@ -1,6 +1,5 @@
 """The queue of a real device: it schedules each batch, and waits only when a value is wanted."""
 
-import functools
 import os
 import weakref
 from collections import deque
@@ -14,7 +13,7 @@ from ..kernel.launch import TYPES, DType, Slot, check_size, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Pass
 from ..ops.view import HostArray
-from ..schedule import Plan, Program, Task, schedule
+from ..schedule import Plans, Task
 from . import interrupts
 from .driver import Driver, Transfer
 from .memory import ExternalMemory, Memory, Pool, Storage
@@ -22,7 +21,6 @@ from .queue import Cell, Node, Tally
 from .stream import MOST_IN_FLIGHT, Run, Stream
 from .tape import RecordingQueue, Tape
 
-MOST_PLANS = 64
 SMALL = 4096  # elements. The host keeps its copy of an array that has no more.
 MOST_UNSETTLED_BYTES = 2**28  # that are allocated between two waits
 MUCH_REDONE = 2**16
@@ -53,9 +51,7 @@ class DeviceQueue(RecordingQueue):
         self.driver, self.name = driver, driver.name
         self.pool = Pool(driver)
         self.stream = Stream(self.pool)
-        self.plan: Callable[[Program], Plan] = functools.lru_cache(MOST_PLANS)(
-            functools.partial(schedule, target=self.target)
-        )
+        self.plans = Plans(self.target)
         self.compiled = weakref.WeakKeyDictionary[Task, list[tuple[Pass, object]]]()
         self.waiting: deque[Waiting] = deque()
         self.allocated_at_wait = 0
@@ -85,7 +81,7 @@ class DeviceQueue(RecordingQueue):
         if not self.tape.entries:
             return
         program, nodes = self.tape.program()
-        tasks, homes = self.plan(program)
+        tasks, homes = self.plans.find(program)
         self.tape = Tape()
         arrays: dict[Slot, Memory | HostArray] = {}
         for task in tasks:

@@ -16,13 +16,24 @@ from .memory import Memory
 class Node:
     """A flat array of values that never change: on the host, on a device, or yet to be made."""
 
-    __slots__ = ("__weakref__", "derived", "dtype", "host", "memory", "place", "size", "tape")
+    __slots__ = (
+        "__weakref__",
+        "derived",
+        "dtype",
+        "host",
+        "memory",
+        "picks",
+        "place",
+        "size",
+        "tape",
+    )
 
     def __init__(self, dtype: DType, size: int, host: HostArray | None = None) -> None:
         self.dtype, self.size, self.host = dtype, size, host
         self.memory: Memory | None = None
         self.tape = self.place = -1  # the last tape that had it, by number, and where
         self.derived: tuple[object, object] | None = None  # what the host last made of an index
+        self.picks = 0  # how many single elements have been taken from it
 
 
 class Cell:

@@ -1,6 +1,7 @@
 """Cuts a program into kernels: what is fused, what is stored, and what is written in place."""
 
-from .plan import Plan, Task, schedule
+from .cache import Plans
+from .plan import Task
 from .program import Input, Program
 
-__all__ = ["Input", "Plan", "Program", "Task", "schedule"]
+__all__ = ["Input", "Plans", "Program", "Task"]

@@ -1,0 +1,48 @@
+"""Which plan a program gets: one that is kept, a fused one, or one that needs no new kernel."""
+
+import functools
+from dataclasses import dataclass, replace
+
+from ..kernel.launch import Target
+from ..ops.op import Instruction, Step
+from .plan import Plan, schedule
+from .program import Program
+
+MOST_PLANS, MOST_STEPS = 64, 1024
+MOST_REORDERINGS = 12  # that are fused at first sight
+RUNS_TO_FUSE = 8  # for any later one
+LARGEST_UNFUSED = 2**20  # elements
+
+
+@dataclass
+class Kept:
+    plan: Plan
+    runs_to_fuse: int
+
+
+class Plans:
+    """A loop with random branches has new batches for ever, and each would compile a kernel.
+
+    So once the same steps keep coming in other orders, each step gets a kernel to itself.
+    """
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.kept = functools.lru_cache(MOST_PLANS)(self.first_plan)
+        self.steps: set[Step] = set()  # of recent programs
+        self.reorderings = 0  # new programs in a row that had no other step
+
+    def find(self, program: Program) -> Plan:
+        kept = self.kept(program)
+        kept.runs_to_fuse -= 1
+        if kept.runs_to_fuse == 0:
+            kept.plan = schedule(program, self.target)
+        return kept.plan
+
+    def first_plan(self, program: Program) -> Kept:
+        steps = {x.step for x in program.entries if isinstance(x, Instruction)}
+        self.reorderings = self.reorderings + 1 if steps <= self.steps else 0
+        self.steps = steps if len(self.steps) > MOST_STEPS else self.steps | steps
+        if self.reorderings > MOST_REORDERINGS and all(x.size <= LARGEST_UNFUSED for x in steps):
+            return Kept(schedule(program, replace(self.target, most_cost=0)), RUNS_TO_FUSE)
+        return Kept(schedule(program, self.target), 0)

@@ -1,0 +1,64 @@
+"""SciPy, in a program that has changed only its import of NumPy."""
+
+import importlib
+
+import numpy as np
+import pytest
+from programs import neighbour
+
+import double32_dtype.numpy as xp
+from double32_dtype import double32
+
+SETUP = """
+t = np.linspace(0, 0.7, 40)
+y, m = np.sin(9 * t), np.eye(4) * 3 + np.arange(16).reshape(4, 4) / 17
+loss, slope = lambda p: np.sum((p - t[:2]) ** 2), lambda p: 2 * (p - t[:2])
+"""
+CALLS = [
+    "optimize.minimize(loss, np.ones(2), jac=slope).x",
+    "optimize.minimize(loss, np.ones(2), jac=slope, method='L-BFGS-B').x",
+    "optimize.minimize(loss, np.ones(2), jac=slope, method='SLSQP').x",
+    "optimize.brentq(np.cos, t[1], 2)",
+    "integrate.solve_ivp(lambda t, u: -np.sin(u), (0, 0.7), np.ones(1), t_eval=t).y",
+    "integrate.solve_ivp(lambda t, u: -u, (0, 0.1), [1], t_eval=np.linspace(0, 0.1, 3)).y",
+    "integrate.solve_ivp(lambda t, u: -u, (0, 0.2), [1], t_eval=np.linspace(0, 0.2, 3)).y",
+    "linalg.det(m)",
+    "linalg.expm(m)",
+    "signal.lfilter(t[:3], 1, y)",
+    "signal.decimate(y, 2, 2)",
+    "signal.convolve2d(m, m)",
+    "ndimage.gaussian_filter(m, 1)",
+    "spatial.distance.cdist(m, m)",
+    "sparse.csr_array(m) @ y[:4]",
+    "y[:4] @ sparse.csr_array(m)",
+    "sparse.linalg.spsolve(sparse.csr_array(m), y[:4])",
+    "(ndimage.uniform_filter(m, 2, output=(out := np.zeros((4, 4)))), out)[1]",
+    "(ndimage.binary_dilation(m > 3, output=(out := np.zeros((4, 4), bool))), out)[1]",
+    "(ndimage.label(m > 3, None, out := np.zeros((4, 4), int)), out)[1]",
+]
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_it_gives_what_it_does_for_float64(eager_or_lazy, call):
+    neighbour("scipy")
+    modules = "optimize", "integrate", "linalg", "signal", "ndimage", "spatial", "sparse"
+
+    def result(module):
+        names = {name: importlib.import_module(f"scipy.{name}") for name in modules}
+        exec(SETUP + f"result = {call}", names := names | {"np": module})
+        return np.asarray(names["result"], float)
+
+    with eager_or_lazy:
+        np.testing.assert_allclose(result(xp), result(np), 1e-11, 1e-12, strict=True)
+
+
+def test_a_function_that_it_calls_back_still_gets_pairs(eager_or_lazy):
+    x, seen = eager_or_lazy.array([1.0, 2.0]), set()
+
+    def integrand(t):
+        seen.update([np.asarray(x).dtype.type, (x[0] * t).dtype.type, np.sum(x).dtype.type])
+        return x.sum() * t
+
+    neighbour("scipy")
+    assert importlib.import_module("scipy.integrate").quad(integrand, 0, 1)[0] == pytest.approx(1.5)
+    assert seen == {double32}
