@@ -1,5 +1,7 @@
 """Each kind of kernel gives NumPy's bits, on operands of every size and at ragged lengths."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from device_programs import PROGRAMS, check, uniform
@@ -10,6 +12,8 @@ from ufunc_table import arguments_for, as_bytes
 
 from double32_dtype import device, double32
 from double32_dtype._operations import OPERATIONS
+from double32_dtype.device.ops import writes
+from double32_dtype.device.ops.formula import Formula
 
 
 def terms(*shape):
@@ -219,6 +223,29 @@ def test_random_programs(any_device, first):
     start = 1000 * ["numpy", "cuda", "opencl", "webgpu"].index(any_device.backend)
     for seed in range(start + first, start + count, 6):
         check_random_program(any_device, seed)
+
+
+def test_two_elements_in_a_thread(new_device, monkeypatch):
+    def interleave(driver):
+        driver.target = replace(driver.target, interleaves=True)
+
+    halved, in_halves = [], Formula.in_halves
+    monkeypatch.setattr(writes, "LEAST_INTERLEAVED", 2)
+    monkeypatch.setattr(Formula, "in_halves", lambda x: halved.append(x) or in_halves(x))
+    gpu = new_device("cuda", interleave)
+    for seed in range(5000, 5030):
+        check_random_program(gpu, seed)
+    assert len(halved) >= 10
+
+
+def test_a_large_stencil_in_place(gpu):
+    def diffuse(u, weights):
+        u[1:-1] += weights * (u[2:] + u[:-2] - 2 * u[1:-1])
+        return (np.roll(u, 3, 0) * weights + u).astype(int), u
+
+    u = uniform(302, 257)
+    u[[5, 156, 300], [7, 7, 256]] = np.nan, np.inf, -0.0  # whose casts are in doubt
+    check(gpu, diffuse, u, uniform(257))
 
 
 @pytest.mark.parametrize(

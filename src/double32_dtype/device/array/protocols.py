@@ -191,7 +191,7 @@ def call_function(
         return result
     try:
         if function in HANDLERS:
-            require_no_own_meaning(leaves([given, named]))
+            require_no_own_meaning(leaves([*given, *named.values()]))
         with device:
             return handle(HANDLERS.get(function), given, named)
     except NoKernel:

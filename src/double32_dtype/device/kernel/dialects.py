@@ -44,6 +44,7 @@ OPENCL = Dialect(
         "set status": "atomic_or(status + {}, {})",
         "is nonfinite": "!isfinite({})",
     },
+    unroll="#pragma unroll {}",
     input=",\n    __global const {type} *restrict {name}",
     output=",\n    __global {type} *restrict {name}",
     entry="""typedef struct {{ int words[{words}]; }} parameters;

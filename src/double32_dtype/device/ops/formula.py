@@ -1,6 +1,7 @@
 """Fusion: the pointwise steps that a kernel works out for itself, and where it reads the rest."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,20 @@ class Formula:
     @functools.cached_property
     def cost(self) -> int:
         return len(self.loads) + sum(term.op.cost for term in self.terms.values())
+
+    def in_halves(self) -> "Formula":
+        """Both halves of the first axis at once, step by step. Requires: its length is even."""
+        shape = (self.shape[0] // 2, *self.shape[1:])
+
+        def part(read: Read, half: int) -> Read:
+            _, strides, offset = read.view
+            return read._replace(view=View(shape, strides, offset + half * shape[0] * strides[0]))
+
+        terms: dict[Read, Term] = {}
+        for (read, term), half in itertools.product(self.terms.items(), range(2)):
+            operands = tuple(part(x, half) for x in term.operands)
+            terms.setdefault(part(read, half), term._replace(operands=operands))
+        return Formula(shape, [part(x, half) for half in range(2) for x in self.results], terms)
 
     def batches(self) -> Iterator[list[Read]]:
         """The terms in turn. Independent calls of one long function are one batch."""

@@ -187,11 +187,17 @@ class Sum(Reduction):
         number = k.let(k.thread // (divisor := k.parameter(width)))
         place = k.let(k.thread - number * divisor)
         length = k.parameter(terms.length)
-        term, nans = padded(k, terms.terms(k, number), length), NaNs(k)
-        first = k.let(place // ROW * LEAF + (place & ROW - 1))
-        is_cheap = terms.rows.cost <= 2 * QUOTIENT  # so that it waits for memory
-        total = fold(k, lambda i: nans.note(term(i)), first, None if is_cheap else length)
-        total = nans.settle(total)
+        term, first = terms.terms(k, number), k.let(place // ROW * LEAF + (place & ROW - 1))
+        total = k.variable(k.constant(np.nan, PAIR))
+        # Cheap terms are first tried with no tests. If that fails, the second fold finds out why.
+        if terms.rows.cost <= 2 * QUOTIENT and job.target.dialect.unroll:
+            with k.when(first + (LEAF - ROW) < length):
+                k.assign(total, fold(k, term, first, None))
+        with k.when(k.move("d32_isnonfinite", Type.BOOL, total)):
+            nans, padded_term = NaNs(k), padded(k, term, length)
+            k.assign(
+                total, nans.settle(fold(k, lambda i: nans.note(padded_term(i)), first, length))
+            )
         with k.unless_in_doubt():
             k.store(lanes, k.thread, total)
 

@@ -1,5 +1,7 @@
 """Storing pointwise results: as new arrays, or through a view of an old one."""
 
+import contextlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,12 +9,23 @@ import numpy as np
 
 from ..kernel.launch import KernelBuilder, Target
 from .formula import Formula, Job, Read, Rows, Stored, Term
-from .op import Host, Pass, Pointwise, Step
+from .op import ARITHMETIC, ELEMENTARY, Host, Pass, Pointwise, Step
 from .view import HostArray, Places, View
+
+LEAST_INTERLEAVED = 2**16  # elements, that are worth another kernel of twice the length
 
 
 def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
-    """A thread for each element. The results are an address and then its value, for each output."""
+    """The results are an address and then its value, for each output."""
+    is_large = math.prod(formula.shape) >= LEAST_INTERLEAVED and formula.shape[0] % 2 == 0
+    if target.interleaves and is_large and 2 * ARITHMETIC < turns * formula.cost < ELEMENTARY:
+        with contextlib.suppress(MemoryError):  # for want of parameters
+            return by_threads(formula.in_halves(), target, turns)
+    return by_threads(formula, target, turns)
+
+
+def by_threads(formula: Formula, target: Target, turns: int) -> Pass:
+    """One for each element of the formula."""
     rows, slots = Rows(formula), [read.slot for read in formula.results[::2]]
     k = KernelBuilder(target)
     results = rows.element(k, k.thread)

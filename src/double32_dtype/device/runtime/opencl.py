@@ -52,11 +52,13 @@ class OpenCL(Driver):
         self.uploads: list[cl.Event] = []  # to drop one would wait for it
         words = min(512, (device.max_parameter_size - 8 * (MOST_BUFFERS + 1)) // 4 - 6)
         piece = min(2**30, device.max_mem_alloc_size // 8)
-        self.target = Target(OPENCL, MOST_BUFFERS, words, piece)
+        is_cpu = bool(device.type & cl.device_type.CPU)
+        self.target = Target(OPENCL, MOST_BUFFERS, words, piece, interleaves=is_cpu)
 
         rounds_well = device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
         self.options = ["-w", *options]
         self.options += ["-cl-fp32-correctly-rounded-divide-sqrt"] if rounds_well else []
+        self.options += ["-DD32_OPENCL_ON_A_CPU"] if is_cpu else []
         self.faults = self.self_check() | (0 if rounds_well else APPROXIMATE)
         self.options += ["-DD32_CORRECT_DIVISION"] if self.faults else []
         if self.faults & ~APPROXIMATE == FLUSHED and flush_to_zero:

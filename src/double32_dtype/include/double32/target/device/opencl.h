@@ -18,12 +18,19 @@
         const float words[32] = {values}; \
         return words[j & 31];             \
     }
-#define D32_UNLIKELY(condition) (condition)
 #define D32_LANES 1
 #define D32_LOOKUP(table, j) table(j)
 #define D32_AS(type, value) ((type)(value))
 
+/* For the device layer, whose buffers hold no d32. A CPU passes a small struct as packed vectors,
+ * which stay in memory even once the call is inlined. One whose words are spaced out does not. */
+#ifdef D32_OPENCL_ON_A_CPU
+#define D32_UNLIKELY(condition) __builtin_expect(condition, 0)
+typedef float d32w __attribute__((aligned(16)));
+#else
+#define D32_UNLIKELY(condition) (condition)
 typedef float d32w;
+#endif
 typedef int d32i;
 typedef uint d32u;
 typedef bool d32m;
