@@ -87,6 +87,7 @@ def powers(gpu):
     def compile_seconds(function):
         gpu.queue.driver.programs.clear()
         gpu.queue.compiled.clear()
+        gpu.queue.built.cache_clear()
         start = time.perf_counter()
         gpu.jit(function)(abs(uniform(64)) + 1)
         return time.perf_counter() - start

@@ -311,3 +311,16 @@ def test_random_branches_do_not_compile_for_ever(new_device):
     with counting(gpu) as cost:
         program(*steady, [0, 1] * 40)
     assert cost.launches == 10  # a batch that keeps coming is fused after all
+
+
+def test_a_loop_that_fills_an_array_builds_its_kernels_once(new_device):
+    def history(y, sizes):
+        for i in range(1, len(y) - 1):
+            y[i + 1] = y[i] * 1.25 - y[i - 1]
+            sizes[i] = (y[i + 1] * 2.0**40).astype(int).sum()  # in doubt where it is too large
+        return y, sizes
+
+    gpu, y = new_device("cuda"), uniform(400, 50)
+    y[:2, 7] = 1e7
+    assert check(gpu, history, y, np.zeros(400, int)) > 0
+    assert gpu.queue.built.cache_info().misses <= 20

@@ -61,10 +61,10 @@ def sources(program):
     queue.longest_loop = lambda cost: 2048
     arrays = [device.Array(Cell(queue, Node(np.dtype(double32), N)), dense((N,))) for _ in "xy"]
     results = program(*arrays)
-    tasks, homes = schedule(queue.tape.program()[0], TARGET)
+    tasks, _ = schedule(queue.tape.program()[0], TARGET)
     del results
     for task in tasks:
-        for work in task.passes(homes[task.time], TARGET):
+        for work in task.form.passes(TARGET):
             printer = Printer(TARGET.dialect)
             text = printer.kernel(work.launch.kernel)
             yield library.source("cuda", printer.needs, False, text)

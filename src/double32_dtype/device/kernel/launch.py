@@ -78,9 +78,16 @@ class Slot(NamedTuple):
 class Launch(NamedTuple):
     kernel: Kernel
     buffers: list[tuple[Slot, int]]  # the array and the piece of each binding
-    parameters: bytes  # after the header, with room for the scalars
+    parameters: list[int]  # after the header, with room for the scalars
     scalars: list[tuple[Slot, int]]  # each with the byte at which it goes
+    offsets: list[tuple[int, int]]  # which of the task's is added, and to which parameter
     faults: list[Fault]
+
+    def parameters_at(self, offsets: Sequence[int]) -> bytes:
+        words = self.parameters.copy()
+        for start, place in self.offsets:
+            words[place] += offsets[start]
+        return struct.pack(f"{len(words)}i", *words)
 
 
 def check_size(count: int) -> None:
@@ -127,6 +134,7 @@ class KernelBuilder(Builder):
         self.words: list[int] = []
         self.scalars: dict[Slot, Value] = {}
         self.scalar_places: list[tuple[Slot, int]] = []
+        self.offset_places: list[tuple[int, int]] = []
         self.bindings: dict[tuple[Slot, int], int] = {}
         self.written: set[Slot] = set()
         self.faults: dict[Fault, int] = {}
@@ -153,6 +161,10 @@ class KernelBuilder(Builder):
         check_size(number)
         self.words.append(number)
         return Parameter(Type.INT, status.HEADER.size // 4 + len(self.words) - 1)
+
+    def offset(self, number: int, start: int) -> Value:
+        self.offset_places.append((start, len(self.words)))
+        return self.parameter(number)
 
     def constant(self, value: object, dtype: DType) -> Value:
         stored = np.array([value], dtype).astype(stored_type(dtype))
@@ -307,7 +319,8 @@ class KernelBuilder(Builder):
                 bindings, status.HEADER.size // 4 + len(self.words), self.outermost, can_run_twice
             ),
             list(self.bindings),
-            struct.pack(f"{len(self.words)}i", *self.words),
+            self.words,
             self.scalar_places,
+            self.offset_places,
             list(self.faults),
         )

@@ -12,7 +12,7 @@ import numpy as np
 from ..kernel.language import Value, as_value
 from ..kernel.launch import DType, KernelBuilder, Slot, Target
 from .faults import ErrorState
-from .op import ELEMENTARY, Host, Op, Pass, Pointwise, Step
+from .op import ELEMENTARY, Host, Op, Pass, Pointwise
 from .pointwise import Gather, Part
 from .view import HostArray, Places, Shape, View, dense, merged
 
@@ -21,6 +21,7 @@ class Read(NamedTuple):
     slot: Slot
     view: View
     is_address: bool = False  # the address is wanted, and not what lies there
+    start: int = 0  # which of the task's offsets is added to the view's. The first is zero.
 
 
 class Term(NamedTuple):
@@ -76,9 +77,9 @@ class Formula:
         for place in sorted(batches):
             yield from batches[place].values()
 
-    def values(self, k: KernelBuilder, address: Callable[[View], Value]) -> list[Value]:
+    def values(self, k: KernelBuilder, address: Callable[[Read], Value]) -> list[Value]:
         known = {
-            read: address(read.view) if read.is_address else k.load(read.slot, address(read.view))
+            read: address(read) if read.is_address else k.load(read.slot, address(read))
             for read in self.loads
         }
         wholes: dict[object, list[Value]] = {}
@@ -117,11 +118,9 @@ class Formula:
                 k.assign(result, k.select(turn.equals(i), value, result))
         return results
 
-    def on_host(self, host: Host, address: Callable[[View], Places]) -> list[HostArray]:
+    def on_host(self, host: Host, address: Callable[[Read], Places]) -> list[HostArray]:
         known: dict[Read, HostArray] = {
-            read: address(read.view)
-            if read.is_address
-            else host.take(read.slot, address(read.view))
+            read: address(read) if read.is_address else host.take(read.slot, address(read))
             for read in self.loads
         }
         wholes: dict[object, Sequence[HostArray]] = {}
@@ -191,7 +190,7 @@ class Rows:
         self.count, self.length, self.cost = self.outer.size, self.inner.size, formula.cost
         # Whole arrays are the usual case, but only the simplest kernel is worth a second for them.
         is_simple = not inner and len(self.outer.shape) <= 1
-        self.has_offsets = not is_simple or any(read.view.offset for read in formula.loads)
+        self.has_offsets = not is_simple or any(x.start or x.view.offset for x in formula.loads)
 
     @classmethod
     def of(cls, slot: Slot, length: int) -> "Rows":
@@ -204,9 +203,9 @@ class Rows:
         def at(place: Value) -> list[Value]:
             steps = self.inner.offsets(k, place)
 
-            def address(view: View) -> Value:
-                parts = (starts[view.strides], steps[view.strides])
-                offset = k.parameter(view.offset) if self.has_offsets else as_value(0)
+            def address(read: Read) -> Value:
+                parts = (starts[read.view.strides], steps[read.view.strides])
+                offset = k.offset(read.view.offset, read.start) if self.has_offsets else as_value(0)
                 return sum((x for x in parts if x is not None), offset)
 
             return self.formula.values(k, address)
@@ -220,9 +219,12 @@ class Rows:
         """At rows and places that broadcast. Past the end of a row, its last term repeats."""
         places = np.minimum(np.zeros((), np.intp) if places is None else places, self.length - 1)
         starts, steps = self.outer.offsets_on_host(rows), self.inner.offsets_on_host(places)
-        results = self.formula.on_host(
-            host, lambda view: starts[view.strides] + steps[view.strides] + view.offset
-        )
+
+        def address(read: Read) -> Places:
+            _, strides, offset = read.view
+            return starts[strides] + steps[strides] + (offset + host.offsets[read.start])
+
+        results = self.formula.on_host(host, address)
         shape = np.broadcast_shapes(rows.shape, places.shape)
         return [np.ascontiguousarray(np.broadcast_to(x, shape)) for x in results]
 
@@ -231,7 +233,6 @@ class Rows:
 class Job:
     """An operation that is to be stored. Its formula has a result for each operand."""
 
-    step: Step
     errors: ErrorState
     formula: Formula
     output: Slot

@@ -99,6 +99,8 @@ class Instruction(NamedTuple):
 class Host(Protocol):
     """How doubtful work reaches the arrays of a launch."""
 
+    offsets: Sequence[int]
+
     def take(self, slot: Slot, addresses: Places) -> HostArray: ...
 
     def put(self, slot: Slot, addresses: Places, values: HostArray) -> None: ...

@@ -1,5 +1,6 @@
 """The queue of a real device: it schedules each batch, and waits only when a value is wanted."""
 
+import functools
 import os
 import weakref
 from collections import deque
@@ -13,7 +14,7 @@ from ..kernel.launch import TYPES, DType, Slot, check_size, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Pass
 from ..ops.view import HostArray
-from ..schedule import Plans, Task
+from ..schedule import Form, Plans, Task
 from . import interrupts
 from .driver import Driver, Transfer
 from .memory import ExternalMemory, Memory, Pool, Storage
@@ -21,6 +22,7 @@ from .queue import Cell, Node, Tally
 from .stream import MOST_IN_FLIGHT, Run, Stream
 from .tape import RecordingQueue, Tape
 
+MOST_FORMS = 256
 SMALL = 4096  # elements. The host keeps its copy of an array that has no more.
 MOST_UNSETTLED_BYTES = 2**28  # that are allocated between two waits
 MUCH_REDONE = 2**16
@@ -52,7 +54,8 @@ class DeviceQueue(RecordingQueue):
         self.pool = Pool(driver)
         self.stream = Stream(self.pool)
         self.plans = Plans(self.target)
-        self.compiled = weakref.WeakKeyDictionary[Task, list[tuple[Pass, object]]]()
+        self.built = functools.lru_cache(MOST_FORMS)(self.build)
+        self.compiled = weakref.WeakKeyDictionary[Task, list[tuple[Pass, object, bytes]]]()
         self.waiting: deque[Waiting] = deque()
         self.allocated_at_wait = 0
         if hasattr(os, "register_at_fork"):
@@ -140,24 +143,31 @@ class DeviceQueue(RecordingQueue):
             Failure(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))
         ] = None
 
+    def build(self, form: Form) -> list[tuple[Pass, object]]:
+        passes = form.passes(self.target)
+        check_size(max((work.threads for work in passes), default=0))
+        return [(work, self.driver.compile(work.launch.kernel)) for work in passes]
+
+    def launches(self, task: Task) -> list[tuple[Pass, object, bytes]]:
+        """Each with its program and its parameters."""
+        if task not in self.compiled:
+            built, offsets = self.built(task.form), list(task.renaming.offsets)
+            self.compiled[task] = [(x, code, x.launch.parameters_at(offsets)) for x, code in built]
+        return self.compiled[task]
+
     def dispatch(self, waiting: Waiting) -> None:
         task, homes, given, tally = waiting
         for array in given.values():
             if isinstance(array, Memory) and array.error:
                 self.fail(waiting, array.error)
                 return
-        arrays: dict[int, Storage | HostArray] = {
-            slot.number: x.place() if isinstance(x, Memory) else x for slot, x in given.items()
-        }
-        if task not in self.compiled:
-            passes = task.passes(homes[task.time], self.target)
-            check_size(max((work.threads for work in passes), default=0))
-            self.compiled[task] = [(x, self.driver.compile(x.launch.kernel)) for x in passes]
-        passes_and_programs = self.compiled[task]
+        placed = {slot: x.place() if isinstance(x, Memory) else x for slot, x in given.items()}
+        passes = self.launches(task)
+        arrays = {task.renaming.slots[slot].number: x for slot, x in placed.items()}
 
         scratch: list[Memory] = []
         launches = []
-        for work, program in passes_and_programs:
+        for work, program, words in passes:
             buffers = []
             for slot, piece in work.launch.buffers:
                 if slot.number not in arrays:
@@ -166,13 +176,13 @@ class DeviceQueue(RecordingQueue):
                 storage = arrays[slot.number]
                 assert isinstance(storage, Storage)
                 buffers.append(storage.pieces[piece].handle)
-            parameters = bytearray(work.launch.parameters)
+            parameters = bytearray(words)
             for slot, start in work.launch.scalars:
                 bits, start = np.asarray(arrays[slot.number]).tobytes(), start - status.HEADER.size
                 parameters[start : start + len(bits)] = bits
             launches.append((work, program, buffers, bytes(parameters)))
 
-        total = sum(work.threads * work.terms for work, _ in passes_and_programs)
+        total = sum(work.threads * work.terms for work, *_ in passes)
         run = Run(task, homes, arrays, list(map(weakref.ref, self.outputs(waiting))), tally, total)
         tally.work += total
         self.stream.since_report.work += total

@@ -127,7 +127,7 @@ class Driver(ABC):
         launch, found = k.finish(), np.zeros(4, np.uint8)
         buffers = [self.allocate(4), self.allocate(4)]
         self.write(Transfer(buffers[0], 0, found.copy()))
-        parameters = status.HEADER.pack(1, 0, 1, 0) + launch.parameters
+        parameters = status.HEADER.pack(1, 0, 1, 0) + launch.parameters_at([])
         self.submit([Call(self.compile(launch.kernel), buffers, parameters, 1)])
         self.read([Transfer(buffers[1], 0, found)])
         for buffer in buffers:

@@ -1,7 +1,7 @@
 """The host's side of a doubt: it fetches what some threads read, and stores their results."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -17,15 +17,16 @@ from .memory import Memory, Pool, Storage
 TERMS_AT_A_TIME = 2**18  # so that the host's memory stays small
 KINDS = {words: kind for kind, words in WORDS.items()}
 
-Arrays = Mapping[int, Storage | HostArray]  # by the number of each slot
+Arrays = Mapping[int, Storage | HostArray]  # by the number of each slot in the task's form
 
 
 class Redo:
     """Requires: the device is idle, and its status is clear."""
 
-    def __init__(self, pool: Pool, status_buffer: object, arrays: Arrays) -> None:
+    def __init__(self, pool: Pool, status_buffer: object, task: Task, arrays: Arrays) -> None:
         self.pool, self.driver, self.status_buffer = pool, pool.driver, status_buffer
-        self.arrays = arrays
+        self.task, self.arrays = task, arrays
+        self.offsets: Sequence[int] = list(task.renaming.offsets)
         self.fetched: dict[int, HostArray] = {}
         self.faults: list[status.Fault] = []
 
@@ -36,13 +37,14 @@ class Redo:
             for start in range(0, len(threads), batch):
                 work.redo(self, threads[start : start + batch])
 
-    def whole(self, task: Task, homes: list[Slot]) -> None:
+    def whole(self, homes: list[Slot]) -> None:
+        task, slots = self.task, self.task.renaming.slots
         values: dict[int, HostArray] = {}
         for place, (step, operands, errors) in reversed(task.instructions.items()):
-            flat = [values[i] if i in values else self.fetch(homes[i]) for i in operands]
+            flat = [values[i] if i in values else self.fetch(slots[homes[i]]) for i in operands]
             with self.as_recorded(step.op.name, errors):
                 values[place] = step.op.run_on_host(step, flat)
-        self.storage(homes[task.time]).upload(self.driver, values[task.time])
+        self.storage(task.form.output).upload(self.driver, values[task.time])
 
     @contextlib.contextmanager
     def as_recorded(self, operation: str, errors: ErrorState) -> Iterator[None]:
@@ -91,6 +93,6 @@ class Redo:
             k.store(few, k.thread, k.load(array, address))
         launch = k.finish()
         buffers = [storages[slot.number].pieces[i].handle for slot, i in launch.buffers]
-        parameters = status.HEADER.pack(1, 0, packed.size, 0) + launch.parameters
+        parameters = status.HEADER.pack(1, 0, packed.size, 0) + launch.parameters_at([])
         program = self.driver.compile(launch.kernel)
         self.driver.launch([Call(program, [self.status_buffer, *buffers], parameters, packed.size)])

@@ -197,7 +197,8 @@ class Stream:
         if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
             self.unsent.appendleft(dispatch)
             return
-        host, redone = Redo(self.pool, self.status, run.arrays), len(threads) * work.terms
+        host = Redo(self.pool, self.status, run.task, run.arrays)
+        redone = len(threads) * work.terms
         try:
             try:
                 if work.redo is None:
@@ -205,7 +206,7 @@ class Stream:
                 host.threads(work, threads)
             except CannotRedoInPart:
                 self.unsent = deque(later for later in self.unsent if later.run is not run)
-                host.whole(run.task, run.homes)
+                host.whole(run.homes)
                 redone = run.work
         except (IndexError, ValueError) as error:  # as for a bad index, which NumPy has now met
             self.faults[Failure(type(error), str(error))] = None

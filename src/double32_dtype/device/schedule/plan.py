@@ -1,5 +1,6 @@
 """Places each value, from the last to the first, when all that read it have been placed."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,11 +8,11 @@ from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
 from ..ops.faults import IGNORED
-from ..ops.formula import Formula, Job, Read, Stored, Term
+from ..ops.formula import Read, Term
 from ..ops.loop import LoopState
-from ..ops.op import ARITHMETIC, MOVE, Instruction, Pass, Pointwise
+from ..ops.op import ARITHMETIC, MOVE, Instruction, Pointwise
 from ..ops.view import Shape, View, compose, dense
-from ..ops.writes import store_each
+from .form import Form, Renaming
 from .program import Facts, Program, is_large_table
 
 # A value may be worked out more than once, at this many places and for this much more per element.
@@ -26,6 +27,7 @@ class Task:
     """The work of one kernel, or of the passes of one operation. It runs at its last entry."""
 
     time: int
+    home: Slot  # of that entry's result
     shape: Shape
     outputs: list[int] = field(default_factory=list)
     instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
@@ -33,6 +35,7 @@ class Task:
     results: list[Read] = field(default_factory=list)
     loads: set[Read] = field(default_factory=set)  # unless they come to be fused
     cost: int = 0
+    renaming: Renaming = field(default_factory=Renaming)
 
     @property
     def root(self) -> Instruction:
@@ -42,13 +45,13 @@ class Task:
     def slots(self) -> set[Slot]:
         return {read.slot for read in self.loads}
 
-    def passes(self, output: Slot, target: Target) -> list[Pass]:
-        step, _, errors = self.root
-        formula = Formula(self.shape, self.results, dict(reversed(self.terms.items())))
-        if isinstance(step.op, Stored):
-            return step.op.passes(Job(step, errors, formula, output, target))
-        turns = step.op.whole.turns if isinstance(step.op, LoopState) else 1
-        return [store_each(formula, target, turns)]
+    @functools.cached_property
+    def form(self) -> Form:
+        """It fills `renaming` in. Requires: the task is complete."""
+        (step, _, errors), names = self.root, self.renaming
+        terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
+        results = tuple(map(names.read, self.results))
+        return Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
 
 
 class Plan(NamedTuple):
@@ -86,7 +89,7 @@ class Scheduler:
             task.loads.add(Read(self.facts.homes[place], dense(()), True))
 
     def new_task(self, time: int, shape: Shape) -> Task:
-        self.tasks.append(Task(time, shape))
+        self.tasks.append(Task(time, self.facts.homes[time], shape))
         return self.tasks[-1]
 
     def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
