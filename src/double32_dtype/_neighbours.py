@@ -15,8 +15,8 @@ from ._core import add_bfloat16_casts, double32
 from ._cutoffs import cutoff_by_size, matrix_among
 from ._mending import holds_pairs, mend, wraps
 from .device import Array
-from .device.array.for_scipy import widened
-from .device.array.operands import arrays_in, as_pairs
+from .device.array.for_scipy import handed_over, was_pairs
+from .device.array.operands import arrays_in
 
 SCIPY_CUTOFFS = {
     "pinv": "rtol",
@@ -76,7 +76,7 @@ def with_our_cutoff(
     original: Callable[..., object], *arguments: ArrayLike, **keywords: ArrayLike
 ) -> object:
     matrix = matrix_among(arguments, keywords)
-    if not holds_pairs(matrix):
+    if not (holds_pairs(matrix) or was_pairs(matrix)):
         return original(*arguments, **keywords)
     call = inspect.signature(original).bind(*arguments, **keywords)
     if call.arguments.get(cutoff := SCIPY_CUTOFFS[original.__name__]) is None:
@@ -97,7 +97,7 @@ def writing_back(original: Callable[..., object], *given: object, **named: objec
     call = inspect.signature(original).bind(*given, **named)
     if not isinstance(output := call.arguments.get("output"), Array):
         return original(*given, **named)
-    copy = call.arguments["output"] = widened(output.fetch())
+    copy = call.arguments["output"] = handed_over(output.fetch()).copy()
     result = original(*call.args, **call.kwargs)
     output[...] = copy
     return output if result is copy else result
@@ -117,8 +117,10 @@ def wrap_solve_ivp() -> None:
     @wraps(importlib.import_module("scipy.integrate").solve_ivp)
     def solve(original: Callable[..., object], *given: object, **named: object) -> object:
         call = inspect.signature(original).bind(*given, **named)
-        if isinstance(call.arguments.get("t_eval"), Array):
-            call.arguments["t_span"] = as_pairs(call.arguments["t_span"])
+        if arrays_in(call.arguments.get("t_eval")):
+            times = call.arguments["t_eval"] = np.array(call.arguments["t_eval"], float)
+            for end in map(float, call.arguments["t_span"]):
+                times[np.isclose(times, end, 2.0**-47, 0)] = end
         return original(*call.args, **call.kwargs)
 
 

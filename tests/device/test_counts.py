@@ -1,6 +1,7 @@
 """What programs cost, as counts: compiles, launches, waits and bytes."""
 
 import copy
+import functools
 import gc
 import sys
 from dataclasses import replace
@@ -324,3 +325,14 @@ def test_a_loop_that_fills_an_array_builds_its_kernels_once(new_device):
     y[:2, 7] = 1e7
     assert check(gpu, history, y, np.zeros(400, int)) > 0
     assert gpu.queue.built.cache_info().misses <= 20
+
+
+def test_a_step_that_picks_many_elements_is_still_one_loop(lazy):
+    terms, calls = lazy.array(uniform(50)) / 50, []
+
+    def step(x):
+        calls.append(x.shape)
+        return (functools.reduce(lambda total, i: total * x + terms[i], range(20), x),)
+
+    device.repeat(100, step, (lazy.array(uniform(8)) / 9,))
+    assert len(calls) == 2

@@ -75,6 +75,7 @@ def test_a_python_float_is_found_among_its_pairs(eager_or_lazy):
         assert xp.histogram(x, 1, range=(0.1, 0.7))[0].tolist() == [4]
         assert xp.histogram(x, [-np.inf, 0.2, np.inf])[0].tolist() == [1, 3]
         assert not xp.isin(totals, [1e-300, 1e300]).any()
+        assert xp.isin(x, np.array([0.1, 1e300])).tolist() == [True, False, False, False]
         xp.add.at(totals, [0, 0, 0], 0.1)
         assert totals[0] == x[0] + x[0] + x[0]
 
@@ -98,6 +99,13 @@ def test_a_pair_as_a_step_adds_no_element(eager_or_lazy, stop, step):
     with eager_or_lazy:
         by = xp.array([step])[0]
         assert len(xp.arange(0, stop, by)) == len(xp.arange(stop, 0, -by)) == want
+        assert len(xp.arange(0, stop, by, np.float32)) == want
+
+
+@pytest.mark.parametrize("ends", [(1e14, 1e14 + 3), (2.0**46, 2.0**46 + 2), (2e9, 2e9 + 1, 2**-16)])
+def test_pairs_far_from_zero_lose_no_element(eager_or_lazy, ends):
+    with eager_or_lazy:
+        assert len(xp.arange(*xp.array(ends))) == len(np.arange(*ends))
 
 
 def test_a_series_meets_a_device_array_as_it_does_numpys(eager_or_lazy):
@@ -111,6 +119,9 @@ def test_a_series_meets_a_device_array_as_it_does_numpys(eager_or_lazy):
         mask, place = np.isfinite(x), np.argmax(y)
         yield from (x, y, np.column_stack([y, frame.b]), np.where(frame.a > 1, y, 0), y * frame.a)
         yield from (np.dot(frame, y[:2]), frame[mask], frame.loc[mask, "b"], frame.a[mask])
+        tenths = np.array((frame.b / 10).tolist())
+        yield from (np.maximum(y, frame.a), np.searchsorted(tenths, frame.b / 10))
+        yield from (np.isin(tenths, frame.b / 10), np.array_equal(tenths, frame.b / 10))
         yield from (frame.iloc[place], frame.b[place], frame.iloc[place, 0])
 
     with eager_or_lazy:

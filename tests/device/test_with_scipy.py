@@ -22,6 +22,13 @@ CALLS = [
     "integrate.solve_ivp(lambda t, u: -np.sin(u), (0, 0.7), np.ones(1), t_eval=t).y",
     "integrate.solve_ivp(lambda t, u: -u, (0, 0.1), [1], t_eval=np.linspace(0, 0.1, 3)).y",
     "integrate.solve_ivp(lambda t, u: -u, (0, 0.2), [1], t_eval=np.linspace(0, 0.2, 3)).y",
+    "integrate.solve_ivp(lambda t, u: -u, (0, 0.1), [1], first_step=0.1, t_eval=[t[0] + 0.1]).t",
+    "linalg.lstsq(np.column_stack([t * 0 + 1, t, 0.1 + 0.3 * t]), y)[0]",
+    "[linalg.orth(np.outer(y[i : i + 3], t[i : i + 3])).shape for i in range(20)]",
+    "special.xlogy(np.ones(2), linalg.toeplitz([1e-60, 1]))",
+    "spatial.transform.Rotation.from_rotvec(y[:3]).apply(m[:, :3])",
+    "spatial.transform.Rotation.from_quat(m).as_matrix()",
+    "sparse.csr_array((y[:2], np.arange(2), np.arange(3))).__imul__(2).toarray()",
     "linalg.det(m)",
     "linalg.expm(m)",
     "signal.lfilter(t[:3], 1, y)",
@@ -38,10 +45,12 @@ CALLS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:xlogy ran on the host")
 @pytest.mark.parametrize("call", CALLS)
 def test_it_gives_what_it_does_for_float64(eager_or_lazy, call):
     neighbour("scipy")
     modules = "optimize", "integrate", "linalg", "signal", "ndimage", "spatial", "sparse"
+    modules += ("special",)
 
     def result(module):
         names = {name: importlib.import_module(f"scipy.{name}") for name in modules}
@@ -62,3 +71,10 @@ def test_a_function_that_it_calls_back_still_gets_pairs(eager_or_lazy):
     neighbour("scipy")
     assert importlib.import_module("scipy.integrate").quad(integrand, 0, 1)[0] == pytest.approx(1.5)
     assert seen == {double32}
+
+
+def test_a_write_that_would_be_lost_is_refused(eager_or_lazy):
+    neighbour("scipy")
+    points, out = eager_or_lazy.array(np.eye(3)), eager_or_lazy.array(np.zeros(3))
+    with pytest.raises(ValueError, match=r"writ|read-only"):
+        importlib.import_module("scipy.spatial").distance.pdist(points, out=out)

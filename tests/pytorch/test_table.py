@@ -307,6 +307,7 @@ def searches(edges, x):
         [torch.searchsorted(edges, inside, right=right) for right in (False, True)],
         [torch.searchsorted(rows, inside, side="right"), torch.searchsorted(edges, 0.4)],
         [torch.searchsorted(edges.flip(0), x, sorter=order), torch.searchsorted(edges[:0], x)],
+        [torch.searchsorted(F.pad(edges[:n], (0, 1), value=math.nan), x) for n in (1, 3, 4, 5)],
         [torch.bucketize(inside, edges, out_int32=True), torch.bucketize(0.4, edges, right=True)],
     )
 

@@ -64,7 +64,7 @@ def sources(program):
     tasks, _ = schedule(queue.tape.program()[0], TARGET)
     del results
     for task in tasks:
-        for work in task.form.passes(TARGET):
+        for work in task.general.form.passes(TARGET):
             printer = Printer(TARGET.dialect)
             text = printer.kernel(work.launch.kernel)
             yield library.source("cuda", printer.needs, False, text)

@@ -26,7 +26,7 @@ def steps(first: float, last: float, by: float) -> int:
     """float64 rounds 1 / 0.1 to 10. A pair would keep the excess, and so take a step too many."""
     count = (last - first) / by
     if isinstance(count, double32) and count > 1:
-        count -= 2.0**-46 * (abs(first) + abs(last)) / abs(by)
+        count -= min(2.0**-10, 2.0**-46 * (abs(first) + abs(last)) / abs(by))
     return max(0, math.ceil(count))
 
 
@@ -51,11 +51,11 @@ def arange(
         np.result_type(LONG, *map(np.asarray, (first, last, by))) if dtype is None else dtype
     )
     is_whole = all(isinstance(x, int | np.integer) for x in (first, last, by))
-    if not by or not (needed == PAIR or (is_whole and needed in (INT, LONG))):
-        return placed(queue, np.arange(first, last, by, dtype=needed))
+    if queue.is_host or not by or not (needed == PAIR or (is_whole and needed in (INT, LONG))):
+        on_host = np.arange(first, last, by, dtype=needed)
+        has_pairs = any(isinstance(x, double32) for x in (first, last, by))
+        return placed(queue, on_host[: steps(first, last, by)] if has_pairs else on_host)
     length = len(range(int(first), int(last), int(by))) if is_whole else steps(first, last, by)
-    if queue.is_host:
-        return placed(queue, np.arange(first, last, by, dtype=needed)[:length])
     places = elementwise.count(queue, length)
     if needed != PAIR:
         return places.astype(needed) * int(by) + int(first)

@@ -13,8 +13,10 @@ def widen_cutoffs(module: GraphModule) -> None:
     for function in (torch.linalg.pinv, torch.linalg.matrix_rank):
         for node in module.graph.find_nodes(op="call_function", target=function):
             options = {name for name, x in node.kwargs.items() if x is not None}
-            matrix = node.all_input_nodes[0].meta["example_value"]
-            if len(node.args) == 1 and options <= {"hermitian"} and matrix.dtype == torch.float64:
+            source = node.all_input_nodes[0]
+            matrix = source.meta["example_value"]
+            may_be_rounded = source.op != "placeholder" and matrix.dtype == torch.float64
+            if may_be_rounded and len(node.args) == 1 and options <= {"hermitian"}:
                 side = max(map(optimization_hint, matrix.shape[-2:]))
                 node.update_kwarg("rtol", side * float(np.finfo(double32).eps))
     module.recompile()

@@ -24,12 +24,12 @@ def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
 
     def forward(self: "Array", other: object) -> "Array":
         if not self.shape and for_scipy.is_calling():
-            return cast(Array, fallback.in_float64(ufunc, (self, other), {}))
+            return cast(Array, fallback.as_scipy_asks(ufunc, (self, other), {}))
         return protocols.operate(ufunc, self, other)
 
     def reflected(self: "Array", other: object) -> "Array":
         if not self.shape and for_scipy.is_calling():
-            return cast(Array, fallback.in_float64(ufunc, (other, self), {}))
+            return cast(Array, fallback.as_scipy_asks(ufunc, (other, self), {}))
         return protocols.operate(ufunc, other, self)
 
     def in_place(self: "Array", other: object) -> "Array":
@@ -200,8 +200,8 @@ class Array:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
         if copy is False:
             raise ValueError("an array cannot leave its device without a copy")
-        if dtype is None and for_scipy.is_calling():
-            return for_scipy.widened(self.fetch())
+        if for_scipy.is_calling():
+            return np.array(for_scipy.handed_over(self.fetch()), dtype, copy=copy)
         values: HostArray = np.asarray(self.fetch(), dtype)
         if inside_jit.get() and not copy and values.dtype == self.dtype:
             values.flags.writeable = False  # NumPy would have given a view, so a write is lost
@@ -224,7 +224,7 @@ class Array:
         if not all(issubclass(kind, Array | np.ndarray) for kind in types):
             return NotImplemented
         if for_scipy.is_calling() and not protocols.writes(function, given, named):
-            return fallback.in_float64(function, given, named)
+            return fallback.as_scipy_asks(function, given, named)
         return protocols.call_function(function, given, named, self.device)
 
     def on_host(self) -> HostArray | np.generic:

@@ -176,15 +176,15 @@ def on_host(
     return result
 
 
-def in_float64(
+def as_scipy_asks(
     function: Callable[..., object], given: Sequence[object], named: Mapping[str, object]
 ) -> object:
-    """The result stays on the host."""
+    """In float64, and with a result that stays on the host."""
 
     def fetched(x: object) -> object:
         if not isinstance(x, Array):
             return x
-        values = for_scipy.widened(x.fetch())
+        values = for_scipy.handed_over(x.fetch())
         return values[()] if isinstance(x, Scalar) else values
 
     arguments = mapped(fetched, (tuple(given), dict(named)))

@@ -11,7 +11,7 @@ import numpy as np
 from ..kernel.launch import BOOL, INT, LONG
 from ..ops.pointwise import Gather, checked_index
 from ..ops.view import HostArray, Places, Shape, View
-from ..runtime.queue import Cell, Queue
+from ..runtime.queue import Queue
 from . import elementwise, fallback, layout, scatter, ufuncs, views
 from .array import Array, Scalar
 from .complex import COMPLEX, Complex, each_part
@@ -27,8 +27,6 @@ from .operands import (
     shape_of,
     upload,
 )
-
-FEW_PICKS, ELEMENTS_PER_WAIT = 32, 4096
 
 Item = int | slice | EllipsisType | None | Array
 
@@ -162,14 +160,6 @@ def is_basic(key: object) -> bool:
     return not any(isinstance(x, list | tuple) or getattr(x, "ndim", 0) for x in items)
 
 
-def note_pick(cell: Cell) -> None:
-    """A loop over the elements would wait for each. It gets all, once it has cost as much."""
-    node = cell.node
-    node.picks += 1
-    if node.host is None and node.picks > FEW_PICKS + node.size // ELEMENTS_PER_WAIT:
-        node.host = cell.queue.read(node, 0, node.size)
-
-
 def get(x: Array, key: object) -> Array:
     if isinstance(x, Complex):
         return each_part(lambda part: get(part, key), x)
@@ -180,7 +170,7 @@ def get(x: Array, key: object) -> Array:
             return elementwise.snapshot(gather(x, selection))
         if not selection.is_element:
             return x.viewed(selection.source)
-        note_pick(x.cell)
+        x.queue.note_pick(x.cell.node)
         return elementwise.snapshot(elementwise.copy(Array(x.cell, selection.source)))
     except NoKernel:
         pass

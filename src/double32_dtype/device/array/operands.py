@@ -119,10 +119,13 @@ def as_pairs(x: object) -> object:
         return (list if isinstance(x, list) else tuple)(map(as_pairs, x))
     if isinstance(x, float):
         return PAIR.type(x) if is_in_range(abs(x)) or not np.isfinite(x) else x
-    if type(x) is np.ndarray and x.dtype == FLOAT64 and is_in_range(largest_finite(x)):
-        with np.errstate(under="ignore"):
-            return x.astype(PAIR)
-    return x
+    if type(x) is not np.ndarray or x.dtype != FLOAT64:
+        return x
+    with np.errstate(under="ignore", over="ignore"):
+        pairs = x.astype(PAIR)
+    if is_in_range(largest_finite(x)):
+        return pairs
+    return np.where(np.isinf(pairs) | (pairs == 0), x, pairs)
 
 
 def is_in_range(size: float) -> bool:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..ops.ufuncs import ON_PAIRS
 from ..runtime.queue import Owner
 from . import fallback, indexing, products, reductions, shortcut, ufuncs
 from .array import Array
@@ -60,7 +61,7 @@ FOR_THE_HOST = {
 NEED_PAIRS = {
     *("isin", "intersect1d", "setdiff1d", "setxor1d", "union1d", "array_equiv", "searchsorted"),
     *("histogram", "histogram2d", "histogramdd", "histogram_bin_edges", "digitize"),
-    *("convolve", "correlate"),
+    *("array_equal", "convolve", "correlate"),
 }
 
 
@@ -100,8 +101,13 @@ def with_pairs(named: Mapping[str, object]) -> dict[str, object]:
     return options
 
 
+def is_of_pandas(x: object) -> bool:
+    return hasattr(type(x), "__pandas_priority__")
+
+
 def has_own_ufuncs(x: object) -> bool:
-    return has_own_meaning(x) and not isinstance(x, np.ndarray)
+    """Those of pandas refuse any array that they do not know."""
+    return has_own_meaning(x) and not isinstance(x, np.ndarray) and not is_of_pandas(x)
 
 
 def call_ufunc(
@@ -110,19 +116,18 @@ def call_ufunc(
     if method == "__call__" and not named and (result := plainly(ufunc, given)) is not None:
         return result
     options = {name: value for name, value in named.items() if value is not np._NoValue}
-    if not ufunc.signature:
-        for methods in (METHODS, COMPLEX_METHODS):
-            with contextlib.suppress(NoKernel):
-                require_no_own_meaning(given)
-                return handle(methods.get(method), (ufunc, *given), options)
-    elif method == "__call__":
+    if ufunc.signature:
+        handlers, operands = [PRODUCTS.get(ufunc) if method == "__call__" else None], given
+    else:
+        handlers, operands = [METHODS.get(method), COMPLEX_METHODS.get(method)], (ufunc, *given)
+    for handler in handlers:
         with contextlib.suppress(NoKernel):
             require_no_own_meaning(given)
-            return handle(PRODUCTS.get(ufunc), given, options)
+            return handle(handler, operands, options)
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     mutated = given[:1] if method == "at" else ()
     is_for_host = any(isinstance(x, np.ndarray) for x in leaves([mutated, named.get("out")]))
-    if not is_for_host and has_pairs([given, named]):
+    if ufunc in ON_PAIRS and not is_for_host and has_pairs([given, named]):
         given = [*mutated, *map(as_pairs, given[len(mutated) :])]
     return fallback.on_host(
         getattr(ufunc, method), name, given, with_pairs(named), mutated, is_for_host
@@ -183,6 +188,10 @@ def writes(function: Function, given: Sequence[object], named: Mapping[str, obje
     return bool(arrays_in([named.get("out"), mutated_by(function, given, named)]))
 
 
+def compared(x: object) -> object:
+    return as_pairs(np.asarray(x) if is_of_pandas(x) else x)
+
+
 def call_function(
     function: Function, given: Sequence[object], named: Mapping[str, object], device: Owner
 ) -> object:
@@ -204,7 +213,7 @@ def call_function(
         raise TypeError(f"{name} needs its device arrays in a tuple or a list")
     is_for_host = name in FOR_THE_HOST or any(isinstance(x, np.ndarray) for x in mutated)
     if name in NEED_PAIRS and has_pairs([given, named]):
-        given, named = [*map(as_pairs, given)], {key: as_pairs(x) for key, x in named.items()}
+        given, named = [*map(compared, given)], {key: compared(x) for key, x in named.items()}
     if is_method:  # which may be a scalar's
         function = lambda x, *rest, **options: getattr(x, name)(*rest, **options)  # noqa: E731
     return fallback.on_host(function, name, given, with_pairs(named), mutated, is_for_host)

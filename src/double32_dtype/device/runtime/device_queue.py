@@ -23,6 +23,7 @@ from .stream import MOST_IN_FLIGHT, Run, Stream
 from .tape import RecordingQueue, Tape
 
 MOST_FORMS = 256
+FEW_PICKS = 32
 SMALL = 4096  # elements. The host keeps its copy of an array that has no more.
 MOST_UNSETTLED_BYTES = 2**28  # that are allocated between two waits
 MUCH_REDONE = 2**16
@@ -151,7 +152,7 @@ class DeviceQueue(RecordingQueue):
     def launches(self, task: Task) -> list[tuple[Pass, object, bytes]]:
         """Each with its program and its parameters."""
         if task not in self.compiled:
-            built, offsets = self.built(task.form), list(task.renaming.offsets)
+            built, offsets = self.built(task.general.form), task.general.offsets
             self.compiled[task] = [(x, code, x.launch.parameters_at(offsets)) for x, code in built]
         return self.compiled[task]
 
@@ -163,7 +164,7 @@ class DeviceQueue(RecordingQueue):
                 return
         placed = {slot: x.place() if isinstance(x, Memory) else x for slot, x in given.items()}
         passes = self.launches(task)
-        arrays = {task.renaming.slots[slot].number: x for slot, x in placed.items()}
+        arrays = {task.general.slots[slot].number: x for slot, x in placed.items()}
 
         scratch: list[Memory] = []
         launches = []
@@ -219,6 +220,13 @@ class DeviceQueue(RecordingQueue):
         if is_kept:
             node.host = values
         return values[start - first : stop - first]
+
+    def note_pick(self, node: Node) -> None:
+        """A loop over the elements would wait for each. It gets all, once it has cost as much."""
+        node.picks += 1
+        is_due = node.picks > FEW_PICKS + node.size // SMALL
+        if is_due and node.host is None and not self.is_held:
+            node.host = self.read(node, 0, node.size)
 
     def report(self) -> None:
         with self.lock:

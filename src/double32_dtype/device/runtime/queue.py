@@ -87,6 +87,9 @@ class Queue:
     def end_turn(self) -> None:
         """Says that a loop is between turns, which is a good place to start a batch."""
 
+    def note_pick(self, node: Node) -> None:
+        """Says that one element is being taken from it."""
+
     def synchronize(self) -> None:
         """Waits for all that was recorded, and reports its errors."""
 

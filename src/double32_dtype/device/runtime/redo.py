@@ -26,7 +26,7 @@ class Redo:
     def __init__(self, pool: Pool, status_buffer: object, task: Task, arrays: Arrays) -> None:
         self.pool, self.driver, self.status_buffer = pool, pool.driver, status_buffer
         self.task, self.arrays = task, arrays
-        self.offsets: Sequence[int] = list(task.renaming.offsets)
+        self.offsets: Sequence[int] = task.general.offsets
         self.fetched: dict[int, HostArray] = {}
         self.faults: list[status.Fault] = []
 
@@ -38,13 +38,13 @@ class Redo:
                 work.redo(self, threads[start : start + batch])
 
     def whole(self, homes: list[Slot]) -> None:
-        task, slots = self.task, self.task.renaming.slots
+        task, slots = self.task, self.task.general.slots
         values: dict[int, HostArray] = {}
         for place, (step, operands, errors) in reversed(task.instructions.items()):
             flat = [values[i] if i in values else self.fetch(slots[homes[i]]) for i in operands]
             with self.as_recorded(step.op.name, errors):
                 values[place] = step.op.run_on_host(step, flat)
-        self.storage(task.form.output).upload(self.driver, values[task.time])
+        self.storage(task.general.form.output).upload(self.driver, values[task.time])
 
     @contextlib.contextmanager
     def as_recorded(self, operation: str, errors: ErrorState) -> Iterator[None]:

@@ -17,7 +17,7 @@ LARGEST_UNFUSED = 2**20  # elements
 @dataclass
 class Kept:
     plan: Plan
-    runs_to_fuse: int
+    runs_to_fuse: int = 0  # or 0, if it is fused
 
 
 class Plans:
@@ -34,9 +34,9 @@ class Plans:
 
     def find(self, program: Program) -> Plan:
         kept = self.kept(program)
-        kept.runs_to_fuse -= 1
-        if kept.runs_to_fuse == 0:
+        if kept.runs_to_fuse == 1:
             kept.plan = schedule(program, self.target)
+        kept.runs_to_fuse = max(0, kept.runs_to_fuse - 1)
         return kept.plan
 
     def first_plan(self, program: Program) -> Kept:
@@ -45,4 +45,4 @@ class Plans:
         self.steps = steps if len(self.steps) > MOST_STEPS else self.steps | steps
         if self.reorderings > MOST_REORDERINGS and all(x.size <= LARGEST_UNFUSED for x in steps):
             return Kept(schedule(program, replace(self.target, most_cost=0)), RUNS_TO_FUSE)
-        return Kept(schedule(program, self.target), 0)
+        return Kept(schedule(program, self.target))

@@ -28,6 +28,14 @@ class Form(NamedTuple):
         return [store_each(formula, target, turns)]
 
 
+class General(NamedTuple):
+    """A task's form, and what makes it that task."""
+
+    form: Form
+    slots: dict[Slot, Slot]  # the form's, by the task's
+    offsets: list[int]
+
+
 class Renaming:
     """Numbers a task's arrays, and its offsets, in the order in which they are met."""
 

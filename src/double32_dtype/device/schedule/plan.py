@@ -12,7 +12,7 @@ from ..ops.formula import Read, Term
 from ..ops.loop import LoopState
 from ..ops.op import ARITHMETIC, MOVE, Instruction, Pointwise
 from ..ops.view import Shape, View, compose, dense
-from .form import Form, Renaming
+from .form import Form, General, Renaming
 from .program import Facts, Program, is_large_table
 
 # A value may be worked out more than once, at this many places and for this much more per element.
@@ -35,7 +35,6 @@ class Task:
     results: list[Read] = field(default_factory=list)
     loads: set[Read] = field(default_factory=set)  # unless they come to be fused
     cost: int = 0
-    renaming: Renaming = field(default_factory=Renaming)
 
     @property
     def root(self) -> Instruction:
@@ -46,12 +45,13 @@ class Task:
         return {read.slot for read in self.loads}
 
     @functools.cached_property
-    def form(self) -> Form:
-        """It fills `renaming` in. Requires: the task is complete."""
-        (step, _, errors), names = self.root, self.renaming
+    def general(self) -> General:
+        """Requires: the task is complete."""
+        (step, _, errors), names = self.root, Renaming()
         terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
         results = tuple(map(names.read, self.results))
-        return Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
+        form = Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
+        return General(form, names.slots, list(names.offsets))
 
 
 class Plan(NamedTuple):

@@ -72,14 +72,14 @@ def searchsorted(
     """It has a row so that the edges are rounded as the values that were clamped to them are."""
     edges = real(edges if sorter is None else gather(edges, -1, sorter))
     keys, length = real(x), edges.shape[-1]
-    found = elementwise.full(keys.shape, array(0), INT)
-    for bit in reversed(range(length.bit_length())):
-        further = found + 2**bit
-        place = further.clip(max=length) - 1
-        edge = edges[place] if edges.ndim == 1 else gather(edges, -1, place)
+    start, stop = (elementwise.full(keys.shape, array(end), INT) for end in (0, length))
+    for _ in range(length.bit_length()):  # PyTorch's bisection, whose probes decide beside a NaN
+        middle = (start + ((stop - start) >> 1)).clip(max=length - 1)
+        edge = edges[middle] if edges.ndim == 1 else gather(edges, -1, middle)
         is_past = edge > keys if right or side == "right" else edge >= keys
-        found = select(is_past | (further > length), found, further)
-    return found
+        start = select(is_past | (start == stop), start, middle + 1)
+        stop = select(is_past, middle.clip(min=start), stop)
+    return start
 
 
 @row("bucketize.Tensor bucketize.Scalar")
