@@ -84,7 +84,8 @@ class Formula:
         }
         wholes: dict[object, list[Value]] = {}
         for batch in self.batches():
-            if len(batch) > 1 and k.target.shares_long_calls:
+            is_long = len(batch) * self.terms[batch[0]].op.cost > 2 * ELEMENTARY
+            if len(batch) > 1 and is_long and k.target.shares_long_calls:
                 known.update(zip(batch, self.in_one_loop(k, batch, known), strict=True))
                 continue
             for read in batch:
@@ -103,7 +104,10 @@ class Formula:
     def in_one_loop(
         self, k: KernelBuilder, batch: list[Read], known: dict[Read, Value]
     ) -> list[Value]:
-        """Shader compilers inline every call, and take time out of proportion to the whole."""
+        """Shader compilers inline every call, and take time out of proportion to the whole.
+
+        The loop runs a fifth slower, so two calls are left alone unless they are powers.
+        """
         op, _, errors = self.terms[batch[0]]
         results = [k.variable(k.constant(0, read.slot.dtype)) for read in batch]
         with k.range(0, k.parameter(len(batch))) as turn:  # a constant would be unrolled
@@ -119,10 +123,9 @@ class Formula:
         return results
 
     def on_host(self, host: Host, address: Callable[[Read], Places]) -> list[HostArray]:
-        known: dict[Read, HostArray] = {
-            read: address(read) if read.is_address else host.take(read.slot, address(read))
-            for read in self.loads
-        }
+        known: dict[Read, HostArray] = {x: address(x) for x in self.loads if x.is_address}
+        loads = [read for read in self.loads if not read.is_address]
+        known.update(zip(loads, host.take_all([(x.slot, address(x)) for x in loads]), strict=True))
         wholes: dict[object, Sequence[HostArray]] = {}
         for read, (op, reads, errors) in self.terms.items():
             operands = [known[x] for x in reads]

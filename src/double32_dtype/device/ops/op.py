@@ -103,6 +103,9 @@ class Host(Protocol):
 
     def take(self, slot: Slot, addresses: Places) -> HostArray: ...
 
+    def take_all(self, wanted: Sequence[tuple[Slot, Places]]) -> list[HostArray]:
+        """The same, in one wait."""
+
     def put(self, slot: Slot, addresses: Places, values: HostArray) -> None: ...
 
     def as_recorded(self, operation: str, errors: ErrorState) -> AbstractContextManager[None]:

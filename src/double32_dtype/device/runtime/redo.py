@@ -11,7 +11,7 @@ from ..ops.faults import WORDS, ErrorState, FloatingPointFault
 from ..ops.op import Pass
 from ..ops.view import HostArray, Places
 from ..schedule import Task
-from .driver import Call
+from .driver import Call, Transfer
 from .memory import Memory, Pool, Storage
 
 TERMS_AT_A_TIME = 2**18  # so that the host's memory stays small
@@ -69,11 +69,25 @@ class Redo:
         return self.fetched[slot.number]
 
     def take(self, slot: Slot, addresses: Places) -> HostArray:
-        if slot.number in self.fetched or slot.size <= max(2**13, 4 * addresses.size):
-            return np.asarray(self.fetch(slot)[addresses])
-        taken = Memory(self.pool, slot.dtype, addresses.size)
-        self.move(slot, addresses, taken.place(on_settled_buffers=True), to_array=False)
-        return taken.place().download(self.driver).reshape(addresses.shape)
+        return self.take_all([(slot, addresses)])[0]
+
+    def take_all(self, wanted: Sequence[tuple[Slot, Places]]) -> list[HostArray]:
+        found: list[HostArray] = []
+        packed: list[Memory] = []  # which must live until they have been read
+        transfers: list[Transfer] = []
+        for slot, addresses in wanted:
+            if slot.number in self.fetched or slot.size <= max(2**13, 4 * addresses.size):
+                found.append(np.asarray(self.fetch(slot)[addresses]))
+                continue
+            packed.append(Memory(self.pool, slot.dtype, addresses.size))
+            self.move(slot, addresses, packed[-1].place(on_settled_buffers=True), to_array=False)
+            found.append(np.empty(addresses.shape, stored_type(slot.dtype)))
+            transfers += packed[-1].place().transfers(0, found[-1].reshape(-1))
+        if transfers:
+            self.driver.download(transfers)
+        return [
+            x.astype(slot.dtype, copy=False) for x, (slot, _) in zip(found, wanted, strict=True)
+        ]
 
     def put(self, slot: Slot, addresses: Places, values: HostArray) -> None:
         given = Memory(self.pool, slot.dtype, addresses.size, values.astype(slot.dtype).ravel())
