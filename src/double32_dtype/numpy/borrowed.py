@@ -24,7 +24,7 @@ NAMES = """
     cumulative_sum diagonal max mean min ndim nonzero prod ptp ravel repeat reshape round
     shape size squeeze std sum swapaxes take trace transpose var matrix_transpose
 
-    append array_split atleast_1d atleast_2d atleast_3d block column_stack dsplit dstack expand_dims
+    array_split atleast_1d atleast_2d atleast_3d block column_stack dsplit dstack expand_dims
     flip fliplr flipud hsplit hstack kron meshgrid moveaxis pad resize rollaxis rot90 split stack
     tile unstack vsplit vstack
 

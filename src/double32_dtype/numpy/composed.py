@@ -143,6 +143,12 @@ def delete(arr: object, obj: object, axis: int | None = None) -> Array:
     return source[(slice(None),) * along + (kept,)]
 
 
+@handles(np.append)
+def append(arr: object, values: object, axis: int | None = None) -> Array:
+    """From 2.6, NumPy's own code converts its operands in C."""
+    return joining.concatenate([arr, values], axis)
+
+
 @handles(np.argwhere)
 def argwhere(a: Array) -> Array:
     require(a.ndim)
