@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import add_bfloat16_casts, double32
-from ._cutoffs import cutoff_by_size, matrix_among
+from ._cutoffs import EPSILON, cutoff_by_size, matrix_among
 from ._mending import holds_pairs, mend, wraps
 from .device import Array
 from .device.array.for_scipy import handed_over, was_pairs
@@ -120,7 +120,7 @@ def wrap_solve_ivp() -> None:
         if arrays_in(call.arguments.get("t_eval")):
             times = call.arguments["t_eval"] = np.array(call.arguments["t_eval"], float)
             for end in map(float, call.arguments["t_span"]):
-                times[np.isclose(times, end, 2.0**-47, 0)] = end
+                times[np.isclose(times, end, EPSILON, 0)] = end
         return original(*call.args, **call.kwargs)
 
 

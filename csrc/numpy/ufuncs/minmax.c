@@ -56,18 +56,9 @@ int register_minmax(void)
     PyType_Slot slots[] = {{NPY_METH_strided_loop, elementwise_loop},
                            {SLOT_GET_REDUCTION_LOOP, get_reduction_loop},
                            {0, NULL}};
-    PyArrayMethod_Spec spec = {
-        .name = signature.name,
-        .nin = 2,
-        .nout = 2,
-        .casting = NPY_NO_CASTING,
-        .flags = NPY_METH_IS_REORDERABLE,
-        .dtypes = dtypes,
-        .slots = slots,
-    };
     PyObject *ufunc = numpy_ufunc(signature.name);
     bool failed =
-        !ufunc || PyUFunc_AddLoopFromSpec(ufunc, &spec) < 0 || add_promoters(ufunc, &signature) < 0;
+        !ufunc || register_method(ufunc, dtypes, slots) < 0 || add_promoters(ufunc, &signature) < 0;
     Py_XDECREF(ufunc);
     return -failed;
 }

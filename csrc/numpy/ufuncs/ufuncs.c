@@ -105,14 +105,9 @@ static int get_add_loop(UNUSED PyArrayMethod_Context *context, UNUSED int aligne
     return *auxdata ? 0 : (PyErr_NoMemory(), -1);
 }
 
-static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot loop,
-                         PyArrayMethod_StridedLoop *at)
+int register_method(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot *slots)
 {
     const PyUFuncObject *target = (PyUFuncObject *)ufunc;
-    PyType_Slot slots[] = {loop,
-                           {NPY_METH_get_reduction_initial, get_identity},
-                           {at ? NPY_METH_contiguous_indexed_loop : 0, at},
-                           {0, NULL}};
     PyArrayMethod_Spec spec = {
         .name = target->name,
         .nin = target->nin,
@@ -123,6 +118,16 @@ static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slo
         .slots = slots,
     };
     return PyUFunc_AddLoopFromSpec(ufunc, &spec);
+}
+
+static int register_slot(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot loop,
+                         PyArrayMethod_StridedLoop *at)
+{
+    PyType_Slot slots[] = {loop,
+                           {NPY_METH_get_reduction_initial, get_identity},
+                           {at ? NPY_METH_contiguous_indexed_loop : 0, at},
+                           {0, NULL}};
+    return register_method(ufunc, dtypes, slots);
 }
 
 int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop)

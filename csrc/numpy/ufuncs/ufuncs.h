@@ -20,4 +20,7 @@ int extend_numpy_ufunc(const char *name, const struct signature *signature,
 /* Adds only a loop. */
 int register_loop(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyArrayMethod_StridedLoop *loop);
 
+/* The same, with these slots and no others. */
+int register_method(PyObject *ufunc, PyArray_DTypeMeta **dtypes, PyType_Slot *slots);
+
 #endif

@@ -32,10 +32,12 @@ def kept_if_short(table: Table) -> Table:
     def find(queue: Queue, n: int, *more: int) -> Array:
         if n > LONGEST_KEPT:
             return table(queue, n, *more)
-        memories = [part.cell.node.memory for part in kept(queue, n, *more).parts]
+        found = kept(queue, n, *more)
+        memories = [part.cell.node.memory for part in found.parts]
         if any(memory and memory.error for memory in memories):  # the device failed to make it
             kept.cache_clear()
-        return kept(queue, n, *more)
+            return kept(queue, n, *more)
+        return found
 
     return find
 

@@ -1,11 +1,10 @@
 """By float64's eps, the rounding of a matrix to pairs would count as rank."""
 
-import numpy as np
 import torch
 from torch.fx import GraphModule
 from torch.fx.experimental.symbolic_shapes import optimization_hint
 
-from .._core import double32
+from .._cutoffs import EPSILON
 
 
 def widen_cutoffs(module: GraphModule) -> None:
@@ -18,5 +17,5 @@ def widen_cutoffs(module: GraphModule) -> None:
             may_be_rounded = source.op != "placeholder" and matrix.dtype == torch.float64
             if may_be_rounded and len(node.args) == 1 and options <= {"hermitian"}:
                 side = max(map(optimization_hint, matrix.shape[-2:]))
-                node.update_kwarg("rtol", side * float(np.finfo(double32).eps))
+                node.update_kwarg("rtol", side * EPSILON)
     module.recompile()

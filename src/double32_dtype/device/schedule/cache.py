@@ -42,7 +42,9 @@ class Plans:
     def first_plan(self, program: Program) -> Kept:
         steps = {x.step for x in program.entries if isinstance(x, Instruction)}
         self.reorderings = self.reorderings + 1 if steps <= self.steps else 0
-        self.steps = steps if len(self.steps) > MOST_STEPS else self.steps | steps
+        if len(self.steps) > MOST_STEPS:
+            self.steps.clear()
+        self.steps |= steps
         if self.reorderings > MOST_REORDERINGS and all(x.size <= LARGEST_UNFUSED for x in steps):
             return Kept(schedule(program, replace(self.target, most_cost=0)), RUNS_TO_FUSE)
         return Kept(schedule(program, self.target))
