@@ -1,4 +1,4 @@
-"""Writes the constants, tables and polynomials of the elementary functions.
+"""Writes the constants, tables and polynomials of the elementary functions, and powers of ten.
 
 Usage: python tools/constants.py
 """
@@ -8,7 +8,8 @@ from pathlib import Path
 import mpmath
 from mpmath import mpf
 
-MATH = Path(__file__).parents[1] / "src/double32_dtype/include/double32/math"
+ROOT = Path(__file__).parents[1]
+MATH = ROOT / "src/double32_dtype/include/double32/math"
 
 HEADER = """\
 /* The constants of {name}.h. Made by tools/constants.py: change that, not this. */
@@ -21,6 +22,26 @@ HEADER = """\
 /* clang-format off */
 
 {body}
+/* clang-format on */
+
+#endif
+"""
+
+POWERS_OF_TEN = """\
+/* Made by tools/constants.py: change that, not this. */
+#ifndef PATHS_POWERS_OF_TEN_H
+#define PATHS_POWERS_OF_TEN_H
+
+#define LEAST_POWER_OF_TEN ({least})
+#define POWERS_OF_TEN {count}
+
+/* clang-format off */
+
+/* Each power as the nearest float64, and what that leaves. */
+static const double powers_of_ten[POWERS_OF_TEN][2] = {{
+{rows}
+}};
+
 /* clang-format on */
 
 #endif
@@ -228,11 +249,20 @@ FAMILIES = {
 }
 
 
+def powers_of_ten():
+    """These are the 12th digits of the values from 1e-45 to 1e38."""
+    exponents = range(-45 - 11, 38 - 11 + 1)
+    rests = {n: float(mpf(10) ** n - float(f"1e{n}")) for n in exponents}
+    cells = [f"{{1e{n}, {literal(rest)[:-1]}}}," for n, rest in rests.items()]
+    rows = "\n".join("    " + " ".join(cells[i : i + 2]) for i in range(0, len(cells), 2))
+    return POWERS_OF_TEN.format(least=exponents[0], count=len(exponents), rows=rows)
+
+
 def headers():
-    """The text of each header, by its file name."""
+    """The text of each header, by its path."""
     with mpmath.workprec(500):
-        return {
-            f"{name}_constants.h": HEADER.format(
+        return {ROOT / "csrc/paths/powers_of_ten.h": powers_of_ten()} | {
+            MATH / f"{name}_constants.h": HEADER.format(
                 name=name, upper=name.upper(), body="\n".join(parts())
             )
             for name, parts in FAMILIES.items()
@@ -240,5 +270,5 @@ def headers():
 
 
 if __name__ == "__main__":
-    for file, text in headers().items():
-        (MATH / file).write_text(text)
+    for path, text in headers().items():
+        path.write_text(text)

@@ -1,6 +1,7 @@
 #define IMPORTS_NUMPY
 #include "casts/bfloat16.h"
 #include "dtype/dtype.h"
+#include "ufuncs/decimal.h"
 #include "ufuncs/durations.h"
 #include "ufuncs/minmax.h"
 #include "ufuncs/products.h"
@@ -73,11 +74,12 @@ PyMODINIT_FUNC PyInit__core(void)
     if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || choose_requested_path() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
-                   register_wide_comparisons() < 0 || register_products() < 0 ||
-                   register_remainders() < 0 || register_minmax() < 0 || register_durations() < 0 ||
-                   PyModule_AddType(module, &Double32Scalar) < 0 ||
-                   PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
+    if (module &&
+        (ready_scalar_type() < 0 || register_dtype() < 0 || register_ufuncs(module) < 0 ||
+         register_wide_comparisons() < 0 || register_products() < 0 || register_remainders() < 0 ||
+         register_minmax() < 0 || register_durations() < 0 || register_to_decimal(module) < 0 ||
+         PyModule_AddType(module, &Double32Scalar) < 0 ||
+         PyModule_AddType(module, (PyTypeObject *)&Double32DType) < 0))
         Py_CLEAR(module);
 #ifdef Py_GIL_DISABLED
     /* Every static variable is thread-local, or is written only by an import. Keep it so. */

@@ -4,6 +4,7 @@
 #define PATHS_ALL_LOOPS_H
 
 #include "block_loops.h"
+#include "decimal_loop.h"
 #include "extreme_loops.h"
 #include "fold_loops.h"
 #include "partial_loops.h"
@@ -33,6 +34,7 @@
         .short_dot = short_dot,                                         \
         .dot_leaf = dot_leaf,                                           \
         .divide_in_float64 = divide_in_float64,                         \
+        .to_decimal = to_decimal,                                       \
         .multiply_rows = multiply_rows,                                 \
         .dot_runs = dot_runs,                                           \
         .join_neighbours = join_neighbours,                             \

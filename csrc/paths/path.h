@@ -77,6 +77,10 @@ typedef void tile_loop(const struct factors *x, const struct factors *y, ptrdiff
 typedef void division_loop(const char *x, const char *y, ptrdiff_t count, bool floored,
                            double *quotients, double *remainders);
 
+/* At most a block of adjacent pairs as float64, by the rule of decimal_loop.h. */
+#define DECIMAL_BLOCK 64
+typedef void decimal_loop(const float *words, ptrdiff_t count, double *results);
+
 /* The loops of one instruction set. */
 struct path {
     const char *name;
@@ -93,6 +97,7 @@ struct path {
     dot_loop *dot_leaf;
     short_dot_loop *short_dot;
     division_loop *divide_in_float64;
+    decimal_loop *to_decimal;
     product_loop *multiply_rows;
     runs_loop *dot_runs;
     join_loop *join_neighbours;

@@ -91,7 +91,8 @@ def test_every_elementary_function_has_its_test_ranges():
 
 def test_the_constants_are_what_the_script_makes():
     made = runpy.run_path(ROOT / "tools" / "constants.py")["headers"]()
-    assert {path.name: path.read_text() for path in MATH.glob("*_constants.h")} == made
+    paths = [*MATH.glob("*_constants.h"), ROOT / "csrc" / "paths" / "powers_of_ten.h"]
+    assert {path: path.read_text() for path in paths} == made
 
 
 def test_the_kernels_use_no_double_and_no_libm():

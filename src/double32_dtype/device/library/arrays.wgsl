@@ -266,6 +266,19 @@ fn d32_from_long(n: d32l) -> d32 {
     return d32t_nearest_pair(d32_terms(d32w_mul(d32w_from_int(n.high >> 8), d32w_of(0x1p40f)), d32w_mul(d32w_from_int(middle), d32w_of(0x1p16f)), d32w_from_int(n.low & 0xffff)));
 }
 
+// x rounded to the nearest float64, with ties to even. Infinities and NaN pass through.
+//
+// If 2^e <= |x| < 2^(e + 1), then float64's last place is 2^(e - 52), and x.hi is an even multiple
+// of that. So only x.lo is rounded, by adding and subtracting 2^(e - 29), which has the same last
+// place as a float32. A larger x.lo is a multiple of it already.
+fn d32_round_to_53_bits(x: d32) -> d32 {
+    let is_below_hi: bool = d32w_signbit(d32w_flipsign(x.lo, x.hi));
+    let power: i32 = (d32w_size(x.hi) - d32i_select(is_below_hi, 1, 0)) & 0x7f800000;
+    let limit: i32 = power - (29 << 23);
+    let shift: f32 = d32w_orsign(d32w_from_bits(d32i_select(d32w_size(x.lo) < limit, limit, 0)), x.lo);
+    return d32_pair(x.hi, d32w_sub(d32w_add(x.lo, shift), shift));
+}
+
 // Requires: a is a whole number, and |a| < 2^63.
 fn d32w_to_long(a: f32) -> d32l {
     let exponent: i32 = (d32w_size(a) >> 23) - 150;

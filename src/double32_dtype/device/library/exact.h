@@ -1,7 +1,9 @@
-/* What the host works out in float64 or in long integers: remainders, and casts of int64.
+/* What the host works out in float64 or in long integers: remainders, casts of int64, and rounding
+ * to float64's precision.
  *
- * Here a value is held exactly in three words and rounded once. Where three are too few, or the
- * rounding is not certain, the result is NaN, and the kernel leaves that element to the host. */
+ * The first two hold a value exactly in three words and round it once. Where three are too few, or
+ * the rounding is not certain, the result is NaN, and the kernel leaves that element to the host.
+ */
 #ifndef D32_ARRAYS_EXACT_H
 #define D32_ARRAYS_EXACT_H
 
@@ -50,6 +52,21 @@ D32_FN d32 d32_from_long(d32l n)
     return d32t_nearest_pair(d32_terms(d32w_mul(d32w_from_int(n.high >> 8), d32w_of(0x1p40f)),
                                        d32w_mul(d32w_from_int(middle), d32w_of(0x1p16f)),
                                        d32w_from_int(n.low & 0xffff)));
+}
+
+/* x rounded to the nearest float64, with ties to even. Infinities and NaN pass through.
+ *
+ * If 2^e <= |x| < 2^(e + 1), then float64's last place is 2^(e - 52), and x.hi is an even multiple
+ * of that. So only x.lo is rounded, by adding and subtracting 2^(e - 29), which has the same last
+ * place as a float32. A larger x.lo is a multiple of it already. */
+D32_FN d32 d32_round_to_53_bits(d32 x)
+{
+    /* Taking 1 from the bits lowers the exponent only if x.hi is a power of two. */
+    bool is_below_hi = d32w_signbit(d32w_flipsign(x.lo, x.hi));
+    d32i power = (d32w_size(x.hi) - d32i_select(is_below_hi, 1, 0)) & 0x7f800000;
+    d32i limit = power - (29 << 23);
+    d32w shift = d32w_orsign(d32w_from_bits(d32i_select(d32w_size(x.lo) < limit, limit, 0)), x.lo);
+    return d32_pair(x.hi, d32w_sub(d32w_add(x.lo, shift), shift));
 }
 
 /* Requires: a is a whole number, and |a| < 2^63. */
