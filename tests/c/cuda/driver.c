@@ -1,26 +1,24 @@
 /* A stand-in for NVIDIA's driver library. A device address is a host address, and a module is the
  * path of a shared library that emulation.h has made of a kernel. It checks what the real one does:
- * the context, the bounds of each copy, and the memory that is left. */
+ * the context, the bounds of each copy, and the memory that is left. launch.c checks kernels. */
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
-enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76, MOST_BLOCKS = 1 << 16 };
+#include "launch.h"
+#include "memory.h"
+#include "status_codes.h"
+
+enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 
 /* For the tests to read and set. */
-size_t memory_left = (size_t)1 << 32;
 int launch_error, loaded_modules, driver_version = 13000;
 void *last_stream;
 
 static _Thread_local int contexts;
-static struct {
-    char *start;
-    size_t size;
-} blocks[MOST_BLOCKS];
-static int block_count;
+static char handle[1]; /* its address serves for the context and for every event */
 
 #define NEEDS_CONTEXT \
     if (!contexts)    \
@@ -28,10 +26,8 @@ static int block_count;
 
 static int overruns(const char *start, size_t size)
 {
-    for (int i = 0; i < block_count; i++)
-        if (start >= blocks[i].start && start < blocks[i].start + blocks[i].size)
-            return start + size > blocks[i].start + blocks[i].size;
-    return 0; /* another library's memory */
+    struct allocation allocation = allocation_at(start);
+    return allocation.start && start + size > allocation.start + allocation.size;
 }
 
 int cuInit(unsigned flags) { return flags ? INVALID_VALUE : 0; }
@@ -49,34 +45,22 @@ int cuDeviceGetAttribute(int *value, int attribute)
     return attribute == CAPABILITY_MAJOR || attribute == CAPABILITY_MINOR ? 0 : INVALID_VALUE;
 }
 
-int cuDevicePrimaryCtxRetain(void **context) { return *context = blocks, 0; }
-int cuCtxPushCurrent(void *context) { return context == blocks ? !++contexts : INVALID_CONTEXT; }
-int cuCtxPopCurrent(void **context) { return *context = blocks, contexts-- ? 0 : INVALID_CONTEXT; }
+int cuDevicePrimaryCtxRetain(void **context) { return *context = handle, 0; }
+int cuCtxPushCurrent(void *context) { return context == handle ? !++contexts : INVALID_CONTEXT; }
+int cuCtxPopCurrent(void **context) { return *context = handle, contexts-- ? 0 : INVALID_CONTEXT; }
 
 int cuMemAlloc(char **address, size_t size)
 {
     NEEDS_CONTEXT;
     if (!size)
         return INVALID_VALUE;
-    if (size > memory_left || block_count == MOST_BLOCKS || !(*address = malloc(size)))
-        return OUT_OF_MEMORY;
-    memset(*address, 0xab, size);
-    blocks[block_count].start = *address;
-    blocks[block_count++].size = size;
-    memory_left -= size;
-    return 0;
+    return (*address = allocate_memory(size)) ? 0 : OUT_OF_MEMORY;
 }
 
 int cuMemFree(char *address)
 {
     NEEDS_CONTEXT;
-    for (int i = 0; i < block_count; i++)
-        if (blocks[i].start == address) {
-            memory_left += blocks[i].size;
-            blocks[i] = blocks[--block_count];
-            return free(address), 0;
-        }
-    return INVALID_VALUE;
+    return free_memory(address) ? 0 : INVALID_VALUE;
 }
 
 int cuMemcpyHtoDAsync(char *to, const char *from, size_t size)
@@ -100,38 +84,44 @@ int cuModuleLoadData(void **module, const char *path)
 
 int cuModuleGetFunction(void **function, void *module, const char *name)
 {
-    *function = dlsym(module, "run_grid");
+    NEEDS_CONTEXT;
+    *function = dlsym(module, "emulated_kernel");
     return dlsym(module, name) ? 0 : INVALID_VALUE;
 }
 
-int cuModuleUnload(void *module) { return loaded_modules--, dlclose(module); }
-
-typedef void grid(unsigned blocks, unsigned threads, void **arguments);
-
-int cuLaunchKernel(grid *function, unsigned x, unsigned y, unsigned z, unsigned threads,
-                   unsigned threads_y, unsigned threads_z, unsigned shared, void *stream,
-                   void **arguments, void **extra)
+int cuModuleUnload(void *module)
 {
     NEEDS_CONTEXT;
-    if (!x || y * z * threads_y * threads_z != 1 || threads > 1024 || shared || extra)
-        return INVALID_VALUE;
-    last_stream = stream;
-    if (!launch_error)
-        function(x, threads, arguments);
-    return 0;
+    return loaded_modules--, dlclose(module);
 }
 
-/* A kernel's failure is heard of only here. */
+int cuLaunchKernel(const struct kernel *kernel, unsigned x, unsigned y, unsigned z,
+                   unsigned threads, unsigned threads_y, unsigned threads_z, unsigned shared,
+                   void *stream, void **arguments, void **extra)
+{
+    NEEDS_CONTEXT;
+    if (y * z * threads_y * threads_z != 1 || shared || extra)
+        return INVALID_VALUE;
+    last_stream = stream;
+    return launch_error ? 0 : run_grid(kernel, x, threads, arguments);
+}
+
+/* As on a GPU, the failure that a test asks for is heard of only here. */
 int cuStreamSynchronize(void)
 {
     NEEDS_CONTEXT;
     return launch_error;
 }
 
-int cuEventCreate(void **event) { return *event = blocks, 0; }
-int cuEventRecord(void *event) { return event != blocks; }
-int cuStreamWaitEvent(void *stream, void *event) { return (void)stream, event != blocks; }
-int cuEventDestroy(void *event) { return event != blocks; }
+int cuEventCreate(void **event)
+{
+    NEEDS_CONTEXT;
+    return *event = handle, 0;
+}
+
+int cuEventRecord(void *event) { return event != handle; }
+int cuStreamWaitEvent(void *stream, void *event) { return (void)stream, event != handle; }
+int cuEventDestroy(void *event) { return event != handle; }
 
 /* NVRTC asks any driver that it finds for its private functions. */
 int cuGetExportTable(void) { return INVALID_VALUE; }

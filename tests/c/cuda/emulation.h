@@ -1,22 +1,24 @@
-/* Lets a CUDA kernel's own text compile as C++, for driver.c to run one thread after another. */
+/* Lets a CUDA kernel's own text compile as C++, for launch.c to run one thread after another. */
+#include "pointer.h"
+
 #define __device__
 #define __global__
 #define __forceinline__ inline
 #define __noinline__
+#define __launch_bounds__(...)
 #define fabsf __builtin_fabsf
 #define fma __builtin_fmaf
 
 struct alignas(8) int2 {
     int x, y;
 };
-static thread_local struct {
+static struct {
     unsigned x;
 } blockIdx, threadIdx;
 
 static inline int2 make_int2(int x, int y) { return {x, y}; }
 static inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }
 static inline float __int_as_float(int bits) { return __builtin_bit_cast(float, bits); }
-static inline void atomicOr(int *word, int bits) { *word |= bits; }
 
 constexpr bool names(const char *text, const char *word)
 {
@@ -29,8 +31,8 @@ constexpr bool names(const char *text, const char *word)
 
 /* Each line of PTX in the library sets `result` or `truth` from `a`, `b` and `c`. Where it lacks
  * one of those, these stand in. Like the GPU's, a computed NaN is 0x7fffffff. */
-static thread_local float b, c, result;
-static thread_local int truth;
+static float b, c, result;
+static int truth;
 static inline float computed(float x) { return x != x ? __int_as_float(0x7fffffff) : x; }
 
 #define IF_PTX(text, word, action)     \
@@ -59,12 +61,14 @@ static void call(void (*kernel)(Arguments...), void **given, numbers<places...>)
     kernel(*(Arguments *)given[places]...);
 }
 
-/* Backwards, since no order of threads is promised. */
-template <class... Arguments>
-static void run_threads(void (*kernel)(Arguments...), unsigned blocks, unsigned threads,
-                        void **given)
+template <class... Arguments> static void call(void (*kernel)(Arguments...), void **given)
 {
-    for (blockIdx.x = blocks; blockIdx.x-- > 0;)
-        for (threadIdx.x = threads; threadIdx.x-- > 0;)
-            call(kernel, given, numbers<__integer_pack(int(sizeof...(Arguments)))...>());
+    call(kernel, given, numbers<__integer_pack(int(sizeof...(Arguments)))...>());
+}
+
+template <auto kernel> static void run_thread(unsigned block, unsigned thread, void **given)
+{
+    blockIdx.x = block;
+    threadIdx.x = thread;
+    call(kernel, given);
 }
