@@ -30,7 +30,7 @@ static void finish()
 template <typename T> static T *shared_array(int count)
 {
     T *array;
-    require(cudaMallocManaged(&array, count * sizeof(T)));
+    require(cudaMallocHost(&array, count * sizeof(T)));
     return array;
 }
 

@@ -1,25 +1,32 @@
-"""What the device layer costs besides its kernels. These figures hold on a real GPU too.
+"""What the device layer costs besides its kernels.
 
-Usage: python benchmarks/device_overheads.py [BACKEND ...], by default opencl and webgpu.
+Usage: python benchmarks/device_overheads.py [BACKEND ...] [--quick], by default opencl and webgpu.
 """
 
+import argparse
 import os
 import sys
 import time
 import timeit
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 os.environ |= {
     "MESA_SHADER_CACHE_DISABLE": "true",
     "POCL_KERNEL_CACHE": "0",
     "PYOPENCL_NO_CACHE": "1",
+    "CUDA_CACHE_DISABLE": "1",
+    "__GL_SHADER_DISK_CACHE": "0",
+    "DOUBLE32_CACHE": os.devnull,
+    "DOUBLE32_SMALL": "0",  # so that small arrays reach the kernels
 }
 
 import numpy as np
 from device_programs import uniform
 
 from double32_dtype import device
+from double32_dtype.device.runtime.driver import Transfer
 from double32_dtype.device.schedule import Plans
 
 OPERATIONS = 100
@@ -83,6 +90,32 @@ def recording(gpu):
     print(f"  jit, there and back: {1e3 * best_of_each(lambda: call(x), number=20)[0]:.2f} ms")
 
 
+def driver_calls(gpu):
+    """The driver alone, with no recording or scheduling."""
+    driver, x = gpu.queue.driver, gpu.array(uniform(8))
+    with mock.patch.object(driver, "submit", wraps=driver.submit) as submit:
+        total = x + x
+        gpu.synchronize()
+    calls = submit.call_args.args[0][-1:] * 64
+    large = np.random.default_rng(0).integers(0, 256, 2**26, np.uint8)
+    buffer = driver.allocate(large.size)
+
+    def wait():
+        driver.read([Transfer(buffer, 0, large[:4])])
+
+    def seconds(action):
+        return min(timeit.repeat(action, wait, number=1, repeat=15))
+
+    launch, idle_wait = seconds(lambda: driver.submit(calls)) / len(calls), seconds(wait)
+    print(f"  To launch a kernel, among 64: {1e6 * launch:.1f} µs;", end=" ")
+    print(f"to wait for an idle device: {1e6 * idle_wait:.0f} µs")
+    up = large.size / seconds(lambda: (driver.write(Transfer(buffer, 0, large)), wait()))
+    down = large.size / seconds(lambda: driver.read([Transfer(buffer, 0, large)]))
+    print(f"  64 MB goes up at {up / 1e9:.1f} GB/s, and comes down at {down / 1e9:.1f}")
+    driver.free(buffer)
+    del total  # whose buffer those launches wrote to
+
+
 def powers(gpu):
     def compile_seconds(function):
         gpu.queue.driver.programs.clear()
@@ -113,9 +146,20 @@ def host():
         print(f"  {here / there:.2f}  {text}", flush=True)
 
 
-if __name__ == "__main__":
-    host()
-    for backend in sys.argv[1:] or ["opencl", "webgpu"]:
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("backends", nargs="*", default=["opencl", "webgpu"])
+    parser.add_argument("--quick", action="store_true", help="leave out the host and the compiler")
+    options = parser.parse_args()
+    if not options.quick:
+        host()
+    for backend in options.backends:
         print(gpu := device.Device(backend))
         recording(gpu)
-        powers(gpu)
+        driver_calls(gpu)
+        if not options.quick:
+            powers(gpu)
+
+
+if __name__ == "__main__":
+    main()

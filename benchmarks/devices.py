@@ -18,7 +18,8 @@ from unittest import mock
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 # So that compile times are those of a first run. Nothing can be stored under the null device.
 os.environ.update(MESA_SHADER_CACHE_DISABLE="true", POCL_KERNEL_CACHE="0", PYOPENCL_NO_CACHE="1")
-os.environ.update(DOUBLE32_CACHE=os.devnull)
+os.environ.update(DOUBLE32_CACHE=os.devnull, CUDA_CACHE_DISABLE="1", __GL_SHADER_DISK_CACHE="0")
+os.environ["DOUBLE32_SMALL"] = "0"  # so that the kernels run at any --scale
 
 import device_programs
 import numpy as np
@@ -30,6 +31,7 @@ from double32_dtype.device.array import elementwise
 from double32_dtype.device.kernel.language import Type
 from double32_dtype.device.ops.op import Pointwise
 from double32_dtype.device.runtime import backends
+from double32_dtype.device.runtime.driver import Transfer
 
 # For each program: its size on a software driver, that on a GPU, and the power that is its work.
 SIZES = [
@@ -43,6 +45,7 @@ SIZES = [
 
 # Of two square matrices: the arrays that it must read or write, and the share that is aimed at.
 STREAMS = {
+    "x.copy()": (lambda x, y: x.copy(), 2, 0.8),
     "x + y": (lambda x, y: x + y, 3, 0.8),
     "x * y + x": (lambda x, y: x * y + x, 3, 0.8),
     "x / y": (lambda x, y: x / y, 3, 0.8),
@@ -107,6 +110,38 @@ def on_device(gpu, function, *arguments):
     return seconds(submitted, gpu.synchronize)
 
 
+def copy_bandwidth(gpu, size):
+    """The bytes per second that are read and written in a copy made by the driver itself."""
+    driver = gpu.queue.driver
+    size = min(size, 8 * driver.target.piece)
+    source, target = driver.allocate(size), driver.allocate(size)
+    driver.write(Transfer(source, 0, np.frombuffer(np.random.default_rng(0).bytes(size), np.uint8)))
+    copy = {"cuda": cuda_copy, "opencl": opencl_copy, "webgpu": webgpu_copy}[gpu.backend]
+    _, best = seconds(
+        lambda: copy(driver, source, target, size),
+        lambda: driver.read([Transfer(target, 0, np.empty(4, np.uint8))]),
+    )
+    driver.free(source)
+    driver.free(target)
+    return 2 * size / best
+
+
+def cuda_copy(driver, source, target, size):
+    cuda = backends.module_of("cuda")
+    with driver.context:
+        cuda.check(cuda.cu.cuMemcpyDtoDAsync(target, source, size, driver.stream))
+
+
+def opencl_copy(driver, source, target, size):
+    backends.module_of("opencl").cl.enqueue_copy(driver.queue, target, source, byte_count=size)
+
+
+def webgpu_copy(driver, source, target, size):
+    encoder = driver.device.create_command_encoder()
+    encoder.copy_buffer_to_buffer(source, 0, target, 0, size)
+    driver.device.queue.submit([encoder.finish()])
+
+
 def table(*heads):
     print(f"\n| {' | '.join(heads)} |\n|---|" + "---:|" * (len(heads) - 1))
 
@@ -117,11 +152,12 @@ def row(*cells):
 
 def kernels(gpu, side, product_side):
     x, y = (gpu.array(uniform(side, side, seed=seed)) for seed in range(2))
-    bandwidth = 2 * x.nbytes / on_device(gpu, np.copy, x)[1]
+    bandwidth = copy_bandwidth(gpu, x.nbytes)
     words = gpu.array(np.full(side * side // 64, 0.5, np.float32))
     chains = on_device(gpu, elementwise.apply, MultiplyAdds(), words.dtype, [words])[1]
     rate = words.size * MultiplyAdds.count / chains
-    print(f"\nA copy moves {bandwidth / 1e9:,.1f} GB/s. float32 does {rate / 1e9:,.1f} G fma/s.")
+    print(f"\nThe driver's own copy moves {bandwidth / 1e9:,.1f} GB/s.", end=" ")
+    print(f"float32 does {rate / 1e9:,.1f} G fma/s.")
     table(f"Kernel, {side:,} squared", "ms", "Share", "Of", "Aim")
     for name, (function, arrays, aim) in STREAMS.items():
         best = on_device(gpu, function, x, y)[1]
@@ -136,8 +172,8 @@ def kernels(gpu, side, product_side):
 def peers(is_gpu):
     """Each with the module that plays NumPy, how an array gets there, and how to wait."""
     found = {"NumPy": (np, np.asarray, lambda: None)}
-    if is_gpu and importlib.util.find_spec("cupy"):
-        cupy = importlib.import_module("cupy")
+    cupy = importlib.util.find_spec("cupy") and importlib.import_module("cupy")
+    if is_gpu and cupy and cupy.is_available():
         found["CuPy"] = cupy, cupy.asarray, cupy.cuda.Device().synchronize
     if importlib.util.find_spec("torch"):
         torch = importlib.import_module("torch")

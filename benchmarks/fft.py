@@ -1,6 +1,6 @@
 """The time of one FFT on each device, as a multiple of NumPy's in complex128.
 
-Usage: python benchmarks/fft.py [--quick]. CuPy is timed too, if it is installed and has a GPU.
+Usage: python benchmarks/fft.py [BACKEND ...] [--quick]. CuPy is timed too, if it has a GPU.
 """
 
 import argparse
@@ -37,8 +37,8 @@ def with_cupy(cupy, dtype) -> Prepare:
     return prepare
 
 
-def contenders() -> Iterator[tuple[str, Prepare]]:
-    for backend in ("numpy", "opencl", "webgpu", "cuda"):
+def contenders(backends: list[str]) -> Iterator[tuple[str, Prepare]]:
+    for backend in backends:
         try:
             yield f"pairs, {backend}", on_device(Device(backend))
         except (ImportError, RuntimeError) as error:
@@ -61,9 +61,11 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("backends", nargs="*", default=["numpy", "opencl", "webgpu", "cuda"])
     parser.add_argument("--quick", action="store_true", help="one short length, timed once")
-    shapes, repeats = (SHAPES[:1], 1) if parser.parse_args().quick else (SHAPES, 5)
-    found, rng = dict(contenders()), np.random.default_rng(0)
+    options = parser.parse_args()
+    shapes, repeats = (SHAPES[:1], 1) if options.quick else (SHAPES, 5)
+    found, rng = dict(contenders(options.backends)), np.random.default_rng(0)
     print("| Shape | NumPy, ms |", " | ".join(found), "|")
     print("|---" * (len(found) + 2) + "|")
     for shape in shapes:

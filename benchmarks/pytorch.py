@@ -1,4 +1,8 @@
-"""Times PyTorch programs with their gradients: through our back end, and eagerly on the CPU."""
+"""Times PyTorch programs with their gradients: through our back end, and eagerly.
+
+With the CUDA back end, all tensors lie on the GPU if PyTorch can reach it. Otherwise they lie on
+the CPU, and our times include the copies to the device and back.
+"""
 
 import argparse
 import dataclasses
@@ -27,7 +31,7 @@ def elementwise_chain(size):
 def pair_forces(atoms):
     def energy(positions):
         offsets = positions[:, None] - positions
-        itself = torch.eye(len(positions), dtype=torch.bool)
+        itself = torch.eye(len(positions), dtype=torch.bool, device=positions.device)
         attraction = (offsets**2).sum(-1).masked_fill(itself, torch.inf) ** -3
         return 2 * (attraction**2 - attraction).sum()
 
@@ -81,7 +85,8 @@ def gaussian_process(points):
         length, signal, noise = logarithms.exp()
         squares = ((x[:, None] - x) ** 2).sum(-1)
         covariance = signal * torch.exp(-squares / (2 * length**2))
-        factor = torch.linalg.cholesky(covariance + noise * torch.eye(len(x), dtype=x.dtype))
+        identity = torch.eye(len(x), dtype=x.dtype, device=x.device)
+        factor = torch.linalg.cholesky(covariance + noise * identity)
         whitened = torch.linalg.solve_triangular(factor, y[:, None], upper=False)
         return (whitened**2).sum() / 2 + factor.diagonal().log().sum()
 
@@ -115,7 +120,10 @@ def with_gradients(function, arguments, dtype):
 
     def call():
         result = function(*arguments)
-        return result.detach(), *torch.autograd.grad(result, arguments, torch.ones_like(result))
+        gradients = torch.autograd.grad(result, arguments, torch.ones_like(result))
+        if result.is_cuda:
+            torch.cuda.synchronize(result.device)
+        return result.detach(), *gradients
 
     return call
 
@@ -143,14 +151,18 @@ def main():
     device = Device(options.backend)
     warnings.filterwarnings("ignore", "these operations stay", FallbackWarning)
 
-    print(f"{device.name}; PyTorch {torch.__version__} on {torch.get_num_threads()} threads\n")
+    is_shared = device.backend == "cuda" and torch.cuda.is_available()
+    place = torch.device("cuda", device.index) if is_shared else torch.device("cpu")
+    where = "the GPU" if is_shared else f"the CPU, with {torch.get_num_threads()} threads"
+    print(f"{device.name}; PyTorch {torch.__version__}, whose tensors are on {where}\n")
     print("| Program | Size | ms | × float64 | × float32 ", end="")
     print("| Error | float32's | Launches | Bytes up | Bytes down |\n" + "|---" * 10 + "|")
     for program, size in SIZES.items():
         if options.programs and program.__name__ not in options.programs:
             continue
         torch.manual_seed(0)
-        function, arguments = program(size := round(size * options.scale))
+        with place:
+            function, arguments = program(size := round(size * options.scale))
         fast = torch.compile(function, backend="double32", options={"device": device})
         ours, double, single = calls = [
             with_gradients(fast, arguments, torch.float64),
@@ -160,7 +172,7 @@ def main():
         errors = " | ".join(f"{error(call(), double()):.0e}" for call in (ours, single))
         time, *eager_times = (min(timeit.repeat(call, number=1, repeat=5)) for call in calls)
         ratios = " | ".join(f"{time / other:.1f}" for other in eager_times)
-        print(f"| {program.__name__} | {size:,} | {1000 * time:.1f} | {ratios} ", end="")
+        print(f"| {program.__name__} | {size:,} | {1000 * time:.2f} | {ratios} ", end="")
         print(f"| {errors} | {traffic(device, ours)} |", flush=True)
 
 

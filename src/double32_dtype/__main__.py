@@ -23,9 +23,7 @@ def main() -> int:
         print(f"self-check: failed: {error}")
         return 1
     print("self-check: passed")
-    for line in report() if options.devices else ():
-        print(line, flush=True)
-    return 0
+    return 1 if options.devices and not report() else 0
 
 
 if __name__ == "__main__":

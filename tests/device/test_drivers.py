@@ -1,12 +1,15 @@
 """What real GPUs do and software drivers hide, made to happen; and how a device is chosen."""
 
 import ctypes
+import gc
 import os
+import re
 import signal
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 
 import cuda_stand_in
 import numpy as np
@@ -18,9 +21,10 @@ import double32_dtype.numpy as xp
 from double32_dtype import device
 from double32_dtype.device import device as devices
 from double32_dtype.device import report
+from double32_dtype.device.kernel.launch import KernelBuilder
 from double32_dtype.device.runtime import backends, stream
 from double32_dtype.device.runtime.device_queue import DeviceQueue
-from double32_dtype.device.runtime.driver import SUBMISSION_SECONDS, Candidate
+from double32_dtype.device.runtime.driver import SUBMISSION_SECONDS, Candidate, Transfer
 
 
 @pytest.fixture
@@ -91,6 +95,84 @@ def test_the_default_is_the_best_gpu_that_opens(open_device, monkeypatch):
     assert chosen(opencl=[real._replace(is_lax=True)], webgpu=[real]) == ("webgpu", 0)
     with pytest.warns(RuntimeWarning, match="passed over.*no context"):
         assert chosen(opencl=[real._replace(open=broken), real]) == ("opencl", 1)
+
+
+@pytest.mark.parametrize("error", [ImportError, OSError])
+def test_a_back_end_that_cannot_load_hides_no_other(open_device, monkeypatch, capsys, error):
+    working = Candidate("a device", True, lambda _: open_device("opencl").queue.driver)
+    open_device("opencl")
+
+    def candidates(backend):
+        if backend == "cuda":
+            raise error("a library is missing")
+        return [working] if backend == "opencl" else []
+
+    monkeypatch.setattr(backends, "is_installed", lambda _: True)
+    monkeypatch.setattr(backends, "candidates", candidates)
+    with pytest.warns(RuntimeWarning, match="cuda back end is passed over.*library is missing"):
+        assert devices.best.__wrapped__(0, False).backend == "opencl"
+    monkeypatch.setattr(report, "check_device", lambda _: True)
+    assert not report.report()
+    assert re.match(r"cuda: failed to load.*missing.*\nopencl:0", capsys.readouterr().out)
+
+
+def test_cuda_needs_only_the_packages_that_pytorch_brings():
+    neighbour("cuda.bindings")
+    python("""
+import sys
+sys.modules["platformdirs"] = None
+import double32_dtype.device.runtime.cuda
+""")
+
+
+def test_a_module_named_cuda_is_not_taken_for_nvidia_s(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cuda", ModuleType("cuda"))
+    monkeypatch.delitem(sys.modules, "cuda.bindings", raising=False)
+    assert not backends.is_installed("cuda")
+
+
+def test_a_cuda_driver_that_cannot_start_is_not_taken_for_no_gpu(monkeypatch):
+    cu = neighbour("cuda.bindings.driver")
+    monkeypatch.setattr(backends, "is_installed", lambda backend: backend == "cuda")
+    monkeypatch.setattr(cu, "cuInit", lambda _: (cu.CUresult.CUDA_ERROR_NO_DEVICE,))
+    assert devices.best.__wrapped__(0, False).backend == "numpy"
+    monkeypatch.setattr(cu, "cuInit", lambda _: (cu.CUresult.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,))
+    with pytest.warns(RuntimeWarning, match="DRIVER_MISMATCH.*restart"):
+        assert devices.best.__wrapped__(0, False).backend == "numpy"
+
+
+def test_a_cuda_module_is_unloaded_in_its_context(new_device, monkeypatch):
+    gpu, cu, events = new_device("cuda"), neighbour("cuda.bindings.driver"), []
+    program = gpu.queue.driver.compile(KernelBuilder(gpu.queue.target).finish().kernel)
+    gpu.queue.driver.programs.clear()
+    gc.collect()
+    for name in ["cuCtxPushCurrent", "cuModuleUnload", "cuCtxPopCurrent"]:
+        call = getattr(cu, name)
+        monkeypatch.setattr(cu, name, lambda *x, f=call, name=name: events.append(name) or f(*x))
+    del program
+    assert events == ["cuCtxPushCurrent", "cuModuleUnload", "cuCtxPopCurrent"]
+
+
+def test_a_cuda_upload_keeps_its_source_until_the_next_wait(new_device):
+    driver, data = new_device("cuda").queue.driver, np.arange(8, dtype=np.uint8)
+    buffer, source = driver.allocate(8), weakref.ref(data)
+    driver.write(Transfer(buffer, 0, data))
+    del data
+    assert source() is not None
+    driver.read([])
+    assert source() is None
+
+
+def test_the_remarks_of_an_opencl_compiler_are_not_warnings(new_device, monkeypatch):
+    gpu, cl = new_device("opencl"), neighbour("pyopencl")
+    build = cl.Program.build
+
+    def build_as_nvidia_does(*arguments):
+        cl.compiler_output("Function run is a kernel, so overriding noinline attribute")
+        return build(*arguments)
+
+    monkeypatch.setattr(cl.Program, "build", build_as_nvidia_does)
+    assert_it_works(gpu)
 
 
 def test_opencl_prefers_a_gpu_with_memory_of_its_own(monkeypatch):
@@ -315,7 +397,9 @@ def test_cuda_takes_another_library_s_memory_and_stream(new_device, stand_in):
 
 def test_an_old_cuda_driver_is_named(new_device, stand_in):
     stand_in("driver_version", ctypes.c_int, 11080)
-    with pytest.raises(RuntimeError, match="update the driver"):
+    with pytest.raises(
+        RuntimeError, match="update the driver, or pip uninstall nvidia-cuda-nvrtc,"
+    ):
         new_device("cuda")
 
 

@@ -27,7 +27,9 @@ def values_and_gradients(function, arguments):
         return results
     inputs = [x for x in leaves(arguments) if getattr(x, "requires_grad", False)]
     generator = torch.Generator().manual_seed(1)
-    weights = [torch.randn(x.shape, dtype=x.dtype, generator=generator) for x in outputs]
+    weights = [
+        torch.randn(x.shape, dtype=x.dtype, generator=generator).to(x.device) for x in outputs
+    ]
     return [*results, *torch.autograd.grad(outputs, inputs, weights, materialize_grads=True)]
 
 

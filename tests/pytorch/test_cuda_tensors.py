@@ -1,9 +1,13 @@
-"""Emulated: in the stand-in for CUDA's driver an address is the host's, so CPU tensors will do."""
+"""CUDA tensors. With no GPU, CPU tensors take their place: the stand-in's memory is the host's."""
+
+import ctypes
+import runpy
+import warnings
 
 import cuda_stand_in
 import pytest
-from beside_eager import compare, compiled, normal, tensor, torch
-from programs import neighbour
+from beside_eager import assert_close, compare, compiled, normal, tensor, torch
+from programs import ROOT, neighbour
 
 from double32_dtype.device import Device, FallbackWarning
 
@@ -18,6 +22,12 @@ def place(monkeypatch):
     if not torch.cuda.is_available():
         pytest.skip("this build of PyTorch has no CUDA")
     return "cuda"
+
+
+@pytest.fixture
+def real_gpu(place):
+    if place != "cuda":
+        pytest.skip("it takes a real GPU")
 
 
 def test_tensors_stay_where_they_are(place):
@@ -45,6 +55,66 @@ def test_a_chain_is_one_kernel_each_way_and_checks_its_range(place):
     assert counts.launches == launches + 2
     with pytest.warns(FallbackWarning):
         compare(chain, tensor([1e-40, 2, -1]).to(place).requires_grad_(), fast=fast)
+
+
+@pytest.mark.usefixtures("real_gpu")
+@pytest.mark.parametrize(
+    "name", ["pair_forces", "ray_trace", "ode_solve", "gaussian_process", "small_network"]
+)
+def test_whole_programs_on_the_gpu(name):
+    warnings.filterwarnings("ignore", "these.*: linalg_cholesky_ex, linalg_solve_triangular$")
+    with torch.device("cuda"):
+        function, arguments = runpy.run_path(ROOT / "benchmarks" / "pytorch.py")[name](50)
+    counts = Device("cuda").queue.driver.counts
+    launches = counts.launches
+    compare(function, *(x.requires_grad_() for x in arguments))
+    assert counts.launches > launches
+
+
+@pytest.mark.usefixtures("real_gpu")
+def test_kernels_wait_for_the_work_on_a_side_stream():
+    fast, x = compiled(torch.sin), torch.zeros(1000, dtype=torch.float64, device="cuda")
+    fast(x.fill_(1))  # so that nothing is compiled or loaded below
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(10**8)  # clock cycles, which a kernel on another stream would overtake
+        assert_close(fast(x.fill_(2)), x.sin())
+
+
+def test_pytorch_s_cache_is_emptied_when_memory_runs_out(place, monkeypatch):
+    driver, emptied = Device("cuda").queue.driver, []
+    monkeypatch.setattr(driver, "empty_other_cache", None)
+    library = cuda_stand_in.install()
+    size = 2**20 if library else 2**50  # which no real GPU has, even after that
+    memory_left = ctypes.c_size_t.in_dll(library, "memory_left") if library else ctypes.c_size_t()
+    before = memory_left.value
+
+    def empty_cache():
+        emptied.append(True)
+        memory_left.value = before
+
+    monkeypatch.setattr(torch.cuda, "empty_cache", empty_cache)
+    compiled(torch.sin)(tensor([1, 2]).to(place))
+    before, memory_left.value = memory_left.value, 0
+    try:
+        driver.free(driver.allocate(size))
+    except MemoryError:
+        assert not library
+    finally:
+        memory_left.value = before
+    assert emptied
+
+
+def test_rocm_s_tensors_are_not_given_to_nvidia_s_driver(monkeypatch):
+    monkeypatch.setattr(torch.version, "hip", "7.0")
+    assert type(tensors.exchange_for(torch.device("cuda"), None)) is tensors.Exchange
+
+
+@pytest.mark.usefixtures("real_gpu")
+def test_rocm_s_tensors_go_through_the_host_and_back(monkeypatch):
+    """An NVIDIA GPU plays the part."""
+    monkeypatch.setattr(program, "exchange_for", lambda x, _: tensors.Exchange(Device("numpy"), x))
+    compare(lambda x: (x.T.sin(), x * x > 1), normal(3, 4).cuda())
 
 
 def test_work_on_each_device_has_its_own_region():

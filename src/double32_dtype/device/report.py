@@ -1,7 +1,6 @@
 """What `python -m double32_dtype --devices` prints."""
 
 import time
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -71,23 +70,36 @@ def throughput(device: Device) -> float:
     return 2 * TURNS * size / seconds
 
 
-def describe(device: Device) -> Iterator[str]:
+def check_device(device: Device) -> bool:
     assert isinstance(device.queue, DeviceQueue)
     driver = device.queue.driver
     faults = [text.partition(" (")[0] for bit, text in FAULTS.items() if driver.faults & bit]
-    yield f"faults: {', '.join(faults) or 'none'}; mode: {driver.mode}"
+    say(f"  faults: {', '.join(faults) or 'none'}; mode: {driver.mode}")
     wrong = differences(device)
-    yield f"bits: {wrong:,} results differ from NumPy's" if wrong else "bits: NumPy's"
-    yield f"throughput: {throughput(device):.2e} operations per second"
+    say(f"  bits: {wrong:,} results differ from NumPy's" if wrong else "  bits: NumPy's")
+    say(f"  throughput: {throughput(device):.2e} operations per second")
+    return not wrong
 
 
-def report() -> Iterator[str]:
-    found = backends.every_candidate()
+def report() -> bool:
+    """Returns whether every back end loaded, and every device gave NumPy's bits."""
+    failures: dict[str, Exception] = {}
+    found = backends.every_candidate(on_failure=failures.__setitem__)
+    for backend, failure in failures.items():
+        say(f"{backend}: failed to load: {failure!r}")
     if not found:
-        yield 'No device: it takes a driver, and pip install "double32_dtype[webgpu]", or [cuda]'
+        say('No device: it takes a driver, and pip install "double32_dtype[webgpu]", or [cuda]')
+    passed = not failures
     for backend, index, candidate in found:
-        yield f"{backend}:{index}: {candidate.name} ({'GPU' if candidate.is_gpu else 'software'})"
+        say(f"{backend}:{index}: {candidate.name} ({'GPU' if candidate.is_gpu else 'software'})")
         try:
-            yield from (f"  {line}" for line in describe(Device(backend, index)))
+            passed &= check_device(Device(backend, index))
         except Exception as error:  # a driver's failure is what the report is for
-            yield f"  failed: {error!r}"
+            say(f"  failed: {error!r}")
+            passed = False
+    return passed
+
+
+def say(line: str) -> None:
+    """At once, since a driver may abort the process."""
+    print(line, flush=True)

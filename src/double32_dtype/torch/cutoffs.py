@@ -2,9 +2,9 @@
 
 import torch
 from torch.fx import GraphModule
-from torch.fx.experimental.symbolic_shapes import optimization_hint
 
 from .._cutoffs import EPSILON
+from .hints import hint
 
 
 def widen_cutoffs(module: GraphModule) -> None:
@@ -16,6 +16,6 @@ def widen_cutoffs(module: GraphModule) -> None:
             matrix = source.meta["example_value"]
             may_be_rounded = source.op != "placeholder" and matrix.dtype == torch.float64
             if may_be_rounded and len(node.args) == 1 and options <= {"hermitian"}:
-                side = max(map(optimization_hint, matrix.shape[-2:]))
+                side = max(map(hint, matrix.shape[-2:]))
                 node.update_kwarg("rtol", side * EPSILON)
     module.recompile()

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Sequence
 import torch
 from torch import Tensor
 from torch.fx import GraphModule, Node
-from torch.fx.experimental.symbolic_shapes import optimization_hint
 
 from ..device import Array, FallbackWarning
 from ..device.array import elementwise, layout
 from ..device.array.operands import mapped
 from ..device.ops.faults import warn
 from . import limits
+from .hints import hint
 from .limits import OutOfRange
 from .regions import Segment, segments_of, tensors_of
 from .settings import Settings
@@ -140,5 +140,5 @@ def exported(exchange: Exchange, node: Node, value: object) -> object:
     if not isinstance(value, Array):
         return value
     (traced,) = tensors_of(node)
-    order = layout.order_in([optimization_hint(stride) for stride in traced.stride()])
+    order = layout.order_in([hint(stride) for stride in traced.stride()])
     return exchange.tensor(value, traced.dtype, order)

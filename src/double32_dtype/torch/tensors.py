@@ -28,10 +28,10 @@ DTYPES: dict[torch.dtype, DType] = {
 
 
 class Exchange:
-    """For one run of a region. It copies CPU tensors to a device, and the results back."""
+    """For one run of a region. It copies tensors to a device, and the results back to `place`."""
 
-    def __init__(self, device: Device) -> None:
-        self.device = device
+    def __init__(self, device: Device, place: torch.device) -> None:
+        self.device, self.place = device, place
         self.downloads: list[tuple[Tensor, Array]] = []
 
     @contextlib.contextmanager
@@ -70,13 +70,15 @@ class Exchange:
 
     def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
         """With its axes in that order, outermost first. It is filled by the end of `finish`."""
-        tensor = torch.empty_permuted(x.shape, order, dtype=dtype, device="cpu")
+        tensor = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
         self.downloads.append((tensor, elementwise.apply(*encoding(x), [x], order)))
         return tensor
 
     def finish(self) -> None:
         for tensor, bits in self.downloads:
-            tensor.numpy().view(bits.dtype)[...] = bits.fetch()
+            on_host = tensor if tensor.is_cpu else torch.empty_like(tensor, device="cpu")
+            on_host.numpy().view(bits.dtype)[...] = bits.fetch()
+            tensor.copy_(on_host)  # which does nothing if they are one tensor
         self.device.synchronize()
 
 
@@ -84,9 +86,10 @@ class CudaExchange(Exchange):
     """Kernels read and write the tensors of that GPU where they are, on PyTorch's stream."""
 
     def __init__(self, place: torch.device, stream: int) -> None:
-        super().__init__(Device("cuda", place.index or 0))
+        super().__init__(Device("cuda", place.index or 0), place)
         assert isinstance(self.device.queue, DeviceQueue)
-        self.queue, self.place, self.stream = self.device.queue, place, stream
+        self.queue, self.stream = self.device.queue, stream
+        self.queue.driver.empty_other_cache = torch.cuda.empty_cache
         self.lent: list[Tensor] = []  # which must live until the kernels have run
         self.written: list[Array] = []  # likewise, or their kernels would be dropped
         self.masks: list[tuple[Tensor, Tensor]] = []  # each with the int32 that a kernel writes
@@ -130,9 +133,10 @@ class CudaExchange(Exchange):
 
 
 def exchange_for(place: torch.device, device: Device | None) -> Exchange:
-    if place.type == "cuda":
+    # A ROCm build also calls its tensors "cuda", but NVIDIA's driver cannot reach them.
+    if place.type == "cuda" and not torch.version.hip:
         return CudaExchange(place, torch.cuda.current_stream(place).cuda_stream)
-    return Exchange(device or current())
+    return Exchange(device or current(), place)
 
 
 def is_transformed(x: object) -> bool:

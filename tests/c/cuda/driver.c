@@ -75,6 +75,12 @@ int cuMemcpyDtoHAsync(char *to, const char *from, size_t size)
     return overruns(from, size) ? INVALID_VALUE : !memcpy(to, from, size);
 }
 
+int cuMemcpyDtoDAsync(char *to, const char *from, size_t size)
+{
+    NEEDS_CONTEXT;
+    return overruns(to, size) || overruns(from, size) ? INVALID_VALUE : !memcpy(to, from, size);
+}
+
 int cuModuleLoadData(void **module, const char *path)
 {
     NEEDS_CONTEXT;

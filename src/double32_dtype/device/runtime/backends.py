@@ -3,8 +3,10 @@
 import importlib
 import importlib.util
 import os
+from collections.abc import Callable
 from types import ModuleType
 
+from ..ops.faults import warn
 from .device_queue import FORKED
 from .driver import Candidate
 
@@ -15,8 +17,10 @@ first_process: int | None = None  # that asked a driver anything
 
 
 def is_installed(backend: str) -> bool:
-    top = PACKAGES[backend].partition(".")[0]
-    return bool(importlib.util.find_spec(top) and importlib.util.find_spec(PACKAGES[backend]))
+    try:
+        return importlib.util.find_spec(PACKAGES[backend]) is not None
+    except ImportError:  # there is no package `cuda`, or the name is that of some other module
+        return False
 
 
 def refuse_after_fork() -> None:
@@ -40,10 +44,19 @@ def candidates(backend: str) -> list[Candidate]:
     return list(module_of(backend).candidates())
 
 
-def every_candidate() -> list[tuple[str, int, Candidate]]:
-    """Of the installed back ends, each with its index there."""
-    return [
-        (backend, index, candidate)
-        for backend in filter(is_installed, PACKAGES)
-        for index, candidate in enumerate(candidates(backend))
-    ]
+def warn_of_failure(backend: str, error: Exception) -> None:
+    warn(f"the {backend} back end is passed over, since it failed to load: {error}", RuntimeWarning)
+
+
+def every_candidate(
+    on_failure: Callable[[str, Exception], None] = warn_of_failure,
+) -> list[tuple[str, int, Candidate]]:
+    """Of the installed back ends, each with its index there. One that fails hides no other."""
+    found: list[tuple[str, int, Candidate]] = []
+    for backend in filter(is_installed, PACKAGES):
+        refuse_after_fork()
+        try:
+            found += [(backend, *numbered) for numbered in enumerate(candidates(backend))]
+        except Exception as error:  # a package's or a driver's, of whatever class it has
+            on_failure(backend, error)
+    return found

@@ -1,11 +1,11 @@
 """The driver for NVIDIA's GPUs, through the cuda-bindings package."""
 
-import contextlib
 import ctypes
 import functools
+import struct
 import weakref
-from collections.abc import Iterator, Sequence
-from typing import TypeVar, cast
+from collections.abc import Sequence
+from typing import TypeVar
 
 from cuda.bindings import driver as cu
 
@@ -14,7 +14,7 @@ from ..kernel.dialects import CUDA, GROUP
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
 from . import nvrtc
-from .driver import Call, Candidate, Driver, Transfer
+from .driver import Bytes, Call, Candidate, Driver, Transfer
 
 ADVICE = "it takes an NVIDIA GPU, with NVIDIA's driver installed"
 TARGET = Target(
@@ -26,6 +26,8 @@ TARGET = Target(
     most_depth=2048,
     shares_long_calls=False,
 )
+# The statuses of cuInit on a machine that has no GPU. The second is the toolkit's dummy driver.
+NO_GPU = cu.CUresult.CUDA_ERROR_NO_DEVICE, cu.CUresult.CUDA_ERROR_STUB_LIBRARY
 
 Result = TypeVar("Result")
 
@@ -55,20 +57,62 @@ def name_of(device: cu.CUdevice) -> str:
 def candidates() -> list[Candidate]:
     """In CUDA's order, which by default has the fastest first, and is PyTorch's and CuPy's."""
     try:
-        check(cu.cuInit(0))
-    except RuntimeError:  # which is also how the package says that there is no driver
+        (status,) = cu.cuInit(0)
+    except RuntimeError:  # which is how the package says that there is no driver
         return []
+    if status in NO_GPU:
+        return []
+    if status:
+        raise RuntimeError(
+            f"NVIDIA's driver failed to start, with {status.name}: "
+            "if it has just been updated, restart the machine"
+        )
     devices = [result(cu.cuDeviceGet(i)) for i in range(result(cu.cuDeviceGetCount()))]
     return [Candidate(name_of(x), True, functools.partial(Cuda, x)) for x in devices]
 
 
-class Function:
-    """Unloads its module when nothing has it any more: neither the cache, nor work in flight."""
+class Context:
+    """A GPU's primary context, which is current inside `with`.
 
-    def __init__(self, image: bytes) -> None:
-        module = result(cu.cuModuleLoadData(image))
-        self.handle = result(cu.cuModuleGetFunction(module, b"run"))
-        weakref.finalize(self, cu.cuModuleUnload, module).atexit = False
+    Each thread has its own current context, and other libraries may have set it.
+    """
+
+    def __init__(self, device: cu.CUdevice) -> None:
+        self.handle = result(cu.cuDevicePrimaryCtxRetain(device))
+
+    def __enter__(self) -> None:
+        check(cu.cuCtxPushCurrent(self.handle))
+
+    def __exit__(self, *_: object) -> None:
+        cu.cuCtxPopCurrent()
+
+    def unload(self, module: cu.CUmodule) -> None:
+        """A finalizer calls this, in any thread, so there is nobody to tell of a failure."""
+        if not cu.cuCtxPushCurrent(self.handle)[0]:
+            cu.cuModuleUnload(module)
+            cu.cuCtxPopCurrent()
+
+
+class Function:
+    """A loaded kernel. It is unloaded once neither the cache nor any work in flight has it.
+
+    cuLaunchKernel takes a table with the address of each argument, and copies the arguments before
+    it returns. So one block of arguments and one table serve every launch.
+    """
+
+    def __init__(self, context: Context, image: bytes, kernel: Kernel) -> None:
+        with context:
+            module = result(cu.cuModuleLoadData(image))
+            weakref.finalize(self, context.unload, module).atexit = False
+            self.handle = result(cu.cuModuleGetFunction(module, b"run"))
+        buffers = 1 + len(kernel.bindings)  # with the status
+        layout = struct.Struct(f"{4 * kernel.parameters}s{buffers}Q")
+        self.block = (ctypes.c_uint64 * (layout.size // 8))()
+        start = ctypes.addressof(self.block)
+        end = start + layout.size
+        self.table = (ctypes.c_void_p * (1 + buffers))(start, *range(end - 8 * buffers, end, 8))
+        self.table_address = ctypes.addressof(self.table)
+        self.set_arguments = functools.partial(layout.pack_into, self.block, 0)
 
 
 class Cuda(Driver):
@@ -80,83 +124,66 @@ class Cuda(Driver):
         if (newest := result(cu.cuDriverGetVersion()) // 1000) < nvrtc.version()[0]:
             raise RuntimeError(
                 f"NVIDIA's driver here runs CUDA {newest}, but NVRTC is {nvrtc.version()[0]}: "
-                'update the driver, or pip install "cuda-bindings<13" nvidia-cuda-nvrtc-cu12'
+                f"update the driver, or {nvrtc.USE_CUDA_12}"
             )
         major, minor = (attribute(device, f"COMPUTE_CAPABILITY_{x}") for x in ("MAJOR", "MINOR"))
         self.architecture = nvrtc.architecture(10 * major + minor)
-        self.context = result(cu.cuDevicePrimaryCtxRetain(device))
-        self.stream = 0
+        self.context = Context(device)
+        self.stream = cu.CUstream(0)  # an int would be converted at each call
+        self.uploads: list[Bytes] = []  # which the driver may go on reading until the next wait
         self.faults = self.self_check()
         if self.faults:
             raise RuntimeError(f"{self.name} fails the self-check, with faults {self.faults}")
 
-    @contextlib.contextmanager
-    def current(self) -> Iterator[None]:
-        """The context belongs to each thread, and other libraries may have set their own."""
-        check(cu.cuCtxPushCurrent(self.context))
-        try:
-            yield
-        finally:
-            cu.cuCtxPopCurrent()
-
     def use_stream(self, stream: int) -> None:
         """Later work goes there, but after all earlier work, whose buffers it may reuse."""
-        if stream == self.stream:
+        if stream == int(self.stream):
             return
-        with self.current():
+        with self.context:
             event = result(cu.cuEventCreate(cu.CUevent_flags.CU_EVENT_DISABLE_TIMING))
             check(cu.cuEventRecord(event, self.stream))
             check(cu.cuStreamWaitEvent(stream, event, 0))
             check(cu.cuEventDestroy(event))
-        self.stream = stream
+        self.stream = cu.CUstream(stream)
 
     def allocate(self, size: int) -> object:
-        with self.current():
-            return int(result(cu.cuMemAlloc(size)))
+        with self.context:
+            returned = cu.cuMemAlloc(size)
+            if returned[0] == cu.CUresult.CUDA_ERROR_OUT_OF_MEMORY and self.empty_other_cache:
+                self.empty_other_cache()
+                returned = cu.cuMemAlloc(size)
+        return int(result(returned))
 
     def free(self, buffer: object) -> None:
-        with self.current():
+        with self.context:
             check(cu.cuMemFree(buffer))
 
     def write(self, transfer: Transfer) -> None:
         address, offset, data = transfer
         assert isinstance(address, int)
-        with self.current():
+        with self.context:
             check(cu.cuMemcpyHtoDAsync(address + offset, data.ctypes.data, data.size, self.stream))
+        self.uploads.append(data)
 
     def read(self, transfers: Sequence[Transfer]) -> None:
-        with self.current():
+        with self.context:
             for address, offset, data in transfers:
                 assert isinstance(address, int)
                 check(
                     cu.cuMemcpyDtoHAsync(data.ctypes.data, address + offset, data.size, self.stream)
                 )
             check(cu.cuStreamSynchronize(self.stream))
+        self.uploads.clear()
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
         image = nvrtc.cached(library.source("cuda", needs, False, text), self.architecture)
-        with self.current():
-            return Function(image)
+        return Function(self.context, image, kernel)
 
     def submit(self, calls: Sequence[Call]) -> None:
-        with self.current():
+        launch, stream = cu.cuLaunchKernel, self.stream
+        with self.context:
             for function, buffers, parameters, threads, _ in calls:
                 assert isinstance(function, Function)
-                words = ctypes.create_string_buffer(parameters)
-                addresses = (ctypes.c_uint64 * len(buffers))(*cast(Sequence[int], buffers))
-                first = ctypes.addressof(addresses)
-                arguments = (ctypes.c_void_p * (1 + len(buffers)))(
-                    ctypes.addressof(words), *range(first, first + 8 * len(buffers), 8)
-                )
-                grid, block = (-(-threads // GROUP), 1, 1), (GROUP, 1, 1)
-                check(
-                    cu.cuLaunchKernel(
-                        function.handle,
-                        *grid,
-                        *block,
-                        0,
-                        self.stream,
-                        ctypes.addressof(arguments),
-                        0,
-                    )
-                )
+                function.set_arguments(parameters, *buffers)
+                groups, arguments = -(-threads // GROUP), function.table_address
+                check(launch(function.handle, groups, 1, 1, GROUP, 1, 1, 0, stream, arguments, 0))

@@ -60,6 +60,8 @@ class Driver(ABC):
     target: Target
     faults = 0  # what the self-check found
     mode = "strict"  # how it copes with them
+    # Makes a library that shares the GPU give back its unused memory, when an allocation fails.
+    empty_other_cache: Callable[[], None] | None = None
 
     def __init__(self) -> None:
         self.counts = Counts()

@@ -6,11 +6,15 @@ import os
 import tempfile
 from pathlib import Path
 
-import platformdirs
 from cuda.bindings import nvrtc
 
 MOST_FILES = 4096
 DIGEST_BYTES = hashlib.sha256().digest_size
+# NVRTC 13 has to go, since cuda-bindings loads it in preference to 12.
+USE_CUDA_12 = (
+    'pip uninstall nvidia-cuda-nvrtc, and then pip install "cuda-bindings<13" '
+    "nvidia-cuda-nvrtc-cu12"
+)
 
 
 def version() -> tuple[int, int]:
@@ -24,7 +28,7 @@ def architecture(capability: int) -> str:
     if not known:
         raise RuntimeError(
             f"NVRTC {version()[0]} has dropped GPUs of compute capability {capability / 10}: "
-            'pip install "cuda-bindings<13" nvidia-cuda-nvrtc-cu12'
+            f"{USE_CUDA_12}"
         )
     return f"{'sm' if capability in known else 'compute'}_{max(known)}"
 
@@ -45,9 +49,14 @@ def compiled(source: str, architecture: str) -> bytes:
     return bytes(data)
 
 
+def cache_folder() -> Path:
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("DOUBLE32_CACHE") or Path(caches, "double32_dtype"))
+
+
 def cached(source: str, architecture: str) -> bytes:
     """Each file starts with a digest of the rest, since a driver trusts what it is given."""
-    folder = Path(os.environ.get("DOUBLE32_CACHE") or platformdirs.user_cache_dir("double32_dtype"))
+    folder = cache_folder()
     path = (
         folder
         / f"{hashlib.sha256(repr((source, architecture, version())).encode()).hexdigest()}.cuda"

@@ -2,8 +2,10 @@
 
 import contextlib
 import functools
+import warnings
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pyopencl as cl
 
 from .. import library
@@ -113,18 +115,19 @@ class OpenCL(Driver):
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
         source = library.source("opencl", needs, self.mode == "exact", text)
-        with self.naming_errors():
-            return cl.Kernel(cl.Program(self.queue.context, source).build(self.options), "run")
+        # NVIDIA's compiler logs a remark on every kernel, even under -w.
+        quietly = warnings.catch_warnings(action="ignore", category=cl.CompilerWarning)
+        with self.naming_errors(), quietly:
+            program = cl.Kernel(cl.Program(self.queue.context, source).build(self.options), "run")
+        # Unless it is told that the parameters are raw bytes, PyOpenCL tries other types first.
+        program.set_scalar_arg_dtypes([np.dtype("V4"), *[None] * (1 + len(kernel.bindings))])
+        return program
 
     def submit(self, calls: Sequence[Call]) -> None:
+        enqueue, queue = cl.enqueue_nd_range_kernel, self.queue
         with self.naming_errors():
             for program, buffers, parameters, threads, _ in calls:
                 assert isinstance(program, cl.Kernel)
-                program.set_arg(0, parameters)
-                for place, buffer in enumerate(buffers, 1):
-                    assert isinstance(buffer, cl.Buffer)
-                    program.set_arg(place, buffer)
-                cl.enqueue_nd_range_kernel(
-                    self.queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,)
-                )
-            self.queue.flush()
+                program.set_args(parameters, *buffers)
+                enqueue(queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
+            queue.flush()
