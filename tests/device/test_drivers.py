@@ -285,6 +285,8 @@ def test_exhausted_memory_costs_only_the_results_that_needed_it(new_device, stan
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
 def test_webgpu_works_after_its_memory_ran_out(open_device):
     open_device("webgpu")
+    if backends.candidates("webgpu")[0].is_gpu:
+        pytest.skip("the limit does not bind a real GPU, whose memory other tests need")
     python("""
 import pathlib, resource, numpy as np
 from double32_dtype import device, double32

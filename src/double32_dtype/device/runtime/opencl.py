@@ -4,6 +4,7 @@ import contextlib
 import functools
 import warnings
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 import pyopencl as cl
@@ -128,6 +129,6 @@ class OpenCL(Driver):
         with self.naming_errors():
             for program, buffers, parameters, threads, _ in calls:
                 assert isinstance(program, cl.Kernel)
-                program.set_args(parameters, *buffers)
+                program.set_args(parameters, *cast("Sequence[cl.Buffer]", buffers))
                 enqueue(queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
             queue.flush()
