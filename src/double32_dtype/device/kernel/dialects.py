@@ -30,6 +30,7 @@ class Dialect:
     parameter: str = "given.words[{place}]"
     input: str = ""
     output: str = ""
+    atomic_output: str = ""  # if it differs from any other output
     entry: str = ""
     function: str = "D32_FN {type} d32_function({arguments})"
     member: str = "{type} {name};"
@@ -42,6 +43,9 @@ OPENCL = Dialect(
     | {
         "thread": "(int)get_global_id(0)",
         "set status": "atomic_or(status + {}, {})",
+        "atomic add": "atomic_add(&{}, {})",
+        "atomic max": "atomic_max(&{}, {})",
+        "atomic exchange": "atomic_xchg(&{}, {})",
         "is nonfinite": "!isfinite({})",
     },
     unroll="#pragma unroll {}",
@@ -59,6 +63,9 @@ CUDA = Dialect(
         "two ints": "make_int2({}, {})",
         "thread": f"(int)(blockIdx.x * {GROUP} + threadIdx.x)",
         "set status": "atomicOr(status + {}, {})",
+        "atomic add": "atomicAdd(&{}, {})",
+        "atomic max": "atomicMax(&{}, {})",
+        "atomic exchange": "atomicExch(&{}, {})",
         "is nonfinite": "!(fabsf({}) <= 3.402823466e38f)",  # in one instruction
     },
     unroll="#pragma unroll {}",
@@ -79,6 +86,9 @@ WGSL = Dialect(
         "thread": "i32(id.x)",
         "status": "atomicLoad(&status[0])",
         "set status": "atomicOr(&status[{}], {})",
+        "atomic add": "atomicAdd(&{}, {})",
+        "atomic max": "atomicMax(&{}, {})",
+        "atomic exchange": "atomicExchange(&{}, {})",
         "is nonfinite": "(bitcast<i32>({}) & 0x7f800000) == 0x7f800000",
         "unsigned": "{}",
         "init": "d32_init(u32({}))",
@@ -90,6 +100,9 @@ WGSL = Dialect(
     parameter="(given[{quad}][{lane}] | i32(d32_zero))",
     input="@group(0) @binding({number}) var<storage> {name}: array<{type}>;\n",
     output="@group(0) @binding({number}) var<storage, read_write> {name}: array<{type}>;\n",
+    atomic_output=(
+        "@group(0) @binding({number}) var<storage, read_write> {name}: array<atomic<{type}>>;\n"
+    ),
     entry=f"""@group(0) @binding(0) var<uniform> given: array<vec4i, {{quads}}>;
 @group(0) @binding(1) var<storage, read_write> status: array<atomic<i32>>;
 {{bindings}}

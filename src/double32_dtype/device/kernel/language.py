@@ -41,6 +41,13 @@ class Value:
     def __lshift__(self, count: "Value | int") -> "Value":
         return Call(Type.INT, "d32i_shl", (self, as_value(count)))
 
+    def __rshift__(self, count: "Value | int") -> "Value":
+        """Copies the sign."""
+        return Call(Type.INT, "d32i_shr", (self, as_value(count)))
+
+    def __xor__(self, other: "Value | int") -> "Value":
+        return infix(Type.INT, self, "^", other)
+
     def __and__(self, other: "Value | int") -> "Value":
         return infix(self.type, self, "&&" if self.type is Type.BOOL else "&", other)
 
@@ -170,6 +177,7 @@ Statement = Declare | Assign | Do | If | For
 class Binding:
     type: Type
     is_written: bool
+    is_atomic: bool = False  # then the kernel reaches it only through atomic operations
 
 
 @dataclass(frozen=True, slots=True)

@@ -137,6 +137,7 @@ class KernelBuilder(Builder):
         self.offset_places: list[tuple[int, int]] = []
         self.bindings: dict[tuple[Slot, int], int] = {}
         self.written: set[Slot] = set()
+        self.atomics: set[Slot] = set()
         self.faults: dict[Fault, int] = {}
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
@@ -218,6 +219,19 @@ class KernelBuilder(Builder):
         address = Intrinsic(Type.INT, "unsigned", (address,))  # which saves extending its sign
         for element in self.elements(slot, address):
             self.block.append(Assign(element, as_stored(value)))
+
+    def atomic(self, operation: str, slot: Slot, address: Value, value: Value | int) -> Value:
+        """Applies "add", "max" or "exchange" to an int32 element, and returns what it held before.
+
+        Requires: the kernel neither loads from that array nor stores to it, which WGSL forbids.
+        """
+        self.written.add(slot)
+        self.atomics.add(slot)
+        before = self.variable(0)
+        for element in self.elements(slot, address):
+            call = Intrinsic(Type.INT, f"atomic {operation}", (element, as_value(value)))
+            self.assign(before, call)
+        return before
 
     def everywhere(self, first: int) -> Value:
         """A variable that every block may use."""
@@ -311,7 +325,11 @@ class KernelBuilder(Builder):
         with self.inside(self.outermost), self.when(is_needed & no_earlier_doubt):
             self.block.extend(body)
         bindings = [
-            Binding(Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT, slot in self.written)
+            Binding(
+                Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT,
+                slot in self.written,
+                slot in self.atomics,
+            )
             for slot, _ in self.bindings
         ]
         return Launch(

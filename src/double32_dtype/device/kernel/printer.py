@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .dialects import Dialect
 from .language import (
     Assign,
+    Binding,
     Call,
     Declare,
     Do,
@@ -96,13 +97,14 @@ class Printer:
                     yield from self.lines(body, indent + INDENT)
                     yield f"{indent}}}"
 
+    def binding(self, number: int, binding: Binding) -> str:
+        form = self.dialect.output if binding.is_written else self.dialect.input
+        if binding.is_atomic:
+            form = self.dialect.atomic_output or form
+        return form.format(type=self.type(binding.type), name=f"b{number}", number=2 + number)
+
     def kernel(self, kernel: Kernel) -> str:
-        bindings = "".join(
-            (self.dialect.output if binding.is_written else self.dialect.input).format(
-                type=self.type(binding.type), name=f"b{i}", number=2 + i
-            )
-            for i, binding in enumerate(kernel.bindings)
-        )
+        bindings = "".join(self.binding(i, binding) for i, binding in enumerate(kernel.bindings))
         head = self.dialect.entry.format(
             bindings=bindings, words=kernel.parameters, quads=-(-kernel.parameters // 4)
         )
