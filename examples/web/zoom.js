@@ -4,6 +4,7 @@ const FAULTS = {
   4: "It flushes subnormals. That matters only to far smaller numbers than these.",
   8: "It does not round to nearest. Only exact=True cures that.",
   16: "It divides approximately. Quotients and roots are corrected.",
+  32: "It fuses products into sums, in spite of the barrier. Only exact=True cures that.",
 };
 const UNFUSED = 2, FLUSHED = 4;
 

@@ -21,6 +21,9 @@ FAULTS = {
     16: "approximate division (division or the square root is not correctly rounded. Sums, "
     "products, exp, log, sin and cos still hold. In GLSL and OpenCL, define D32_CORRECT_DIVISION; "
     "in WGSL and Metal, leave D32_DIVISION_IS_EXACT unset)",
+    32: "contraction (the compiler fused a product into a later sum. Only float32's accuracy "
+    "holds. Compile with -ffp-contract=off, or leave D32_CONTRACTION_IS_OFF unset; on any device, "
+    "use exact=True)",
 }
 
 

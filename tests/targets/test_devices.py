@@ -118,7 +118,7 @@ def test_opencl_refuses_relaxed_math(opencl):
         build(opencl, d32.device_source("opencl"), "-cl-fast-relaxed-math")
 
 
-@pytest.mark.parametrize("value", [-1, 32, 0.0, [], "0"])
+@pytest.mark.parametrize("value", [-1, 64, 0.0, [], "0"])
 def test_self_check_refuses_what_no_device_returns(value):
     with pytest.raises(ValueError, match="not a result of d32_self_check"):
         d32.self_check(value)

@@ -46,6 +46,21 @@ def test_each_cure_is_needed_and_named(tmp_path, name, flags, zero, fault, cure)
         d32.self_check(faults_of(call))
 
 
+@pytest.mark.parametrize("flags", [[], ["-DDEVICE_ROUNDS_WELL", "-DD32_DIVISION_IS_EXACT"]])
+def test_a_zero_quotient_has_its_sign(tmp_path, flags):
+    call = build(tmp_path, d32.device_source("metal", ["div"]), {"div": admitted("div")}, *flags)
+    x, y = raw([0.0, 0.0, -0.0, -0.0]), raw([3.0, -3.0, 3.0, -3.0])
+    got, doubt = call("div", [x, y, y])
+    assert got.tobytes() == (x / y).tobytes()
+    assert not doubt.any()
+
+
+def test_the_compiler_cannot_prove_a_result_infinite_or_nan(tmp_path):
+    source, flag = d32.device_source("metal", ["log"]), "-DCOMPILER_DROPS_KNOWN_NONFINITE"
+    call = build(tmp_path, source, {"log": admitted("log")}, flag)
+    assert not broken_promises("log", *call("log", all_operands("log")))
+
+
 def test_flushing_needs_the_doubt_and_the_doubt_needs_admit(tmp_path):
     call = build(tmp_path, d32.device_source("metal", ["add"]), {"add": "d32_add(x, y)"})
     assert list(broken_promises("add", *call("add", all_operands("add")))) == [

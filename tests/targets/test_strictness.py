@@ -1,5 +1,6 @@
 """Arithmetic that is not strict IEEE 754 is refused when built, or named when run."""
 
+import platform
 import sys
 
 import pytest
@@ -77,6 +78,20 @@ def test_a_miscompiled_header_is_named(tmp_path, flags, fault):
         tmp_path / "a",
     )
     assert _self_check.FAULTS[int(run(tmp_path / "a").stdout)].startswith(fault)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_contraction_is_named_unless_the_barriers_stop_it(tmp_path, compiler):
+    if d32.simd_level() == "scalar":
+        pytest.skip("this CPU may have no fma")
+
+    def faults(*flags):
+        flags += ("-O2", "-ffp-contract=fast", *["-mfma"] * (platform.machine() == "x86_64"))
+        run(require(compiler), *flags, INCLUDE, C_FILES / "self_check.c", "-lm", cwd=tmp_path)
+        return int(run(tmp_path / "a.out").stdout)
+
+    assert faults() == 0
+    assert _self_check.FAULTS[faults("-DD32_CONTRACTION_IS_OFF")].startswith("contraction")
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -149,8 +149,12 @@ class KernelBuilder(Builder):
         with self.inside(self.outermost):
             self.rank_in_doubt = self.let(Intrinsic(Type.INT, "status"))
             if "init" in target.dialect.intrinsics:
-                # A parameter is no zero for the barriers, since a driver may compile its value in.
-                self.block.append(Do(Intrinsic(Type.INT, "init", (self.rank_in_doubt // 2**30,))))
+                # The barriers need a zero of which the compiler knows no bit. A parameter will not
+                # do, since a driver may compile its value in. The upper half of a rank is zero, so
+                # we copy that into both halves of a word.
+                half = self.rank_in_doubt // status.RANK_LIMIT
+                zero = half * (status.RANK_LIMIT + 1)
+                self.block.append(Do(Intrinsic(Type.INT, "init", (zero,))))
             self.local = self.let(Intrinsic(Type.INT, "thread"))
         with self.inside(self.top):
             self.thread = self.let(self.header(status.FIRST_THREAD) + self.local)

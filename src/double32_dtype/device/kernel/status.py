@@ -9,6 +9,7 @@ import struct
 from typing import Protocol
 
 MOST_THREADS = 2**22  # in one dispatch
+RANK_LIMIT = 2**16  # every rank is below it
 FAULTS_START, FAULT_WORDS = 1, 1023
 BITMAP_START = FAULTS_START + FAULT_WORDS
 STATUS_WORDS = BITMAP_START + MOST_THREADS // 32

@@ -239,7 +239,8 @@ fn d32w_mul(a: f32, b: f32) -> f32 {
     return bitcast<f32>(d32u_soft_mul(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }
 
-// Zero divided by a normal word is the only guess that is taken on trust.
+// Zero divided by a normal word is the only guess that is taken on trust. Its sign is not,
+// because a compiler that has seen the test for zero may replace that quotient with +0.
 fn d32w_div(a: f32, b: f32) -> f32 {
     return bitcast<f32>(d32u_soft_div(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }

@@ -8,12 +8,19 @@ fn d32w_one() -> f32 {
     return d32w_of(1.0f);
 }
 
+// A shader compiler may delete code in which it can prove a word to be infinite or NaN, and the OR
+// of barrier.h leaves the set bits of a constant known. Adding the bits of zero hides them all,
+// because in a shader those are the barrier's unknown zero. Elsewhere the sum is a constant.
+fn d32w_nonfinite(bits: i32) -> f32 {
+    return d32w_from_bits(d32i_add(d32i_of(bits), d32w_bits(d32w_zero())));
+}
+
 fn d32w_infinity() -> f32 {
-    return d32w_from_bits(d32i_of(0x7f800000));
+    return d32w_nonfinite(0x7f800000);
 }
 
 fn d32w_nan() -> f32 {
-    return d32w_from_bits(d32i_of(0x7fc00000));
+    return d32w_nonfinite(0x7fc00000);
 }
 
 fn d32m_and_not(a: bool, b: bool) -> bool {
@@ -1082,6 +1089,17 @@ fn d32_probe_product(a: f32, b: f32) -> bool {
     return d32w_ne(d32w_mul(product.lo, d32w_of(0x1p46f)), d32w_from_int(error));
 }
 
+// Whether a product reaches a later sum without being rounded. Most compilers fuse only a product
+// that has one use, which the first probe finds. Some also fuse one that has several, as the high
+// word of two_prod has, and then count its error twice.
+fn d32_probe_contraction(one: f32) -> bool {
+    let a: f32 = d32w_mul(one, d32w_of(0x1.0008p0f));
+    let excess: f32 = d32w_sub(d32w_mul(a, a), one);
+    let b: f32 = d32w_mul(one, d32w_of(0x1.0004p0f));
+    let square: d32 = d32_two_prod(b, b);
+    return d32m_or(d32w_ne(excess, d32w_of(0x1p-12f)), d32w_ne(d32_fast_two_sum(square.hi, square.lo).lo, square.lo));
+}
+
 // Zero if all is well, and otherwise the D32_FAULT bits. Pass a 1.0f that the compiler cannot
 // see, such as a kernel argument, so that it is the machine that answers.
 fn d32_self_check(one: f32) -> i32 {
@@ -1094,6 +1112,8 @@ fn d32_self_check(one: f32) -> i32 {
     let subnormal: f32 = d32w_mul(quarter_ulp, d32w_of(0x1p-110f));
     let flushed: bool = d32w_iszero(d32w_mul(subnormal, d32w_div(one, quarter_ulp)));
     var faults: i32 = d32i_or(d32i_or(d32_fault_if(deleted, 1), d32_fault_if(unfused, 2)), d32i_or(d32_fault_if(flushed, 4), d32_fault_if(d32m_not(nearest), 8)));
+    let contracted: bool = d32m_and(d32m_and_not(nearest, deleted), d32_probe_contraction(one));
+    faults = d32i_or(faults, d32_fault_if(contracted, 32));
     var noise: i32 = d32w_bits(next);
     for (var probe: i32 = 0; probe < 64; probe++) {
         let a: f32 = d32_probe_word(noise);

@@ -177,11 +177,13 @@ fn d32w_fma(a: f32, b: f32, c: f32) -> f32 {
     return sum;
 }
 
-// Zero divided by a normal word is the only guess that is taken on trust.
+// Zero divided by a normal word is the only guess that is taken on trust. Its sign is not,
+// because a compiler that has seen the test for zero may replace that quotient with +0.
 fn d32w_div(a: f32, b: f32) -> f32 {
     let x: u32 = bitcast<u32>(a) | d32_zero;
     let y: u32 = bitcast<u32>(b) | d32_zero;
-    let guess: u32 = bitcast<u32>(bitcast<f32>(x | d32_zero) / bitcast<f32>(y | d32_zero)) | d32_zero;
+    let size: u32 = d32u_size(bitcast<u32>(bitcast<f32>(x | d32_zero) / bitcast<f32>(y | d32_zero)) | d32_zero);
+    let guess: u32 = d32u_sign(x ^ y) | size;
     let normal: bool = d32u_divide_normally(x, y);
     let quotient: u32 = select(guess, d32u_corrected_quotient(x, y), (normal & !D32_DIVISION_IS_EXACT));
     d32_doubt_if(select(!(d32u_iszero(x) & d32u_isnormal(y)), d32u_is_small(quotient), normal));

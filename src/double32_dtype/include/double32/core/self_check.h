@@ -10,6 +10,7 @@
 #define D32_FAULT_FLUSHED_SUBNORMALS 4
 #define D32_FAULT_ROUNDING_MODE 8
 #define D32_FAULT_APPROXIMATE_DIVISION 16
+#define D32_FAULT_CONTRACTION 32
 
 D32_FN d32i d32_fault_if(d32m found, int fault)
 {
@@ -49,6 +50,19 @@ D32_FN d32m d32_probe_product(d32w a, d32w b)
     return d32w_ne(d32w_mul(product.lo, d32w_of(0x1p46f)), d32w_from_int(error));
 }
 
+/* Whether a product reaches a later sum without being rounded. Most compilers fuse only a product
+ * that has one use, which the first probe finds. Some also fuse one that has several, as the high
+ * word of two_prod has, and then count its error twice. */
+D32_FN d32m d32_probe_contraction(d32w one)
+{
+    d32w a = d32w_mul(one, d32w_of(0x1.0008p0f));
+    d32w excess = d32w_sub(d32w_mul(a, a), one); /* 2^-12, or 2^-26 more if fused */
+    d32w b = d32w_mul(one, d32w_of(0x1.0004p0f));
+    d32 square = d32_two_prod(b, b);
+    return d32m_or(d32w_ne(excess, d32w_of(0x1p-12f)),
+                   d32w_ne(d32_fast_two_sum(square.hi, square.lo).lo, square.lo));
+}
+
 /* Zero if all is well, and otherwise the D32_FAULT bits. Pass a 1.0f that the compiler cannot
  * see, such as a kernel argument, so that it is the machine that answers. */
 D32_COLD d32i d32_self_check(d32w one)
@@ -71,6 +85,10 @@ D32_COLD d32i d32_self_check(d32w one)
                                   d32_fault_if(unfused, D32_FAULT_UNFUSED_FMA)),
                           d32i_or(d32_fault_if(flushed, D32_FAULT_FLUSHED_SUBNORMALS),
                                   d32_fault_if(d32m_not(nearest), D32_FAULT_ROUNDING_MODE)));
+
+    /* Reassociation or another rounding mode would also upset these probes. */
+    d32m contracted = d32m_and(d32m_and_not(nearest, deleted), d32_probe_contraction(one));
+    faults = d32i_or(faults, d32_fault_if(contracted, D32_FAULT_CONTRACTION));
 
     d32i noise = d32w_bits(next);
     for (int probe = 0; probe < 64; probe++) {

@@ -16,8 +16,17 @@
 
 D32_FN d32w d32w_zero(void) { return d32w_of(0.0f); }
 D32_FN d32w d32w_one(void) { return d32w_of(1.0f); }
-D32_FN d32w d32w_infinity(void) { return d32w_from_bits(d32i_of(0x7f800000)); }
-D32_FN d32w d32w_nan(void) { return d32w_from_bits(d32i_of(0x7fc00000)); }
+
+/* A shader compiler may delete code in which it can prove a word to be infinite or NaN, and the OR
+ * of barrier.h leaves the set bits of a constant known. Adding the bits of zero hides them all,
+ * because in a shader those are the barrier's unknown zero. Elsewhere the sum is a constant. */
+D32_FN d32w d32w_nonfinite(int bits)
+{
+    return d32w_from_bits(d32i_add(d32i_of(bits), d32w_bits(d32w_zero())));
+}
+
+D32_FN d32w d32w_infinity(void) { return d32w_nonfinite(0x7f800000); }
+D32_FN d32w d32w_nan(void) { return d32w_nonfinite(0x7fc00000); }
 
 D32_FN d32m d32m_and_not(d32m a, d32m b) { return d32m_and(a, d32m_not(b)); }
 

@@ -75,12 +75,14 @@ D32_FN d32w d32w_fma(d32w a, d32w b, d32w c)
     return sum;
 }
 
-/* Zero divided by a normal word is the only guess that is taken on trust. */
+/* Zero divided by a normal word is the only guess that is taken on trust. Its sign is not,
+ * because a compiler that has seen the test for zero may replace that quotient with +0. */
 D32_FN d32w d32w_div(d32w a, d32w b)
 {
     d32u x = D32_BITS(a);
     d32u y = D32_BITS(b);
-    d32u guess = D32_BITS(D32_GUESS_QUOTIENT(D32_WORD(x), D32_WORD(y)));
+    d32u size = d32u_size(D32_BITS(D32_GUESS_QUOTIENT(D32_WORD(x), D32_WORD(y))));
+    d32u guess = d32u_sign(x ^ y) | size;
     bool normal = d32u_divide_normally(x, y);
     d32u quotient = normal && !D32_TRUSTS_DIVISION ? d32u_corrected_quotient(x, y) : guess;
     d32_doubt_if(normal ? d32u_is_small(quotient) : !(d32u_iszero(x) && d32u_isnormal(y)));
