@@ -1,6 +1,6 @@
 """Checks a device's bits, and times it: single kernels, and then whole programs beside their peers.
 
-Usage: python benchmarks/devices.py [BACKEND[:INDEX]] [--scale SHARE]
+Usage: python benchmarks/devices.py [BACKEND[:INDEX]] [--scale SHARE] [--no-peers]
 
 It needs no network. A real GPU gets sizes that fill it, and a software driver small ones. --scale
 multiplies the work. Times are the best of a few runs, with operands and results on the device.
@@ -199,8 +199,7 @@ def peer_seconds(peer, dtype, program, arguments):
         return seconds(lambda: program(*given), finish)[1]
 
 
-def programs(gpu, is_gpu, scale):
-    found = peers(is_gpu)
+def programs(gpu, is_gpu, scale, found):
     columns = [(name, dtype) for name in found for dtype in ("float64", "float32")]
     heads = [" ".join(column) for column in columns]
     table("Program, ms", "double32", "NumPy double32", *heads, "Compilation", "Redone", "Bits")
@@ -232,6 +231,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backend", nargs="?", default="")
     parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--no-peers", action="store_true", help="leave out float64 and float32")
     options = parser.parse_args()
     backend, _, index = options.backend.partition(":")
     gpu = device.Device(backend or None, int(index or 0))
@@ -242,7 +242,8 @@ def main():
     print(f"{gpu}\n{wrong:,} results differ from NumPy's in the check at ragged lengths.")
     side, product_side = (8192, 4096) if is_gpu else (1024, 256)
     kernels(gpu, int(side * options.scale**0.5), int(product_side * min(options.scale**0.5, 2)))
-    sys.exit(not all([*programs(gpu, is_gpu, options.scale), not wrong]))
+    found = {} if options.no_peers else peers(is_gpu)
+    sys.exit(not all([*programs(gpu, is_gpu, options.scale, found), not wrong]))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ import importlib.metadata
 import importlib.util
 import os
 import platform
-import runpy
 import shlex
 import shutil
 import signal
@@ -27,7 +26,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 STAGES = ["install", "devices", "programs", "tests", "pytorch", "sanitizer", "benchmarks"]
 PACKAGES = ["numpy", "cuda-bindings", "pyopencl", "wgpu", "torch"]
-INSIDE_STAND_IN = "--inside-stand-in"
 SECONDS_TO_STOP = 15  # that an interrupted command gets, in which pytest prints its failures
 FIND_GPUS = """
 from double32_dtype.device.runtime import backends
@@ -51,11 +49,12 @@ class Stages:
         self.options, self.site = options, options.work / "site"
         self.python: Command = [sys.executable]
         if options.stand_in:
-            self.python += [Path(__file__).resolve(), INSIDE_STAND_IN]
+            self.python.append("tests/support/cuda_stand_in.py")
         paths = [str(self.site), *filter(None, [os.environ.get("PYTHONPATH")])]
         self.environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(paths),
             "PYTHONUNBUFFERED": "1",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",  # another plugin's warning would be an error
             "DOUBLE32_CACHE": str(options.work / "cache"),
         }
 
@@ -76,7 +75,7 @@ class Stages:
         left_out = sorted({"cuda", "opencl", "webgpu"}.difference(self.backends()))
         selection = " and ".join(f"not {backend}" for backend in left_out)
         options = ["-q", "--tb=short", "--durations=20", "-p", "no:cacheprovider"]
-        options += ["-n", str(self.options.jobs), "--dist=worksteal"]
+        options += ["-p", "xdist.plugin", "-n", str(self.options.jobs), "--dist=worksteal"]
         return [sys.executable, "-m", "pytest", *options, "-k", selection, *arguments]
 
     def install(self) -> Iterator[Check]:
@@ -87,7 +86,8 @@ class Stages:
 
     def devices(self) -> Iterator[Check]:
         yield Check("nvidia-smi", ["nvidia-smi"], needs="nvidia-smi")
-        yield Check("bits", [*self.python, "-m", "double32_dtype", "--devices"])
+        named = self.options.backends or []
+        yield Check("bits", [*self.python, "-m", "double32_dtype", "--devices", *named])
 
     def programs(self) -> Iterator[Check]:
         """The host takes part, so that its bits are compared with each GPU's."""
@@ -125,7 +125,8 @@ class Stages:
             return [*self.python, f"benchmarks/{name}.py", *arguments]
 
         for backend in backends:
-            yield Check(f"devices-{backend}", benchmark("devices", backend, *scale))
+            peers = [] if backend == backends[0] else ["--no-peers"]
+            yield Check(f"devices-{backend}", benchmark("devices", backend, *scale, *peers))
         yield Check("fft", benchmark("fft", *backends, *quick))
         yield Check("overheads", benchmark("device_overheads", *backends, *quick))
         chosen = ["elementwise_chain"] if quick else []
@@ -219,16 +220,6 @@ def write_report(options: argparse.Namespace) -> None:
     options.report.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def run_inside_stand_in(arguments: list[str]) -> None:
-    """Does what `python ARGUMENTS` would, with the tests' emulated GPU as the only device."""
-    sys.path.insert(0, str(ROOT / "tests" / "support"))
-    sys.modules.update(pyopencl=None, wgpu=None)
-    importlib.import_module("cuda_stand_in").install()
-    is_module = arguments[0] == "-m"
-    sys.argv = arguments[is_module:]
-    (runpy.run_module if is_module else runpy.run_path)(sys.argv[0], run_name="__main__")
-
-
 def parse_options() -> argparse.Namespace:
     def path(text: str) -> Path:
         return Path(text).resolve()
@@ -273,7 +264,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == [INSIDE_STAND_IN]:
-        run_inside_stand_in(sys.argv[2:])
-    else:
-        sys.exit(main())
+    sys.exit(main())

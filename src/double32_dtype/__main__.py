@@ -12,7 +12,12 @@ from .device.report import report
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m double32_dtype", description=__doc__)
-    parser.add_argument("--devices", action="store_true", help="also check and time each device")
+    parser.add_argument(
+        "--devices",
+        nargs="*",
+        choices=["cuda", "opencl", "webgpu"],
+        help="also check and time each device, or those of the named back ends",
+    )
     options = parser.parse_args()
     print(f"double32_dtype {__version__}")
     print(f"NumPy {np.__version__}, Python {platform.python_version()}, {platform.machine()}")
@@ -23,7 +28,7 @@ def main() -> int:
         print(f"self-check: failed: {error}")
         return 1
     print("self-check: passed")
-    return 1 if options.devices and not report() else 0
+    return 0 if options.devices is None or report(options.devices) else 1
 
 
 if __name__ == "__main__":

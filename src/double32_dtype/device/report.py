@@ -1,6 +1,7 @@
 """What `python -m double32_dtype --devices` prints."""
 
 import time
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -81,10 +82,10 @@ def check_device(device: Device) -> bool:
     return not wrong
 
 
-def report() -> bool:
-    """Returns whether every back end loaded, and every device gave NumPy's bits."""
+def report(names: Sequence[str] = ()) -> bool:
+    """On the named back ends, or on all. Returns whether they all loaded and gave NumPy's bits."""
     failures: dict[str, Exception] = {}
-    found = backends.every_candidate(on_failure=failures.__setitem__)
+    found = backends.every_candidate(names, on_failure=failures.__setitem__)
     for backend, failure in failures.items():
         say(f"{backend}: failed to load: {failure!r}")
     if not found:

@@ -3,7 +3,7 @@
 import importlib
 import importlib.util
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 
 from ..ops.faults import warn
@@ -49,11 +49,15 @@ def warn_of_failure(backend: str, error: Exception) -> None:
 
 
 def every_candidate(
+    names: Sequence[str] = (),
     on_failure: Callable[[str, Exception], None] = warn_of_failure,
 ) -> list[tuple[str, int, Candidate]]:
-    """Of the installed back ends, each with its index there. One that fails hides no other."""
+    """The devices of the named back ends, or of all that are installed, each with its index.
+
+    A back end that fails to load hides no other.
+    """
     found: list[tuple[str, int, Candidate]] = []
-    for backend in filter(is_installed, PACKAGES):
+    for backend in names or filter(is_installed, PACKAGES):
         refuse_after_fork()
         try:
             found += [(backend, *numbered) for numbered in enumerate(candidates(backend))]
