@@ -1,27 +1,34 @@
 """Singular values below double32's own rounding are noise, so default cutoffs follow its eps."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 EPSILON = 2.0**-47
 PINV_CUTOFF = 1e-15 * EPSILON / np.finfo(float).eps  # NumPy's constant, scaled
 
+# NumPy's and SciPy's names for the parameter. Where a function has two, the later is relative.
+CUTOFF_NAMES = ("tol", "cond", "rcond", "rtol")
 
-def matrix_among(arguments: Sequence[ArrayLike], keywords: Mapping[str, ArrayLike]) -> ArrayLike:
-    """NumPy and SciPy take it first, and call it `a` or `A`."""
-    return arguments[0] if arguments else keywords.get("a", keywords.get("A", ()))
-
-
-def cutoff_by_size(matrix: ArrayLike) -> float:
-    return EPSILON * max(np.shape(matrix)[-2:], default=0)
+Result = TypeVar("Result")
 
 
-def default_cutoff(name: str, matrix: ArrayLike, given: Mapping[str, object]) -> dict[str, float]:
-    """The argument to add to those `given` to np.linalg's matrix_rank, pinv or lstsq, if any."""
-    if any(given.get(cutoff) is not None for cutoff in ("tol", "rtol", "rcond")):
-        return {}
-    if name == "pinv" and "rtol" not in given:
-        return {"rcond": PINV_CUTOFF}
-    return {"rcond" if name == "lstsq" else "rtol": cutoff_by_size(matrix)}
+def default_cutoff(shape: Sequence[int]) -> float:
+    """Relative to the largest singular value of a matrix, or of each in a stack."""
+    return EPSILON * max(shape[-2:], default=0)
+
+
+def with_default_cutoff(function: Callable[..., Result], *args: object, **kwargs: object) -> Result:
+    """Calls a function of NumPy's or SciPy's `linalg` with our cutoff, unless the call has one."""
+    call = inspect.signature(function).bind(*args, **kwargs)
+    names = [name for name in CUTOFF_NAMES if name in call.signature.parameters]
+    if not names:
+        raise TypeError(f"this release of {function.__name__} has no cutoff that double32 knows")
+    if all(call.arguments.get(name) is None for name in names):
+        if names == ["rcond", "rtol"] and "rtol" not in call.arguments:  # as np.linalg.pinv does
+            call.arguments["rcond"] = PINV_CUTOFF
+        else:
+            call.arguments[names[-1]] = default_cutoff(np.shape(call.args[0]))
+    return function(*call.args, **call.kwargs)

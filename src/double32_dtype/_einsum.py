@@ -2,15 +2,18 @@
 
 import math
 import string
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import EllipsisType
-from typing import Literal, NamedTuple, SupportsIndex, TypeVar, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._core import double32
-from .device import Array
+
+if TYPE_CHECKING:
+    from .device import Array
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -21,7 +24,7 @@ SPARE_ROOM = 2**20
 Labels = list[int]
 Mark = SupportsIndex | EllipsisType
 Operand = NDArray[np.inexact]
-Result = NDArray[np.generic] | np.generic | Array
+Result: TypeAlias = "NDArray[np.generic] | np.generic | Array"
 Optimize = bool | Literal["greedy", "optimal"] | Sequence[object] | None
 T = TypeVar("T")
 
@@ -197,7 +200,9 @@ def einsum(
     another. If the result is not double32, this is `np.einsum` itself.
     """
     numpy_einsum: Callable[..., Result] = np.einsum  # its stubs know no sublists or devices
-    if any(isinstance(x, Array) for x in arguments):
+    # There can be no device array until the device layer is loaded, and this must not load it.
+    device_array = getattr(sys.modules.get(f"{__package__}.device"), "Array", ())
+    if any(isinstance(x, device_array) for x in arguments):
         options = {"out": out, "dtype": dtype, "order": order, "casting": casting}
         return numpy_einsum(*arguments, optimize=optimize, **options)
     call = Call(arguments)

@@ -26,7 +26,7 @@ from numpy.linalg import (
 from numpy.typing import ArrayLike, NDArray
 
 from ._core import double32
-from ._cutoffs import default_cutoff
+from ._cutoffs import with_default_cutoff
 
 __all__ = [
     "LinAlgError",
@@ -87,11 +87,11 @@ def _through_float64(function: _Function) -> _Function:
         for name, array in arrays.items():
             if gives_pairs or array.dtype.type is double32:
                 call.arguments[name] = array.astype(float)
-        if {"rcond", "rtol"} & signature.parameters.keys():
-            matrix = next(iter(arrays.values()))
-            if gives_pairs or matrix.dtype.type is double32:
-                call.arguments |= default_cutoff(function.__name__, matrix, call.arguments)
-        result = function(*call.args, **call.kwargs)
+        has_pairs = gives_pairs or next(iter(arrays.values())).dtype.type is double32
+        if has_pairs and {"rcond", "rtol"} & signature.parameters.keys():
+            result = with_default_cutoff(function, *call.args, **call.kwargs)
+        else:
+            result = function(*call.args, **call.kwargs)
         return _rounded(result) if gives_pairs else result
 
     wrapper.__doc__ = f"`numpy.linalg.{function.__name__}` in float64, rounded to double32."

@@ -4,77 +4,61 @@ They keep both words wherever pandas moves values about. NaN is their missing va
 """
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ._core import double32
-from ._mending import holds_pairs, mend, wraps
+from ._pandas import csv  # noqa: F401 (it patches read_csv and to_csv)
 from ._pandas.column import Double32Array, Double32Dtype
+from ._patches import Function, has_pairs, on_import, patch
 
 __all__ = ["Double32Array", "Double32Dtype"]
 
 pd.api.extensions.register_extension_dtype(Double32Dtype)
 
 
-@mend("pyarrow", "Parquet")
+@on_import("pyarrow", "Parquet")
 def _register_arrow_type() -> None:
     importlib.import_module("._pandas.arrow", __package__)
 
 
-@mend("pandas", "A categorical in Parquet or Feather")
-def _wrap_arrow_writers() -> None:
+def _categoricals_of_pairs(df: object) -> list[Hashable]:
+    dtypes = df.dtypes.items() if isinstance(df, pd.DataFrame) else ()
+    return [k for k, v in dtypes if isinstance(v, pd.CategoricalDtype) and has_pairs(v.categories)]
+
+
+@patch("pandas", "io.parquet.to_parquet", when=_categoricals_of_pairs)
+@patch("pandas", "io.feather_format.to_feather", when=_categoricals_of_pairs)
+def _write_decoded(
+    original: Function, df: pd.DataFrame, /, *args: object, **kwargs: object
+) -> object:
     """Arrow cannot store a dictionary of an extension type, and would leave a broken file."""
-
-    def decoded(
-        original: Callable[..., object], df: pd.DataFrame, *arguments: object, **options: object
-    ) -> object:
-        def is_coded(dtype: object) -> bool:
-            return isinstance(dtype, pd.CategoricalDtype) and holds_pairs(dtype.categories)
-
-        dtypes = df.dtypes.items() if isinstance(df, pd.DataFrame) else ()
-        if columns := [name for name, dtype in dtypes if is_coded(dtype)]:
-            df = df.astype(dict.fromkeys(columns, Double32Dtype()))
-        return original(df, *arguments, **options)
-
-    wraps(importlib.import_module("pandas.io.parquet").to_parquet)(decoded)
-    wraps(importlib.import_module("pandas.io.feather_format").to_feather)(decoded)
+    decoded = df.astype(dict.fromkeys(_categoricals_of_pairs(df), Double32Dtype()))
+    return original(decoded, *args, **kwargs)
 
 
-@mend("pandas", "read_csv and to_csv")
-def _wrap_csv() -> None:
-    importlib.import_module("._pandas.csv", __package__)
+def _is_extension_dtype(x: object) -> bool:
+    return isinstance(x, Double32Dtype)
 
 
-@mend("pandas", "A DataFrame made of rows")
-def _wrap_rows() -> None:
-    """pandas would make float64 of each column before it asks the extension type."""
-
-    @wraps(importlib.import_module("pandas.core.internals.construction").convert_object_array)
-    def convert(
-        original: Callable[..., object],
-        content: Sequence[NDArray[np.object_]],
-        dtype: object,
-        *arguments: object,
-        **options: object,
-    ) -> object:
-        if isinstance(dtype, Double32Dtype):
-            return [Double32Array(column) for column in content]
-        return original(content, dtype, *arguments, **options)
+@patch("pandas", "core.internals.construction.convert_object_array", when=_is_extension_dtype)
+def _convert_rows(
+    original: Function, content: Sequence[NDArray[np.object_]], /, *args: object, **kwargs: object
+) -> list[Double32Array]:
+    """For a DataFrame made of rows, pandas would make float64 of each column first."""
+    return [Double32Array(column) for column in content]
 
 
-@mend("pandas", "DataFrame.eval")
-def _wrap_eval() -> None:
-    """It would refuse arithmetic with a float, since the two have no common type for storage."""
-
-    @wraps(importlib.import_module("pandas.core.computation.common").result_type_many)
-    def result_type(original: Callable[..., object], *types: object) -> object:
-        return original(*(double32 if isinstance(t, Double32Dtype) else t for t in types))
+@patch("pandas", "core.computation.common.result_type_many", when=_is_extension_dtype)
+def _result_type(original: Function, *types: object) -> object:
+    """DataFrame.eval would refuse arithmetic with a float, since no type can store both."""
+    return original(*(double32 if _is_extension_dtype(t) else t for t in types))
 
 
-@mend("dask.dataframe", "dask.dataframe")
+@on_import("dask.dataframe", "dask.dataframe")
 def _register_dask_samples() -> None:
     """Dask plans on a sample of each type."""
     extensions = importlib.import_module("dask.dataframe.extensions")

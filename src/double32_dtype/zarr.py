@@ -1,7 +1,5 @@
 """A Zarr data type. Once this is imported, Zarr format 3 stores double32 arrays bit for bit."""
 
-import importlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NoReturn, Self, cast, overload
 
@@ -11,7 +9,7 @@ from zarr.core.dtype.common import HasEndianness, HasItemSize
 from zarr.dtype import ZDType, data_type_registry
 
 from ._core import Double32DType, double32
-from ._mending import mend, wraps
+from ._patches import Function, patch
 
 try:
     from zarr.errors import DataTypeValidationError  # type: ignore[attr-defined, unused-ignore]
@@ -94,10 +92,7 @@ class Double32(ZDType[np.dtype[double32], double32], HasEndianness, HasItemSize)
 data_type_registry.register(Double32._zarr_v3_name, Double32)
 
 
-@mend("zarr", "A data type that is stored as an object")
-def _wrap_check() -> None:
+@patch("zarr", "core.dtype.common.check_dtype_spec_v3", when=_names_double32)
+def _is_data_type(original: Function, data: object) -> bool:
     """Zarr would refuse an object with no configuration before it asks any data type."""
-
-    @wraps(importlib.import_module("zarr.core.dtype.common").check_dtype_spec_v3)
-    def is_data_type(original: Callable[[object], bool], data: object) -> bool:
-        return original(data) or _names_double32(data)
+    return True

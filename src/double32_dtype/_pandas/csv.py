@@ -3,17 +3,26 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pandas.core.indexes.base import get_values_for_csv
-from pandas.io.parsers.base_parser import ParserBase
-from pandas.io.parsers.c_parser_wrapper import CParserWrapper
-from pandas.io.parsers.python_parser import PythonParser
 
 from .._core import double32
-from .._mending import wraps
+from .._patches import has_pairs, patch
 from .column import Column, Double32Array, Double32Dtype, is_in_range
 from .fields import NOTATION, Notation
+
+if TYPE_CHECKING:
+    from pandas.io.parsers.base_parser import ParserBase
+
+
+def engine_of(parser: "ParserBase") -> str | None:
+    from pandas.io.parsers.c_parser_wrapper import CParserWrapper
+    from pandas.io.parsers.python_parser import PythonParser
+
+    if isinstance(parser, PythonParser):
+        return "python"
+    return "c" if isinstance(parser, CParserWrapper) else None
 
 
 def asks_for_pairs(dtype: object) -> bool:
@@ -24,7 +33,7 @@ def asks_for_pairs(dtype: object) -> bool:
     return bool(Double32Dtype() == dtype)
 
 
-def notation_of(parser: ParserBase) -> Notation:
+def notation_of(parser: "ParserBase") -> Notation:
     """A field does not know its column. So where each has missing values of its own, the notation
     has only those that no pair can hold, and `mark_missing` looks for the others."""
     missing = parser.na_fvalues if parser.na_filter else ()
@@ -32,12 +41,12 @@ def notation_of(parser: ParserBase) -> Notation:
         missing = [v for values in missing.values() for v in values if not is_in_range(v)]
     booleans = dict.fromkeys(["True", "TRUE", "true", *(parser.true_values or ())], True)
     booleans |= dict.fromkeys(["False", "FALSE", "false", *(parser.false_values or ())], False)
-    if isinstance(parser, PythonParser):  # it has dealt with the marks already
+    if engine_of(parser) == "python":  # it has dealt with the marks already
         return Notation(missing=missing, booleans=booleans)
     return Notation(parser.kwds["decimal"], parser.kwds["thousands"], missing, booleans)
 
 
-def read(parser: ParserBase, *rows: int | None) -> object:
+def read(parser: "ParserBase", *rows: int | None) -> object:
     token = NOTATION.set(notation_of(parser))
     try:
         return type(parser).read(parser, *rows)
@@ -45,18 +54,22 @@ def read(parser: ParserBase, *rows: int | None) -> object:
         NOTATION.reset(token)
 
 
-@wraps(ParserBase.__init__)
+def are_options_for_pairs(x: object) -> bool:
+    return isinstance(x, dict) and asks_for_pairs(x.get("dtype"))
+
+
+@patch("pandas", "io.parsers.base_parser.ParserBase.__init__", when=are_options_for_pairs)
 def start_parser(
-    original: Callable[..., None], parser: ParserBase, options: Mapping[str, object]
+    original: Callable[..., None], parser: "ParserBase", options: Mapping[str, object]
 ) -> None:
     original(parser, options)
-    if isinstance(parser, CParserWrapper | PythonParser) and asks_for_pairs(parser.dtype):
+    if engine_of(parser):
         parser.read = functools.partial(read, parser)
 
 
-def place_in_file(parser: ParserBase, name: Hashable) -> int:
+def place_in_file(parser: "ParserBase", name: Hashable) -> int:
     names = list(parser.orig_names)
-    if isinstance(parser, PythonParser):
+    if engine_of(parser) == "python":
         return names.index(name)
     if parser.usecols_dtype == "integer":
         return int(sorted(parser.usecols)[names.index(name)])
@@ -64,10 +77,14 @@ def place_in_file(parser: ParserBase, name: Hashable) -> int:
     return header.index(name) + int(parser._reader.leading_cols)
 
 
-@wraps(ParserBase._do_date_conversions)
+def are_columns_with_pairs(x: object) -> bool:
+    return isinstance(x, dict) and any(map(has_pairs, x.values()))
+
+
+@patch("pandas", "io.parsers.base_parser.ParserBase._do_date_conversions", are_columns_with_pairs)
 def mark_missing(
     original: Callable[..., object],
-    parser: ParserBase,
+    parser: "ParserBase",
     names: Collection[Hashable],
     columns: Mapping[Hashable, Column],
 ) -> object:
@@ -82,10 +99,10 @@ def mark_missing(
     return original(parser, names, columns)
 
 
-@wraps(get_values_for_csv)
+@patch("pandas", "core.indexes.base.get_values_for_csv")
 def values_for_csv(original: Callable[..., Column], values: Column, **options: object) -> Column:
     """To leave numbers unquoted, pandas would make floats of them."""
     keeps_digits = options.get("float_format") is None and options.get("decimal", ".") == "."
-    if values.dtype.type is double32 and options.get("quoting") and keeps_digits:
+    if options.get("quoting") and keeps_digits:
         values = np.fromiter(np.ravel(values), object).reshape(values.shape)
     return original(values, **options)

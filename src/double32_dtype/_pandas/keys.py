@@ -5,24 +5,20 @@ we lend it the extension type, or objects.
 """
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas._libs.index import ObjectEngine
 from pandas.api.types import is_integer_dtype
-from pandas.core import algorithms
-from pandas.core.dtypes.cast import find_common_type
-from pandas.core.reshape import merge, tile
 
 from .._core import double32
-from .._mending import wraps
+from .._patches import has_pairs, on_import, patch
 from .column import Column, Double32Array, Double32Dtype, is_in_range
 from .plain import is_plain
 
-
-def has_pairs(values: object) -> bool:
-    return getattr(getattr(values, "dtype", None), "type", None) is double32
+if TYPE_CHECKING:
+    from pandas.core.reshape.merge import _MergeOperation
 
 
 def as_extension(values: Column) -> Column:
@@ -41,28 +37,31 @@ def as_objects(values: Column | pd.Index) -> NDArray[np.object_]:
     return objects
 
 
-class Double32Engine(ObjectEngine):  # type: ignore[misc]
-    """Rounds a label to a pair, as an index of float32 rounds it to that."""
+@on_import("pandas", "A label in an index")
+def add_engine() -> None:
+    from pandas._libs.index import ObjectEngine
 
-    def get_loc(self, key: object) -> object:
-        if not isinstance(key, float | int | double32):
-            return super().get_loc(key)
-        if not is_in_range(key):
-            raise KeyError(key)
-        return super().get_loc(double32(key) if key == key else np.nan)
+    class Double32Engine(ObjectEngine):  # type: ignore[misc]
+        """Rounds a label to a pair, as an index of float32 rounds it to that."""
+
+        def get_loc(self, key: object) -> object:
+            if not isinstance(key, float | int | double32):
+                return super().get_loc(key)
+            if not is_in_range(key):
+                raise KeyError(key)
+            return super().get_loc(double32(key) if key == key else np.nan)
+
+    pd.Index._engine_types[Double32Dtype()] = Double32Engine
 
 
-pd.Index._engine_types[Double32Dtype()] = Double32Engine
-
-
-@wraps(pd.Index._ensure_array.__func__)
+@patch("pandas", "Index._ensure_array")
 def index_values(
     original: Callable[..., Column], cls: type, data: Column, dtype: object, copy: bool
 ) -> Column:
     return as_extension(original(cls, data, dtype, copy))
 
 
-@wraps(pd.Index.astype)
+@patch("pandas", "Index.astype")
 def index_astype(
     original: Callable[..., pd.Index], index: pd.Index, dtype: object, copy: bool = True
 ) -> pd.Index:
@@ -72,21 +71,25 @@ def index_astype(
     return original(index, dtype, copy)
 
 
-@wraps(algorithms._ensure_data)
+@patch("pandas", "core.algorithms._ensure_data")
 def table_keys(original: Callable[..., Column], values: Column) -> Column:
     """Behind unique, factorize and their kin."""
-    return as_objects(values) if has_pairs(values) else original(values)
+    return as_objects(values)
 
 
-@wraps(algorithms.isin)
+@patch("pandas", "core.algorithms.isin")
 def isin(original: Callable[..., Column], comps: Column, values: Collection[object]) -> Column:
     if has_pairs(comps) and np.ndim(comps) == 1:
         return Double32Array(comps).isin(values)
     return original(comps, as_objects(values) if has_pairs(values) else values)
 
 
-@wraps(merge._MergeOperation._maybe_coerce_merge_keys)
-def coerce_keys(original: Callable[..., None], operation: merge._MergeOperation) -> None:
+def merges_on_pairs(operation: "_MergeOperation") -> bool:
+    return any(map(has_pairs, [*operation.left_join_keys, *operation.right_join_keys]))
+
+
+@patch("pandas", "core.reshape.merge._MergeOperation._maybe_coerce_merge_keys", merges_on_pairs)
+def coerce_keys(original: Callable[..., None], operation: "_MergeOperation") -> None:
     """pandas would cast the pairs to a nullable integer type, and raise at the first fraction."""
     both = operation.left_join_keys, operation.right_join_keys
     for keys, others in (both, both[::-1]):
@@ -96,24 +99,25 @@ def coerce_keys(original: Callable[..., None], operation: merge._MergeOperation)
     original(operation)
 
 
-@wraps(merge._factorize_keys)
+@patch("pandas", "core.reshape.merge._factorize_keys")
 def factorize_keys(
     original: Callable[..., object],
     left: Column,
     right: Column,
-    *arguments: object,
-    **options: object,
+    *args: object,
+    **kwargs: object,
 ) -> object:
-    if has_pairs(left) or has_pairs(right):
-        left, right = as_extension(left), as_extension(right)
-        common = find_common_type([left.dtype, right.dtype])
-        left, right = (pd.Index(keys).astype(common)._values for keys in (left, right))
-    return original(left, right, *arguments, **options)
+    from pandas.core.dtypes.cast import find_common_type
+
+    left, right = as_extension(left), as_extension(right)
+    common = find_common_type([left.dtype, right.dtype])
+    left, right = (pd.Index(keys).astype(common)._values for keys in (left, right))
+    return original(left, right, *args, **kwargs)
 
 
-@wraps(tile._format_labels)
+@patch("pandas", "core.reshape.tile._format_labels")
 def bin_labels(
-    original: Callable[..., pd.Index], bins: pd.Index, *arguments: object, **options: object
+    original: Callable[..., pd.Index], bins: pd.Index, *args: object, **kwargs: object
 ) -> pd.Index:
     """The ends of an interval must have a builtin type. These are rounded for display anyway."""
-    return original(bins.astype(float) if has_pairs(bins) else bins, *arguments, **options)
+    return original(bins.astype(float), *args, **kwargs)

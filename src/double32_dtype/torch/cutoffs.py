@@ -3,7 +3,7 @@
 import torch
 from torch.fx import GraphModule
 
-from .._cutoffs import EPSILON
+from .._cutoffs import default_cutoff
 from .hints import hint
 
 
@@ -16,6 +16,5 @@ def widen_cutoffs(module: GraphModule) -> None:
             matrix = source.meta["example_value"]
             may_be_rounded = source.op != "placeholder" and matrix.dtype == torch.float64
             if may_be_rounded and len(node.args) == 1 and options <= {"hermitian"}:
-                side = max(map(hint, matrix.shape[-2:]))
-                node.update_kwarg("rtol", side * EPSILON)
+                node.update_kwarg("rtol", default_cutoff(list(map(hint, matrix.shape[-2:]))))
     module.recompile()

@@ -28,11 +28,6 @@ CONVERSIONS = ["d32_from_float", "d32_from_words", "d32_to_float", "d32_to_odd_h
 FUNCTIONS = sorted({row.function for row in OPERATIONS.values()} | {*CONVERSIONS, "d32_self_check"})
 
 
-def get_include() -> str:
-    """Return the folder that holds `double32.h`, for a C, C++ or CUDA compiler's `-I`."""
-    return str(INCLUDE)
-
-
 def with_includes(path: Path, seen: set[Path]) -> str:
     """The header with those that it includes, each once and without its guard."""
     if path.resolve() in seen:

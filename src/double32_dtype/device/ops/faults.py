@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._patches import SKIPPED_FILE
+
 PACKAGE = str(Path(__file__).parents[2])
 WORDS = {
     "divide": "divide by zero",
@@ -27,9 +29,10 @@ class FallbackWarning(RuntimeWarning):
 def warn(message: str, category: type[Warning]) -> None:
     """Points at the user's line, however deep in this package or in NumPy the cause was found."""
     frame: FrameType | None = sys._getframe()
-    level, libraries = 1, (PACKAGE, np.__path__[0])
+    level, libraries = 1, (PACKAGE, np.__path__[0], SKIPPED_FILE)
     while frame and frame.f_code.co_filename.startswith(libraries):
-        frame, level = frame.f_back, level + 1
+        level += frame.f_code.co_filename != SKIPPED_FILE
+        frame = frame.f_back
     warnings.warn(message, category, stacklevel=level)
 
 

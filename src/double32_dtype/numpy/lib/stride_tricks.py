@@ -1,11 +1,11 @@
 """numpy.lib.stride_tricks. NumPy's own `as_strided` would stride over a fetched copy."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
-from ..._mending import mend, wraps
+from ..._patches import Function, patch
 from ...device.array import Array
 from ...device.ops.view import View, dense
 from ..namespace import adapter, made_on_host
@@ -50,16 +50,11 @@ def as_strided(
     return x.viewed(layout, writeable and not _may_overlap(layout))
 
 
-@mend("numpy", "as_strided")
-def _dispatch_as_strided() -> None:
+@patch("numpy", "lib.stride_tricks.as_strided", when=lambda x: isinstance(x, Array))
+def _dispatch(original: Function, x: object, /, *args: object, **kwargs: object) -> object:
     """Programs import NumPy's by name, and it asks no array type for its own version."""
-
-    @wraps(np.lib.stride_tricks.as_strided)
-    def dispatch(
-        original: Callable[..., object], x: object, *rest: object, **named: object
-    ) -> object:
-        function: Callable[..., object] = as_strided if isinstance(x, Array) else original
-        return function(x, *rest, **named)
+    function: Function = as_strided if isinstance(x, Array) else original
+    return function(x, *args, **kwargs)
 
 
 __all__ = ["as_strided", "sliding_window_view"]  # noqa: F822 (it is adapted on first use)
