@@ -32,6 +32,8 @@ D32_FN double round_to_12_digits(double size, double unit, double rest_of_unit)
     bool has_13_digits = units >= 1e12;
     double n = only_if(has_13_digits, 10 * nearest_integer(units * 0.1)) +
                only_if(!has_13_digits, nearest_integer(units));
+    if (D32_LANES > 1) /* every vector path has the instruction, and both ways round correctly */
+        return fma(n, unit, n * rest_of_unit);
     double product = n * unit;
     return product + (n * rest_of_unit - take_multiple(product, n, unit));
 }

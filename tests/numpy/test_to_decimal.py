@@ -116,7 +116,10 @@ def test_any_layout():
 
 @pytest.mark.parametrize("level", _core.simd_levels()[1:])
 def test_every_path_gives_the_same_bits(level):
-    pairs = np.concatenate([decimals(6, 20_000).astype(double32), everything(7, 20_000)])
+    near_ties = [float(value) for value, _ in decimals_near_ties()]
+    pairs = np.concatenate(
+        [double32(near_ties), double32(decimals(6, 20_000)), everything(7, 20_000)]
+    )
     script = """if True:
         import sys, numpy as np, double32_dtype as d32
         pairs = np.frombuffer(sys.stdin.buffer.read(), d32.double32)
