@@ -48,8 +48,19 @@ class Builder:
         self.block.append(Declare(name, value, False))
         return name
 
+    def holder(self, value: Value) -> Value:
+        """A variable that keeps floats from outside as they are, until arithmetic needs them."""
+        name = self.name(value.type)
+        self.block.append(Declare(name, value, False))
+        if value in self.foreign:
+            self.foreign.add(name)
+        return name
+
     def assign(self, variable: Value, value: Value | int) -> None:
-        self.block.append(Assign(variable, self.admitted(as_value(value))))
+        value = as_value(value)
+        self.block.append(
+            Assign(variable, value if variable in self.foreign else self.admitted(value))
+        )
 
     def admitted(self, value: Value) -> Value:
         if value in self.foreign:

@@ -24,6 +24,9 @@ class Read(NamedTuple):
     start: int = 0  # which of the task's offsets is added to the view's. The first is zero.
 
 
+AddressOf = Callable[[Read], Value]
+
+
 class Term(NamedTuple):
     op: Pointwise
     operands: tuple[Read, ...]
@@ -77,11 +80,14 @@ class Formula:
         for place in sorted(batches):
             yield from batches[place].values()
 
-    def values(self, k: KernelBuilder, address: Callable[[Read], Value]) -> list[Value]:
-        known = {
-            read: address(read) if read.is_address else k.load(read.slot, address(read))
-            for read in self.loads
-        }
+    def values(
+        self, k: KernelBuilder, address: AddressOf, loaded: dict[Read, Value] | None = None
+    ) -> list[Value]:
+        """`loaded` has the values of any loads that were made ahead of time."""
+        known = dict(loaded or {})
+        for read in self.loads:
+            if read not in known:
+                known[read] = address(read) if read.is_address else k.load(read.slot, address(read))
         wholes: dict[object, list[Value]] = {}
         for batch in self.batches():
             is_long = len(batch) * self.terms[batch[0]].op.cost > 2 * ELEMENTARY
@@ -151,23 +157,36 @@ class Axes:
         self.shape, strides = merged(shape, [tuple(x[axis] for axis in axes) for x in every])
         self.strides = dict(zip(every, strides, strict=True))
 
-    def offsets(self, k: KernelBuilder, place: Value) -> dict[Shape, Value | None]:
-        """For each set of strides. Only a stride of 0 or 1 is part of the kernel."""
-        index = []
-        for length in map(k.parameter, self.shape[:0:-1]):
-            rest = k.let(place // length)
-            index.append(k.let(place - rest * length))
-            place = rest
-        index = [place, *reversed(index)]
-        found: dict[Shape, Value | None] = {}
-        for strides in dict.fromkeys(self.strides.values()):
-            steps = [
-                i if stride == 1 else i * k.parameter(stride)
-                for i, stride in zip(index, strides, strict=False)
-                if stride
-            ]
-            found[strides] = k.let(sum(steps[1:], steps[0])) if steps else None
-        return {key: found[strides] for key, strides in self.strides.items()}
+    def offsets(self, k: KernelBuilder) -> Callable[[Value], dict[Shape, Value | None]]:
+        """Returns what works out the offset of a place, for each set of strides.
+
+        Only a stride of 0 or 1 is part of the kernel. The others are parameters, which are made
+        once, however many places the kernel asks for.
+        """
+        lengths = [k.parameter(length) for length in self.shape[:0:-1]]
+        factors = {
+            strides: [None if stride in (0, 1) else k.parameter(stride) for stride in strides]
+            for strides in dict.fromkeys(self.strides.values())
+        }
+
+        def at(place: Value) -> dict[Shape, Value | None]:
+            index = []
+            for length in lengths:
+                rest = k.let(place // length)
+                index.append(k.let(place - rest * length))
+                place = rest
+            index = [place, *reversed(index)]
+            found: dict[Shape, Value | None] = {}
+            for strides, parameters in factors.items():
+                steps = [
+                    i * factor if factor else i
+                    for i, stride, factor in zip(index, strides, parameters, strict=False)
+                    if stride
+                ]
+                found[strides] = k.let(sum(steps[1:], steps[0])) if steps else None
+            return {key: found[strides] for key, strides in self.strides.items()}
+
+        return at
 
     def offsets_on_host(self, places: Places) -> dict[Shape, Places]:
         index = np.unravel_index(places.ravel(), self.shape or (1,))
@@ -199,21 +218,29 @@ class Rows:
     def of(cls, slot: Slot, length: int) -> "Rows":
         return cls(Formula.of(slot, (slot.size // length, length)), [0], [1])
 
-    def row(self, k: KernelBuilder, number: Value) -> Callable[[Value], list[Value]]:
-        """Returns what works out the results at a place in that row."""
-        starts = self.outer.offsets(k, number)
+    def addresses(self, k: KernelBuilder, number: Value) -> Callable[[Value], AddressOf]:
+        """Returns what gives the address of each load, at a place in that row."""
+        starts, steps_at = self.outer.offsets(k)(number), self.inner.offsets(k)
 
-        def at(place: Value) -> list[Value]:
-            steps = self.inner.offsets(k, place)
+        @functools.cache
+        def offset(read: Read) -> Value:
+            return k.offset(read.view.offset, read.start) if self.has_offsets else as_value(0)
+
+        def at(place: Value) -> AddressOf:
+            steps = steps_at(place)
 
             def address(read: Read) -> Value:
                 parts = (starts[read.view.strides], steps[read.view.strides])
-                offset = k.offset(read.view.offset, read.start) if self.has_offsets else as_value(0)
-                return sum((x for x in parts if x is not None), offset)
+                return sum((x for x in parts if x is not None), offset(read))
 
-            return self.formula.values(k, address)
+            return address
 
         return at
+
+    def row(self, k: KernelBuilder, number: Value) -> Callable[[Value], list[Value]]:
+        """Returns what works out the results at a place in that row."""
+        addresses = self.addresses(k, number)
+        return lambda place: self.formula.values(k, addresses(place))
 
     def element(self, k: KernelBuilder, number: Value) -> list[Value]:
         return self.row(k, number)(as_value(0))

@@ -10,14 +10,21 @@ from ..kernel.language import Type, Value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
 from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Step
-from .sums import LEAF, ROW, NaNs, padded, parts, refuse_overflow
+from .reductions import parts
+from .sums import (
+    GROUP,
+    LEAF,
+    ROW,
+    SPAN,
+    NaNs,
+    join_group,
+    load_group,
+    power_of_two_from,
+    refuse_overflow,
+)
 from .view import HostArray, Places
 
-SPAN = 16 * LEAF  # the terms that one thread of a tiled product takes
-
-
-def power_of_two_from(count: int) -> int:
-    return 1 << (count - 1).bit_length()
+SPANS_PER_THREAD = 128  # whose sums it adds
 
 
 def no_run(k: KernelBuilder) -> Value:
@@ -57,7 +64,7 @@ class Product(Stored):
         width = parts(rows.length, self.span)
         passes = self.first_passes(job, rows, sums := room(width))
         while width > 1:
-            terms, width = Rows.of(sums, width), parts(width, ROW)
+            terms, width = Rows.of(sums, width), parts(width, SPANS_PER_THREAD)
             passes.append(self.add_spans(job, terms, sums := room(width)))
         return passes
 
@@ -77,22 +84,27 @@ class Product(Stored):
             host.put(sums, addresses, np.vecdot(x, y))
 
     def add_spans(self, job: Job, rows: Rows, sums: Slot) -> Pass:
-        """Each 32 by neighbours."""
+        """Adds the spans' sums by neighbours, up to 128 in each thread."""
         k, width = KernelBuilder(job.target), sums.size // rows.count
         number = k.let(k.thread // (divisor := k.parameter(width)))
-        first, row, nans = k.let((k.thread - number * divisor) * ROW), rows.row(k, number), NaNs(k)
-        term = padded(k, lambda i: nans.note(row(i)[0]), k.parameter(rows.length))
-        count = min(ROW, power_of_two_from(rows.length))
-        (total,) = k.by_neighbours(
-            [k.constant(0, PAIR)], "d32_add_dd", 5, lambda i: [term(first + i)], k.parameter(count)
-        )
+        first = k.let((k.thread - number * divisor) * SPANS_PER_THREAD)
+        row, nans = rows.row(k, number), NaNs(k)
+        count = min(SPANS_PER_THREAD, power_of_two_from(rows.length))
+
+        def group(place: Value) -> list[Value]:
+            places = [first + place * GROUP + i for i in range(GROUP)]
+            terms = load_group(k, lambda i: row(i)[0], places, rows.length)
+            return [join_group(k, "d32_add_dd", [nans.note(x) for x in terms])]
+
+        groups = k.parameter(parts(count, GROUP))
+        (total,) = k.by_neighbours([k.constant(0, PAIR)], "d32_add_dd", 3, group, groups)
         total = nans.settle(total)
         with k.unless_in_doubt():
             k.store(sums, k.thread, total)
 
         def redo(host: Host, threads: Places) -> None:
             numbers, groups = np.divmod(threads[:, None], width)
-            places = groups * ROW + np.arange(count)
+            places = groups * SPANS_PER_THREAD + np.arange(count)
             totals = terms = np.where(
                 places < rows.length, rows.on_host(host, numbers, places)[0], 0
             )
@@ -109,17 +121,17 @@ class Product(Stored):
 
 @dataclass(frozen=True)
 class Dots(Product):
-    """A thread for each run, and then one for each leaf. The factors are worked out as needed."""
+    """A thread for each run, and then one for each span. The factors are worked out as needed."""
 
     terms_are_adjacent: bool
 
     @property
     def span(self) -> int:
-        return LEAF
+        return 4 * LEAF
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
         lanes = min(ROW, power_of_two_from(rows.length))
-        runs = job.scratch(PAIR, sums.size * lanes)
+        runs = job.scratch(PAIR, rows.count * parts(rows.length, LEAF) * lanes)
         return [self.runs(job, rows, runs, lanes), self.leaves(job, rows, runs, sums)]
 
     def runs(self, job: Job, rows: Rows, runs: Slot, lanes: int) -> Pass:
@@ -139,12 +151,24 @@ class Dots(Product):
         return Pass(k.finish(), runs.size, parts(min(rows.length, LEAF), ROW), rows.cost + 4)
 
     def leaves(self, job: Job, rows: Rows, runs: Slot, sums: Slot) -> Pass:
-        k, lanes = KernelBuilder(job.target), runs.size // sums.size
-        first = k.let(k.thread * (count := k.parameter(lanes)))
-        (joined,) = k.by_neighbours(
-            [k.constant(0, PAIR)], "d32_join_runs", 5, lambda i: [k.load(runs, first + i)], count
-        )
-        total = k.call("d32_finish_leaf", Type.PAIR, joined)
+        """Joins the runs of each leaf, and then the leaves of a span."""
+        k, width = KernelBuilder(job.target), runs.size // rows.count
+        zero, leaves = k.constant(0, PAIR), self.span // LEAF
+        number = k.let(k.thread // (spans := k.parameter(sums.size // rows.count)))
+        first = k.let((k.thread - number * spans) * leaves)
+        row = Rows.of(runs, width).row(k, number)
+
+        def leaf(place: Value) -> list[Value]:
+            places = [(first + place) * ROW + i for i in range(ROW)]
+            words = load_group(k, lambda i: row(i)[0], places, width)
+            return [k.call("d32_finish_leaf", Type.PAIR, join_group(k, "d32_join_runs", words))]
+
+        if width < ROW:
+            (joined,) = k.by_neighbours([zero], "d32_join_runs", 4, row, k.parameter(width))
+            total = k.call("d32_finish_leaf", Type.PAIR, joined)
+        else:
+            count = k.parameter(min(leaves, power_of_two_from(width // ROW)))
+            (total,) = k.by_neighbours([zero], "d32_add_dd", 2, leaf, count)
         k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
         with k.unless_in_doubt():
             k.store(sums, k.thread, total)
@@ -152,7 +176,7 @@ class Dots(Product):
         def redo(host: Host, threads: Places) -> None:
             self.redo_spans(host, job, rows, sums, threads)
 
-        return Pass(k.finish(), sums.size, min(LEAF, rows.length), 1, redo)
+        return Pass(k.finish(), sums.size, min(self.span, rows.length), 1, redo)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Reductions and scans whose order is one term after another, or does not matter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,13 @@ from .op import Host, Pass, Step, turns_per_launch
 from .pointwise import cast
 from .ufuncs import Ufunc
 from .view import HostArray, Places, Shape
+from .walks import Walk, each_term
 
 TERMS_PER_THREAD = 32
+
+
+def parts(count: int, size: int) -> int:
+    return -(-count // size)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,22 @@ class Reduction(Stored):
 
 
 @dataclass(frozen=True)
+class Blocks:
+    """Rows that are cut into blocks of `length` terms, of which the last may have fewer.
+
+    Each block has a thread. Those of all rows' first blocks come first.
+    """
+
+    rows: Rows
+    length: int
+    output: Slot
+
+    def threads(self, start: int) -> int:
+        """How many blocks have more than `start` terms."""
+        return self.rows.count * parts(self.rows.length - start, self.length)
+
+
+@dataclass(frozen=True)
 class InTurn(Reduction):
     """A thread for each result, which takes its terms one after another."""
 
@@ -50,54 +71,77 @@ class InTurn(Reduction):
     def identity(self) -> object:
         return self.ufunc.identity
 
-    def place(self, k: KernelBuilder, rows: Rows, term: Value) -> Value:
-        """Where this thread's total lies once it has taken that term."""
-        return k.thread
+    @property
+    def keeps_every_total(self) -> bool:
+        return False
 
-    def keep(self, host: Host, job: Job, threads: Places, start: int, totals: HostArray) -> None:
-        host.put(job.output, threads, totals[:, -1])
+    def address(self, k: KernelBuilder, rows: Rows, number: Value) -> Callable[[Value], Value]:
+        """Returns what says where this thread's total lies, once it has the term at a place."""
+        return lambda place: k.thread
 
-    def before(self, host: Host, job: Job, threads: Places, start: int) -> HostArray:
-        return host.take(job.output, threads)
+    def addresses_on_host(self, rows: Rows, threads: Places, places: Places) -> Places:
+        return threads
 
     def passes(self, job: Job) -> list[Pass]:
         rows = self.rows(job)
-        most = turns_per_launch(rows.cost + self.join.cost)
-        starts = range(0, rows.length, most)
-        return [self.some_terms(job, rows, at, min(at + most, rows.length)) for at in starts]
+        return self.in_turn(job, Blocks(rows, rows.length, job.output))
 
-    def some_terms(self, job: Job, rows: Rows, start: int, stop: int) -> Pass:
-        k = KernelBuilder(job.target)
-        first, row = k.parameter(start), rows.row(k, k.thread)
+    def in_turn(self, job: Job, blocks: Blocks) -> list[Pass]:
+        length = min(blocks.length, blocks.rows.length)
+        most = turns_per_launch(blocks.rows.cost + self.join.cost)
+        starts = range(0, length, most)
+        return [self.some_terms(job, blocks, at, min(most, length - at)) for at in starts]
+
+    def some_terms(self, job: Job, blocks: Blocks, start: int, count: int) -> Pass:
+        """Of each block, up to `count` terms from `start` on."""
+        k, rows, output = KernelBuilder(job.target), blocks.rows, blocks.output
+        block = k.let(k.thread // (row_count := k.parameter(rows.count)))
+        number, done = k.let(k.thread - block * row_count), k.parameter(start)
+        first = k.let(block * k.parameter(blocks.length) + done)
+        walk = Walk(number, first, k.least(k.parameter(count), k.parameter(rows.length) - first))
+        address = self.address(k, rows, number)
         total = k.variable(k.constant(self.identity or 0, self.dtype))
-        with k.when(first.differs(0)):
-            k.assign(total, k.load(job.output, self.place(k, rows, first - 1)))
-        with k.range(first, k.parameter(stop)) as i:
-            term = cast(k, row(i)[0], self.dtype)
+        with k.when(done.differs(0)):
+            k.assign(total, k.load(output, address(first - 1)))
+        with each_term(k, rows, walk, count) as (turn, (value,)):
+            term = cast(k, value, self.dtype)
             if self.identity is None:
-                with k.when(i.equals(0)):
+                with k.when((done + turn).equals(0)):
                     k.assign(total, term)
                 with k.otherwise():
                     k.assign(total, self.join.value(k, job.errors, total, term))
             else:
                 k.assign(total, self.join.value(k, job.errors, total, term))
-            if isinstance(self, Scan):
-                k.store(job.output, self.place(k, rows, i), total)
+            if self.keeps_every_total:
+                k.store(output, address(first + turn), total)
         with k.unless_in_doubt():
-            k.store(job.output, self.place(k, rows, k.parameter(stop - 1)), total)
+            k.store(output, address(first + walk.count - 1), total)
 
         def redo(host: Host, threads: Places) -> None:
-            (terms,) = rows.on_host(host, threads[:, None], np.arange(start, stop))
-            columns = [terms.astype(self.dtype)]
-            if start:
-                columns.insert(0, self.before(host, job, threads, start))
-            elif self.identity is not None:
-                columns.insert(0, np.full(len(threads), self.identity, self.dtype))
-            with host.as_recorded(self.name, job.errors):
-                totals = self.ufunc.accumulate(np.column_stack(columns), 1, self.dtype)
-            self.keep(host, job, threads, start, totals[:, start - stop :])
+            firsts = threads // rows.count * blocks.length + start
+            counts = np.minimum(count, rows.length - firsts)
+            for length in np.unique(counts).tolist():
+                is_chosen = counts == length
+                places = firsts[is_chosen, None] + np.arange(length)
+                self.redo_terms(host, job, blocks, threads[is_chosen, None], places, start > 0)
 
-        return Pass(k.finish(), rows.count, stop - start, rows.cost + self.join.cost, redo)
+        return Pass(k.finish(), blocks.threads(start), count, rows.cost + self.join.cost, redo)
+
+    def redo_terms(
+        self, host: Host, job: Job, blocks: Blocks, threads: Places, places: Places, goes_on: bool
+    ) -> None:
+        """`threads` is a column, and `places` has a row for each of them."""
+        rows, output = blocks.rows, blocks.output
+        columns = [rows.on_host(host, threads % rows.count, places)[0].astype(self.dtype)]
+        if goes_on:
+            before = self.addresses_on_host(rows, threads, places[:, :1] - 1)
+            columns.insert(0, host.take(output, before))
+        elif self.identity is not None:
+            columns.insert(0, np.full(threads.shape, self.identity, self.dtype))
+        with host.as_recorded(self.name, job.errors):
+            totals = self.ufunc.accumulate(np.hstack(columns), 1, self.dtype)
+        addresses = self.addresses_on_host(rows, threads, places)
+        host.put(output, addresses, totals[:, -addresses.shape[1] :])
 
 
 @dataclass(frozen=True)
@@ -114,28 +158,24 @@ class Scan(InTurn):
     def identity(self) -> None:
         return None
 
+    @property
+    def keeps_every_total(self) -> bool:
+        return True
+
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         result = np.empty(step.size, step.dtype)
         x = step.views[0].of(operands[0])
         self.ufunc.accumulate(x, self.reduced[0], self.dtype, result.reshape(step.shape))
         return result
 
-    def place(self, k: KernelBuilder, rows: Rows, term: Value) -> Value:
+    def address(self, k: KernelBuilder, rows: Rows, number: Value) -> Callable[[Value], Value]:
         inner = k.parameter(self.inner)
-        return k.thread + (k.thread // inner * k.parameter(rows.length - 1) + term) * inner
+        first = k.let(number + number // inner * k.parameter((rows.length - 1) * self.inner))
+        return lambda place: first + place * inner
 
-    def addresses(self, job: Job, threads: Places, terms: Places) -> Places:
-        length = job.formula.shape[self.reduced[0]]
-        return (
-            threads[:, None] + (threads[:, None] // self.inner * (length - 1) + terms) * self.inner
-        )
-
-    def keep(self, host: Host, job: Job, threads: Places, start: int, totals: HostArray) -> None:
-        terms = start + np.arange(totals.shape[1])
-        host.put(job.output, self.addresses(job, threads, terms), totals)
-
-    def before(self, host: Host, job: Job, threads: Places, start: int) -> HostArray:
-        return host.take(job.output, self.addresses(job, threads, np.array([start - 1])))
+    def addresses_on_host(self, rows: Rows, threads: Places, places: Places) -> Places:
+        numbers = threads % rows.count
+        return numbers + (numbers // self.inner * (rows.length - 1) + places) * self.inner
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 A zero term changes no bit of a tree, so every leaf is filled up to its 512.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,32 +13,64 @@ from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .faults import ErrorState
 from .formula import Job, Rows
-from .op import ARITHMETIC, QUOTIENT, CannotRedoInPart, Host, Pass, Pointwise, filled
+from .op import ARITHMETIC, QUOTIENT, CannotRedoInPart, Host, Pass, Pointwise, Step, filled
 from .pointwise import cast
-from .reductions import Reduction
+from .reductions import Reduction, parts
 from .view import HostArray, Places
+from .walks import Walk, each_term
 
 ROW, LEAF = 32, 512
+SPAN = 16 * LEAF
+GROUP = 16  # terms that a tree loads at once, so that it waits for memory once for all of them
 
 TermAt = Callable[[Value], Value]
+Index = TypeVar("Index", Value, Places)
 
 
-def parts(count: int, size: int) -> int:
-    return -(-count // size)
+def power_of_two_from(count: int) -> int:
+    return 1 << (count - 1).bit_length()
+
+
+def mirrored(lane: Index) -> Index:
+    """The lane whose number has the same five bits in reverse."""
+    result: Index = (lane & 1) * 16 + (lane & 2) * 4 + (lane & 4) + (lane & 8) // 4 + lane // 16
+    return result
 
 
 def zero_triple(k: KernelBuilder) -> Value:
     return k.call("d32t_of", Type.TRIPLE, k.constant(0, PAIR))
 
 
-def padded(k: KernelBuilder, term: TermAt, length: Value, filling: int = 0) -> TermAt:
+def padded(k: KernelBuilder, term: TermAt, length: Value) -> TermAt:
     def padded_term(place: Value) -> Value:
-        value = k.variable(k.constant(filling, PAIR))
+        value = k.variable(k.constant(0, PAIR))
         with k.when(place < length):
             k.assign(value, term(place))
         return value
 
     return padded_term
+
+
+def load_group(k: KernelBuilder, term: TermAt, places: list[Value], length: int) -> list[Value]:
+    """Returns the terms at those places, and zeros past the end. Requires: the first is the least.
+
+    The branch keeps the loads together. Without it, NVIDIA's compiler saves registers by moving
+    each load down to its use, and the thread then waits for memory many times.
+    """
+    last, zero = k.parameter(length - 1), k.constant(0, PAIR)
+    terms = [k.holder(k.from_outside(zero)) for _ in places]
+    with k.when(places[0] <= last):
+        for held, place in zip(terms, places, strict=True):
+            k.assign(held, term(k.least(place, last)))
+    return [k.select(place <= last, x, zero) for x, place in zip(terms, places, strict=True)]
+
+
+def join_group(k: KernelBuilder, join: str, values: list[Value]) -> Value:
+    """Joins a power of two of values by neighbours, with no loop."""
+    while len(values) > 1:
+        pairs = zip(values[::2], values[1::2], strict=True)
+        values = [k.call(join, x.type, x, y) for x, y in pairs]
+    return values[0]
 
 
 class NaNs:
@@ -86,12 +119,8 @@ def fold(k: KernelBuilder, term: TermAt, first: Value, length: Value | None) -> 
 
 
 def by_halves(k: KernelBuilder, join: str, lane: TermAt) -> Value:
-    """Which is by neighbours, with the five bits of each lane's number reversed."""
-
-    def mirrored(i: Value) -> list[Value]:
-        return [lane(k.let((i & 1) * 16 + (i & 2) * 4 + (i & 4) + (i & 8) // 4 + i // 16))]
-
-    return k.by_neighbours([k.constant(0, PAIR)], join, 5, mirrored)[0]
+    """Joining by halves is joining by neighbours, with the lanes in mirrored order."""
+    return k.by_neighbours([k.constant(0, PAIR)], join, 5, lambda i: [lane(k.let(mirrored(i)))])[0]
 
 
 def without_sign_if_zero(k: KernelBuilder, x: Value) -> Value:
@@ -153,6 +182,47 @@ class Stretches:
         return np.where(places < self.length, terms.astype(PAIR), 0)
 
 
+def fold_leaf(k: KernelBuilder, terms: Stretches, term: TermAt, first: Value) -> Value:
+    length, total = k.parameter(terms.length), k.variable(k.constant(np.nan, PAIR))
+    # Cheap terms are first tried with no tests. If that fails, the second fold finds out why.
+    if terms.rows.cost <= 2 * QUOTIENT and k.target.dialect.unroll:
+        with k.when(first + (LEAF - ROW) < length):
+            k.assign(total, fold(k, term, first, None))
+    with k.when(k.move("d32_isnonfinite", Type.BOOL, total)):
+        nans, padded_term = NaNs(k), padded(k, term, length)
+        k.assign(total, nans.settle(fold(k, lambda i: nans.note(padded_term(i)), first, length)))
+    return total
+
+
+def fold_two_tiers(k: KernelBuilder, terms: Stretches, term: TermAt, first: Value) -> Value:
+    """Folds one lane of up to 16 leaves, and then the results. Requires: the terms are stored."""
+    nans = NaNs(k)
+
+    def leaf(number: Value) -> list[Value]:
+        places = [first + number * LEAF + i for i in range(0, LEAF, ROW)]
+        pairs = load_group(k, term, places, terms.length)
+        triples = [k.call("d32t_of", Type.TRIPLE, nans.note(x)) for x in pairs]
+        lane = k.call("d32_finish_sum", Type.PAIR, join_group(k, "d32_continue_sum", triples))
+        return [k.call("d32t_of", Type.TRIPLE, lane)]
+
+    leaves = k.parameter(power_of_two_from(parts(min(terms.length, SPAN), LEAF)))
+    (total,) = k.by_neighbours([zero_triple(k)], "d32_continue_sum", 4, leaf, leaves)
+    return nans.settle(k.call("d32_finish_sum", Type.PAIR, total))
+
+
+def add_by_halves(k: KernelBuilder, term: TermAt, length: int, nans: NaNs) -> Value:
+    """Up to two rows of terms. A group is every second term of one row, or every fourth of two."""
+    groups, steps = k.parameter(2 * parts(length, ROW)), mirrored(np.arange(GROUP)) // 2
+
+    def group(number: Value) -> list[Value]:
+        first = k.let(mirrored(number) * groups // ROW)
+        pairs = load_group(k, term, [first + groups * i for i in steps.tolist()], length)
+        return [join_group(k, "d32_add_dd", [nans.note(x) for x in pairs])]
+
+    (total,) = k.by_neighbours([k.constant(0, PAIR)], "d32_add_dd", 2, group, groups)
+    return without_sign_if_zero(k, total)
+
+
 @dataclass(frozen=True)
 class Sum(Reduction):
     """Over the innermost axes. NumPy hands the terms over in chunks: each length, and how often."""
@@ -172,47 +242,40 @@ class Sum(Reduction):
         return [*passes, self.add_chunks(job, sums)]
 
     def tree(self, job: Job, terms: Stretches, output: Slot) -> list[Pass]:
+        """The first pass folds leaves. Each later one folds two tiers, until two rows are left."""
         if terms.length <= ROW:
             return [self.last_pass(job, terms, output, in_turn=True)]
-        passes = []
-        while terms.length > ROW:
-            width = parts(terms.length, LEAF) * ROW
+        passes: list[Pass] = []
+        while terms.length > 2 * ROW or terms.rows.cost > 2 * ARITHMETIC:
+            span = SPAN if passes else LEAF
+            width = parts(terms.length, span) * ROW
             lanes = job.scratch(PAIR, terms.total * width)
-            passes.append(self.fold_leaves(job, terms, lanes, width))
+            passes.append(self.fold_spans(job, terms, span, lanes))
             terms = Stretches(Rows.of(lanes, width), width)
         return [*passes, self.last_pass(job, terms, output, in_turn=False)]
 
-    def fold_leaves(self, job: Job, terms: Stretches, lanes: Slot, width: int) -> Pass:
-        k = KernelBuilder(job.target)
+    def fold_spans(self, job: Job, terms: Stretches, span: int, lanes: Slot) -> Pass:
+        """A thread for each lane of each span, which is either one leaf or 16."""
+        k, width = KernelBuilder(job.target), lanes.size // terms.total
         number = k.let(k.thread // (divisor := k.parameter(width)))
         place = k.let(k.thread - number * divisor)
-        length = k.parameter(terms.length)
-        term, first = terms.terms(k, number), k.let(place // ROW * LEAF + (place & ROW - 1))
-        total = k.variable(k.constant(np.nan, PAIR))
-        # Cheap terms are first tried with no tests. If that fails, the second fold finds out why.
-        if terms.rows.cost <= 2 * QUOTIENT and job.target.dialect.unroll:
-            with k.when(first + (LEAF - ROW) < length):
-                k.assign(total, fold(k, term, first, None))
-        with k.when(k.move("d32_isnonfinite", Type.BOOL, total)):
-            nans, padded_term = NaNs(k), padded(k, term, length)
-            k.assign(
-                total, nans.settle(fold(k, lambda i: nans.note(padded_term(i)), first, length))
-            )
+        term, first = terms.terms(k, number), k.let(place // ROW * span + (place & ROW - 1))
+        total = (fold_leaf if span == LEAF else fold_two_tiers)(k, terms, term, first)
         with k.unless_in_doubt():
             k.store(lanes, k.thread, total)
 
         def redo(host: Host, threads: Places) -> None:
             numbers, places = np.divmod(threads, width)
-            firsts = places // ROW * LEAF + places % ROW
-            leaves = np.zeros((len(threads), LEAF), PAIR)  # in which no other lane has a term
-            leaves[:, ::ROW] = terms.on_host(
-                host, numbers, firsts[:, None] + np.arange(0, LEAF, ROW)
+            firsts = places // ROW * span + places % ROW
+            spans = np.zeros((len(threads), span), PAIR)  # in which no other lane has a term
+            spans[:, ::ROW] = terms.on_host(
+                host, numbers, firsts[:, None] + np.arange(0, span, ROW)
             )
-            refuse_overflow(leaves[:, ::ROW])
+            refuse_overflow(spans[:, ::ROW])
             with host.as_recorded(self.name, job.errors):
-                host.put(lanes, threads, leaves.sum(axis=1))
+                host.put(lanes, threads, spans.sum(axis=1))
 
-        return Pass(k.finish(), lanes.size, LEAF // ROW, terms.rows.cost + ARITHMETIC, redo)
+        return Pass(k.finish(), lanes.size, span // ROW, terms.rows.cost + ARITHMETIC, redo)
 
     def last_pass(self, job: Job, terms: Stretches, output: Slot, in_turn: bool) -> Pass:
         k = KernelBuilder(job.target)
@@ -220,16 +283,14 @@ class Sum(Reduction):
         if in_turn:
             total = add_in_turn(k, lambda i: nans.note(term(i)), k.parameter(terms.length))
         else:
-            total = without_sign_if_zero(
-                k, by_halves(k, "d32_add_dd", lambda i: nans.note(term(i)))
-            )
+            total = add_by_halves(k, term, terms.length, nans)
         total = nans.settle(total)
         with k.unless_in_doubt():
             k.store(output, k.thread, total)
 
         def redo(host: Host, threads: Places) -> None:
-            # NumPy adds a row by halves once it has one more term.
-            values = terms.on_host(host, threads, np.arange(terms.length + (not in_turn)))
+            # NumPy adds by halves only if it has more terms than a row.
+            values = terms.on_host(host, threads, np.arange(terms.length if in_turn else 2 * ROW))
             if not (in_turn and output == job.output):
                 refuse_overflow(values)
             with host.as_recorded(self.name, job.errors):
@@ -241,13 +302,23 @@ class Sum(Reduction):
         k = KernelBuilder(job.target)
         total, nans = k.variable(zero_triple(k)), NaNs(k)
         for rows in sums:
-            row = rows.row(k, k.thread)
-            with k.range(0, k.parameter(rows.length)) as i:
-                k.assign(total, add_chunk(k, total, nans.note(row(i)[0])))
+            walk = Walk(k.thread, as_value(0), k.parameter(rows.length))
+            with each_term(k, rows, walk, rows.length) as (_, (chunk,)):
+                k.assign(total, add_chunk(k, total, nans.note(chunk)))
         result = nans.settle(first_two_words(k, total))
         with k.unless_in_doubt():
             k.store(job.output, k.thread, result)
         return Pass(k.finish(), job.output.size, sum(x.length for x in sums), 2 * ARITHMETIC)
+
+
+@dataclass(frozen=True)
+class GatheredSum(Sum):
+    """Over any axes, in the order that a contiguous copy of each result's terms would have."""
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        x = step.views[0].of(operands[0]).transpose(self.kept + self.reduced)
+        result: HostArray = np.ascontiguousarray(x, PAIR).reshape(step.size, -1).sum(1)
+        return result
 
 
 @dataclass(frozen=True)
@@ -281,10 +352,7 @@ class LongProduct(Reduction):
 
     def passes(self, job: Job) -> list[Pass]:
         rows, k = self.rows(job), KernelBuilder(job.target)
-        factor = padded(
-            k, Stretches(rows, rows.length).terms(k, k.thread), k.parameter(rows.length), 1
-        )
-        exponent = k.variable(0)
+        length, exponent = k.parameter(rows.length), k.variable(0)
 
         def significand(x: Value) -> Value:
             size = k.call("d32w_abs", Type.WORD, k.call("d32_to_float", Type.WORD, x))
@@ -294,8 +362,9 @@ class LongProduct(Reduction):
 
         def lane(first: Value) -> Value:
             product = k.variable(k.constant(1, PAIR))
-            with k.range(first, k.parameter(parts(rows.length + 1, ROW) * ROW), ROW) as i:
-                further = k.call("d32_mul", Type.PAIR, product, significand(factor(i)))
+            walk = Walk(k.thread, first, k.let((length + (ROW - 1) - first) // ROW), ROW)
+            with each_term(k, rows, walk, parts(rows.length, ROW)) as (_, (factor,)):
+                further = k.call("d32_mul", Type.PAIR, product, significand(factor))
                 k.assign(product, significand(further))
             return product
 

@@ -1,0 +1,85 @@
+"""The loop in which one thread takes many terms of a row, one after another.
+
+A GPU takes hundreds of cycles to answer a load, and a serial sum has few threads to fill that time.
+So the loop loads the next batch of terms before it starts on the batch that it already has.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..kernel.language import Value
+from ..kernel.launch import KernelBuilder, Target
+from .formula import Read, Rows
+from .op import ARITHMETIC
+
+LEAST_TERMS = 32  # of a thread that loads ahead
+MOST_LOADS = 16  # in a batch
+MOST_COST = 48 * ARITHMETIC  # of a batch. That much work already takes as long as a load.
+
+
+@dataclass(frozen=True)
+class Walk:
+    """The `count` places first, first + step, and so on, in row `number`."""
+
+    number: Value
+    first: Value
+    count: Value
+    step: Value | int = 1
+
+
+def batch_length(target: Target, rows: Rows, loads: int, terms: int) -> int:
+    """Returns how many terms to load ahead, which may be none. A CPU does that by itself."""
+    if target.interleaves or terms < LEAST_TERMS or not 0 < loads <= MOST_LOADS // 2:
+        return 0
+    # A loop that is not unrolled must move the whole batch along at each term.
+    most_loads = MOST_LOADS if target.dialect.unroll else MOST_LOADS // 2
+    return max(1, min(most_loads // loads, MOST_COST // (rows.cost + ARITHMETIC)))
+
+
+@contextlib.contextmanager
+def each_term(
+    k: KernelBuilder, rows: Rows, walk: Walk, most_terms: int
+) -> Iterator[tuple[Value, list[Value]]]:
+    """A loop over a walk, which yields the term's number in the walk and the formula's results.
+
+    Requires: the walk's count is from 1 to `most_terms`.
+    """
+    formula, addresses = rows.formula, rows.addresses(k, walk.number)
+    loads = [read for read in formula.loads if not read.is_address]
+    moving = [read for read in loads if any(rows.inner.strides[read.view.strides])]
+    ahead = batch_length(k.target, rows, len(moving), most_terms)
+
+    def place(turn: Value) -> Value:
+        return k.let(walk.first + turn * walk.step)
+
+    def load(reads: list[Read], at: Value) -> dict[Read, Value]:
+        address = addresses(at)
+        return {read: k.load(read.slot, address(read)) for read in reads}
+
+    fixed = load([read for read in loads if read not in moving], walk.first)
+    if not ahead:
+        with k.range(0, walk.count) as turn:
+            yield turn, formula.values(k, addresses(place(turn)), fixed)
+        return
+
+    def room(read: Read) -> Value:
+        return k.holder(k.from_outside(k.constant(0, read.slot.dtype)))
+
+    coming = {read: [room(read) for _ in range(ahead)] for read in moving}
+    with k.range(-ahead, walk.count, ahead) as start:  # the first turn only loads
+        batch = {read: [k.holder(x) for x in held] for read, held in coming.items()}
+        with k.when(start + ahead < walk.count):
+            for i in range(ahead):
+                at = place(k.least(start + (ahead + i), walk.count - 1))
+                for read, value in load(moving, at).items():
+                    k.assign(coming[read][i], value)
+        with k.when(start.differs(-ahead)), k.range(0, ahead, unrolled=ahead) as within:
+            loaded = {read: k.holder(held[0]) for read, held in batch.items()}
+            for held in batch.values():
+                for earlier, later in itertools.pairwise(held):
+                    k.assign(earlier, later)
+            turn = k.let(start + within)
+            with k.when(turn < walk.count):
+                yield turn, formula.values(k, addresses(place(turn)), fixed | loaded)
