@@ -197,6 +197,15 @@ def test_everyday_work_is_not_in_doubt(open_device):
     assert check(gpu, np.divide, x * 1e-15, 2 + x[::-1]) < 0.05
 
 
+def test_a_quotient_next_to_a_tie_is_not_in_doubt(open_device):
+    words = [
+        ["-0x1.2c8286p-2", "-0x1.291c54p-27", "0x1.3691bep-1", "-0x1.0466ep-32"],
+        ["-0x1.291146p-2", "0x1.dfdadp-30", "0x1.f8802ap-2", "-0x1.4d9f14p-27"],
+    ]
+    x, y = np.vectorize(float.fromhex)(words).astype(np.float32).view(double32)
+    assert check(open_device("webgpu"), np.divide, x, y) == 0
+
+
 def test_much_doubt_is_warned_of_unless_tiny_words_may_flush(open_device):
     x = uniform(70_000) * 1e-12
     x[0] = np.inf

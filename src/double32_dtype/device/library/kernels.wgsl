@@ -898,8 +898,12 @@ fn d32_finish_div(x: d32, y: d32, leading: f32, inverse: f32) -> d32 {
     let tiny: bool = d32_is_tiny_division(x, leading);
     let terms: d32_triple = d32_div_triple(x, y, leading, inverse);
     let words: d32 = d32_two_words(terms);
-    let quotient: d32 = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
-    let rare: bool = d32m_or(tiny, d32_near_tie(words));
+    var quotient: d32 = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
+    var rare: bool = d32m_or(tiny, d32_near_tie(words));
+    if d32m_any(d32m_and_not(rare, tiny)) {
+        quotient = d32_keep_sign(d32_drop_noise(d32_nearest(terms), terms.second), leading);
+        rare = d32_isnonfinite(quotient);
+    }
     if d32_is_cold(d32m_any(rare)) {
         if (1 > 1) & !d32m_any(d32m_and(rare, d32_both_ordinary(x, y))) {
             return d32_div_special(rare, x, y, leading, quotient);

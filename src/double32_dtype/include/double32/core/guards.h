@@ -147,6 +147,13 @@ D32_FN d32 d32_finish_div(d32 x, d32 y, d32w leading, d32w inverse)
     d32 words = d32_two_words(terms);
     d32 quotient = d32_keep_sign(d32_drop_noise(words, terms.second), leading);
     d32m rare = d32m_or(tiny, d32_near_tie(words));
+#ifdef D32_COLD_PATHS_RAISE_DOUBT
+    /* A few quotients in ten million are next to a tie, which is too many to leave to the host. */
+    if (d32m_any(d32m_and_not(rare, tiny))) {
+        quotient = d32_keep_sign(d32_drop_noise(d32_nearest(terms), terms.second), leading);
+        rare = d32_isnonfinite(quotient);
+    }
+#endif
     if (D32_UNLIKELY(d32m_any(rare))) {
         /* Missing values put a NaN in nearly every vector, and need no second division. */
         if (D32_LANES > 1 && !d32m_any(d32m_and(rare, d32_both_ordinary(x, y))))

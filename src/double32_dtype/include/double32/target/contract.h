@@ -12,6 +12,8 @@
  *     D32_HAS_FMA              optional: false if d32w_fma is d32w_software_fma
  *     D32_HAS_RINT             optional: defined if the target has its own d32w_rint
  *     D32_HAS_SCALE2           optional: the same for d32w_scale2
+ *     D32_COLD_PATHS_RAISE_DOUBT
+ *                              optional: defined if the device layer leaves cold paths to the host
  *
  * Every function works lane by lane, but for d32m_any. A target of one lane gets all but the
  * first three groups from one_lane.h, for which it also supplies the unsigned type d32u and the

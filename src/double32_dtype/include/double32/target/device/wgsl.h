@@ -8,6 +8,7 @@
 #define D32_STATE static
 #define D32_TABLE(name, values) const float name[32] = {values}
 #define D32_UNLIKELY d32_is_cold
+#define D32_COLD_PATHS_RAISE_DOUBT
 #define D32_SIGNAL(exception, lanes)
 #define D32_LANES 1
 #define D32_LOOKUP(table, j) table(j)
