@@ -153,7 +153,7 @@ def row(*cells):
 def kernels(gpu, side, product_side):
     x, y = (gpu.array(uniform(side, side, seed=seed)) for seed in range(2))
     bandwidth = copy_bandwidth(gpu, x.nbytes)
-    words = gpu.array(np.full(side * side // 64, 0.5, np.float32))
+    words = gpu.array(np.full(side * side // 8, 0.5, np.float32))
     chains = on_device(gpu, elementwise.apply, MultiplyAdds(), words.dtype, [words])[1]
     rate = words.size * MultiplyAdds.count / chains
     print(f"\nThe driver's own copy moves {bandwidth / 1e9:,.1f} GB/s.", end=" ")

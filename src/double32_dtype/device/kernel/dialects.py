@@ -5,6 +5,10 @@ from dataclasses import dataclass, field, replace
 from .language import Type
 
 GROUP = 128  # threads
+GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its grid has two axes
+CAPPED_REGISTERS = (
+    128  # for each thread of a kernel that asks for a cap; otherwise up to 255
+)
 
 C_TYPES = {Type.TWO_INTS: "int2"}
 C_INTRINSICS = {
@@ -32,6 +36,7 @@ class Dialect:
     output: str = ""
     atomic_output: str = ""  # if it differs from any other output
     entry: str = ""
+    register_cap: str = ""
     function: str = "D32_FN {type} d32_function({arguments})"
     member: str = "{type} {name};"
     struct: str = "typedef struct {{\n{members}}} d32_results;"
@@ -73,7 +78,9 @@ CUDA = Dialect(
     output=",\n    {type} *__restrict__ {name}",
     entry="""struct parameters {{ int words[{words}]; }};
 
-extern "C" __global__ void run(const parameters given, int *status{bindings})""",
+extern "C" __global__ void {cap}run(const parameters given, int *status{bindings})""",
+    # The second number is how many groups must fit into a multiprocessor's 2^16 registers.
+    register_cap=f"__launch_bounds__({GROUP}, {2**16 // (GROUP * CAPPED_REGISTERS)}) ",
 )
 
 WGSL = Dialect(
@@ -83,7 +90,7 @@ WGSL = Dialect(
         "not": "!{}",
         "divide": "i32(u32({}) / u32({}))",
         "two ints": "vec2i({}, {})",
-        "thread": "i32(id.x)",
+        "thread": f"i32(id.y * {GROUPS_IN_A_ROW * GROUP}u + id.x)",
         "status": "atomicLoad(&status[0])",
         "set status": "atomicOr(&status[{}], {})",
         "atomic add": "atomicAdd(&{}, {})",

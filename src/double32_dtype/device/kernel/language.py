@@ -186,6 +186,7 @@ class Kernel:
     parameters: int
     body: list[Statement]
     can_run_twice: bool  # it overwrites nothing that it reads, and reports its own doubt
+    caps_registers: bool = False  # it runs faster with more threads at once, even if they spill
 
 
 @dataclass(frozen=True, slots=True)

@@ -319,7 +319,7 @@ class KernelBuilder(Builder):
                 branch.enter_context(self.otherwise())
             yield
 
-    def finish(self, can_run_twice: bool = False) -> Launch:
+    def finish(self, can_run_twice: bool = False, caps_registers: bool = False) -> Launch:
         self.report_faults()
         if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
             raise MemoryError("one step needs more arrays or numbers than this device can bind")
@@ -338,7 +338,11 @@ class KernelBuilder(Builder):
         ]
         return Launch(
             Kernel(
-                bindings, status.HEADER.size // 4 + len(self.words), self.outermost, can_run_twice
+                bindings,
+                status.HEADER.size // 4 + len(self.words),
+                self.outermost,
+                can_run_twice,
+                caps_registers,
             ),
             list(self.bindings),
             self.words,

@@ -106,7 +106,10 @@ class Printer:
     def kernel(self, kernel: Kernel) -> str:
         bindings = "".join(self.binding(i, binding) for i, binding in enumerate(kernel.bindings))
         head = self.dialect.entry.format(
-            bindings=bindings, words=kernel.parameters, quads=-(-kernel.parameters // 4)
+            cap=self.dialect.register_cap if kernel.caps_registers else "",
+            bindings=bindings,
+            words=kernel.parameters,
+            quads=-(-kernel.parameters // 4),
         )
         return "\n".join(["", head, "{", *self.lines(kernel.body), "}\n"])
 

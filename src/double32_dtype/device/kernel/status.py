@@ -8,7 +8,7 @@ launch to the next, so a launch that finds a higher one there comes after a doub
 import struct
 from typing import Protocol
 
-MOST_THREADS = 2**22  # in one dispatch
+MOST_THREADS = 2**24  # in one dispatch. At 2^22, the gaps between them cost an H100 a tenth.
 RANK_LIMIT = 2**16  # every rank is below it
 FAULTS_START, FAULT_WORDS = 1, 1023
 BITMAP_START = FAULTS_START + FAULT_WORDS

@@ -243,7 +243,8 @@ class Tiles(Product):
             self.redo_spans(host, job, rows, sums, addresses[(line < height) & (column < width)])
 
         threads, terms = matrices * spans * down * across, tall * wide * min(SPAN, length)
-        return [Pass(k.finish(), threads, terms, 4, redo)]
+        # Most of its registers hold sums that wait to be joined, which can as well lie in memory.
+        return [Pass(k.finish(caps_registers=True), threads, terms, 4, redo)]
 
     def sum_span(
         self, k: KernelBuilder, job: Job, starts: list[list[Value]], start: Value

@@ -10,7 +10,7 @@ import numpy as np
 import pyopencl as cl
 
 from .. import library
-from ..kernel.dialects import GROUP, OPENCL
+from ..kernel.dialects import CAPPED_REGISTERS, GROUP, OPENCL
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
 from ..ops.faults import warn
@@ -116,10 +116,13 @@ class OpenCL(Driver):
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
         source = library.source("opencl", needs, self.mode == "exact", text)
+        options = self.options
+        if kernel.caps_registers and "cl_nv_compiler_options" in self.queue.device.extensions:
+            options = [*options, f"-cl-nv-maxrregcount={CAPPED_REGISTERS}"]
         # NVIDIA's compiler logs a remark on every kernel, even under -w.
         quietly = warnings.catch_warnings(action="ignore", category=cl.CompilerWarning)
         with self.naming_errors(), quietly:
-            program = cl.Kernel(cl.Program(self.queue.context, source).build(self.options), "run")
+            program = cl.Kernel(cl.Program(self.queue.context, source).build(options), "run")
         # Unless it is told that the parameters are raw bytes, PyOpenCL tries other types first.
         program.set_scalar_arg_dtypes([np.dtype("V4"), *[None] * (1 + len(kernel.bindings))])
         return program

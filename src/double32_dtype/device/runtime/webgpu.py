@@ -9,7 +9,7 @@ import numpy as np
 import wgpu
 
 from .. import library
-from ..kernel.dialects import GROUP, WGSL
+from ..kernel.dialects import GROUP, GROUPS_IN_A_ROW, WGSL
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
 from .driver import (
@@ -251,7 +251,10 @@ class WebGPU(Driver):
                 commands.set_bind_group(
                     0, self.bind_group(program.layout, buffers), [place * PARAMETER_BYTES]
                 )
-                commands.dispatch_workgroups(-(-threads // GROUP))
+                groups = -(-threads // GROUP)
+                commands.dispatch_workgroups(
+                    min(groups, GROUPS_IN_A_ROW), -(-groups // GROUPS_IN_A_ROW)
+                )
             commands.end()
             self.prove(encoder, b"".join(x.parameters.ljust(PARAMETER_BYTES, b"\0") for x in calls))
             self.device.queue.submit([encoder.finish()])
