@@ -1,4 +1,8 @@
+import os
+
 from hypothesis import settings
+
+os.environ["PYOPENCL_COMPILER_OUTPUT"] = "1"  # so that a warning quotes the compiler
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200

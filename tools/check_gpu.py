@@ -74,7 +74,14 @@ class Stages:
     def pytest(self, *arguments: str) -> Command:
         left_out = sorted({"cuda", "opencl", "webgpu"}.difference(self.backends()))
         selection = " and ".join(f"not {backend}" for backend in left_out)
-        options = ["-q", "--tb=short", "--durations=20", "-p", "no:cacheprovider"]
+        options = [
+            "-q",
+            "--tb=short",
+            "--show-capture=stderr",
+            "--durations=20",
+            "-p",
+            "no:cacheprovider",
+        ]
         options += ["-p", "xdist.plugin", "-n", str(self.options.jobs), "--dist=worksteal"]
         return [sys.executable, "-m", "pytest", *options, "-k", selection, *arguments]
 

@@ -15,7 +15,7 @@ import cuda_stand_in
 import numpy as np
 import pytest
 from device_programs import assert_same_bits, check, uniform
-from programs import neighbour, python, run
+from programs import neighbour, python, require_opencl_on_a_cpu, run
 
 import double32_dtype.numpy as xp
 from double32_dtype import device
@@ -203,12 +203,20 @@ def test_webgpu_prefers_vulkan_to_direct3d(monkeypatch):
 
 def test_an_opencl_driver_that_flushes_is_warned_of(open_device):
     found = open_device("opencl").queue.driver.queue.device
+    require_opencl_on_a_cpu(found)
     opencl, gpu = backends.module_of("opencl").OpenCL, object.__new__(device.Device)
     assert opencl(found, True, ["-cl-denorms-are-zero"]).mode == "flushing"
     with pytest.warns(RuntimeWarning, match="flush_to_zero"):
         gpu.queue = DeviceQueue(opencl(found, False, ["-cl-denorms-are-zero"]))
     gpu.queue.owner = gpu
     check(gpu, np.square, uniform(100) * 1e-20)
+
+
+def test_webgpu_runs_more_groups_than_fit_along_one_axis(new_device):
+    gpu, x = new_device("webgpu"), np.arange(2**23 + 129, dtype=np.int32)
+    gpu.queue.stream.rate = 1e15  # so that it is one dispatch
+    assert_same_bits(gpu.array(x) + 1, x + 1)
+    assert gpu.queue.driver.counts.launches == 1
 
 
 def test_submissions_are_sized_by_measured_time(new_device, monkeypatch):
@@ -262,8 +270,9 @@ def test_a_lost_device_is_not_called_a_lack_of_memory(new_device, stand_in):
 def test_too_large_a_result_is_a_memory_error(gpu):
     with pytest.raises(MemoryError):
         gpu.jit(lambda x: x + x[:, None])(uniform(50_000))
-    with pytest.raises(MemoryError):
-        gpu.queue.driver.allocate(2**42)
+    if (gpu.backend, gpu.name[:6]) != ("opencl", "NVIDIA"):  # which allocates at the first use
+        with pytest.raises(MemoryError):
+            gpu.queue.driver.allocate(2**42)
     assert_it_works(gpu)
 
 

@@ -114,7 +114,7 @@ def test_rocm_s_tensors_are_not_given_to_nvidia_s_driver(monkeypatch):
 def test_rocm_s_tensors_go_through_the_host_and_back(monkeypatch):
     """An NVIDIA GPU plays the part."""
     monkeypatch.setattr(program, "exchange_for", lambda x, _: tensors.Exchange(Device("numpy"), x))
-    compare(lambda x: (x.T.sin(), x * x > 1), normal(3, 4).cuda())
+    compare(lambda x: (x.T.sin(), x * x > 1), normal(3, 4).detach().cuda().requires_grad_())
 
 
 def test_work_on_each_device_has_its_own_region():

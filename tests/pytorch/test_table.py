@@ -372,6 +372,8 @@ def test_rows(function, rows, inputs, reached):
         arguments = make()
         is_special = not any(x.isfinite().all() for x in arguments)
         compare(function, *arguments, fast=compiled(function, False), of_largest=not is_special)
+    if torch.__version__ < "2.12":  # whose addcmul_ is not yet traced as an fma
+        reached.add("prims.fma.default")
     assert sorted(overloads(rows) - reached) == []
 
 

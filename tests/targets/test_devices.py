@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
 from oracle import raw
-from programs import gl_context, neighbour, opencl_context
+from programs import gl_context, neighbour, opencl_context, require_opencl_on_a_cpu
 from shader_table import in_range
 
 import double32_dtype as d32
 from double32_dtype.device import library
+from double32_dtype.device.runtime.driver import APPROXIMATE, FLUSHED
 
 OPENCL_KERNELS = """
 __kernel void run(int which, __global d32 *x, __global d32 *y, __global d32 *z, __global d32 *out)
@@ -77,6 +78,8 @@ def test_the_self_check_passes_on_opencl(opencl):
     ],
 )
 def test_faults_on_opencl_are_named(opencl, options, strict, sloppy, fault):
+    if options:
+        require_opencl_on_a_cpu(opencl[1].device)
     faults = opencl_faults(opencl, d32.device_source("opencl").replace(strict, sloppy), *options)
     with pytest.raises(FloatingPointError, match=fault):
         d32.self_check(faults)
@@ -138,28 +141,44 @@ void main()
 
 
 @pytest.fixture(scope="module")
-def glsl():
-    context = gl_context()
+def gl():
+    return gl_context()
 
+
+@pytest.fixture(scope="module")
+def glsl(gl):
     def run_shader(expression, arguments, prelude="", exact=False):
         text = library.source("glsl", re.findall(r"\w+", expression), exact)
         source = f"#version 430\n{prelude}\n{text}{GLSL_MAIN % expression}"
         buffers = [
-            context.buffer(np.stack(arguments, axis=1).tobytes()),
-            context.buffer(reserve=arguments[0].nbytes),
+            gl.buffer(np.stack(arguments, axis=1).tobytes()),
+            gl.buffer(reserve=arguments[0].nbytes),
         ]
         for binding, buffer in enumerate(buffers):
             buffer.bind_to_storage_buffer(binding)
-        context.compute_shader(source).run(len(arguments[0]) // 50)
+        gl.compute_shader(source).run(len(arguments[0]) // 50)
         return np.frombuffer(buffers[1].read(), d32.double32)
 
     return run_shader
 
 
+def glsl_faults(glsl, prelude=""):
+    result = glsl("d32_from_float(float(d32_self_check(x.hi)))", [raw(np.ones(50))] * 3, prelude)
+    return int(result[0])
+
+
+@pytest.fixture(scope="module")
+def driver_faults(glsl):
+    """llvmpipe has none. NVIDIA's driver flushes subnormals, and divides approximately."""
+    return glsl_faults(glsl)
+
+
 @pytest.mark.parametrize("name", CALLS)
-def test_glsl_gives_the_same_bits_in_its_range(glsl, name):
-    arguments = in_range(name, COUNT, flushing=False)
-    assert not mismatches({name: CALLS[name]}, arguments, lambda _: glsl(CALLS[name][0], arguments))
+def test_glsl_gives_the_same_bits_in_its_range(glsl, driver_faults, name):
+    arguments = in_range(name, COUNT, flushing=bool(driver_faults & FLUSHED))
+    prelude = "#define D32_CORRECT_DIVISION" if driver_faults & APPROXIMATE else ""
+    got = glsl(CALLS[name][0], arguments, prelude)
+    assert not mismatches({name: CALLS[name]}, arguments, lambda _: got)
 
 
 @pytest.mark.parametrize("name", ["add", "mul", "div", "sqrt", "exp"])
@@ -179,13 +198,10 @@ def test_corrected_division_in_glsl(glsl, name):
     ("prelude", "fault"),
     [("#define precise", "deleted error term"), ("#define D32_FMA_IS_FUSED", "unfused fma")],
 )
-def test_faults_in_glsl_are_named(glsl, prelude, fault):
-    def faults(prelude):
-        result = glsl(
-            "d32_from_float(float(d32_self_check(x.hi)))", [raw(np.ones(50))] * 3, prelude
-        )
-        return result.astype(int)
-
+def test_faults_in_glsl_are_named(gl, glsl, driver_faults, prelude, fault):
+    assert not driver_faults & ~(FLUSHED | APPROXIMATE)
+    if "llvmpipe" not in gl.info["GL_RENDERER"]:
+        pytest.skip("these are the faults of one driver")
+    assert d32.self_check(driver_faults)
     with pytest.raises(FloatingPointError, match=fault):
-        d32.self_check(faults(prelude))
-    assert d32.self_check(faults(""))
+        d32.self_check(glsl_faults(glsl, prelude))

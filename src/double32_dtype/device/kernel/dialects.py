@@ -6,9 +6,7 @@ from .language import Type
 
 GROUP = 128  # threads
 GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its grid has two axes
-CAPPED_REGISTERS = (
-    128  # for each thread of a kernel that asks for a cap; otherwise up to 255
-)
+CAPPED_REGISTERS = 128  # for each thread of a kernel that asks for a cap; otherwise up to 255
 
 C_TYPES = {Type.TWO_INTS: "int2"}
 C_INTRINSICS = {
