@@ -12,7 +12,7 @@ from ufunc_table import arguments_for, as_bytes
 
 from double32_dtype import device, double32
 from double32_dtype._operations import OPERATIONS
-from double32_dtype.device.ops import writes
+from double32_dtype.device.ops import products, writes
 from double32_dtype.device.ops.formula import Formula
 
 
@@ -92,6 +92,13 @@ def test_products(any_device, left, right):
     if a.size > 50:
         a.flat[:3], a.flat[-1], b.flat[5] = [3e38, 1e-40, -3e38], np.inf, np.nan
     check(any_device, lambda a, b: (a * 3) @ b, a, b)
+
+
+def test_a_product_with_large_tiles_in_several_strips(gpu, monkeypatch):
+    monkeypatch.setattr(products, "ENOUGH_THREADS", 1)
+    a, b = terms(9, 1100), -terms(1100, 70)[::-1].copy()
+    a[5, 600], b[3, 69] = 1e-40, np.inf
+    check(gpu, np.matmul, a, b)
 
 
 def test_dot_of_stacks(eager_or_lazy):

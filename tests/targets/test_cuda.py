@@ -112,8 +112,8 @@ def test_every_kind_of_generated_kernel_compiles_to_strict_float32(nvrtc, name):
         ptx = nvrtc.compiled(source, "compute_89").decode()
         assert_strict(ptx + "fma.rn.f32")  # which a copy has no need of
         assert nvrtc.compiled(source, "sm_89").startswith(b"\x7fELF")
-        assert not re.findall(r"ld\.global\.nc\.f32.*\n.*\+4\]|\.local|bar\.sync", ptx)
-        assert (".minnctapersm 4" in ptx) == (name == "matmul")
+        assert not re.findall(r"ld\.global\.nc\.f32.*\n.*\+4\]|bar\.sync", ptx)
+        assert (".minnctapersm 4" in ptx) == (".local" in ptx) == (name == "matmul")
     if name == "add":
         assert len(re.findall(r"(?:ld|st)\.global(?:\.nc)?\.(?:v2\.[ubf]32|[ub]64)", ptx)) == 3
 

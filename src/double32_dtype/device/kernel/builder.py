@@ -7,8 +7,10 @@ from .language import (
     Assign,
     Call,
     Declare,
+    DeclareArray,
     For,
     If,
+    Intrinsic,
     Name,
     Statement,
     Type,
@@ -141,4 +143,35 @@ class Builder:
                 branches.enter_context(self.otherwise())
                 for kept, total in zip(earlier, totals, strict=True):
                     self.assign(total, self.call(join, total.type, kept, total))
+        return totals
+
+    def by_neighbours_in_memory(
+        self,
+        zeros: list[Value],
+        join: str,
+        levels: int,
+        term: Callable[[Value], list[Value]],
+        count: Value,
+    ) -> list[Value]:
+        """The same, for many sums of costly terms. The waiting values lie in an array, which
+        leaves the registers to the terms."""
+        totals, waiting = [self.variable(zero) for zero in zeros], self.name(zeros[0].type)
+        self.block.append(DeclareArray(waiting, (levels + 1) * len(zeros)))
+
+        def level_of(level: Value) -> list[Value]:
+            places = (level * len(zeros) + i for i in range(len(zeros)))
+            return [Intrinsic(waiting.type, "item", (waiting, place)) for place in places]
+
+        with self.range(0, count) as i:
+            for total, value in zip(totals, term(i), strict=True):
+                self.assign(total, value)
+            # Each trailing 1 among the bits of i stands for a level at which a value waits.
+            joins = as_value(0)
+            for ones in range(1, levels + 1):
+                joins = self.select((i & 2**ones - 1).equals(2**ones - 1), ones, joins)
+            with self.range(0, joins, unrolled=1) as level:
+                for kept, total in zip(level_of(level), totals, strict=True):
+                    self.assign(total, self.call(join, total.type, kept, total))
+            for kept, total in zip(level_of(joins), totals, strict=True):
+                self.assign(kept, total)
         return totals

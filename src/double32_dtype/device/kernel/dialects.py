@@ -11,6 +11,7 @@ CAPPED_REGISTERS = 128  # for each thread of a kernel that asks for a cap; other
 C_TYPES = {Type.TWO_INTS: "int2"}
 C_INTRINSICS = {
     "not": "!{}",
+    "item": "{}[{}]",
     "divide": "(int)((unsigned){} / (unsigned){})",
     "two ints": "(int2)({}, {})",
     "status": "status[0]",
@@ -28,6 +29,7 @@ class Dialect:
     argument: str = "{type} {name}"
     constant: str = "{type} {name}"
     variable: str = "{type} {name}"
+    array: str = "{type} {name}[LENGTH]"
     unroll: str = ""
     parameter: str = "given.words[{place}]"
     input: str = ""
@@ -86,6 +88,7 @@ WGSL = Dialect(
     types={Type.INT: "i32", Type.WORD: "f32", Type.TWO_INTS: "vec2i"},
     intrinsics={
         "not": "!{}",
+        "item": "{}[{}]",
         "divide": "i32(u32({}) / u32({}))",
         "two ints": "vec2i({}, {})",
         "thread": f"i32(id.y * {GROUPS_IN_A_ROW * GROUP}u + id.x)",
@@ -101,6 +104,7 @@ WGSL = Dialect(
     argument="{name}: {type}",
     constant="let {name}: {type}",
     variable="var {name}: {type}",
+    array="var {name}: array<{type}, LENGTH>",
     # lavapipe would compile a kernel again for each value of a uniform that a branch depends on.
     parameter="(given[{quad}][{lane}] | i32(d32_zero))",
     input="@group(0) @binding({number}) var<storage> {name}: array<{type}>;\n",

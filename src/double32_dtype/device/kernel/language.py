@@ -143,6 +143,14 @@ class Declare:
 
 
 @dataclass(frozen=True, slots=True)
+class DeclareArray:
+    """Private to a thread. The name has the type of its items."""
+
+    name: Name
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
 class Assign:
     place: Value
     value: Value
@@ -170,7 +178,7 @@ class For:
     unrolled: int  # times, or 0 to leave it to the compiler
 
 
-Statement = Declare | Assign | Do | If | For
+Statement = Declare | DeclareArray | Assign | Do | If | For
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,7 @@ class Target:
     most_depth: int = 600
     shares_long_calls: bool = True
     interleaves: bool = False  # two elements in a thread, where no other threads hide its latency
-    tile: tuple[int, int] = (3, 2)  # the elements of a matrix product that one thread makes
+    tile: tuple[int, int] = (4, 4)  # the elements of a large matrix product that one thread makes
 
     def pieces(self, size: int) -> int:
         return -(-size // self.piece)

@@ -8,6 +8,7 @@ from .language import (
     Binding,
     Call,
     Declare,
+    DeclareArray,
     Do,
     Element,
     Field,
@@ -77,6 +78,9 @@ class Printer:
                 case Declare(name, value, is_constant):
                     form = self.dialect.constant if is_constant else self.dialect.variable
                     yield f"{indent}{self.typed(form, name)} = {text(value)};"
+                case DeclareArray(name, length):
+                    form = self.dialect.array.replace("LENGTH", str(length))
+                    yield f"{indent}{self.typed(form, name)};"
                 case Assign(place, value):
                     yield f"{indent}{text(place)} = {text(value)};"
                 case Do(call):

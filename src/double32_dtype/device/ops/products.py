@@ -1,5 +1,6 @@
 """Dot and matrix products of pairs, in the order of docs/order.md."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,9 @@ import numpy as np
 from ... import kernels
 from ..kernel.language import Type, Value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
+from .faults import ErrorState
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Step
+from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Pointwise, Step, filled
 from .reductions import parts
 from .sums import (
     GROUP,
@@ -25,11 +27,54 @@ from .sums import (
 from .view import HostArray, Places
 
 SPANS_PER_THREAD = 128  # whose sums it adds
+WIDEST_STRIP = 16  # tiles. A group of threads then has a block that is nearly square.
+ENOUGH_THREADS = 2**16  # to fill a large GPU. A product with fewer gives each thread less to do.
+SMALL_TILE = 2, 2
+MOST_SHORT = 16  # terms
 
 
 def no_run(k: KernelBuilder) -> Value:
     zero = k.constant(0, PAIR)
     return k.call("d32_start_run", Type.RUN, zero, zero)
+
+
+@dataclass(frozen=True)
+class ShortProduct(Pointwise):
+    """The operands are the terms of one factor, and then those of the other. Each run has one term.
+
+    Being pointwise, it fuses with what reads it.
+    """
+
+    length: int
+
+    @property
+    def name(self) -> str:
+        return "matmul"
+
+    @property
+    def cost(self) -> int:
+        return self.length * ARITHMETIC
+
+    @property
+    def can_fault(self) -> bool:
+        return True
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        terms = np.stack(np.broadcast_arrays(*operands), axis=-1)[..., None]
+        product = terms[..., : self.length, :].mT @ terms[..., self.length :, :]
+        return filled(out, product[..., 0, 0])
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        factors = zip(operands[: self.length], operands[self.length :], strict=True)
+        runs = [k.call("d32_start_run", Type.RUN, x, y) for x, y in factors]
+        sums = [k.call("d32_finish_run", Type.PAIR, run) for run in runs]
+        while len(sums) > 1:  # to join the last of an odd number with zero would change no bit
+            pairs = zip(sums[::2], sums[1::2], strict=False)
+            joined = [k.call("d32_join_runs", Type.PAIR, x, y) for x, y in pairs]
+            sums = joined + sums[2 * len(joined) :]
+        total = k.call("d32_finish_leaf", Type.PAIR, sums[0])
+        k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
+        return total
 
 
 @dataclass(frozen=True)
@@ -183,13 +228,23 @@ class Dots(Product):
 class Tiles(Product):
     """A thread keeps a tile of elements in its registers, and loads each factor once for all."""
 
+    leaves: int = SPAN // LEAF  # in a span
+
+    @classmethod
+    def for_size(cls, elements: int, length: int) -> "Tiles":
+        """Few elements get short spans, and so more threads. That changes no bit."""
+        leaves = SPAN // LEAF
+        while leaves > 1 and elements * parts(length, leaves * LEAF) < 16 * ENOUGH_THREADS:
+            leaves //= 2
+        return cls(leaves)
+
     @property
     def windows(self) -> int:
         return 2
 
     @property
     def span(self) -> int:
-        return SPAN
+        return self.leaves * LEAF
 
     def factors(self, host: Host, rows: Rows, elements: Places, places: Places) -> list[HostArray]:
         found = zip(
@@ -199,20 +254,26 @@ class Tiles(Product):
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
         (a, b), (*stack, height, width, length) = job.formula.results, job.formula.shape
-        tall, wide = job.target.tile
+        is_large = 2 * sums.size >= ENOUGH_THREADS * math.prod(job.target.tile)
+        tall, wide = job.target.tile if is_large else SMALL_TILE
         down, across, spans = parts(height, tall), parts(width, wide), sums.size // rows.count
+        # Threads go down one strip of the result after another, so that a group needs few factors.
+        strips = parts(across, WIDEST_STRIP)
+        across = parts(across, strips)
+        grid = rows.count // (height * width), spans, strips, down, across
         k = KernelBuilder(job.target)
 
         rest = k.thread
         index: list[Value] = []
-        for count in map(k.parameter, (across, down, spans)):
+        for count in map(k.parameter, grid[:0:-1]):
             outer = k.let(rest // count)
             index.append(k.let(rest - outer * count))
             rest = outer
         # A tile's columns lie `across` apart, so that adjacent threads read adjacent factors.
-        columns = [k.let(index[0] + k.parameter(j * across)) for j in range(wide)]
+        first = k.let(index[0] + index[2] * k.parameter(wide * across))
+        columns = [k.let(first + k.parameter(j * across)) for j in range(wide)]
         lines = [k.let(index[1] * tall + i) for i in range(tall)]
-        span, matrix = index[2], rest
+        span, matrix = index[3], rest
 
         corners = Rows(job.formula, range(len(stack))).element(k, matrix)
         starts = [
@@ -222,7 +283,7 @@ class Tiles(Product):
                 (corners[1], columns, width, b.view.strides[-2]),
             ]
         ]
-        totals = self.sum_span(k, job, starts, k.let(span * SPAN))
+        totals = self.sum_span(k, job, starts, k.let(span * k.parameter(self.span)))
         for total in totals:
             k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
         with k.unless_in_doubt():
@@ -233,17 +294,15 @@ class Tiles(Product):
                     element = (matrix * sizes[0] + line) * sizes[1] + column
                     k.store(sums, element * sizes[2] + span, total)
 
-        matrices = rows.count // (height * width)
-
         def redo(host: Host, threads: Places) -> None:
-            tiles = np.unravel_index(threads, (matrices, spans, down, across))
-            matrix, span, line, column = (i[:, None, None] for i in tiles)
-            line, column = line * tall + np.arange(tall)[:, None], column + across * np.arange(wide)
+            tiles = np.unravel_index(threads, grid)
+            matrix, span, strip, line, column = (i[:, None, None] for i in tiles)
+            line = line * tall + np.arange(tall)[:, None]
+            column = column + across * (strip * wide + np.arange(wide))
             addresses = ((matrix * height + line) * width + column) * spans + span
             self.redo_spans(host, job, rows, sums, addresses[(line < height) & (column < width)])
 
-        threads, terms = matrices * spans * down * across, tall * wide * min(SPAN, length)
-        # Most of its registers hold sums that wait to be joined, which can as well lie in memory.
+        threads, terms = math.prod(grid), tall * wide * min(self.span, length)
         return [Pass(k.finish(caps_registers=True), threads, terms, 4, redo)]
 
     def sum_span(
@@ -257,7 +316,7 @@ class Tiles(Product):
 
         def runs(first: Value, stop: Value) -> list[Value]:
             tile = [k.variable(no_run(k)) for _ in zeros]
-            with k.range(first, stop, ROW, unrolled=2) as term:
+            with k.range(first, stop, ROW, unrolled=4) as term:
                 xs, ys = (
                     [k.let(k.admitted(k.load(read.slot, at + term * step))) for at in addresses]
                     for read, addresses, step in zip(reads, starts, steps, strict=True)
@@ -270,10 +329,10 @@ class Tiles(Product):
             first = k.let(start + leaf * LEAF)
             stop = k.least(first + LEAF, k.parameter(length))
             lanes = k.parameter(min(ROW, power_of_two_from(length)))
-            joined = k.by_neighbours(
+            joined = k.by_neighbours_in_memory(
                 zeros, "d32_join_runs", 5, lambda i: runs(first + i, stop), lanes
             )
             return [k.call("d32_finish_leaf", Type.PAIR, x) for x in joined]
 
-        count = k.parameter(power_of_two_from(parts(min(length, SPAN), LEAF)))
-        return k.by_neighbours(zeros, "d32_add_dd", 4 if length > LEAF else 0, leaves, count)
+        count = k.parameter(power_of_two_from(parts(min(length, self.span), LEAF)))
+        return k.by_neighbours_in_memory(zeros, "d32_add_dd", 4, leaves, count)

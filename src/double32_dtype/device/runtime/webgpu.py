@@ -75,7 +75,7 @@ class WebGPU(Driver):
         self.device = adapter.request_device_sync(required_limits=limits)
         *sizes, bindings = limits.values()
         piece = min(2**31, *sizes) // 8 // 256 * 256
-        self.target = Target(WGSL, bindings - 1, PARAMETER_BYTES // 4 - 5, piece, tile=(2, 2))
+        self.target = Target(WGSL, bindings - 1, PARAMETER_BYTES // 4 - 5, piece)
 
         create = self.device.create_buffer
         size = CALLS_PER_SUBMISSION * PARAMETER_BYTES
