@@ -1,6 +1,7 @@
 """Errors are NumPy's, and are raised no later than the next read."""
 
 import io
+import itertools
 import warnings
 
 import numpy as np
@@ -59,6 +60,18 @@ def test_programs_warn_as_on_the_host(gpu, program):
     assert warnings_of(lambda: program(gpu.array(EDGES)), gpu) == warnings_of(
         lambda: program(EDGES)
     )
+
+
+@pytest.mark.parametrize("under", ["ignore", "warn"])
+def test_a_chain_with_one_guard_warns_of_the_step_that_failed(lazy, under):
+    def chain(x, y, z):
+        return (x * y - z * x) * y + np.square(z)
+
+    for values in itertools.product([0, 1e-30, 1e15, 3e38, np.inf], repeat=3):
+        given = [double32([value, 1]) for value in values]
+        want = warnings_of(lambda: chain(*given), under=under)  # noqa: B023
+        got = warnings_of(lambda: chain(*map(lazy.array, given)), lazy, under=under)  # noqa: B023
+        assert got == want, values
 
 
 def test_each_operation_keeps_the_state_that_it_was_recorded_under(any_device):

@@ -52,6 +52,7 @@ OPENCL = Dialect(
         "atomic max": "atomic_max(&{}, {})",
         "atomic exchange": "atomic_xchg(&{}, {})",
         "is nonfinite": "!isfinite({})",
+        "magnitude": "fabs({})",
     },
     unroll="#pragma unroll {}",
     input=",\n    __global const {type} *restrict {name}",
@@ -72,6 +73,7 @@ CUDA = Dialect(
         "atomic max": "atomicMax(&{}, {})",
         "atomic exchange": "atomicExch(&{}, {})",
         "is nonfinite": "!(fabsf({}) <= 3.402823466e38f)",  # in one instruction
+        "magnitude": "fabsf({})",  # in none, where d32w_abs takes one to keep the bits of a NaN
     },
     unroll="#pragma unroll {}",
     input=",\n    const {type} *__restrict__ {name}",

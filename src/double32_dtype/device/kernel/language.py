@@ -1,5 +1,6 @@
 """Kernels as data: typed expressions and statements, with no text of any target in them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
@@ -179,6 +180,26 @@ class For:
 
 
 Statement = Declare | DeclareArray | Assign | Do | If | For
+
+
+def names_in(node: Value | Statement) -> Iterator[Name]:
+    """Each name as often as it is read or assigned to."""
+    parts: list[Value | Statement] = []
+    match node:
+        case Name():
+            yield node
+        case Call(arguments=arguments) | Intrinsic(arguments=arguments):
+            parts = [*arguments]
+        case Field(owner=part) | Element(place=part) | Declare(value=part) | Do(call=part):
+            parts = [part]
+        case Infix(left=first, right=second) | Assign(place=first, value=second):
+            parts = [first, second]
+        case If():
+            parts = [node.condition, *node.body, *node.otherwise]
+        case For():
+            parts = [node.start, node.stop, node.step, *node.body]
+    for inner in parts:
+        yield from names_in(inner)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from ..._core import double32
 from . import status
 from .builder import ADMISSIONS, Builder
 from .dialects import Dialect
+from .guards import GuardMerger, guarded_call
 from .language import (
     Assign,
     Binding,
@@ -54,6 +55,7 @@ class Target:
     piece: int  # the elements of one buffer. A larger array is stored in several.
     has_doubt: bool = False  # its primitives may raise the doubt of docs/shaders.md
     doubts_nonfinite: bool = False  # without that: it is not trusted with infinities and NaN
+    merges_guards: bool = False  # as guards.py does. It needs a strict, fused fma.
     # Shader compilers take time out of all proportion to a kernel's cost, and still more to that
     # of its longest chain.
     most_cost: int = 1536
@@ -143,6 +145,7 @@ class KernelBuilder(Builder):
         self.doubt: Value | None = None
         self.put_off: list[tuple[Value | None, Callable[[], None]]] = []
         self.nonfinite: dict[Value, Value] = {}  # the condition that each result is
+        self.reports: dict[Value, list[Statement]] = {}  # for the results of guarded calls
 
         self.outermost: list[Statement] = []
         self.top: list[Statement] = []  # what every block may use
@@ -270,6 +273,13 @@ class KernelBuilder(Builder):
         if len(self.put_off) == MOST_PUT_OFF:
             self.catch_up()
 
+    def reporting_on(self, result: Value) -> contextlib.AbstractContextManager[None]:
+        """For the statements that note the faults of the call just made, if its result is not
+        finite. They go behind the guard of its chain, where it will have one."""
+        if self.target.merges_guards and guarded_call(self.block[-1]):
+            return self.inside(self.reports.setdefault(result, []))
+        return contextlib.nullcontext()
+
     def catch_up(self) -> None:
         waiting, self.put_off = self.put_off, []
         if waiting:
@@ -324,6 +334,8 @@ class KernelBuilder(Builder):
         if len(self.bindings) > self.target.buffers or len(self.words) > self.target.parameters:
             raise MemoryError("one step needs more arrays or numbers than this device can bind")
         body = self.top + self.block
+        if self.target.merges_guards:
+            body = GuardMerger(body, self.reports, self.name).rewritten(body)
         no_earlier_doubt = self.rank_in_doubt <= self.header(status.RANK)
         is_needed = self.local < self.header(status.THREAD_COUNT)
         with self.inside(self.outermost), self.when(is_needed & no_earlier_doubt):

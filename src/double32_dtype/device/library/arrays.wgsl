@@ -341,3 +341,58 @@ fn d32_div_lifted(x: d32, y: d32) -> d32 {
     let down: f32 = d32w_select(has_room, d32w_of(0x1p-23f), d32w_one());
     return d32_times_pow2(d32_div(d32_times_pow2(x, up), y), down);
 }
+
+fn d32_add_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_add_dd(x, y), d32w_add(x.hi, y.hi));
+}
+
+fn d32_sub_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_sub_dd(x, y), d32w_sub(x.hi, y.hi));
+}
+
+fn d32_mul_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_mul_dd_commuting(x, y), d32w_mul(x.hi, y.hi));
+}
+
+fn d32_square_unguarded(x: d32) -> d32 {
+    return d32_mul_dd(x, x);
+}
+
+// d32_mul_unguarded in one operation less, but a zero low word may have the other sign. No sum or
+// product depends on that sign.
+//
+// It subtracts the negated correction, where the kernel adds the correction. Either is +0 for a
+// zero product, and only the subtraction then leaves a product of -0 as it is.
+fn d32_mul_within_chain(x: d32, y: d32) -> d32 {
+    let product: f32 = d32w_mul(x.hi, y.hi);
+    let cross: f32 = d32w_add(d32_cross_terms(x, y), d32_cross_terms(y, x));
+    let excess: f32 = d32w_fma(cross, d32w_of(-0.5f), d32w_fnma(x.hi, y.hi, product));
+    let hi: f32 = d32w_sub(product, excess);
+    return d32_pair(hi, d32w_sub(d32w_sub(product, hi), excess));
+}
+
+// Whether 0 < a * b < 2^-97. For the magnitudes of two high words, that holds wherever
+// d32_guard_product finds a tiny product.
+//
+// In 0 - a * b, a zero factor gives +0, and a product that underflows gives -0. As integers, the
+// bits of negative words rise with their size, and all lie below those of +0.
+fn d32w_product_is_tiny(a: f32, b: f32) -> bool {
+    return d32i_lt(d32w_bits(d32w_fnma(a, b, d32w_zero())), d32w_bits(d32w_of(-0x1p-97f)));
+}
+
+// For the second try. One copy of each keeps a long chain quick to compile.
+fn d32_add_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_add(x, y);
+}
+
+fn d32_sub_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_sub(x, y);
+}
+
+fn d32_mul_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_mul(x, y);
+}
+
+fn d32_square_out_of_line(x: d32) -> d32 {
+    return d32_square(x);
+}

@@ -175,9 +175,10 @@ class Ufunc(Pointwise):
         if self.ufunc in REMAINDERS or self.ufunc is np.spacing:
             k.doubt_if(any_of(k, "d32w_isnonfinite", results))
         elif self.can_fault and results[0].type is Type.PAIR:
-            self.watch_for_underflow(k, errors, floats, results[0])
             if not (k.target.has_doubt or k.target.doubts_nonfinite):
-                self.report_nonfinite(k, errors, floats, results[0])
+                with k.reporting_on(results[0]):
+                    self.report_nonfinite(k, errors, floats, results[0])
+            self.watch_for_underflow(k, errors, floats, results[0])
         return results
 
     def watch_for_underflow(

@@ -22,6 +22,7 @@ TARGET = Target(
     buffers=64,
     parameters=768,
     piece=2**31,
+    merges_guards=True,
     most_cost=4096,
     most_depth=2048,
     shares_long_calls=False,

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -74,6 +75,7 @@ class OpenCL(Driver):
                 "flushes subnormals, flush_to_zero=True",
                 RuntimeWarning,
             )
+        self.target = replace(self.target, merges_guards=self.mode == "strict")
 
     @contextlib.contextmanager
     def naming_errors(self) -> Iterator[None]:
