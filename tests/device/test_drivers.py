@@ -15,7 +15,7 @@ import cuda_stand_in
 import numpy as np
 import pytest
 from device_programs import assert_same_bits, check, uniform
-from programs import neighbour, python, require_opencl_on_a_cpu, run
+from programs import neighbour, python, run
 
 import double32_dtype.numpy as xp
 from double32_dtype import device
@@ -203,7 +203,6 @@ def test_webgpu_prefers_vulkan_to_direct3d(monkeypatch):
 
 def test_an_opencl_driver_that_flushes_is_warned_of(open_device):
     found = open_device("opencl").queue.driver.queue.device
-    require_opencl_on_a_cpu(found)
     opencl, gpu = backends.module_of("opencl").OpenCL, object.__new__(device.Device)
     assert opencl(found, True, ["-cl-denorms-are-zero"]).mode == "flushing"
     with pytest.warns(RuntimeWarning, match="flush_to_zero"):

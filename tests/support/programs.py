@@ -43,12 +43,6 @@ def opencl_context():
         missing("an OpenCL device")
 
 
-def require_opencl_on_a_cpu(device):
-    """For a test that makes a fault with a build option, which a GPU's driver may ignore."""
-    if not device.type & neighbour("pyopencl").device_type.CPU:
-        pytest.skip("a GPU's driver need not heed this build option")
-
-
 def gl_context():
     moderngl = neighbour("moderngl")
     try:

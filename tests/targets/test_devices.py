@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from header_table import CALLS, COUNT, FULL_RANGE, mismatches, switch
 from oracle import raw
-from programs import gl_context, neighbour, opencl_context, require_opencl_on_a_cpu
+from programs import gl_context, neighbour, opencl_context
 from shader_table import in_range
 
 import double32_dtype as d32
@@ -73,13 +73,20 @@ def test_the_self_check_passes_on_opencl(opencl):
     [
         (["-cl-unsafe-math-optimizations"], "", "", "deleted error term"),
         (["-cl-denorms-are-zero"], "", "", "flushed subnormals"),
+        ([], "return a + b;", "return isnormal(a + b) ? a + b : 0;", "flushed subnormals"),
+        (
+            [],
+            "d32w b) { return a == b;",
+            "d32w b) { return a == b || fabs(a - b) < FLT_MIN;",
+            "flushed subnormals",
+        ),
         ([], "return fma(a, b, c);", "return a * b + c;", "unfused fma"),
         ([], "return a / b;", "return a * (1 / b);", "approximate division"),
     ],
 )
 def test_faults_on_opencl_are_named(opencl, options, strict, sloppy, fault):
-    if options:
-        require_opencl_on_a_cpu(opencl[1].device)
+    if fault == "deleted error term" and "Portable" not in opencl[1].device.platform.name:
+        pytest.skip("the option allows this fault, but only PoCL is known to make it")
     faults = opencl_faults(opencl, d32.device_source("opencl").replace(strict, sloppy), *options)
     with pytest.raises(FloatingPointError, match=fault):
         d32.self_check(faults)

@@ -1114,7 +1114,8 @@ fn d32_self_check(one: f32) -> i32 {
     let near_tie: f32 = d32w_fma(next, d32w_of(0x1.fffffcp-25f), next);
     let unfused: bool = d32m_or(d32w_iszero(d32_two_prod(next, next).lo), d32m_and(nearest, d32w_ne(near_tie, next)));
     let subnormal: f32 = d32w_mul(quarter_ulp, d32w_of(0x1p-110f));
-    let flushed: bool = d32w_iszero(d32w_mul(subnormal, d32w_div(one, quarter_ulp)));
+    let lifted: f32 = d32w_mul(d32w_add(subnormal, subnormal), d32w_div(one, quarter_ulp));
+    let flushed: bool = d32m_or(d32w_eq(subnormal, d32w_zero()), d32w_iszero(lifted));
     var faults: i32 = d32i_or(d32i_or(d32_fault_if(deleted, 1), d32_fault_if(unfused, 2)), d32i_or(d32_fault_if(flushed, 4), d32_fault_if(d32m_not(nearest), 8)));
     let contracted: bool = d32m_and(d32m_and_not(nearest, deleted), d32_probe_contraction(one));
     faults = d32i_or(faults, d32_fault_if(contracted, 32));

@@ -78,8 +78,11 @@ D32_COLD d32i d32_self_check(d32w one)
     d32m unfused = d32m_or(d32w_iszero(d32_two_prod(next, next).lo),
                            d32m_and(nearest, d32w_ne(near_tie, next)));
 
+    /* The subnormal goes through a product, a sum and a comparison, since some may flush while
+     * others do not. NVIDIA's OpenCL, when it is told to flush, spares the products. */
     d32w subnormal = d32w_mul(quarter_ulp, d32w_of(0x1p-110f));
-    d32m flushed = d32w_iszero(d32w_mul(subnormal, d32w_div(one, quarter_ulp)));
+    d32w lifted = d32w_mul(d32w_add(subnormal, subnormal), d32w_div(one, quarter_ulp));
+    d32m flushed = d32m_or(d32w_eq(subnormal, d32w_zero()), d32w_iszero(lifted));
 
     d32i faults = d32i_or(d32i_or(d32_fault_if(deleted, D32_FAULT_DELETED_ERROR_TERM),
                                   d32_fault_if(unfused, D32_FAULT_UNFUSED_FMA)),
