@@ -57,7 +57,7 @@ def test_cuda_refuses_a_compiler_that_contracts(open_device, change_source):
 def test_a_shader_compiler_can_know_no_bit_of_the_hidden_zero():
     kernel = KernelBuilder(Target(WGSL, buffers=1, parameters=1, piece=1)).finish().kernel
     text = Printer(WGSL).kernel(kernel)
-    rank = re.search(r"let (\w+): i32 = atomicLoad", text)[1]
+    rank = re.search(r"let (\w+): i32 = status\.rank", text)[1]
     expression = re.search(r"d32_init\((.*)\);", text)[1].replace("/", "//")
 
     def zero(status_words):

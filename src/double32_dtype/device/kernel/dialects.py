@@ -94,8 +94,8 @@ WGSL = Dialect(
         "divide": "i32(u32({}) / u32({}))",
         "two ints": "vec2i({}, {})",
         "thread": f"i32(id.y * {GROUPS_IN_A_ROW * GROUP}u + id.x)",
-        "status": "atomicLoad(&status[0])",
-        "set status": "atomicOr(&status[{}], {})",
+        "status": "status.rank",
+        "set status": "set_status({}, {})",
         "atomic add": "atomicAdd(&{}, {})",
         "atomic max": "atomicMax(&{}, {})",
         "atomic exchange": "atomicExchange(&{}, {})",
@@ -114,8 +114,15 @@ WGSL = Dialect(
     atomic_output=(
         "@group(0) @binding({number}) var<storage, read_write> {name}: array<atomic<{type}>>;\n"
     ),
+    # The rank is not atomic, since an atomic load in every thread halves a GPU's bandwidth. It need
+    # not be: all threads that store it store the same number.
     entry=f"""@group(0) @binding(0) var<uniform> given: array<vec4i, {{quads}}>;
-@group(0) @binding(1) var<storage, read_write> status: array<atomic<i32>>;
+struct Status {{{{ rank: i32, words: array<atomic<i32>> }}}}
+@group(0) @binding(1) var<storage, read_write> status: Status;
+fn set_status(place: i32, bits: i32) {{{{
+    if place == 0 {{{{ status.rank = bits; }}}}
+    else {{{{ atomicOr(&status.words[place - 1], bits); }}}}
+}}}}
 {{bindings}}
 @compute @workgroup_size({GROUP})
 fn main(@builtin(global_invocation_id) id: vec3u)""",

@@ -127,7 +127,7 @@ class Driver(ABC):
         one = k.call("d32w_from_bits", Type.WORD, k.parameter(0x3F800000))
         k.store(Slot(0, INT, 1), k.thread, k.call("d32_self_check", Type.INT, one))
         launch, found = k.finish(), np.zeros(4, np.uint8)
-        buffers = [self.allocate(4), self.allocate(4)]
+        buffers = [self.allocate(8), self.allocate(4)]  # the shortest status, and the result
         self.write(Transfer(buffers[0], 0, found.copy()))
         parameters = status.HEADER.pack(1, 0, 1, 0) + launch.parameters_at([])
         self.submit([Call(self.compile(launch.kernel), buffers, parameters, 1)])

@@ -190,7 +190,9 @@ class Stream:
         bitmap = np.empty(4 * words, np.uint8)
         self.driver.download([Transfer(self.status, 4 * status.BITMAP_START, bitmap)])
         self.clear_status(status.BITMAP_START, status.BITMAP_START + words)
-        return dispatch.first_thread + np.flatnonzero(np.unpackbits(bitmap, bitorder="little"))
+        marked = np.flatnonzero(bitmap != 0)  # few bytes are, and unpacking them all is slow
+        rows, bits = np.unpackbits(bitmap[marked, None], axis=1, bitorder="little").nonzero()
+        return dispatch.first_thread + 8 * marked[rows] + bits
 
     def redo(self, dispatch: Dispatch) -> None:
         run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
