@@ -17,6 +17,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -33,6 +34,7 @@ print(*dict.fromkeys(name for name, _, found in backends.every_candidate() if fo
 """
 
 Command = list[str | Path]
+cancelled = threading.Event()  # by Ctrl-C, which does not reach the commands by itself
 
 
 @dataclass
@@ -144,7 +146,7 @@ class Stages:
             yield Check("header", make, needs="nvcc")
 
 
-def execute(command: Command, environment: dict[str, str], log: Path, seconds: float) -> str:
+def execute(command: Command, environment: dict[str, str], log: Path, deadline: float) -> str:
     """Returns the verdict. A command that runs out of time is ended with all that it started."""
     with log.open("ab") as output:
         try:
@@ -160,11 +162,14 @@ def execute(command: Command, environment: dict[str, str], log: Path, seconds: f
         except OSError as error:
             return f"FAILED to start: {error.strerror}"
     try:
-        return f"FAILED with status {process.returncode}" if process.wait(seconds) else "passed"
-    except subprocess.TimeoutExpired:
-        return "FAILED: out of time"
+        while process.poll() is None:
+            if cancelled.wait(0.05):
+                return "FAILED: interrupted"
+            if time.monotonic() > deadline:
+                return "FAILED: out of time"
     finally:
         stop(process)
+    return f"FAILED with status {process.returncode}" if process.returncode else "passed"
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
@@ -186,7 +191,6 @@ def run_stage(stages: Stages, stage: str) -> bool:
     """Leaves a log and a row of the report's table for each check. Returns whether none failed."""
     options = stages.options
     folder, deadline = options.work / "logs" / stage, time.monotonic() + options.limit
-    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
 
     def run_check(check: Check) -> bool:
@@ -194,10 +198,10 @@ def run_stage(stages: Stages, stage: str) -> bool:
         log.write_text(f"$ {shlex.join(map(str, check.command))}\n", "utf-8")
         if check.needs and not is_present(check.needs):
             verdict = f"skipped: there is no {check.needs}"
-        elif start >= deadline:
-            verdict = "FAILED: no time was left to start"
+        elif start >= deadline or cancelled.is_set():
+            verdict = "FAILED: not started"
         else:
-            verdict = execute(check.command, stages.environment, log, deadline - start)
+            verdict = execute(check.command, stages.environment, log, deadline)
         row = f"| {stage} | {check.name} | {verdict} | {time.monotonic() - start:.0f} |"
         log.with_suffix(".row").write_text(row, "utf-8")
         print(row, flush=True)
@@ -259,9 +263,10 @@ def main() -> int:
     stages, chosen = Stages(options), set(options.stages or STAGES)
     if not stages.site.exists():
         chosen.add("install")
-    if "install" in chosen:  # earlier results may be those of other code
-        shutil.rmtree(options.work / "logs", ignore_errors=True)
+    for stage in STAGES if "install" in chosen else chosen:  # an install outdates every result
+        shutil.rmtree(options.work / "logs" / stage, ignore_errors=True)
     options.report.parent.mkdir(parents=True, exist_ok=True)
+    signal.signal(signal.SIGINT, lambda *_: cancelled.set())
     passed = True
     for stage in filter(chosen.__contains__, STAGES):
         passed &= run_stage(stages, stage)
