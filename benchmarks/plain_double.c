@@ -14,7 +14,8 @@
     X(arctanh, atanh(a)) X(cbrt, cbrt(a)) X(rsqrt, 1 / sqrt(a)) X(arctan2, atan2(a, b)) \
     X(hypot, hypot(a, b)) X(power, pow(a, b)) X(deg2rad, a * (M_PI / 180)) \
     X(rad2deg, a * (180 / M_PI)) X(logaddexp, fmax(a, b) + log1p(exp(-fabs(a - b)))) \
-    X(logaddexp2, fmax(a, b) + log1p(exp2(-fabs(a - b))) * M_LOG2E)
+    X(logaddexp2, fmax(a, b) + log1p(exp2(-fabs(a - b))) * M_LOG2E) \
+    X(erf, erf(a)) X(erfc, erfc(a)) X(ndtr, erfc(-a * M_SQRT1_2) / 2) X(gammaln, lgamma(a))
 /* clang-format on */
 
 #define DEFINE_LOOP(name, expression)                                            \

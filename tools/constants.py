@@ -132,6 +132,63 @@ def chebyshev(function, interval, count):
     )
 
 
+def piece(function, knot, interval, counts):
+    """The words of each coefficient of a polynomial in x - knot, and its relative error."""
+    value = function(knot)
+    # A fit of the slope leaves the value at the knot exact, which matters where that is zero.
+    slope = chebyshev(lambda h: (function(knot + h) - value) / h, interval, len(counts) - 1)
+    fit = [value, *mpmath.taylor(slope, 0, len(counts) - 2)]
+    # Smaller words would add nothing, and could underflow in a shader.
+    rounded = [to_words(to_grid(c, mpf(2) ** -66), n) for c, n in zip(fit, counts, strict=True)]
+    error = max(
+        abs(sum(sum(words) * h**i for i, words in enumerate(rounded)) / function(knot + h) - 1)
+        for h in mpmath.linspace(*interval, 20)
+    )
+    return rounded, error
+
+
+def piecewise(name, comment, function, pieces, pairs, singles):
+    """A polynomial for each of 32 pieces, which are given as a knot and an interval around it.
+
+    The first two coefficients are triples, the next `pairs` are pairs, and the rest single words.
+    """
+    counts = [3, 3] + [2] * pairs + [1] * singles
+    with mpmath.workprec(160):
+        fits, errors = zip(*(piece(function, *each, counts) for each in pieces), strict=True)
+    names = [[f"{name}_c{i}_{word}" for word in range(n)] for i, n in enumerate(counts)]
+    tables = "".join(
+        column(table, [fit[i][word] for fit in fits])
+        for i, row in enumerate(names)
+        for word, table in enumerate(row)
+    )
+    value, slope, *rest = ([f"D32_LOOKUP(d32_{table}, j)" for table in row] for row in names)
+    texts = [", ".join(row) for row in reversed(rest)]
+    lines = [f"d32w tail = {texts[0]};"]
+    lines += [f"tail = d32w_fma(tail, h.hi, {text});" for text in texts[1:singles]]
+    lines += ["d32 sum = d32_word(tail);"]
+    lines += [f"sum = d32_horner_any(sum, h, {text});" for text in texts[singles:]]
+    for variable, row in ("slope", slope), ("value", value):
+        lines += [f"d32_triple {variable} = d32_terms(" + (",\n" + " " * 33).join(row) + ");"]
+    return (
+        f"{tables}\n/* scale * {comment}, at h from the knot of piece j, "
+        f"to 2^{float(mpmath.log(max(errors), 2)):.1f}. */\n"
+        f"D32_FN d32_triple d32_{name}_piece(d32i j, d32 h, d32w scale)\n{{\n    "
+        + "\n    ".join([*lines, "return d32_piece_sum(value, slope, sum, h, scale);"])
+        + "\n}\n"
+    )
+
+
+def pieces_from(least, shift=0):
+    """The pieces of d32_nearest_knot(x + shift), in the order of their indices."""
+    knots = [(1 + mpf(i % 8) / 8) * mpf(2) ** (i // 8) for i in range(least - 1, least + 33)]
+    reach = mpf("0.501")
+    pieces = {
+        (least + i + 127 * 8) % 32: (knot - shift, ((below - knot) * reach, (above - knot) * reach))
+        for i, (below, knot, above) in enumerate(zip(knots, knots[1:], knots[2:], strict=False))
+    }
+    return [pieces[j] for j in range(32)]
+
+
 def odd_remainder(function):
     """(f(r) - r) / r^3, as a function of r^2."""
     return lambda z: (function(mpmath.sqrt(z)) / mpmath.sqrt(z) - 1) / z
@@ -241,11 +298,45 @@ def atan_constants():
     )
 
 
+def erf_constants():
+    width = mpf(3) / 16
+    evenly = [(j * width, (-width * mpf("0.501"), width * mpf("0.501"))) for j in range(32)]
+    yield constant("sqrt_half", "1 / sqrt(2)", mpmath.sqrt(0.5))
+    yield piecewise("erf", "erf(x)", mpmath.erf, evenly, 5, 4)
+    yield piecewise(
+        "erfcx",
+        "exp(x^2) erfc(x)",
+        lambda x: mpmath.exp(x * x) * mpmath.erfc(x),
+        pieces_from(0, shift=1),
+        5,
+        4,
+    )
+
+
+def stirling_remainder(x):
+    return mpmath.loggamma(x) - (x - 0.5) * mpmath.log(x) + x - mpmath.log(2 * mpmath.pi) / 2
+
+
+def gamma_constants():
+    yield constant("stirling_constant", "(log(2 pi) - 1) / 2", (mpmath.log(2 * mpmath.pi) - 1) / 2)
+    yield piecewise("gammaln", "log(gamma(x))", mpmath.loggamma, pieces_from(-4), 6, 5)
+    yield polynomial(
+        "stirling",
+        "z times the sum of Stirling's series, for x = 1 / z^2",
+        lambda x: stirling_remainder(1 / mpmath.sqrt(x)) / mpmath.sqrt(x),
+        (0, 1 / mpf("11.49") ** 2),
+        2,
+        3,
+    )
+
+
 FAMILIES = {
     "exp": exp_constants,
     "log": log_constants,
     "trig": trig_constants,
     "inverse_trig": atan_constants,
+    "erf": erf_constants,
+    "gamma": gamma_constants,
 }
 
 

@@ -63,6 +63,8 @@ static PyMethodDef functions[] = {
      "restore_dtype(byteorder, metadata, /)\n--\n\nUnpickles a dtype."},
     {"add_bfloat16_casts", add_bfloat16_casts, METH_O,
      "add_bfloat16_casts(bfloat16, /)\n--\n\nAdds the casts to and from ml_dtypes' type."},
+    {"add_row_to_ufunc", add_row_to_ufunc, METH_VARARGS,
+     "add_row_to_ufunc(name, ufunc, /)\n--\n\nGives the ufunc the loop of that operation."},
     {0},
 };
 

@@ -100,6 +100,10 @@ enum property {
     X(fma,             PPP, P,  d32_fma,             IN_PACKAGE, "x1 * x2 + x3, within 2u^2 (1 + 80u) of the larger term.") \
     X(exp10,           P,   P,  d32_exp10,           IN_PACKAGE | ELEMENTARY, "10 to the power x.") \
     X(rsqrt,           P,   P,  d32_rsqrt,           IN_PACKAGE | ELEMENTARY, "1 / sqrt(x), rounded once.") \
+    X(erf,             P,   P,  d32_erf,             IN_PACKAGE | ELEMENTARY, "The error function.") \
+    X(erfc,            P,   P,  d32_erfc,            IN_PACKAGE | ELEMENTARY, "1 - erf(x), to full precision in its tail.") \
+    X(ndtr,            P,   P,  d32_ndtr,            IN_PACKAGE | ELEMENTARY, "The probability that a standard normal variable is at most x.") \
+    X(gammaln,         P,   P,  d32_gammaln,         IN_PACKAGE | ELEMENTARY, "The logarithm of the gamma function's magnitude.") \
     X(sincos,          P,   PP, d32_sincos,          IN_PACKAGE, "sin(x) and cos(x), with the same bits and less work.") \
     X(fast_add,        PP,  P,  d32_add_fast,        IN_FAST | STARTS_AT_ZERO, "x1 + x2, with an error relative to |x1| + |x2| only.") \
     X(fast_subtract,   PP,  P,  d32_sub_fast,        IN_FAST, "x1 - x2, with an error relative to |x1| + |x2| only.") \

@@ -1,6 +1,7 @@
 """The elementary functions: bounds, witnesses, exact results and special values."""
 
 import itertools
+import math
 import re
 import runpy
 from fractions import Fraction
@@ -101,7 +102,23 @@ def test_the_kernels_use_no_double_and_no_libm():
     assert not re.search(r"\b(?!d32|D32|if\b|for\b|return\b)[a-zA-Z_]\w*\(", code)
 
 
-IN_FLOAT64 = {d32.exp10: lambda x: np.power(10, x), d32.rsqrt: lambda x: 1 / np.sqrt(x)}
+def gammaln(x):
+    """SciPy's, which raises nothing at a pole."""
+    return x if math.isinf(x) else math.inf if x <= 0 and x % 1 == 0 else math.lgamma(x)
+
+
+def elementwise(function):
+    return lambda x: np.array([function(value) for value in x.tolist()])
+
+
+IN_FLOAT64 = {
+    d32.exp10: lambda x: np.power(10, x),
+    d32.rsqrt: lambda x: 1 / np.sqrt(x),
+    d32.erf: elementwise(math.erf),
+    d32.erfc: elementwise(math.erfc),
+    d32.ndtr: elementwise(lambda x: math.erfc(-x / math.sqrt(2)) / 2),
+    d32.gammaln: elementwise(gammaln),
+}
 
 
 def expected(ufunc, arguments):
@@ -131,7 +148,10 @@ def test_special_values_and_exceptions(function, length):
 
 @pytest.mark.parametrize(
     ("ufunc", "arguments"),
-    [(np.exp, [-100]), (np.exp, [-1e30]), (np.power, [0.5, 200]), (np.arctan2, [1e-30, 1e30])],
+    [
+        *[(np.exp, [-100]), (np.exp, [-1e30]), (np.power, [0.5, 200]), (np.arctan2, [1e-30, 1e30])],
+        *[(d32.erfc, [9.3]), (d32.erfc, [11]), (d32.ndtr, [-13]), (d32.ndtr, [-1e30])],
+    ],
 )
 def test_a_result_that_underflows_says_so(ufunc, arguments):
     assert with_exceptions(ufunc, *map(raw, arguments))[1] == {"underflow"}
@@ -175,6 +195,10 @@ def test_results_that_are_exact():
         (np.cos, 0, 1),
         (np.cosh, 0, 1),
         (np.degrees, np.pi, 180),
+        (d32.erfc, 0, 1),
+        (d32.ndtr, 0, 0.5),
+        (d32.gammaln, 1, 0),
+        (d32.gammaln, 2, 0),
     ]:
         assert_same(ufunc(double32(x)), raw(want))
     assert np.radians(double32(180)) == np.pi
@@ -217,12 +241,30 @@ def test_sine_and_cosine_never_pass_one():
 
 @pytest.mark.parametrize(
     "ufunc",
-    [np.sin, np.tan, np.arcsin, np.arctan, np.sinh, np.tanh, np.arcsinh, np.arctanh, np.cbrt],
+    [
+        *[np.sin, np.tan, np.arcsin, np.arctan, np.sinh, np.tanh, np.arcsinh, np.arctanh, np.cbrt],
+        d32.erf,
+    ],
 )
 def test_odd_functions_are_odd(ufunc):
     x = everything(1, 20_000)
     with np.errstate(all="ignore"):
         assert np.array_equal(ufunc(-x), -ufunc(x), equal_nan=True)
+
+
+def test_probabilities_stay_within_their_limits():
+    x = np.concatenate([operands(1, 50_000, 1, 3), operands(2, 5000)])
+    assert (abs(d32.erf(x)) <= 1).all()
+    assert (abs(d32.erfc(x) - 1) <= 1).all()
+    assert ((d32.ndtr(x) >= 0) & (d32.ndtr(x) <= 1)).all()
+
+
+def test_the_low_word_decides_what_is_a_pole_of_gammaln():
+    (function,) = (f for f in FUNCTIONS if f.ufunc is d32.gammaln)
+    x = raw([-3, -(2.0**30), -(2.0**70), -(2.0**110)], [2.0**-149, 2.25, -0.5, 2.0**-30])
+    assert check(function, [x]) == len(x)
+    poles, exceptions = with_exceptions(d32.gammaln, raw(-(2.0**30), [0, 1, -7]))
+    assert (poles.tolist(), exceptions) == ([np.inf] * 3, set())
 
 
 def test_angles_closest_to_a_multiple_of_half_pi():

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from oracle import operands
+from oracle import SPECIAL_WORDS, assert_same, operands, raw
 from programs import neighbour, python
 
+import double32_dtype as d32
 from double32_dtype import double32
 
-fft, fftpack, linalg, signal = (
-    neighbour(f"scipy.{name}") for name in ("fft", "fftpack", "linalg", "signal")
+fft, fftpack, linalg, signal, special = (
+    neighbour(f"scipy.{name}") for name in ("fft", "fftpack", "linalg", "signal", "special")
 )
 
 X = operands(1, 48, -2, 2).reshape(6, 8)
@@ -19,6 +20,27 @@ TRANSFORMS += [signal.hilbert, lambda x: signal.fftconvolve(x, x), lambda x: fft
 @pytest.mark.parametrize("transform", TRANSFORMS)
 def test_transforms(transform):
     np.testing.assert_array_equal(transform(X), transform(X.astype(float)), strict=True)
+
+
+@pytest.mark.parametrize("name", ["erf", "erfc", "ndtr", "gammaln"])
+def test_special_functions_give_pairs(name):
+    theirs = getattr(special, name)
+    assert_same(theirs(X.T), getattr(d32, name)(X.T))
+    assert type(theirs(X[0, 0])) is double32
+    assert theirs(X, dtype=float).dtype == theirs(3).dtype == np.float64
+    assert theirs(X.astype(np.float32)).dtype == np.float32
+    words = SPECIAL_WORDS[~np.isfinite(SPECIAL_WORDS) | (abs(SPECIAL_WORDS) < 1e30)]
+    want = theirs(words.astype(float))
+    np.testing.assert_allclose(theirs(raw(words)).astype(float), want, 1e-14, 2e-45)
+
+
+@pytest.mark.parametrize(
+    "modules", ["scipy.special, double32_dtype", "double32_dtype, scipy.stats"]
+)
+@pytest.mark.parametrize("array_api", ["0", "1"])
+def test_special_functions_get_their_loops_in_either_order_of_import(modules, array_api):
+    code = f"import {modules}; print(scipy.special.ndtr(double32_dtype.double32([1])).dtype)"
+    assert python(code, environment={"SCIPY_ARRAY_API": array_api}).stdout.strip() == "double32"
 
 
 def test_other_dtypes_keep_their_transforms():
@@ -48,6 +70,8 @@ def test_check_finite():
 def test_convolve2d_refuses_beside_other_dtypes(imports):
     neighbour("ml_dtypes")
     script = f"""
+import os
+
 import numpy as np, scipy.signal, {imports}
 assert np.dtype("double32").num % 32 == 0
 scipy.signal.convolve2d(np.ones((3, 3), "double32"), np.ones((2, 2), "double32"))

@@ -115,6 +115,33 @@ PLANE = [
 ]
 LOG_SUM = [both(ANY, ANY), both(MODERATE, MODERATE), both(uniform(-3, 1), uniform(-3, 1))]
 LOG_SUM += [alike(-30, 127), alike(-30, 8, -1), both(uniform(-130, 130), uniform(-1, 1))]
+KNOT_SEAMS = np.outer(1 + np.arange(1, 16, 2) / 16, [0.5, 1, 2, 4, 8]).ravel()
+ERF_SEAMS = np.append((np.arange(32) + 0.5) * 3 / 16, 5.9)
+ERF = [ANY, MODERATE, uniform(-6, 6), uniform(-0.3, 0.3), near(ERF_SEAMS)]
+GAMMALN = [POSITIVE, uniform(0, 13), uniform(0.85, 2.2), uniform(11, 100), near([1, 2])]
+GAMMALN += [near([*KNOT_SEAMS, *KNOT_SEAMS[8:14] - 1, 0.72, 2**24, 2.0**64, 4.085e36])]
+GAMMALN += [ANY, uniform(-20, 0), near([*range(-20, 0), -2.4570247382208, -2.7476826467274])]
+
+
+def normal_tail(factor):
+    """The ranges of erfc(x * factor)."""
+    seams, ends = near((KNOT_SEAMS[8:] - 1) / factor), near(np.array([-6, 9.13, 10.06]) / factor)
+    return [ANY, MODERATE, uniform(*sorted([-7 / factor, 10.2 / factor])), seams, ends]
+
+
+def moderated(x):
+    """Further out, mpmath's erfc is slow or fails, and no result in range would change."""
+    return x if abs(x) < 20 else type(x)(20 if x > 0 else -20)
+
+
+def log_gamma(m, x):
+    if hasattr(m, "lgamma"):
+        return m.lgamma(x)[0]
+    return m.nan if x < 0 and m.isint(x) else m.loggamma(x).real
+
+
+def at_least_one_if_negative(result, x):
+    return np.where(x < 0, np.maximum(result, 1), result)
 
 
 def log_of_sum(exp, log1p, x, y):
@@ -189,4 +216,10 @@ FUNCTIONS = [
     ),
     Function(np.deg2rad, [ANY, uniform(0, 360)], lambda m, x: m.radians(x)),
     Function(np.rad2deg, [ANY, uniform(0, 7)], lambda m, x: m.degrees(x)),
+    Function(d32.erf, ERF),
+    Function(d32.erfc, normal_tail(1), lambda m, x: m.erfc(moderated(x))),
+    Function(
+        d32.ndtr, normal_tail(-(0.5**0.5)), lambda m, x: m.erfc(-moderated(x) / m.sqrt(2)) / 2
+    ),
+    Function(d32.gammaln, GAMMALN, log_gamma, scale=at_least_one_if_negative),
 ]

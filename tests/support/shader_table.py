@@ -12,7 +12,8 @@ from double32_dtype import double32
 # The one left out does float arithmetic of its own, which a faulty device may change.
 SHADER_CALLS = {name: row for name, row in CALLS.items() if name != "product"}
 EXPONENTIAL = ("exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tanh", "logaddexp", "logaddexp2")
-OWN_RANGE = ("pow", "atan2", "log", "sqrt")
+GAUSSIAN = ("erfc", "ndtr")
+OWN_RANGE = ("pow", "atan2", "log", "sqrt", *GAUSSIAN)
 COUNT = 20_000
 
 
@@ -25,7 +26,7 @@ def in_range(name, count=COUNT, flushing=True):
 
     if name == "atan2" and flushing:
         return [up_to(0, 19, -12), up_to(1, 11), up_to(2, 19)]
-    most = 2 if name in EXPONENTIAL else 19
+    most = 1 if name in GAUSSIAN else 2 if name in EXPONENTIAL else 19
     return [up_to(0, most), up_to(1, 0 if name == "pow" else most), up_to(2, most)]
 
 

@@ -198,6 +198,25 @@ static int register_row(PyObject *list, PyObject *ufunc, enum operation op)
     return -failed;
 }
 
+PyObject *add_row_to_ufunc(UNUSED PyObject *module, PyObject *arguments)
+{
+    const char *name;
+    PyUFuncObject *ufunc;
+    if (!PyArg_ParseTuple(arguments, "sO!", &name, &PyUFunc_Type, &ufunc))
+        return NULL;
+    int op = 0;
+    while (op < OPERATION_COUNT && strcmp(signatures[op].name, name) != 0)
+        op++;
+    if (op == OPERATION_COUNT || ufunc->nin != signatures[op].inputs ||
+        ufunc->nargs != signatures[op].operands)
+        return PyErr_Format(PyExc_ValueError, "no operation named %s has the operands of %R", name,
+                            ufunc);
+    PyArray_DTypeMeta *dtypes[MAX_OPERANDS];
+    for (int i = 0; i < ufunc->nargs; i++)
+        dtypes[i] = dtype_of_letter(signatures[op].types[i]);
+    return register_loop((PyObject *)ufunc, dtypes, rows[op].loop) < 0 ? NULL : Py_NewRef(Py_None);
+}
+
 /* Where long has 32 bits, np.int32 is that, and not the int of the table. */
 static int register_ldexp_for_long(void)
 {

@@ -7,6 +7,9 @@
  * attribute `operations` lists them all. */
 int register_ufuncs(PyObject *module);
 
+/* A function of the module: gives another library's ufunc the loop of the row with a given name. */
+PyObject *add_row_to_ufunc(PyObject *module, PyObject *arguments);
+
 /* The loop of a row, for one that is made of several. */
 int run_row(enum operation op, char *const *data, const npy_intp *strides, npy_intp count);
 

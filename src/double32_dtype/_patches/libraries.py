@@ -8,17 +8,27 @@ from importlib import import_module
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core import add_bfloat16_casts, double32
+from .._core import add_bfloat16_casts, add_row_to_ufunc, double32
 from .._cutoffs import with_default_cutoff
 from . import SKIPPED_FILE, Function, converts_to_pairs, on_import, patch
 
 SCIPY_RANK_FUNCTIONS = "pinv", "pinvh", "lstsq", "orth", "null_space"
+SCIPY_UFUNCS = "erf", "erfc", "ndtr", "gammaln"
 FFTPACK_TRANSFORMS = "fft", "fft2", "fftn", "rfft", "dct", "dctn", "dst", "dstn"
 
 
 @on_import("ml_dtypes", "bfloat16")
 def add_bfloat16() -> None:
     add_bfloat16_casts(import_module("ml_dtypes").bfloat16)
+
+
+def add_scipy_loop(name: str) -> None:
+    """With SCIPY_ARRAY_API set, the public name is a function that calls this ufunc."""
+    add_row_to_ufunc(name, getattr(import_module("scipy.special._ufuncs"), name))
+
+
+for name in SCIPY_UFUNCS:
+    on_import("scipy.special", f"scipy.special.{name}")(partial(add_scipy_loop, name))
 
 
 @patch("scipy.io", "mmwrite", when=converts_to_pairs)  # it would write 1.5 as 1

@@ -17,6 +17,8 @@ static struct {
 } blockIdx, threadIdx;
 
 static inline int2 make_int2(int x, int y) { return {x, y}; }
+static inline int __clz(int n) { return n ? __builtin_clz(n) : 32; }
+static inline unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 static inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }
 static inline float __int_as_float(int bits) { return __builtin_bit_cast(float, bits); }
 

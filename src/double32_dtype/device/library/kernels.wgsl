@@ -721,6 +721,10 @@ fn d32w_floor(a: f32) -> f32 {
     return d32w_select(d32w_lt(a, nearest), d32w_sub(nearest, d32w_one()), nearest);
 }
 
+fn d32_isinteger(x: d32) -> bool {
+    return d32m_and(d32w_eq(d32w_rint(x.hi), x.hi), d32w_eq(d32w_rint(x.lo), x.lo));
+}
+
 // x rounded, given each word rounded. The low word counts only if the high one was an integer.
 fn d32_join_rounded(x: d32, hi: f32, lo: f32) -> d32 {
     let sum: d32 = d32_fast_two_sum(hi, d32w_select(d32w_eq(hi, x.hi), lo, d32w_zero()));
@@ -1272,6 +1276,37 @@ fn d32_horner(sum: d32, x: d32, hi: f32, lo: f32) -> d32 {
     return d32_pair(step.hi, d32w_fma(sum.lo, x.hi, step.lo));
 }
 
+// (hi + lo) + sum * x, for a coefficient of any size.
+fn d32_horner_any(sum: d32, x: d32, hi: f32, lo: f32) -> d32 {
+    let product: d32 = d32_loose_mul(sum, x);
+    let lead: d32 = d32_two_sum(hi, product.hi);
+    return d32_pair(lead.hi, d32w_add(lead.lo, d32w_add(product.lo, lo)));
+}
+
+// A piecewise polynomial has 32 pieces, each in powers of the distance h from a point, its knot.
+// This is the last step: scale * (value + h slope + h^2 rest), for a scale that is a power of two.
+// A large scale keeps the product from underflowing next to a zero of the function.
+fn d32_piece_sum(value: d32_triple, slope: d32_triple, rest: d32, h: d32, scale: f32) -> d32_triple {
+    let secant: d32_triple = d32t_add(slope, d32t_of(d32_loose_mul(rest, h)));
+    let rise: d32_triple = d32t_mul(secant, d32t_of(d32_times_pow2(h, scale)));
+    return d32t_add(d32t_times_pow2(value, scale), rise);
+}
+
+// Eight knots to a binade: a positive word rounded to 4 bits, with ties toward zero.
+fn d32_nearest_knot(a: f32) -> f32 {
+    return d32w_from_bits(d32i_and(d32i_add(d32w_bits(a), d32i_of(0x7ffff)), d32i_of(~0xfffff)));
+}
+
+fn d32_piece_of_knot(knot: f32) -> i32 {
+    return d32i_shr(d32w_bits(knot), 20);
+}
+
+// x - knot, exactly if x is a pair. Requires: the difference of the first word is exact.
+fn d32_from_knot(x: d32_triple, knot: f32) -> d32 {
+    let head: d32 = d32_fast_two_sum(d32w_sub(x.first, knot), x.second);
+    return d32_fast_two_sum(head.hi, d32w_add(head.lo, x.third));
+}
+
 // r + r^3 * factor
 fn d32_odd_series(r: d32_triple, square: d32, factor: d32) -> d32_triple {
     return d32t_add_small(r, d32_loose_mul(d32_loose_mul(square, d32t_loose_pair(r)), factor));
@@ -1482,6 +1517,605 @@ fn d32_rad2deg(x: d32) -> d32 {
     return d32_times_constant(x, d32_degrees_per_radian());
 }
 
+// 1 / sqrt(2)
+fn d32_sqrt_half() -> d32_triple {
+    return d32t_constant(0x1.6a09e6p-1f, 0x1.9fcef4p-27f, -0x1.b7ba68p-52f);
+}
+
+fn d32_erf_c0_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.ac45e4p-3f, 0x1.9dd0d2p-2f, 0x1.25b8a8p-1f),
+                      vec4f(0x1.6c1c98p-1f, 0x1.a1551ap-1f, 0x1.c6dad2p-1f, 0x1.df85eap-1f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.eea556p-1f, 0x1.f74a6ep-1f, 0x1.fbe61ep-1f, 0x1.fe308p-1f),
+                      vec4f(0x1.ff4048p-1f, 0x1.ffb5bep-1f, 0x1.ffe514p-1f, 0x1.fff6dep-1f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.fffd1ap-1f, 0x1.ffff24p-1f, 0x1.ffffc4p-1f, 0x1.fffffp-1f),
+                      vec4f(0x1.fffffcp-1f, 0x1p0f, 0x1p0f, 0x1p0f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1p0f, 0x1p0f, 0x1p0f, 0x1p0f),
+                      vec4f(0x1p0f, 0x1p0f, 0x1p0f, 0x1p0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c0_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.003b5cp-28f, 0x1.6e43e8p-27f, 0x1.16dbbp-26f),
+                      vec4f(-0x1.4c5e34p-26f, 0x1.6aaebp-29f, 0x1.053d8cp-26f, 0x1.1b6312p-26f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.1d90a4p-26f, -0x1.971f2p-27f, 0x1.de99eep-26f, -0x1.a95f86p-26f),
+                      vec4f(-0x1.3f9ccap-26f, -0x1.300322p-30f, 0x1.77b832p-26f, 0x1.d126a6p-26f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.8826cp-26f, 0x1.b510eep-28f, -0x1.d24c26p-26f, 0x1.cfcf48p-28f),
+                      vec4f(0x1.78b8f2p-28f, -0x1.b9823cp-26f, -0x1.74b17ap-28f, -0x1.25c354p-30f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.b05cfep-33f, -0x1.2906ccp-35f, -0x1.7cef42p-38f, -0x1.c7fa0cp-41f),
+                      vec4f(-0x1.fd5f08p-44f, -0x1.097f8p-46f, -0x1.0242p-49f, -0x1.d4c8p-53f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c0_2(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.949p-53f, -0x1.d168p-52f, -0x1.356p-54f),
+                      vec4f(-0x1.276p-54f, -0x1.cb5p-54f, 0x1.e548p-53f, -0x1.3ee4p-52f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.386p-55f, 0x1.b868p-52f, -0x1.6ea2p-51f, -0x1.8a8p-57f),
+                      vec4f(0x1.0f8ap-51f, 0x1.5p-62f, 0x1.bc64p-51f, -0x1.91a8p-53f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.a116p-51f, -0x1.36p-55f, -0x1.8b4p-55f, -0x1.6748p-53f),
+                      vec4f(-0x1.3d1p-54f, -0x1.449cp-52f, 0x1.70ap-55f, -0x1.64ep-55f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.74p-60f, 0x1.bp-61f, -0x1.ep-63f, -0x1p-66f),
+                      vec4f(0.0f, 0.0f, 0.0f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c1_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.20dd76p0f, 0x1.16e2d8p0f, 0x1.f5f0cep-1f, 0x1.a5074ep-1f),
+                      vec4f(0x1.492e42p-1f, 0x1.dfca26p-2f, 0x1.45e99cp-2f, 0x1.9cb5bep-3f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.e72372p-4f, 0x1.0bf97ep-4f, 0x1.12ceb4p-5f, 0x1.06ae14p-6f),
+                      vec4f(0x1.d4143ap-8f, 0x1.84ba3p-9f, 0x1.2ce898p-10f, 0x1.b23a5ap-12f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.2408eap-13f, 0x1.6e2368p-15f, 0x1.abe09ep-17f, 0x1.d21398p-19f),
+                      vec4f(0x1.d9371ep-21f, 0x1.bfd756p-23f, 0x1.8b0cfcp-25f, 0x1.44d26ep-27f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.f1e352p-30f, 0x1.63ac6cp-32f, 0x1.d9a88p-35f, 0x1.25f9eep-37f),
+                      vec4f(0x1.5422fp-40f, 0x1.6ed2f2p-43f, 0x1.70bebp-46f, 0x1.5982p-49f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c1_1(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.f7ac92p-25f, -0x1.ed864ep-25f, -0x1.43ab3cp-27f, 0x1.0abb1p-28f),
+                      vec4f(0x1.af1a58p-26f, 0x1.eb77f2p-27f, -0x1.a24376p-29f, -0x1.56c9dep-28f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.ae092ap-30f, 0x1.2be54cp-29f, -0x1.000c88p-30f, -0x1.3cb36ap-32f),
+                      vec4f(0x1.3bfd2ep-33f, 0x1.29435p-39f, 0x1.01248ap-35f, 0x1.1f20f8p-39f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.17336ap-39f, -0x1.1ec058p-42f, 0x1.228968p-42f, -0x1.52658p-47f),
+                      vec4f(0x1.7fbf8p-48f, -0x1.4b874p-48f, 0x1.c0b1p-50f, -0x1.aecp-55f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.dap-57f, -0x1.62p-57f, 0x1.e8p-60f, 0x1p-66f),
+                      vec4f(-0x1.8p-65f, 0.0f, 0.0f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c1_2(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.aa7ep-51f, -0x1.eep-51f, 0x1.8fd8p-52f, 0x1.a71p-54f),
+                      vec4f(0x1.4ccp-51f, -0x1.f224p-52f, 0x1.0a3p-54f, -0x1.9bp-57f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.0ep-56f, 0x1.9b8p-55f, 0x1.20ep-55f, -0x1.24p-60f),
+                      vec4f(-0x1.aap-59f, -0x1p-65f, -0x1.acp-60f, 0x1.8p-64f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.8p-64f, 0.0f, -0x1p-66f, 0.0f),
+                      vec4f(0.0f, 0.0f, 0.0f, 0.0f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, 0.0f, 0.0f, 0.0f),
+                      vec4f(0.0f, 0.0f, 0.0f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c2_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.a25442p-3f, -0x1.78749ap-2f, -0x1.d9a838p-2f),
+                      vec4f(-0x1.edc564p-2f, -0x1.c1cd84p-2f, -0x1.6ea6dp-2f, -0x1.0ed744p-2f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.6d5a96p-3f, -0x1.c43506p-4f, -0x1.01a1c8p-4f, -0x1.0ee384p-5f),
+                      vec4f(-0x1.074b6p-6f, -0x1.d9c2eap-8f, -0x1.8af148p-9f, -0x1.315108p-10f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.b60d5ep-12f, -0x1.23c436p-13f, -0x1.690586p-15f, -0x1.9f1974p-17f),
+                      vec4f(-0x1.bba3acp-19f, -0x1.b8d7f8p-21f, -0x1.976564p-23f, -0x1.5e32dep-25f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.180fdep-27f, -0x1.a0ce0ep-30f, -0x1.20a2aep-32f, -0x1.741052p-35f),
+                      vec4f(-0x1.be6ddap-38f, -0x1.f2a6c2p-41f, -0x1.034614p-43f, -0x1.f610ep-47f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c2_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.1bb68ap-28f, -0x1.0d3f94p-28f, 0x1.a7db1cp-30f),
+                      vec4f(-0x1.0d4f0ap-28f, -0x1.0cc072p-27f, 0x1.75a2f8p-27f, -0x1.fc2e1ap-29f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.7af24p-30f, 0x1.8bda1ep-30f, -0x1.1fe882p-30f, -0x1.3966fap-31f),
+                      vec4f(-0x1.f1be6ap-31f, -0x1.0b525p-33f, -0x1.45ffd4p-36f, 0x1.3d8732p-35f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.2e9978p-37f, -0x1.86dfb4p-38f, 0x1.ab703cp-42f, 0x1.65ac64p-42f),
+                      vec4f(-0x1.33e12p-45f, -0x1.34bcp-51f, -0x1.8eb5p-48f, -0x1.ebe4p-51f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.0558p-53f, 0x1.fc8p-57f, -0x1.28p-57f, 0x1.74p-60f),
+                      vec4f(-0x1.8p-65f, 0x1p-66f, 0.0f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c3_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.812746p-2f, -0x1.59b3dap-2f, -0x1.e106c6p-3f, -0x1.9c41d2p-4f),
+                      vec4f(0x1.b6e85ap-6f, 0x1.e4c998p-4f, 0x1.4cb3dp-3f, 0x1.5066cep-3f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.1c2a02p-3f, 0x1.a3687cp-4f, 0x1.143d1cp-4f, 0x1.48b128p-5f),
+                      vec4f(0x1.63ef62p-6f, 0x1.608986p-7f, 0x1.407fbep-8f, 0x1.0c2434p-9f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.9db74cp-11f, 0x1.26bfp-12f, 0x1.84523p-14f, 0x1.d982bep-16f),
+                      vec4f(0x1.0b6a7cp-17f, 0x1.17f93ep-19f, 0x1.0fdac6p-21f, 0x1.e9e05cp-24f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.99b866p-26f, 0x1.3e380ep-28f, 0x1.cb2a2ep-31f, 0x1.33cde4p-33f),
+                      vec4f(0x1.7f8a1p-36f, 0x1.bc42bap-39f, 0x1.de74cp-42f, 0x1.df2da8p-45f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c3_1(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.606accp-27f, -0x1.1c3956p-27f, 0x1.c5c0d8p-28f, 0x1.4ff596p-31f),
+                      vec4f(-0x1.c1661p-31f, -0x1.44c3cap-29f, -0x1.eabcb8p-28f, -0x1.5ec9e2p-29f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.7d6ffcp-28f, 0x1.eafc08p-32f, 0x1.bd3918p-30f, -0x1.c52688p-35f),
+                      vec4f(-0x1.7de742p-34f, -0x1.9240d4p-32f, -0x1.ce1a56p-33f, -0x1.aca1d8p-34f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.c5a79ep-36f, 0x1.0d0cdep-37f, -0x1.7778c8p-42f, -0x1.7c899cp-41f),
+                      vec4f(-0x1.e24d6cp-42f, 0x1.427fb8p-45f, -0x1.4f2edp-46f, -0x1.8f82p-49f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.3fbcp-52f, -0x1.836p-55f, 0x1.13p-57f, 0x1.c3p-58f),
+                      vec4f(-0x1.c8p-61f, 0.0f, 0x1p-66f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c4_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.988648p-4f, 0x1.5529acp-3f, 0x1.75bebcp-3f),
+                      vec4f(0x1.349b5ep-3f, 0x1.747e32p-4f, 0x1.ca5084p-6f, -0x1.419fa2p-6f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.6d5a96p-5f, -0x1.9647a4p-5f, -0x1.5a3166p-5f, -0x1.f155b4p-6f),
+                      vec4f(-0x1.38a984p-6f, -0x1.5eb1c8p-7f, -0x1.62d4c6p-8f, -0x1.463012p-9f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.11c85cp-10f, -0x1.a51fb6p-12f, -0x1.298f8ep-13f, -0x1.8320fcp-15f),
+                      vec4f(-0x1.d06f58p-17f, -0x1.013b04p-18f, -0x1.07600cp-20f, -0x1.f2f6fap-23f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.b598ccp-25f, -0x1.638bc4p-27f, -0x1.0bc6ecp-29f, -0x1.760fe8p-32f),
+                      vec4f(-0x1.e4cb4ap-35f, -0x1.2391e2p-37f, -0x1.459c82p-40f, -0x1.51b18p-43f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c4_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.fd0b0ap-29f, -0x1.98091ep-30f, 0x1.b18302p-31f),
+                      vec4f(0x1.5429ccp-28f, -0x1.02d8b2p-30f, -0x1.d2fffp-31f, 0x1.e92316p-31f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.7ae55cp-32f, 0x1.e9cf9cp-30f, 0x1.be8e48p-30f, -0x1.cfb1p-31f),
+                      vec4f(0x1.b0efc6p-31f, -0x1.33de7ap-32f, -0x1.a936bap-33f, 0x1.3b3b6cp-34f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.c2dc0ep-35f, 0x1.e9c7ap-37f, 0x1.7407fcp-38f, -0x1.20eedp-41f),
+                      vec4f(-0x1.823136p-43f, -0x1.5ee894p-44f, -0x1.4d4a8p-45f, -0x1.f3278p-49f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.76d5p-50f, -0x1.f1d4p-52f, -0x1.e7ap-54f, 0x1.3dp-58f),
+                      vec4f(-0x1.cp-60f, 0x1.ap-62f, 0x1p-65f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c5_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.ce2f22p-4f, 0x1.803428p-4f, 0x1.7488b8p-5f, -0x1.6410acp-7f),
+                      vec4f(-0x1.b42a18p-5f, -0x1.1d1fp-4f, -0x1.f65d16p-5f, -0x1.3f4176p-5f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.e72372p-7f, 0x1.698106p-9f, 0x1.779b1ep-7f, 0x1.aa2c08p-7f),
+                      vec4f(0x1.5d3b18p-7f, 0x1.d854f8p-8f, 0x1.146c4cp-8f, 0x1.1e84dp-9f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.0a7b56p-10f, 0x1.c08254p-12f, 0x1.577578p-13f, 0x1.e0a1ccp-15f),
+                      vec4f(0x1.3436bep-16f, 0x1.6b245ep-18f, 0x1.89ca7ap-20f, 0x1.899dcep-22f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.6b1bb4p-24f, 0x1.357542p-26f, 0x1.e7ba66p-29f, 0x1.63a72p-31f),
+                      vec4f(0x1.e044dp-34f, 0x1.2c6c3cp-36f, 0x1.5c5f08p-39f, 0x1.7699ap-42f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c5_1(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.fcb904p-30f, -0x1.c64324p-29f, 0x1.6100c4p-30f, -0x1.bb57e4p-32f),
+                      vec4f(-0x1.8b8ae6p-31f, -0x1.f35dd2p-34f, 0x1.35bf44p-37f, -0x1.b6f3eep-32f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.6cfacap-32f, -0x1.5ad612p-36f, 0x1.b2968ep-33f, -0x1.1ba132p-32f),
+                      vec4f(-0x1.8741f6p-34f, -0x1.6ecd3p-33f, -0x1.8fc4c2p-33f, 0x1.dee5c2p-34f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.a589f6p-35f, -0x1.626e98p-37f, -0x1.085b0ep-38f, -0x1.5dd75ep-40f),
+                      vec4f(-0x1.d68512p-41f, 0x1.53878ep-43f, -0x1.a876fp-46f, 0x1.3f84cp-47f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.7496p-49f, -0x1.29b4p-52f, 0x1.c13p-54f, -0x1.004p-56f),
+                      vec4f(0x1.32p-59f, 0x1.8p-63f, 0x1p-65f, 0.0f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c6_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.09e7bcp-5f, -0x1.9a7946p-5f, -0x1.7df88ap-5f),
+                      vec4f(-0x1.b8477ap-6f, -0x1.476542p-9f, 0x1.fd1c6cp-7f, 0x1.6d1d72p-6f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.3ca3d8p-6f, 0x1.7e8756p-7f, 0x1.0d099cp-8f, -0x1.bbf7e2p-11f),
+                      vec4f(-0x1.7cae0ep-9f, -0x1.89771ap-9f, -0x1.267f3cp-9f, -0x1.6b4188p-10f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.82f236p-11f, -0x1.6c3dcp-12f, -0x1.330aacp-13f, -0x1.d38422p-15f),
+                      vec4f(-0x1.4357b6p-16f, -0x1.980776p-18f, -0x1.d73aa6p-20f, -0x1.f34b8p-22f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.e650e6p-24f, -0x1.b41f38p-26f, -0x1.68934cp-28f, -0x1.1324fcp-30f),
+                      vec4f(-0x1.83ea56p-33f, -0x1.f9a3d2p-36f, -0x1.30e3eap-38f, -0x1.54616ap-41f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c6_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.a5b642p-30f, 0x1.215762p-31f, 0x1.fbbfdep-30f),
+                      vec4f(0x1.136646p-31f, -0x1.a28f7ep-35f, -0x1.7c819ap-35f, 0x1.292e48p-32f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.909908p-31f, -0x1.bb26aep-36f, 0x1.20ee7p-33f, -0x1.2ef25ep-36f),
+                      vec4f(0x1.3f373cp-34f, 0x1.04fb52p-35f, 0x1.a15ac4p-36f, 0x1.b5791ap-35f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.77cde2p-37f, 0x1.aa8428p-39f, 0x1.38aaeep-38f, -0x1.eb9144p-43f),
+                      vec4f(0x1.3c297p-41f, 0x1.9f57fcp-44f, 0x1.202cdp-46f, -0x1.21524p-47f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.3ab4p-52f, 0x1.0056p-51f, 0x1.2b8p-57f, 0x1.fep-59f),
+                      vec4f(0x1.57p-58f, -0x1.ap-61f, 0x1p-64f, 0x1p-66f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c7_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.b82c48p-6f, -0x1.516abcp-6f, -0x1.65c16p-8f, 0x1.4a53ap-7f),
+                      vec4f(0x1.2e0a8ap-6f, 0x1.1a815p-6f, 0x1.3accb8p-7f, 0x1.e37fdep-11f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.36d68p-8f, -0x1.9be704p-8f, -0x1.42fcfp-8f, -0x1.54796ep-9f),
+                      vec4f(-0x1.5f849p-11f, 0x1.88cdp-12f, 0x1.64f8cep-11f, 0x1.36ee3cp-11f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.998bc6p-12f, 0x1.c1dd7cp-13f, 0x1.ac99b6p-14f, 0x1.696d6ep-15f),
+                      vec4f(0x1.110d54p-16f, 0x1.749092p-18f, 0x1.cd9b3p-20f, 0x1.04bba6p-21f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.0d642ep-23f, 0x1.fe60c8p-26f, 0x1.bc212ep-28f, 0x1.639968p-30f),
+                      vec4f(0x1.065078p-32f, 0x1.64f39p-35f, 0x1.c07114p-38f, 0x1.044768p-40f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c8_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.038ce4p-7f, 0x1.709a4ap-7f, 0x1.18f342p-7f),
+                      vec4f(0x1.2db3cep-9f, -0x1.cb89ap-9f, -0x1.8b435cp-8f, -0x1.4cc91p-8f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.35aecp-9f, 0x1.3a8e48p-13f, 0x1.76feeep-10f, 0x1.8eae1cp-10f),
+                      vec4f(0x1.060326p-10f, 0x1.b3267p-12f, 0x1.22a164p-15f, -0x1.f78732p-14f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.1aa628p-13f, -0x1.94c3d8p-14f, -0x1.cc15dcp-15f, -0x1.bb6e58p-16f),
+                      vec4f(-0x1.75669ep-17f, -0x1.17500ap-18f, -0x1.770fbp-20f, -0x1.c739ccp-22f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.f5efd2p-24f, -0x1.f8aa6ap-26f, -0x1.d00a5cp-28f, -0x1.871ea6p-30f),
+                      vec4f(-0x1.2ebf4ep-32f, -0x1.af1796p-35f, -0x1.1aac1p-37f, -0x1.55c9ccp-40f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c9_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.55200ep-8f, 0x1.e008p-9f, 0x1.098306p-13f, -0x1.8b9e52p-9f),
+                      vec4f(-0x1.0329d2p-8f, -0x1.570642p-9f, -0x1.7dc404p-12f, 0x1.533e74p-10f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.bebfbap-10f, 0x1.31439ep-10f, 0x1.7d8d54p-12f, -0x1.8dd158p-13f),
+                      vec4f(-0x1.81d132p-12f, -0x1.37afbp-12f, -0x1.408054p-13f, -0x1.54dd64p-15f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.caa632p-17f, 0x1.bd6388p-16f, 0x1.648684p-16f, 0x1.a57f88p-17f),
+                      vec4f(0x1.9b1b5p-18f, 0x1.59610ap-19f, 0x1.ff0014p-21f, 0x1.514206p-22f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.909932p-24f, 0x1.aec57cp-26f, 0x1.a5360ap-28f, 0x1.77c8bcp-30f),
+                      vec4f(0x1.32b442p-32f, 0x1.cafde2p-35f, 0x1.3b6d4cp-37f, 0x1.8ebf9ap-40f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erf_c10_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.93cf7ep-10f, -0x1.067afep-9f, -0x1.35755cp-10f),
+                      vec4f(0x1.813d7p-13f, 0x1.23186cp-10f, 0x1.2d811ep-10f, 0x1.2608b4p-11f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.7e8a76p-14f, -0x1.b6ae78p-12f, -0x1.98466ep-12f, -0x1.913e68p-13f),
+                      vec4f(-0x1.918352p-17f, 0x1.297ba2p-14f, 0x1.35933p-14f, 0x1.71425cp-15f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.071dc4p-16f, 0x1.dacd54p-23f, -0x1.335bc8p-18f, -0x1.1c3c2ep-18f),
+                      vec4f(-0x1.5dace2p-19f, -0x1.57d0bp-20f, -0x1.1edccap-21f, -0x1.a1d3a2p-23f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.0de3c8p-24f, -0x1.38694cp-26f, -0x1.464e1p-28f, -0x1.35162p-30f),
+                      vec4f(-0x1.0a89fap-32f, -0x1.a3c11ap-35f, -0x1.2e86b6p-37f, -0x1.8feb98p-40f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+// scale * erf(x), at h from the knot of piece j, to 2^-51.1.
+fn d32_erf_piece(j: i32, h: d32, scale: f32) -> d32_triple {
+    var tail: f32 = d32_erf_c10_0(j);
+    tail = d32w_fma(tail, h.hi, d32_erf_c9_0(j));
+    tail = d32w_fma(tail, h.hi, d32_erf_c8_0(j));
+    tail = d32w_fma(tail, h.hi, d32_erf_c7_0(j));
+    var sum: d32 = d32_word(tail);
+    sum = d32_horner_any(sum, h, d32_erf_c6_0(j), d32_erf_c6_1(j));
+    sum = d32_horner_any(sum, h, d32_erf_c5_0(j), d32_erf_c5_1(j));
+    sum = d32_horner_any(sum, h, d32_erf_c4_0(j), d32_erf_c4_1(j));
+    sum = d32_horner_any(sum, h, d32_erf_c3_0(j), d32_erf_c3_1(j));
+    sum = d32_horner_any(sum, h, d32_erf_c2_0(j), d32_erf_c2_1(j));
+    let slope: d32_triple = d32_terms(d32_erf_c1_0(j), d32_erf_c1_1(j), d32_erf_c1_2(j));
+    let value: d32_triple = d32_terms(d32_erf_c0_0(j), d32_erf_c0_1(j), d32_erf_c0_2(j));
+    return d32_piece_sum(value, slope, sum, h, scale);
+}
+
+fn d32_erfcx_c0_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.b5d878p-2f, 0x1.78a692p-2f, 0x1.494dbp-2f, 0x1.23cfc2p-2f),
+                      vec4f(0x1.058672p-2f, 0x1.d94446p-3f, 0x1.afbb4p-3f, 0x1.8c9eb6p-3f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.6e9828p-3f, 0x1.3e0a9ap-3f, 0x1.18932cp-3f, 0x1.f5b2ap-4f),
+                      vec4f(0x1.c5723ap-4f, 0x1.9d8a9p-4f, 0x1.7c0348p-4f, 0x1.5f75c4p-4f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.46dc6cp-4f, 0x1.1ea8c4p-4f, 0x1.fe6cc4p-5f, 0x1.cbe832p-5f),
+                      vec4f(0x1.a273c6p-5f, 0x1.7fd46cp-5f, 0x1.627bccp-5f, 0x1.494bb2p-5f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1p0f, 0x1.bf16fp-1f, 0x1.8a6adcp-1f, 0x1.5f28aep-1f),
+                      vec4f(0x1.3b3bc4p-1f, 0x1.1d16b6p-1f, 0x1.038d54p-1f, 0x1.db747ep-2f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c0_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.f2ad64p-31f, 0x1.38767ap-30f, -0x1.754a5ep-32f, 0x1.e3b8fcp-27f),
+                      vec4f(-0x1.2b4e22p-28f, 0x1.ac4f26p-28f, -0x1.891978p-28f, 0x1.1fe4fap-28f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.6eb16ap-30f, -0x1.7c45bcp-29f, -0x1.ee3d58p-32f, 0x1.273d32p-30f),
+                      vec4f(-0x1.6bc2e6p-32f, -0x1.baf61ap-29f, 0x1.2275c8p-30f, 0x1.74b8b8p-31f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.bfc26p-34f, 0x1.368b28p-37f, 0x1.41f2a8p-30f, -0x1.9a3b7p-35f),
+                      vec4f(-0x1.037126p-30f, 0x1.782194p-31f, 0x1.3e5a56p-32f, 0x1.9c524ap-30f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, -0x1.f4e0a6p-26f, 0x1.b45d52p-26f, -0x1.c35b54p-29f),
+                      vec4f(-0x1.b3a786p-28f, -0x1.fd8542p-27f, 0x1.d47b06p-26f, 0x1.c81358p-27f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c0_2(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.82p-58f, 0x1.4p-63f, -0x1.8c8p-57f, 0x1.3bp-57f),
+                      vec4f(-0x1.09ep-53f, 0x1.cbp-55f, -0x1.4cf8p-53f, 0x1.a448p-53f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.9cp-56f, 0x1.f9cp-54f, 0x1.098p-57f, -0x1.3f8p-55f),
+                      vec4f(-0x1.0ep-59f, -0x1.15bp-54f, 0x1.72cp-56f, 0x1.2fp-57f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.9cp-59f, -0x1.cp-63f, -0x1.e36p-55f, -0x1.ecp-60f),
+                      vec4f(-0x1.2dcp-56f, -0x1.678p-56f, 0x1.c58p-57f, -0x1.54p-58f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, -0x1.41fp-53f, 0x1.e4cp-53f, -0x1.2ap-57f),
+                      vec4f(-0x1.355p-53f, -0x1.befp-53f, 0x1.c27cp-52f, 0x1.2aa4p-52f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c1_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.17c4e4p-2f, -0x1.abaacep-3f, -0x1.4f1988p-3f, -0x1.0c3d54p-3f),
+                      vec4f(-0x1.b57034p-4f, -0x1.6a70d2p-4f, -0x1.3086d8p-4f, -0x1.030578p-4f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.bd6ae4p-5f, -0x1.5285d2p-5f, -0x1.094922p-5f, -0x1.aa3eb6p-6f),
+                      vec4f(-0x1.5d8434p-6f, -0x1.238ca8p-6f, -0x1.ed7f66p-7f, -0x1.a6e2dp-7f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.6e4b46p-7f, -0x1.1a5882p-7f, -0x1.c0466ap-8f, -0x1.6c55c8p-8f),
+                      vec4f(-0x1.2ddd3ep-8f, -0x1.fc477cp-9f, -0x1.b1be48p-9f, -0x1.76712p-9f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.20dd76p0f, -0x1.d1f52ep-1f, -0x1.7c857cp-1f, -0x1.3a5c68p-1f),
+                      vec4f(-0x1.067f26p-1f, -0x1.babd0ep-2f, -0x1.78cdd6p-2f, -0x1.4369f6p-2f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c1_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.d07f6p-31f, 0x1.015d3ep-29f, -0x1.1132bep-29f, 0x1.eee6eep-29f),
+                      vec4f(-0x1.dfa7eep-29f, -0x1.766e82p-29f, 0x1.fca6f6p-33f, -0x1.330098p-32f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.a2962ep-30f, -0x1.d63dfp-30f, -0x1.cdd0c6p-31f, -0x1.528dfp-31f),
+                      vec4f(-0x1.2fa9e8p-31f, 0x1.c8d808p-31f, -0x1.b3a14p-32f, 0x1.b10be6p-32f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.b720dcp-32f, 0x1.c63b08p-34f, 0x1.8a20aap-34f, -0x1.5a5b5cp-35f),
+                      vec4f(0x1.4ec80ap-33f, 0x1.725334p-34f, 0x1.5bb01p-35f, 0x1.d24c2cp-35f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.f7ac92p-25f, -0x1.1bbe0ap-27f, 0x1.930f9cp-27f, 0x1.8a112ap-27f),
+                      vec4f(-0x1.f642f4p-28f, -0x1.3c6894p-28f, 0x1.5c235cp-27f, -0x1.95edc2p-34f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c1_2(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.bp-61f, 0x1.2fp-57f, 0x1.a2cp-56f, 0x1.5p-57f),
+                      vec4f(-0x1.412p-55f, -0x1.0cp-56f, -0x1.5ap-59f, -0x1.c5p-57f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.f68p-57f, 0x1.da6p-55f, -0x1.b6cp-56f, 0x1.6ap-59f),
+                      vec4f(0x1.7cp-56f, -0x1.bcp-57f, 0x1.05p-58f, 0x1.2a8p-57f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.acp-59f, 0x1.2p-62f, 0x1.ep-59f, -0x1.2p-60f),
+                      vec4f(-0x1.7p-61f, 0x1.88p-59f, -0x1.6p-60f, 0x1.64p-60f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.7758p-51f, 0x1.842p-53f, -0x1.358p-53f, -0x1.33e8p-53f),
+                      vec4f(0x1.4bbp-54f, 0x1.ad18p-53f, 0x1.91c8p-52f, 0x1.98p-61f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c2_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.3c2728p-3f, 0x1.b56f46p-4f, 0x1.37ea28p-4f, 0x1.c8d0cep-5f),
+                      vec4f(0x1.5672bap-5f, 0x1.061568p-5f, 0x1.98958ap-6f, 0x1.43b98cp-6f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.043fe2p-6f, 0x1.5d5812p-7f, 0x1.e9413p-8f, 0x1.62c12cp-8f),
+                      vec4f(0x1.08cf82p-8f, 0x1.95252cp-9f, 0x1.3c7764p-9f, 0x1.f75ef8p-10f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.96a3dep-10f, 0x1.14108ep-10f, 0x1.876374p-11f, 0x1.1f3dfp-11f),
+                      vec4f(0x1.b1c892p-12f, 0x1.4f67f4p-12f, 0x1.0898f8p-12f, 0x1.a8b734p-13f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1p0f, 0x1.84d84ap-1f, 0x1.2b497ep-1f, 0x1.d28c0ep-2f),
+                      vec4f(0x1.6ff862p-2f, 0x1.257742p-2f, 0x1.d90094p-3f, 0x1.80ef9p-3f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c2_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.e19664p-30f, -0x1.1081a8p-32f, -0x1.c87568p-29f, 0x1.e1f022p-30f),
+                      vec4f(-0x1.5ec21ap-33f, -0x1.e3b4bp-30f, 0x1.ea3928p-32f, -0x1.4df1f8p-32f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.59cfc6p-32f, -0x1.9990e2p-32f, -0x1.730e2cp-34f, 0x1.6beeaep-33f),
+                      vec4f(0x1.6f3424p-33f, -0x1.b34408p-35f, 0x1.503e8cp-34f, -0x1.7c134ap-36f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.1f56d4p-36f, 0x1.62a6ecp-36f, -0x1.6be186p-40f, 0x1.bc65ecp-36f),
+                      vec4f(0x1.c3cec4p-39f, 0x1.cf313ep-38f, -0x1.94f206p-37f, 0x1.4e75e6p-40f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.5e4p-56f, -0x1.869c86p-26f, -0x1.940ba4p-30f, 0x1.177cd4p-30f),
+                      vec4f(-0x1.57648p-27f, 0x1.f9a0fap-31f, -0x1.47bdb6p-29f, -0x1.75660ep-28f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c3_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.44838p-4f, -0x1.9b635ap-5f, -0x1.0dc51ep-5f, -0x1.6cb53p-6f),
+                      vec4f(-0x1.fa9d3ap-7f, -0x1.6883fap-7f, -0x1.063208p-7f, -0x1.84e9acp-8f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.259062p-8f, -0x1.5e5d7ep-9f, -0x1.b8b638p-10f, -0x1.218edap-10f),
+                      vec4f(-0x1.8abc1ap-11f, -0x1.15976ep-11f, -0x1.9106a8p-12f, -0x1.28788p-12f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.bf507p-13f, -0x1.0bfde8p-13f, -0x1.53c132p-14f, -0x1.c2c908p-15f),
+                      vec4f(-0x1.3672fp-15f, -0x1.b92edep-16f, -0x1.41e75p-16f, -0x1.e08bfp-17f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.812746p-1f, -0x1.163c18p-1f, -0x1.97997ap-2f, -0x1.2e82dcp-2f),
+                      vec4f(-0x1.c6ad7ap-3f, -0x1.59c35cp-3f, -0x1.09e77ep-3f, -0x1.9d5868p-4f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c3_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.dbe22cp-30f, -0x1.8c421cp-30f, 0x1.ad7f1cp-30f, 0x1.b77f3p-34f),
+                      vec4f(-0x1.92a99p-32f, 0x1.b99992p-33f, 0x1.2fecb6p-32f, 0x1.9e331ap-33f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.15df76p-34f, -0x1.3113p-34f, -0x1.39040ap-37f, 0x1.9ea1c8p-35f),
+                      vec4f(0x1.e3e9ccp-37f, 0x1.12e88ep-38f, 0x1.94368p-39f, 0x1.e30202p-37f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.dc3f8ap-38f, 0x1.ecaa54p-40f, 0x1.28f74cp-40f, 0x1.a2e586p-40f),
+                      vec4f(-0x1.30206p-40f, 0x1.25726cp-42f, -0x1.65bfbp-41f, 0x1.8a96bp-42f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.606f46p-26f, -0x1.7f2188p-26f, -0x1.a66048p-27f, 0x1.ee444ep-32f),
+                      vec4f(-0x1.bcdefcp-29f, -0x1.bdfd44p-33f, 0x1.7e3fc6p-28f, -0x1.bc16ap-29f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c4_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.33cadp-5f, 0x1.68a25ap-6f, 0x1.b65944p-7f, 0x1.13648ap-7f),
+                      vec4f(0x1.649072p-8f, 0x1.da5956p-9f, 0x1.435c04p-9f, 0x1.c2c73p-10f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.409cc2p-10f, 0x1.563214p-11f, 0x1.8457bcp-12f, 0x1.d00786p-13f),
+                      vec4f(0x1.219f2cp-13f, 0x1.774f48p-14f, 0x1.f64cdap-15f, 0x1.59b292p-15f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.e7af6ep-16f, 0x1.0254d2p-16f, 0x1.254382p-17f, 0x1.601318p-18f),
+                      vec4f(0x1.baa1dap-19f, 0x1.21338ap-19f, 0x1.8682d2p-20f, 0x1.0f30b6p-20f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1p-1f, 0x1.6210c6p-2f, 0x1.f0ac9ep-3f, 0x1.611afcp-3f),
+                      vec4f(0x1.fc9a06p-4f, 0x1.72d46ap-4f, 0x1.1192f6p-4f, 0x1.9831c2p-5f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c4_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.deb32cp-30f, 0x1.98fec6p-32f, 0x1.e69b82p-32f, 0x1.1ff368p-35f),
+                      vec4f(0x1.5a3334p-36f, -0x1.3c1158p-34f, 0x1.c40f22p-34f, -0x1.46c68cp-37f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.da46ccp-35f, -0x1.25003ep-36f, -0x1.f7316ep-40f, -0x1.a2e3c2p-42f),
+                      vec4f(0x1.9a8e34p-40f, 0x1.36dbb4p-41f, -0x1.fc2b22p-42f, 0x1.2d898ap-40f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.df6398p-41f, 0x1.8b7cd6p-41f, -0x1.f8f5c2p-42f, 0x1.17305cp-44f),
+                      vec4f(-0x1.3e039p-46f, 0x1.685c9cp-44f, 0x1.8557p-48f, -0x1.8fbedp-46f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.9b1p-44f, 0x1.25fc6cp-29f, -0x1.9c19cp-28f, -0x1.ae8b78p-29f),
+                      vec4f(-0x1.1e00ecp-29f, 0x1.367e1p-29f, -0x1.0a5e32p-30f, 0x1.909ffep-30f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c5_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.10fcf2p-6f, -0x1.299636p-7f, -0x1.513ed8p-8f, -0x1.8bf716p-9f),
+                      vec4f(-0x1.e028e8p-10f, -0x1.2bd252p-10f, -0x1.809ce8p-11f, -0x1.f99e42p-12f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.53decap-12f, -0x1.460abep-13f, -0x1.4f2982p-14f, -0x1.6d54b2p-15f),
+                      vec4f(-0x1.a2a81ep-16f, -0x1.f4e46ep-17f, -0x1.370d06p-17f, -0x1.8f23fep-18f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.078bfep-18f, -0x1.ee9dcep-20f, -0x1.f7735p-21f, -0x1.11b748p-21f),
+                      vec4f(-0x1.3a555ep-22f, -0x1.79e922p-23f, -0x1.d868ccp-24f, -0x1.3156aep-24f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.341f6cp-2f, -0x1.99c4ep-3f, -0x1.146986p-3f, -0x1.7a1614p-4f),
+                      vec4f(-0x1.060594p-4f, -0x1.6fce5ep-5f, -0x1.054d68p-5f, -0x1.779dd2p-6f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c5_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.494948p-32f, -0x1.e7437ep-32f, 0x1.117cc6p-33f, -0x1.78c96p-34f),
+                      vec4f(-0x1.6ce35ap-35f, 0x1.e8c392p-37f, -0x1.652a5cp-36f, 0x1.88480ep-41f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.705fbp-38f, 0x1.89ee7cp-41f, -0x1.dcf134p-43f, 0x1.34da28p-40f),
+                      vec4f(0x1.6f2f92p-41f, 0x1.9a0bacp-42f, -0x1.32957ap-43f, -0x1.acbe92p-43f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.837p-50f, 0x1.a9c018p-45f, -0x1.d6c71p-46f, -0x1.cd993p-46f),
+                      vec4f(0x1.9f8b8p-48f, 0x1.ee41p-50f, -0x1.04998p-49f, -0x1.7eb7p-49f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.01b2aep-28f, -0x1.30b12p-28f, 0x1.02c7fep-29f, -0x1.f14e98p-30f),
+                      vec4f(-0x1.05356ap-32f, 0x1.bd9c9p-34f, -0x1.513f34p-32f, -0x1.49a0a4p-31f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c6_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.c8cb96p-8f, 0x1.d1b696p-9f, 0x1.ee705ep-10f, 0x1.106bd6p-10f),
+                      vec4f(0x1.369ffap-11f, 0x1.6d7744p-12f, 0x1.ba8a68p-13f, 0x1.131bb2p-13f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.5e7392p-14f, 0x1.2f839ep-15f, 0x1.1ba136p-16f, 0x1.1ad6a4p-17f),
+                      vec4f(0x1.2a4116p-18f, 0x1.4a17e2p-19f, 0x1.7d0e04p-20f, 0x1.c871a2p-21f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.1a6f6ap-21f, 0x1.d6522p-23f, 0x1.adc5f8p-24f, 0x1.a7aa3ap-25f),
+                      vec4f(0x1.bcbee2p-26f, 0x1.ec3b26p-27f, 0x1.1cf2p-27f, 0x1.56f43ep-28f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.555556p-3f, 0x1.b5f0ap-4f, 0x1.1d0c28p-4f, 0x1.78492p-5f),
+                      vec4f(0x1.f7745p-6f, 0x1.552fe8p-6f, 0x1.d43a7cp-7f, 0x1.452648p-7f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c6_1(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.9028dp-33f, -0x1.8ae05cp-36f, 0x1.1dc9c2p-35f, -0x1.a5e15cp-37f),
+                      vec4f(0x1.0fa224p-39f, -0x1.22d7bp-39f, -0x1.48eae2p-40f, -0x1.371246p-38f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.b6a298p-45f, 0x1.766c5cp-40f, 0x1.450b88p-43f, -0x1.5d9856p-42f),
+                      vec4f(-0x1.74870ep-43f, -0x1.4c9cep-45f, -0x1.5a6p-50f, -0x1.2dadbp-46f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.d2378p-48f, -0x1.f705p-48f, 0x1.a3a4p-50f, 0x1.0944p-51f),
+                      vec4f(0x1.95f4p-51f, 0x1.9de8p-53f, -0x1.12a8p-52f, 0x1.833p-54f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.61ee2cp-28f, 0x1.37ecd6p-31f, -0x1.3d0ab4p-31f, -0x1.5d27e4p-31f),
+                      vec4f(-0x1.8e3eccp-31f, -0x1.fe0ccap-31f, 0x1.edfdb6p-33f, 0x1.ada0c4p-32f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c7_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.6af2b8p-9f, -0x1.5b8b28p-10f, -0x1.5b0a3ep-11f, -0x1.68381cp-12f),
+                      vec4f(-0x1.8381c2p-13f, -0x1.aed796p-14f, -0x1.edd3d2p-15f, -0x1.23128cp-15f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.6025fep-16f, -0x1.146a6ap-17f, -0x1.d725a4p-19f, -0x1.aef7d6p-20f),
+                      vec4f(-0x1.a31876p-21f, -0x1.add714p-22f, -0x1.cde452p-23f, -0x1.028f1p-23f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.2c2edap-24f, -0x1.bc406ap-26f, -0x1.6ce4d4p-27f, -0x1.4668d4p-28f),
+                      vec4f(-0x1.3971e2p-29f, -0x1.3f896p-30f, -0x1.56caaep-31f, -0x1.804696p-32f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.6023f6p-4f, -0x1.b5068ap-5f, -0x1.132da4p-5f, -0x1.5f7732p-6f),
+                      vec4f(-0x1.c70ffep-7f, -0x1.2a7f4p-7f, -0x1.8c97ccp-8f, -0x1.0ab378p-8f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c8_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.1357a6p-10f, 0x1.f0fda8p-12f, 0x1.d45004p-13f, 0x1.cb4beep-14f),
+                      vec4f(0x1.d37b4p-15f, 0x1.ec76e4p-16f, 0x1.0bcb7cp-16f, 0x1.2bfb36p-17f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.596ea2p-18f, 0x1.ed2858p-20f, 0x1.806b5p-21f, 0x1.435436p-22f),
+                      vec4f(0x1.2289f6p-23f, 0x1.149c7ap-24f, 0x1.1512fep-25f, 0x1.22463ep-26f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.3c899ap-27f, 0x1.a0ea9ap-29f, 0x1.342b3ep-30f, 0x1.f4be8p-32f),
+                      vec4f(0x1.b82c6p-33f, 0x1.9d8b5ep-34f, 0x1.9b409ap-35f, 0x1.ad8c94p-36f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.5556f4p-5f, 0x1.9aa01ap-6f, 0x1.f54cc4p-7f, 0x1.3662b2p-7f),
+                      vec4f(0x1.85b036p-8f, 0x1.efd026p-9f, 0x1.3f817ep-9f, 0x1.a0ef7p-10f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c9_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.8f971p-12f, -0x1.572e8ep-13f, -0x1.31e74ap-14f, -0x1.1c2028p-15f),
+                      vec4f(-0x1.1234e8p-16f, -0x1.123e54p-17f, -0x1.1b893ep-18f, -0x1.2e5622p-19f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.49c29ap-20f, -0x1.b27096p-22f, -0x1.363b5cp-23f, -0x1.e07ff8p-25f),
+                      vec4f(-0x1.8f6f7ap-26f, -0x1.615b24p-27f, -0x1.4a3756p-28f, -0x1.43f53cp-29f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.4966dp-30f, -0x1.880d22p-32f, -0x1.04ad58p-33f, -0x1.809766p-35f),
+                      vec4f(-0x1.356642p-36f, -0x1.0bd82ap-37f, -0x1.edc30ap-39f, -0x1.e078d2p-40f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.38b938p-6f, -0x1.6e45dep-7f, -0x1.b23336p-8f, -0x1.05140cp-8f),
+                      vec4f(-0x1.3e5bfcp-9f, -0x1.897878p-10f, -0x1.ecaf68p-11f, -0x1.386018p-11f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_erfcx_c10_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.f9c198p-14f, 0x1.c737acp-15f, 0x1.80f65cp-16f, 0x1.538b2p-17f),
+                      vec4f(0x1.378034p-18f, 0x1.2878f2p-19f, 0x1.240524p-20f, 0x1.28ff6ep-21f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.0e64fap-22f, 0x1.74dc0cp-24f, 0x1.e9968ap-26f, 0x1.5e2412p-27f),
+                      vec4f(0x1.0df172p-28f, 0x1.bcb564p-30f, 0x1.84678cp-31f, 0x1.655a8cp-32f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.265f6cp-33f, 0x1.6b42cep-35f, 0x1.b3b78p-37f, 0x1.246f74p-38f),
+                      vec4f(0x1.af4c8ep-40f, 0x1.587734p-41f, 0x1.26940cp-42f, 0x1.0b4488p-43f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.001434p-7f, 0x1.36b314p-8f, 0x1.66378p-9f, 0x1.a2ff6ep-10f),
+                      vec4f(0x1.f1000cp-11f, 0x1.2acb1ap-11f, 0x1.6c07c6p-12f, 0x1.c1365ap-13f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+// scale * exp(x^2) erfc(x), at h from the knot of piece j, to 2^-51.5.
+fn d32_erfcx_piece(j: i32, h: d32, scale: f32) -> d32_triple {
+    var tail: f32 = d32_erfcx_c10_0(j);
+    tail = d32w_fma(tail, h.hi, d32_erfcx_c9_0(j));
+    tail = d32w_fma(tail, h.hi, d32_erfcx_c8_0(j));
+    tail = d32w_fma(tail, h.hi, d32_erfcx_c7_0(j));
+    var sum: d32 = d32_word(tail);
+    sum = d32_horner_any(sum, h, d32_erfcx_c6_0(j), d32_erfcx_c6_1(j));
+    sum = d32_horner_any(sum, h, d32_erfcx_c5_0(j), d32_erfcx_c5_1(j));
+    sum = d32_horner_any(sum, h, d32_erfcx_c4_0(j), d32_erfcx_c4_1(j));
+    sum = d32_horner_any(sum, h, d32_erfcx_c3_0(j), d32_erfcx_c3_1(j));
+    sum = d32_horner_any(sum, h, d32_erfcx_c2_0(j), d32_erfcx_c2_1(j));
+    let slope: d32_triple = d32_terms(d32_erfcx_c1_0(j), d32_erfcx_c1_1(j), d32_erfcx_c1_2(j));
+    let value: d32_triple = d32_terms(d32_erfcx_c0_0(j), d32_erfcx_c0_1(j), d32_erfcx_c0_2(j));
+    return d32_piece_sum(value, slope, sum, h, scale);
+}
+
 // log(2)
 fn d32_ln2() -> d32_triple {
     return d32t_constant(0x1.62e43p-1f, -0x1.05c61p-29f, -0x1.950d88p-54f);
@@ -1659,6 +2293,419 @@ fn d32_expm1(x: d32) -> d32 {
         return d32_exp_where(d32m_and_not(rare, vanished), x, 0, d32_select(vanished, d32_of(-1.0f), result));
     }
     return result;
+}
+
+// The knots are 3 / 16 apart. From 5.9 up, the result is 1 to 53 bits.
+// Worst: 0.489 ulp48 at (0x1.7de12p-4, 0x1.fed044p-29).
+fn d32_erf(x: d32) -> d32 {
+    let rising: bool = d32w_below(x.hi, 5.9f);
+    let size: d32 = d32_where_it_counts(rising, d32_abs(x));
+    let n: d32_integer = d32_nearest_integer(size.hi, 0x1.555556p2f);
+    let h: d32 = d32_from_knot(d32t_of(size), d32w_mul(n.word, d32w_of(0.1875f)));
+    let scaled: d32_triple = d32_erf_piece(n.value, h, d32w_of(0x1p32f));
+    let result: d32 = d32_round_scaled(d32_two_words(scaled), d32w_of(0x1p-32f));
+    return d32_undefined(d32_isnan(x), x, d32_copysign(d32_select(rising, result, d32_of(1.0f)), x));
+}
+
+// exp(z^2) erfc(z), which falls only as 1 / z. Requires: 0 <= z < 14.
+fn d32t_erfcx(z: d32_triple) -> d32_triple {
+    let knot: f32 = d32_nearest_knot(d32w_add(z.first, d32w_one()));
+    let h: d32 = d32_from_knot(z, d32w_sub(knot, d32w_one()));
+    return d32_erfcx_piece(d32_piece_of_knot(knot), h, d32w_one());
+}
+
+// erfc(z) * 2^shift, for a shift of 0 or -1 and a z with the sign of `operand`. It takes |z| and
+// z^2, since the exponential needs the square to more bits than a rounded z would give.
+//
+// For a negative z, this is 2 - erfc(|z|).
+fn d32_erfc_shifted(operand: f32, size: d32_triple, square: d32_triple, shift: i32) -> d32 {
+    let parts: d32_exp_parts = d32_exp_reduce(d32t_neg(square));
+    let tail: d32_triple = d32t_mul(d32_exp_significand(parts), d32t_erfcx(size));
+    let negative: bool = d32w_signbit(operand);
+    let power: f32 = d32w_pow2(d32i_select(negative, parts.exponent, d32i_of(0)));
+    let complement: d32_triple = d32t_add_word(d32t_times_pow2(tail, d32w_neg(power)), d32w_of(2.0f));
+    let significand: d32 = d32_two_words(d32t_select(negative, complement, tail));
+    let exponent: i32 = d32i_add(d32i_select(negative, d32i_of(0), parts.exponent), d32i_of(shift));
+    let logarithm: f32 = d32w_sub(d32w_of(-3.75f), square.first);
+    return d32_undefined(d32w_isnan(operand), d32_word(operand), d32_exp_result(operand, logarithm, significand, exponent));
+}
+
+// |x|, or the limit on that side of zero if |x| is past it or is NaN.
+fn d32_size_up_to(x: d32, if_negative: f32, if_positive: f32) -> d32 {
+    let negative: bool = d32_signbit(x);
+    let limit: f32 = d32w_select(negative, d32w_of(if_negative), d32w_of(if_positive));
+    let size: d32 = d32_abs(x);
+    return d32_select(d32i_lt(d32w_bits(size.hi), d32w_bits(limit)), size, d32_word(limit));
+}
+
+// Below -6 the result is 2 to 56 bits, and above 10.125 it rounds to zero.
+// Worst: 0.537 ulp48 at (0x1.ep1, -0x1.f3e6aap-32).
+fn d32_erfc(x: d32) -> d32 {
+    let size: d32 = d32_size_up_to(x, 6.0f, 10.125f);
+    return d32_erfc_shifted(x.hi, d32t_of(size), d32t_square(size), 0);
+}
+
+// ndtr(x) = erfc(-x / sqrt(2)) / 2.
+// Worst: 0.539 ulp48 at (-0x1.536948p2, -0x1.823d4ep-31).
+fn d32_ndtr(x: d32) -> d32 {
+    let size: d32 = d32_size_up_to(x, 14.25f, 8.5f);
+    return d32_erfc_shifted(d32w_neg(x.hi), d32t_mul(d32_sqrt_half(), d32t_of(size)), d32t_times_pow2(d32t_square(size), d32w_of(0.5f)), -1);
+}
+
+// (log(2 pi) - 1) / 2
+fn d32_stirling_constant() -> d32_triple {
+    return d32t_constant(0x1.acfe3ap-2f, -0x1.e6d052p-27f, -0x1.acb6b4p-52f);
+}
+
+fn d32_gammaln_c0_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.ff797cp-4f, 0x1.2383e8p-2f, 0x1.e69eacp-2f),
+                      vec4f(0x1.62e43p-1f, 0x1.df216ep-1f, 0x1.337302p0f, 0x1.7c9ff2p0f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.cab0cp0f, 0x1.3a140ap1f, 0x1.96ca78p1f, 0x1.fa99a6p1f),
+                      vec4f(0x1.326644p2f, 0x1.6a676ap2f, 0x1.a51274p2f, 0x1.e23306p2f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.10ce2p3f, 0x1.5358e8p3f, 0x1.99a892p3f, 0x1.e3575ap3f),
+                      vec4f(0x1.a051c4p-3f, 0x1.1f143ap-3f, 0x1.5fad62p-4f, 0x1.42b0b6p-5f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, -0x1.ebb5bep-5f, -0x1.92857ep-4f, -0x1.e2535ap-4f),
+                      vec4f(-0x1.eeb95cp-4f, -0x1.bf2d6p-4f, -0x1.59b4fep-4f, -0x1.8688dep-5f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c0_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, -0x1.15decp-30f, 0x1.34cfdp-31f, 0x1.cfaac2p-28f),
+                      vec4f(-0x1.05c61p-29f, 0x1.0d2a3cp-27f, -0x1.da3d72p-26f, 0x1.d3df6ap-28f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.7578p-26f, 0x1.d311e6p-26f, -0x1.b6e984p-26f, -0x1.6b67a6p-27f),
+                      vec4f(-0x1.ddc31cp-25f, 0x1.655412p-23f, -0x1.4c3f8ep-24f, 0x1.c83efep-27f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.9a467ap-22f, 0x1.7e5b86p-24f, 0x1.a7f7dp-25f, -0x1.ed565ep-22f),
+                      vec4f(-0x1.1b3ec2p-28f, -0x1.d136e2p-28f, -0x1.8c7dcp-29f, -0x1.528faep-30f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, 0x1.96a3ccp-31f, 0x1.8e6a18p-29f, 0x1.9e22eep-31f),
+                      vec4f(0x1.ed67cep-29f, -0x1.837e02p-30f, 0x1.2f14b2p-29f, -0x1.676deap-33f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c0_2(j: i32) -> f32 {
+    let row0 = select(vec4f(0.0f, 0x1.e3cp-56f, -0x1.824p-56f, -0x1.8828p-53f),
+                      vec4f(-0x1.951p-54f, -0x1.e868p-52f, -0x1.23f2p-51f, -0x1.143p-53f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.1914p-51f, -0x1.4718p-51f, 0x1.67ap-52f, -0x1.f43p-53f),
+                      vec4f(0x1.34a8p-50f, 0x1.2daa4p-48f, 0x1.c131p-50f, 0x1.3cf4p-52f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.a6ccp-52f, 0x1.4a5bp-50f, -0x1.69fp-50f, 0x1.2aefcp-47f),
+                      vec4f(-0x1.13fp-54f, -0x1.4c18p-53f, 0x1.6p-55f, 0x1.63ep-55f), (j & 4) != 0);
+    let row3 = select(vec4f(0.0f, -0x1.298p-57f, -0x1.748p-56f, 0x1.68p-59f),
+                      vec4f(-0x1.4dp-56f, 0x1.604p-55f, 0x1.cf4p-56f, 0x1.cp-63f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c1_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.b0ee6p-2f, 0x1.2524dp-1f, 0x1.680426p-1f, 0x1.a346fep-1f),
+                      vec4f(0x1.d8773p-1f, 0x1.045984p0f, 0x1.1a687ap0f, 0x1.2ebac6p0f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.4190eep0f, 0x1.638d0cp0f, 0x1.8190eep0f, 0x1.9c709ap0f),
+                      vec4f(0x1.b4c42p0f, 0x1.cafc3cp0f, 0x1.df6eccp0f, 0x1.f25eb2p0f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.02008ap1f, 0x1.12008ap1f, 0x1.20396ep1f, 0x1.2d063ap1f),
+                      vec4f(-0x1.15fafap0f, -0x1.df8adcp-1f, -0x1.9ba82p-1f, -0x1.5eb868p-1f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.2788dp-1f, -0x1.8dd106p-2f, -0x1.d1d328p-3f, -0x1.65b6a4p-4f),
+                      vec4f(0x1.2aed06p-5f, 0x1.2da706p-3f, 0x1.fad2d6p-3f, 0x1.5af8e4p-2f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c1_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.c824f4p-28f, -0x1.09a49p-26f, -0x1.43b528p-27f, 0x1.83b8bp-26f),
+                      vec4f(0x1.c824f4p-28f, 0x1.7aefc4p-27f, -0x1.84207ep-25f, -0x1.9b3aeep-25f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.1c50b6p-25f, -0x1.e3aeb2p-26f, -0x1.1c50b6p-25f, -0x1.002078p-26f),
+                      vec4f(0x1.4a15bp-25f, 0x1.51642p-25f, -0x1.6094fcp-25f, 0x1.a0290ep-25f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.d11f2ep-26f, 0x1.d11f2ep-26f, -0x1.bd19b6p-26f, 0x1.2a532cp-24f),
+                      vec4f(-0x1.0d609cp-25f, -0x1.c0839p-26f, -0x1.3b9196p-28f, -0x1.1ac9bp-26f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.c824f4p-28f, 0x1.634454p-27f, -0x1.e6be18p-29f, 0x1.5f89bcp-32f),
+                      vec4f(-0x1.90a7dep-31f, 0x1.f218eap-28f, 0x1.d4a0f4p-29f, 0x1.0d92fcp-28f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c1_2(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.e93p-54f, 0x1.3bb4p-52f, -0x1.051cp-52f, 0x1.bafep-51f),
+                      vec4f(-0x1.e93p-54f, 0x1.609p-54f, 0x1.5853p-50f, 0x1.3a97p-50f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.c93ep-50f, 0x1.f398p-52f, -0x1.c93ep-50f, -0x1.3f1ap-51f),
+                      vec4f(-0x1.f8e2p-51f, 0x1.8effp-50f, 0x1.ae3ap-50f, -0x1.d377p-50f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.020cp-52f, 0x1.020cp-52f, 0x1.6494p-51f, 0x1.18bp-50f),
+                      vec4f(0x1.3f06p-50f, -0x1.e6cp-54f, -0x1.61cp-54f, -0x1.733ap-51f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.e93p-54f, 0x1.cbep-54f, 0x1.bbap-54f, 0x1.74p-58f),
+                      vec4f(0x1.038p-56f, 0x1.9df8p-53f, 0x1.45bp-54f, -0x1.e98p-57f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c2_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.4a34ccp-2f, 0x1.1d5a4p-2f, 0x1.f62058p-3f, 0x1.c012aep-3f),
+                      vec4f(0x1.946998p-3f, 0x1.706ef6p-3f, 0x1.52494ep-3f, 0x1.38ab02p-3f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.22a27cp-3f, 0x1.fd6396p-4f, 0x1.c544f8p-4f, 0x1.9840d2p-4f),
+                      vec4f(0x1.735974p-4f, 0x1.548cfcp-4f, 0x1.3a75e4p-4f, 0x1.2413cep-4f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.10aa24p-4f, 0x1.e15448p-5f, 0x1.aec2e6p-5f, 0x1.85cd22p-5f),
+                      vec4f(0x1.455c5p0f, 0x1.1f652ap0f, 0x1.00bc1ep0f, 0x1.cf18bcp-1f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.a51a66p-1f, 0x1.635cb6p-1f, 0x1.32842ap-1f, 0x1.0cf87cp-1f),
+                      vec4f(0x1.de9e64p-2f, 0x1.aeaf9p-2f, 0x1.87385cp-2f, 0x1.663466p-2f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c2_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.2983eap-28f, -0x1.912376p-27f, -0x1.1ad26ep-32f, 0x1.45913ep-33f),
+                      vec4f(0x1.2983eap-28f, 0x1.104a76p-28f, -0x1.191cdep-29f, 0x1.4bc2cp-28f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.17d6c2p-30f, 0x1.cfcb3ep-31f, 0x1.17d6c2p-30f, 0x1.1a77p-30f),
+                      vec4f(-0x1.b18542p-29f, 0x1.2e069cp-29f, 0x1.dcb3a2p-29f, -0x1.7988cp-30f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.8010e8p-30f, -0x1.8010e8p-30f, -0x1.736c9p-30f, 0x1.6ddb1ep-30f),
+                      vec4f(-0x1.ae1e82p-29f, -0x1.98c5cep-25f, 0x1.4a8906p-25f, -0x1.a28b7ep-26f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.2983eap-28f, 0x1.496a34p-26f, -0x1.36c1ccp-28f, -0x1.a504dap-26f),
+                      vec4f(0x1.be45dep-27f, -0x1.aec47ap-28f, 0x1.e01a62p-29f, -0x1.433a74p-28f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c3_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.13e002p-4f, -0x1.9eb4cep-5f, -0x1.427f4cp-5f, -0x1.01a88cp-5f),
+                      vec4f(-0x1.a4d55cp-6f, -0x1.5df434p-6f, -0x1.27781ep-6f, -0x1.f96d28p-7f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.b51fa8p-7f, -0x1.502eacp-7f, -0x1.0a74fep-7f, -0x1.b0a2a6p-8f),
+                      vec4f(-0x1.6626bcp-8f, -0x1.2d5564p-8f, -0x1.0103f8p-8f, -0x1.bb9334p-9f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.82a72ap-9f, -0x1.2d51d4p-9f, -0x1.e2c65p-10f, -0x1.8b64bp-10f),
+                      vec4f(-0x1.c47dcap-1f, -0x1.6a205ap-1f, -0x1.2729dap-1f, -0x1.e8ccdcp-2f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.9a4d56p-2f, -0x1.2b3c82p-2f, -0x1.c533bp-3f, -0x1.61afe4p-3f),
+                      vec4f(-0x1.1ae55cp-3f, -0x1.cde12ap-4f, -0x1.7f95d4p-4f, -0x1.434268p-4f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c3_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.6aa27ep-30f, 0x1.d0d998p-31f, -0x1.8a7ebep-30f, 0x1.e78cep-31f),
+                      vec4f(0x1.54d29p-34f, 0x1.f0b066p-31f, 0x1.689ed8p-31f, -0x1.8c6334p-32f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.fdc3f6p-37f, -0x1.11e662p-32f, 0x1.456736p-32f, 0x1.ec1ea4p-33f),
+                      vec4f(-0x1.36636ap-33f, 0x1.2a7eccp-34f, -0x1.4fac1cp-33f, 0x1.1d6a8cp-36f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.21d482p-35f, -0x1.e63f96p-34f, 0x1.dbb438p-38f, -0x1.a52264p-35f),
+                      vec4f(-0x1.1e78a6p-27f, -0x1.921ebcp-26f, -0x1.ea205p-26f, -0x1.db2242p-27f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.05534ap-28f, -0x1.c5a17p-27f, 0x1.78fdbcp-29f, 0x1.1c9e6ap-28f),
+                      vec4f(0x1.cff1b2p-28f, -0x1.47c712p-29f, 0x1.741d2cp-31f, 0x1.95dcecp-29f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c4_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.51322ap-6f, 0x1.bb1c5ap-7f, 0x1.31b4c4p-7f, 0x1.b696dp-8f),
+                      vec4f(0x1.44c8acp-8f, 0x1.ede2fep-9f, 0x1.7ff6b4p-9f, 0x1.30399ap-9f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.ea0c8cp-10f, 0x1.4b33e2p-10f, 0x1.d4191ap-11f, 0x1.56c428p-11f),
+                      vec4f(0x1.026202p-11f, 0x1.8f0e4cp-12f, 0x1.3a7e7cp-12f, 0x1.f86738p-13f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.9aa036p-13f, 0x1.1aa036p-13f, 0x1.956eap-14f, 0x1.2c9314p-14f),
+                      vec4f(0x1.a59e0ap-1f, 0x1.34bd1cp-1f, 0x1.cf5034p-2f, 0x1.63063ep-2f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.151322p-2f, 0x1.61925ep-3f, 0x1.dad1bap-4f, 0x1.4c3c14p-4f),
+                      vec4f(0x1.e0f84p-5f, 0x1.6627eep-5f, 0x1.112f9cp-5f, 0x1.a96aecp-6f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c4_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.8fb0a4p-31f, 0x1.76f93ep-33f, 0x1.aceff4p-34f, -0x1.897efap-34f),
+                      vec4f(-0x1.c13dbep-33f, 0x1.43b5a8p-34f, -0x1.1a20d8p-34f, -0x1.25b0d8p-34f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.c54ea4p-35f, -0x1.d3719p-35f, -0x1.d58b88p-38f, -0x1.117254p-36f),
+                      vec4f(0x1.b1b1d6p-37f, 0x1.e04d0cp-42f, 0x1.e44338p-37f, 0x1.c15b44p-38f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.f8ee8cp-38f, 0x1.f8ee8p-38f, 0x1.3c9564p-39f, 0x1.e3b34cp-39f),
+                      vec4f(-0x1.936588p-27f, -0x1.998deep-27f, 0x1.02ec7ap-27f, -0x1.19af42p-27f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.58fb1ep-27f, 0x1.bd17ep-28f, -0x1.42017ap-35f, 0x1.ac4e1ep-29f),
+                      vec4f(0x1.b5ac3cp-30f, -0x1.9b4184p-36f, 0x1.b7p-30f, -0x1.c4366ap-31f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c5_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.e404fcp-8f, -0x1.171c94p-8f, -0x1.56b48ap-9f, -0x1.ba7d3cp-10f),
+                      vec4f(-0x1.29ad8ap-10f, -0x1.9e8072p-11f, -0x1.29143cp-11f, -0x1.b489d2p-12f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.47afap-12f, -0x1.85bbe2p-13f, -0x1.eb8b4ep-14f, -0x1.44debap-14f),
+                      vec4f(-0x1.be37a8p-15f, -0x1.3c62aep-15f, -0x1.ccec0ep-16f, -0x1.5794bep-16f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.0546c8p-16f, -0x1.3dc0c4p-17f, -0x1.983504p-18f, -0x1.11fd48p-18f),
+                      vec4f(-0x1.b69dacp-1f, -0x1.273468p-1f, -0x1.998a24p-2f, -0x1.2393a6p-2f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.a8b9c2p-3f, -0x1.dd5e9p-4f, -0x1.1de144p-4f, -0x1.68805ep-5f),
+                      vec4f(-0x1.da59d6p-6f, -0x1.436a5ap-6f, -0x1.c69a3p-7f, -0x1.47f37p-7f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c5_1(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.0ca4d6p-35f, 0x1.e6c878p-33f, 0x1.70a732p-34f, 0x1.bfeb44p-35f),
+                      vec4f(-0x1.fd5b24p-38f, -0x1.df369ep-38f, -0x1.e2a692p-36f, 0x1.f208cep-37f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.8add92p-38f, 0x1.5b0d22p-40f, -0x1.5e5d02p-40f, -0x1.efee3cp-42f),
+                      vec4f(-0x1.30feaep-40f, 0x1.409b6p-40f, 0x1.baa4fp-41f, -0x1.ff35cp-47f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.4d0ef2p-41f, -0x1.0069fcp-42f, -0x1.da589p-45f, 0x1.94c17p-43f),
+                      vec4f(-0x1.9f84dep-26f, -0x1.868e8ap-26f, -0x1.fd9b3ap-28f, -0x1.ec1156p-31f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.0aa96ep-28f, 0x1.2b6c0cp-30f, 0x1.87bb92p-29f, -0x1.cea2b2p-30f),
+                      vec4f(0x1.9170c6p-31f, 0x1.bed746p-32f, -0x1.7145fep-33f, -0x1.c5c824p-32f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c6_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.7add6ep-9f, 0x1.80a7cap-10f, 0x1.a54d1cp-11f, 0x1.ea836p-12f),
+                      vec4f(0x1.2c40cap-12f, 0x1.7f549cp-13f, 0x1.fb1924p-14f, 0x1.59c9bep-14f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.e430b6p-15f, 0x1.fb48a2p-16f, 0x1.1db6c2p-16f, 0x1.5516d8p-17f),
+                      vec4f(0x1.ab0714p-18f, 0x1.161cbep-18f, 0x1.7698cp-19f, 0x1.039e9ap-19f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.70ea84p-20f, 0x1.8c7fb2p-21f, 0x1.c8422cp-22f, 0x1.154d3p-22f),
+                      vec4f(0x1.e2ab46p-1f, 0x1.2b390ap-1f, 0x1.8093e2p-2f, 0x1.fddc8cp-3f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.5b40ccp-3f, 0x1.5915f4p-4f, 0x1.71ef36p-5f, 0x1.a5b516p-6f),
+                      vec4f(0x1.f9ca3ap-7f, 0x1.3c8eb8p-7f, 0x1.9aef32p-8f, 0x1.13392ep-8f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c6_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.59c35ep-34f, -0x1.a4fe04p-44f, 0x1.57a2bp-36f, 0x1.6f15dep-37f),
+                      vec4f(0x1.86137p-37f, 0x1.8efe26p-40f, 0x1.cb302p-39f, 0x1.50c628p-39f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.419c1ap-42f, 0x1.6bcbe2p-43f, -0x1.f2a9ccp-41f, -0x1.2f852ep-42f),
+                      vec4f(-0x1.c822p-49f, -0x1.e7bac8p-45f, -0x1.70894p-47f, -0x1.bc7a4cp-44f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.119dp-45f, -0x1.97b6ep-47f, 0x1.7593ap-47f, 0x1.66754p-47f),
+                      vec4f(0x1.d2cd94p-27f, -0x1.5a2c38p-29f, -0x1.db0ed2p-27f, -0x1.cc167ep-30f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.e18f76p-28f, -0x1.f41e74p-29f, 0x1.7c6f24p-31f, -0x1.998f88p-31f),
+                      vec4f(-0x1.2ad192p-34f, -0x1.968166p-34f, 0x1.96b1d4p-34f, 0x1.14acb8p-36f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c7_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.38ac5cp-10f, -0x1.181e9cp-11f, -0x1.123654p-12f, -0x1.205954p-13f),
+                      vec4f(-0x1.41a13p-14f, -0x1.78e71cp-15f, -0x1.cc9178p-16f, -0x1.23b552p-16f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.7d39fp-17f, -0x1.6034fp-18f, -0x1.629eap-19f, -0x1.7e931cp-20f),
+                      vec4f(-0x1.b4c58ep-21f, -0x1.0560e2p-21f, -0x1.459738p-22f, -0x1.a3b5b8p-23f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.16aa34p-23f, -0x1.08c22p-24f, -0x1.10f418p-25f, -0x1.2c7af2p-26f),
+                      vec4f(-0x1.12bd38p0f, -0x1.3a19cap-1f, -0x1.766aap-2f, -0x1.ceb102p-3f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.2703a2p-3f, -0x1.03caf2p-4f, -0x1.f39b6ep-6f, -0x1.01f30ap-6f),
+                      vec4f(-0x1.1a8ba6p-7f, -0x1.453aa6p-8f, -0x1.8689dp-9f, -0x1.e664b2p-10f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c7_1(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.5b2856p-39f, 0x1.1128e8p-37f, -0x1.4282acp-40f, -0x1.4ca23cp-38f),
+                      vec4f(-0x1.1c0d54p-39f, -0x1.03d0cep-43f, 0x1.7799e6p-41f, -0x1.74e382p-42f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.cedae4p-42f, -0x1.ca941ap-43f, -0x1.bd4ebp-46f, 0x1.567e8p-46f),
+                      vec4f(-0x1.7c4dcp-47f, -0x1.3ed98p-46f, 0x1.4659p-50f, 0x1.7254p-52f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.0b2fcp-48f, -0x1.011fp-49f, 0x1.f326p-50f, 0x1.2616p-51f),
+                      vec4f(0x1.5d0c5ap-25f, -0x1.b5883ap-28f, 0x1.12bd4p-29f, -0x1.5d776cp-29f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.6671bep-29f, 0x1.3d4cacp-29f, -0x1.9e1bd2p-34f, 0x1.000e38p-31f),
+                      vec4f(0x1.f00a08p-32f, 0x1.68f8ecp-34f, -0x1.cdd31p-35f, -0x1.960e9ap-36f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c8_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.0b36b2p-11f, 0x1.a73e8ep-13f, 0x1.72e008p-14f, 0x1.60b2b2p-15f),
+                      vec4f(0x1.66d5fp-16f, 0x1.82568cp-17f, 0x1.b471a2p-18f, 0x1.00eecap-18f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.3992b2p-19f, 0x1.ff6b3ap-21f, 0x1.cc9584p-22f, 0x1.c14856p-23f),
+                      vec4f(0x1.d3f25ap-24f, 0x1.0166fap-24f, 0x1.289d7ep-25f, 0x1.63aa8cp-26f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.b96d82p-27f, 0x1.72dafep-28f, 0x1.569cd8p-29f, 0x1.55a0c2p-30f),
+                      vec4f(0x1.40037ep0f, 0x1.5189f8p-1f, 0x1.75628ap-2f, 0x1.ae5a6p-3f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.010b38p-3f, 0x1.91b052p-5f, 0x1.5ae76cp-6f, 0x1.44e8dep-7f),
+                      vec4f(0x1.456f1ap-8f, 0x1.58e3cap-9f, 0x1.7f89dp-10f, 0x1.bc9d36p-11f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c9_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.d3ff28p-13f, -0x1.48142ap-14f, -0x1.01a80ap-15f, -0x1.bbaa46p-17f),
+                      vec4f(-0x1.9c1aap-18f, -0x1.97f81cp-19f, -0x1.aa5efep-20f, -0x1.d2e20ep-21f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.0a34cp-21f, -0x1.7f8972p-23f, -0x1.352b5ep-24f, -0x1.10d426p-25f),
+                      vec4f(-0x1.03593p-26f, -0x1.06585p-27f, -0x1.17bc68p-28f, -0x1.38142cp-29f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.6a17d4p-30f, -0x1.0d0f9p-31f, -0x1.bd957p-33f, -0x1.9280bep-34f),
+                      vec4f(-0x1.7b0458p0f, -0x1.70ecf2p-1f, -0x1.7ad59cp-2f, -0x1.975f64p-3f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.c80848p-4f, -0x1.3c6522p-5f, -0x1.eb3a5p-7f, -0x1.a1a824p-8f),
+                      vec4f(-0x1.7edadp-9f, -0x1.75e0fep-10f, -0x1.815c4p-11f, -0x1.a0221ep-12f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c10_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.a13692p-14f, 0x1.032534p-15f, 0x1.6d274cp-17f, 0x1.1cddd2p-18f),
+                      vec4f(0x1.e384f6p-20f, 0x1.b86e24p-21f, 0x1.aa15ccp-22f, 0x1.b227a2p-23f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.cedc7ep-24f, 0x1.26c0eep-25f, 0x1.a997ecp-27f, 0x1.53eb96p-28f),
+                      vec4f(0x1.270536p-29f, 0x1.127c06p-30f, 0x1.0ee478p-31f, 0x1.193c3cp-32f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.3120ap-33f, 0x1.9126eap-35f, 0x1.29c6dcp-36f, 0x1.e76e3p-38f),
+                      vec4f(0x1.c6b0cap0f, 0x1.987ca2p-1f, 0x1.856f06p-2f, 0x1.86c64ep-3f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.9a10b2p-4f, 0x1.f96b6ap-6f, 0x1.60d9c4p-7f, 0x1.107be8p-8f),
+                      vec4f(0x1.c9728p-10f, 0x1.9bdfbap-11f, 0x1.89b0f8p-12f, 0x1.8c3d2ap-13f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c11_0(j: i32) -> f32 {
+    let row0 = select(vec4f(-0x1.765c64p-15f, -0x1.a283dep-17f, -0x1.08508ap-18f, -0x1.75853cp-20f),
+                      vec4f(-0x1.2191fcp-21f, -0x1.e5589ap-23f, -0x1.b2a2c4p-24f, -0x1.9c1d5ap-25f), (j & 4) != 0);
+    let row1 = select(vec4f(-0x1.970c78p-26f, -0x1.d13484p-28f, -0x1.2c82c8p-29f, -0x1.b2305p-31f),
+                      vec4f(-0x1.57e656p-32f, -0x1.262ff8p-33f, -0x1.0ca752p-34f, -0x1.037f7ep-35f), (j & 4) != 0);
+    let row2 = select(vec4f(-0x1.04f07ap-36f, -0x1.33baf4p-38f, -0x1.990edcp-40f, -0x1.2f11bcp-41f),
+                      vec4f(-0x1.14c2ep1f, -0x1.cab188p-1f, -0x1.95d15ap-2f, -0x1.7bde3p-3f), (j & 4) != 0);
+    let row3 = select(vec4f(-0x1.720dbap-4f, -0x1.9b4fb4p-6f, -0x1.01ee02p-7f, -0x1.698aacp-9f),
+                      vec4f(-0x1.15c392p-10f, -0x1.cd0a0ap-12f, -0x1.98a198p-13f, -0x1.7f51fap-14f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+fn d32_gammaln_c12_0(j: i32) -> f32 {
+    let row0 = select(vec4f(0x1.2363dcp-16f, 0x1.531606p-18f, 0x1.80bba8p-20f, 0x1.ed40bap-22f),
+                      vec4f(0x1.5dc78p-23f, 0x1.0dfe96p-24f, 0x1.c00c8ap-26f, 0x1.8ba6dep-27f), (j & 4) != 0);
+    let row1 = select(vec4f(0x1.384b4ap-28f, 0x1.71ea12p-30f, 0x1.ac7498p-32f, 0x1.18603p-33f),
+                      vec4f(0x1.95c912p-35f, 0x1.3f7372p-36f, 0x1.0e2174p-37f, 0x1.e5cf8p-39f), (j & 4) != 0);
+    let row2 = select(vec4f(0x1.879ab2p-40f, 0x1.dd0738p-42f, 0x1.1c5258p-43f, 0x1.7dd278p-45f),
+                      vec4f(0x1.524408p1f, 0x1.02bdep0f, 0x1.a91baap-2f, 0x1.735fc2p-3f), (j & 4) != 0);
+    let row3 = select(vec4f(0x1.2108acp-4f, 0x1.4f07c8p-6f, 0x1.7a0fbcp-8f, 0x1.e19426p-10f),
+                      vec4f(0x1.530026p-11f, 0x1.038f66p-12f, 0x1.aafb52p-14f, 0x1.7592ap-15f), (j & 4) != 0);
+    let first = select(row0, row1, (j & 8) != 0);
+    let second = select(row2, row3, (j & 8) != 0);
+    return select(first, second, (j & 16) != 0)[j & 3];
+}
+
+// scale * log(gamma(x)), at h from the knot of piece j, to 2^-53.5.
+fn d32_gammaln_piece(j: i32, h: d32, scale: f32) -> d32_triple {
+    var tail: f32 = d32_gammaln_c12_0(j);
+    tail = d32w_fma(tail, h.hi, d32_gammaln_c11_0(j));
+    tail = d32w_fma(tail, h.hi, d32_gammaln_c10_0(j));
+    tail = d32w_fma(tail, h.hi, d32_gammaln_c9_0(j));
+    tail = d32w_fma(tail, h.hi, d32_gammaln_c8_0(j));
+    var sum: d32 = d32_word(tail);
+    sum = d32_horner_any(sum, h, d32_gammaln_c7_0(j), d32_gammaln_c7_1(j));
+    sum = d32_horner_any(sum, h, d32_gammaln_c6_0(j), d32_gammaln_c6_1(j));
+    sum = d32_horner_any(sum, h, d32_gammaln_c5_0(j), d32_gammaln_c5_1(j));
+    sum = d32_horner_any(sum, h, d32_gammaln_c4_0(j), d32_gammaln_c4_1(j));
+    sum = d32_horner_any(sum, h, d32_gammaln_c3_0(j), d32_gammaln_c3_1(j));
+    sum = d32_horner_any(sum, h, d32_gammaln_c2_0(j), d32_gammaln_c2_1(j));
+    let slope: d32_triple = d32_terms(d32_gammaln_c1_0(j), d32_gammaln_c1_1(j), d32_gammaln_c1_2(j));
+    let value: d32_triple = d32_terms(d32_gammaln_c0_0(j), d32_gammaln_c0_1(j), d32_gammaln_c0_2(j));
+    return d32_piece_sum(value, slope, sum, h, scale);
+}
+
+// z times the sum of Stirling's series, for x = 1 / z^2 on [0, 0.00757], to 2^-46.5.
+fn d32_stirling_polynomial(x: d32) -> d32 {
+    var tail: f32 = d32w_of(0x1.a707ep-11f);
+    tail = d32w_fma(tail, x.hi, d32w_of(-0x1.37f4dep-11f));
+    tail = d32w_fma(tail, x.hi, d32w_of(0x1.a019ecp-11f));
+    var sum: d32 = d32_horner_start(tail, x, -0x1.6c16c2p-9f, 0x1.2a5f42p-34f);
+    sum = d32_horner(sum, x, 0x1.555556p-4f, -0x1.555556p-29f);
+    return sum;
 }
 
 // 1 / log(2)
@@ -1912,6 +2959,105 @@ fn d32_log1p(x: d32) -> d32 {
     let sum: d32_triple = d32_terms(head.hi, head.lo, spread.third);
     let result: d32 = d32t_round(d32_log_sum(d32_log1p_reduce(d32t_of(x), sum, d32i_of(0))));
     return d32_log_result(d32w_select(d32_isfinite(x), sum.first, x.hi), d32_keep_sign(result, x.hi));
+}
+
+// log(gamma(x)) - (x - 1/2) (log(x) - 1), by Stirling's series. Requires: x >= 11.5.
+fn d32t_stirling_rest(x: d32_triple) -> d32_triple {
+    let z: d32 = d32_select(d32w_below(x.first, 0x1p24f), d32t_loose_pair(x), d32_of(0x1p24f));
+    let lead: f32 = d32w_div(d32w_one(), z.hi);
+    let residual: f32 = d32w_fnma(lead, z.lo, d32w_fnma(lead, z.hi, d32w_one()));
+    let inverse: d32 = d32_pair(lead, d32w_mul(lead, residual));
+    let series: d32 = d32_loose_mul(inverse, d32_stirling_polynomial(d32_loose_square(inverse)));
+    return d32t_add_small(d32_stirling_constant(), series);
+}
+
+// scale * log(gamma(x)), for a power of two. Requires: x is positive and finite.
+//
+// The pieces cover 0.72 to 11.5, and the zeros at 1 and 2 are knots. Below them,
+// gamma(x) = gamma(x + 1) / x. Above them is Stirling's formula.
+fn d32t_gammaln(x: d32_triple, scale: f32) -> d32_triple {
+    let small: bool = d32w_below(x.first, 0.72f);
+    let large: bool = d32m_not(d32w_below(x.first, 11.5f));
+    var sum: d32_triple = d32t_of(d32_of(0.0f));
+    if d32m_any(d32m_not(large)) {
+        let z: d32_triple = d32t_select(small, d32t_add_word(x, d32w_one()), x);
+        let knot: f32 = d32_nearest_knot(z.first);
+        sum = d32_gammaln_piece(d32_piece_of_knot(knot), d32_from_knot(z, knot), scale);
+    }
+    if d32m_any(large) {
+        sum = d32t_select(large, d32t_times_pow2(d32t_stirling_rest(x), scale), sum);
+    }
+    let outside: bool = d32m_or(small, large);
+    if !d32m_any(outside) {
+        return sum;
+    }
+    let factor: d32_triple = d32t_select(large, d32t_add_word(x, d32w_of(-0.5f)), d32t_of(d32_of(-1.0f)));
+    let drop: f32 = d32w_select(large, d32w_of(-1.0f), d32w_zero());
+    let logarithm: d32_triple = d32t_tighten(d32t_add_word(d32t_log(x), drop));
+    let product: d32_triple = d32t_mul(d32t_times_pow2(factor, scale), logarithm);
+    return d32t_select(outside, d32t_add(product, sum), sum);
+}
+
+// 1 - x, with the words far enough apart for d32t_gammaln.
+fn d32t_one_minus(x: d32) -> d32_triple {
+    return d32t_tighten(d32t_add_word(d32t_neg(d32t_of(x)), d32w_one()));
+}
+
+// Every step is exact. The low word may hold whole numbers too.
+fn d32_distance_from_integer(x: d32) -> d32 {
+    let rest: d32 = d32_two_sum(d32w_sub(x.hi, d32w_rint(x.hi)), d32w_sub(x.lo, d32w_rint(x.lo)));
+    return d32_abs(d32_fast_two_sum(d32w_sub(rest.hi, d32w_rint(rest.hi)), rest.lo));
+}
+
+// scale * log|gamma(x)|. Requires: x is finite, and not a pole.
+//
+// For a negative x, at a distance r from the nearest integer, the reflection formula gives
+// |gamma(x)| gamma(1 - x) = pi / sin(pi r) = gamma(r) gamma(1 - r). So it takes three terms. One
+// loop serves both signs, so that a shader holds only one copy of d32t_gammaln.
+fn d32t_gammaln_of_either_sign(x: d32, scale: f32) -> d32_triple {
+    let negative: bool = d32_signbit(x);
+    var z: d32_triple = d32t_of(x);
+    if d32m_any(negative) {
+        z = d32t_select(negative, d32t_one_minus(x), z);
+    }
+    var sum: d32_triple = z;
+    for (var term: i32 = 0; term < 3; term++) {
+        let value: d32_triple = d32t_gammaln(z, scale);
+        if !d32m_any(negative) {
+            return value;
+        }
+        let is_first: bool = d32i_eq(d32i_of(term), d32i_of(0));
+        sum = d32t_select(is_first, d32t_flipsign(value, x.hi), d32t_select(negative, d32t_tighten(d32t_add(sum, value)), sum));
+        let r: d32 = d32_distance_from_integer(x);
+        z = d32t_select(is_first, d32t_of(r), d32t_one_minus(r));
+    }
+    return sum;
+}
+
+// The operand is a pole, is not finite, or is `huge`. In that last case the result may overflow,
+// and `lowered` is 2^-32 times it.
+fn d32_gammaln_rare(lanes: bool, huge: bool, x: d32, lowered: d32, others: d32) -> d32 {
+    let special: d32 = d32_from_float(d32w_select(d32_isfinite(x), d32w_infinity(), x.hi));
+    let large: d32 = d32_rescale(huge, d32_renormalize(lowered), d32i_of(32));
+    return d32_select(lanes, d32_select(huge, large, special), others);
+}
+
+// As in SciPy, a pole gives +inf with no exception, and -inf gives -inf. For a negative x the terms
+// can cancel, so there the error is in ulp48 of the larger of the result and 1.
+// Worst: 0.591 ulp48 at (0x1.10005ap1, 0x1.c5aed6p-29).
+fn d32_gammaln(x: d32) -> d32 {
+    let pole: bool = d32m_and(d32i_lt(d32w_bits(x.hi), d32i_of(1)), d32_isinteger(x));
+    let special: bool = d32m_or(pole, d32_isnonfinite(x));
+    let huge: bool = d32m_not(d32m_or(special, d32w_below(x.hi, 0x1p64f)));
+    let scale: f32 = d32w_select(huge, d32w_of(0x1p-32f), d32w_of(0x1p32f));
+    let operand: d32 = d32_select(special, d32_of(1.0f), x);
+    let scaled: d32 = d32_two_words(d32t_gammaln_of_either_sign(operand, scale));
+    let result: d32 = d32_round_scaled(scaled, d32w_of(0x1p-32f));
+    let rare: bool = d32m_or(special, huge);
+    if d32_is_cold(d32m_any(rare)) {
+        return d32_gammaln_rare(rare, huge, x, scaled, result);
+    }
+    return result;
 }
 
 // sqrt(|x^2 - 1|), given gap = |x - 1|. Scaled on the way, because that can be a quantum.
@@ -2258,10 +3404,6 @@ fn d32_logaddexp2(x: d32, y: d32) -> d32 {
 // Requires: x is positive, and both are finite.
 fn d32_pow_positive(x: d32, y: d32) -> d32 {
     return d32_exp_of_product(y, d32_log_sum_precisely(d32_log_reduce(d32t_of(x), d32i_of(0))));
-}
-
-fn d32_isinteger(x: d32) -> bool {
-    return d32m_and(d32w_eq(d32w_rint(x.hi), x.hi), d32w_eq(d32w_rint(x.lo), x.lo));
 }
 
 // A zero, infinite or NaN operand, as in C99, but for the sign that an odd y keeps.

@@ -207,6 +207,8 @@ class Ufunc(Pointwise):
                 at_zero = any_of(k, "d32w_iszero", words)
                 conditions["divide"] = is_new_infinity & at_zero
                 conditions["over"] = is_new_infinity & ~at_zero
+            elif self.ufunc.__name__ == "gammaln":  # whose poles are silent, as in SciPy
+                conditions["over"] = is_new_infinity & k.call("d32w_lt", Type.BOOL, 0.0, words[0])
             else:
                 conditions["divide" if self.ufunc in POLES else "over"] = is_new_infinity
             for kind, condition in conditions.items():

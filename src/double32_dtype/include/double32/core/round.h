@@ -22,6 +22,11 @@ D32_FN d32w d32w_floor(d32w a)
     return d32w_select(d32w_lt(a, nearest), d32w_sub(nearest, d32w_one()), nearest);
 }
 
+D32_FN d32m d32_isinteger(d32 x)
+{
+    return d32m_and(d32w_eq(d32w_rint(x.hi), x.hi), d32w_eq(d32w_rint(x.lo), x.lo));
+}
+
 /* x rounded, given each word rounded. The low word counts only if the high one was an integer. */
 D32_FN d32 d32_join_rounded(d32 x, d32w hi, d32w lo)
 {

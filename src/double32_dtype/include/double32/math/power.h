@@ -19,11 +19,6 @@ D32_COLD d32 d32_pow_positive(d32 x, d32 y)
     return d32_exp_of_product(y, d32_log_sum_precisely(d32_log_reduce(d32t_of(x), d32i_of(0))));
 }
 
-D32_FN d32m d32_isinteger(d32 x)
-{
-    return d32m_and(d32w_eq(d32w_rint(x.hi), x.hi), d32w_eq(d32w_rint(x.lo), x.lo));
-}
-
 /* A zero, infinite or NaN operand, as in C99, but for the sign that an odd y keeps. */
 D32_FN d32 d32_pow_special(d32m lanes, d32 x, d32 y, d32 others)
 {

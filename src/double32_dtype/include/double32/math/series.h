@@ -31,6 +31,39 @@ D32_FN d32 d32_horner(d32 sum, d32 x, float hi, float lo)
     return d32_pair(step.hi, d32w_fma(sum.lo, x.hi, step.lo));
 }
 
+/* (hi + lo) + sum * x, for a coefficient of any size. */
+D32_FN d32 d32_horner_any(d32 sum, d32 x, d32w hi, d32w lo)
+{
+    d32 product = d32_loose_mul(sum, x);
+    d32 lead = d32_two_sum(hi, product.hi);
+    return d32_pair(lead.hi, d32w_add(lead.lo, d32w_add(product.lo, lo)));
+}
+
+/* A piecewise polynomial has 32 pieces, each in powers of the distance h from a point, its knot.
+ * This is the last step: scale * (value + h slope + h^2 rest), for a scale that is a power of two.
+ * A large scale keeps the product from underflowing next to a zero of the function. */
+D32_FN d32_triple d32_piece_sum(d32_triple value, d32_triple slope, d32 rest, d32 h, d32w scale)
+{
+    d32_triple secant = d32t_add(slope, d32t_of(d32_loose_mul(rest, h)));
+    d32_triple rise = d32t_mul(secant, d32t_of(d32_times_pow2(h, scale)));
+    return d32t_add(d32t_times_pow2(value, scale), rise);
+}
+
+/* Eight knots to a binade: a positive word rounded to 4 bits, with ties toward zero. */
+D32_FN d32w d32_nearest_knot(d32w a)
+{
+    return d32w_from_bits(d32i_and(d32i_add(d32w_bits(a), d32i_of(0x7ffff)), d32i_of(~0xfffff)));
+}
+
+D32_FN d32i d32_piece_of_knot(d32w knot) { return d32i_shr(d32w_bits(knot), 20); }
+
+/* x - knot, exactly if x is a pair. Requires: the difference of the first word is exact. */
+D32_FN d32 d32_from_knot(d32_triple x, d32w knot)
+{
+    d32 head = d32_fast_two_sum(d32w_sub(x.first, knot), x.second);
+    return d32_fast_two_sum(head.hi, d32w_add(head.lo, x.third));
+}
+
 /* r + r^3 * factor */
 D32_FN d32_triple d32_odd_series(d32_triple r, d32 square, d32 factor)
 {

@@ -13,6 +13,8 @@
 #define D32_LANES 1
 #define D32_LOOKUP(table, j) table##_on_device[(j) & 31]
 #define D32_AS(type, value) ((type)(value))
+#define D32_LEADING_ZEROS(bits) __clz((int)(bits))
+#define D32_MUL_HIGH __umulhi
 
 typedef float d32w;
 typedef int d32i;

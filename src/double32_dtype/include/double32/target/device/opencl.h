@@ -38,5 +38,6 @@ typedef bool d32m;
 #define D32_BITS as_uint
 #define D32_WORD as_float
 #define D32_LEADING_ZEROS(bits) ((int)clz(bits))
+#define D32_MUL_HIGH mul_hi
 
 #endif
