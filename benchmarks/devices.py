@@ -27,8 +27,8 @@ from device_programs import PROGRAMS, assert_same_bits, uniform
 
 from double32_dtype import device
 from double32_dtype.device import report
-from double32_dtype.device.array import elementwise
 from double32_dtype.device.kernel.language import Type
+from double32_dtype.device.lower import elementwise
 from double32_dtype.device.ops.op import Pointwise
 from double32_dtype.device.runtime import backends
 from double32_dtype.device.runtime.driver import Transfer

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from double32_dtype.device.array.protocols import HANDLERS, PRODUCTS
+from double32_dtype.device import Array
+from double32_dtype.device.dispatch import TABLE
 from double32_dtype.device.kernel.launch import BOOL, LONG, PAIR, WORD
+from double32_dtype.device.lower.complex_formulas import FORMULAS
+from double32_dtype.device.lower.complex_ufuncs import DIRECT
+from double32_dtype.device.lower.ufunc_methods import PRODUCTS
 from double32_dtype.device.ops import ufuncs
-from double32_dtype.numpy.complex_formulas import FORMULAS
-from double32_dtype.numpy.complex_ufuncs import DIRECT
 
 PAGE = Path(__file__).parents[1] / "docs" / "what-has-a-kernel.md"
 BEFORE = """# What has a kernel
@@ -18,8 +18,8 @@ with a [`FallbackWarning`](tutorial.md#reading-a-fallbackwarning). `python tools
 makes this page from the code.
 
 An operation's type is the one that NumPy would compute it in. So `np.sqrt` of integers, which
-would be float64, is in the first row. Indexing, assignment, casts among these types, and creation
-by `zeros`, `ones`, `full`, `arange`, `linspace`, `eye` and `tri` all stay on the device too.
+would be float64, is in the first row. Indexing, assignment and casts among these types stay on
+the device too. [Small work](device-arrays.md#small-work) runs on the host, with no warning.
 
 | Kind | Names |
 |---|---|
@@ -58,7 +58,7 @@ def page():
     rows = {
         f"Ufuncs in {title}": [x.__name__ for x in every if ufuncs.has_kernel(x, [dtype])]
         for title, dtype in [
-            ("double32, besides [our own](api.md#functions)", PAIR),
+            ("float64 and double32, besides [our own](api.md#functions)", PAIR),
             ("int64 and int32", LONG),
             ("bool", BOOL),
             ("float32", WORD),
@@ -66,9 +66,9 @@ def page():
     }
     rows["Ufuncs in complex pairs"] = [x.__name__ for x in [*DIRECT, *FORMULAS]]
     rows["Products"] = [x.__name__ for x in PRODUCTS]
-    methods = {x for x in HANDLERS if x is getattr(np.ndarray, x.__name__, None)}
-    rows["Methods"] = [x.__name__ for x in methods - {np.ndarray.resize}]  # which only refuses
-    rows["Functions"] = map(name_of, HANDLERS.keys() - methods)
+    # The decorator of a method that has kernels leaves this mark.
+    rows["Methods"] = [name for name, x in vars(Array).items() if hasattr(x, "__wrapped__")]
+    rows["Functions"] = [name_of(x) for x, record in TABLE.items() if record.handler]
     return (
         BEFORE + "".join(f"| {kind} | {listed(names)} |\n" for kind, names in rows.items()) + AFTER
     )

@@ -64,7 +64,9 @@ def test_a_host_target_is_written_at_once(gpu):
 def test_a_fetch_never_shares_memory(gpu):
     for a in (gpu.array([1.0, 2.0]), computed(gpu, [1.0, 2.0])):
         for _ in range(2):
-            np.asarray(a)[0] = 5
+            np.array(a)[0] = xp.asnumpy(a)[1] = 5
+            with pytest.raises(ValueError, match="read-only"):
+                np.asarray(a)[0] = 5
         assert a.tolist() == [1, 2]
 
 
@@ -103,15 +105,16 @@ def test_only_a_gpu_warns_of_the_fallback(gpu):
     assert [(w.category, str(w.message).split()[0], w.filename) for w in caught] == wanted
 
 
-def test_float64_means_double32(gpu):
-    n, x = computed(gpu, [1, 2, 3]), uniform(3)
-    thirds = double32([1, 2, 3]) / 3
+def test_float64_is_worked_out_in_pairs_and_double32_wins(gpu):
+    n, x, pairs = computed(gpu, [1, 2, 3]), uniform(3), double32([1, 2, 3])
+    results = n / 3, n * 0.1, np.sqrt(n), n.mean(), n.astype(float), np.where(n > 1, 0.1, 0)
+    assert {result.dtype for result in results} == {np.dtype(float)}
     assert_same_bits(
-        (n / 3, n * 0.1, np.sqrt(n), n.mean()),
-        (thirds, double32([1, 2, 3]) * 0.1, np.sqrt(double32([1, 2, 3])), double32(2)),
+        [np.asarray(result, double32) for result in results],
+        (pairs / 3, pairs * 0.1, np.sqrt(pairs), pairs[1], pairs, double32([0, 0.1, 0.1])),
     )
     assert_same_bits(gpu.array(x) * np.sqrt(2), x * double32(np.sqrt(2)))
-    assert n.astype(float).dtype == np.where(n > 1, 1.0, 0.0).dtype == double32
+    assert_same_bits(gpu.array(x) + n / 3, x + pairs / 3)
 
 
 @pytest.mark.parametrize("size", [1e-39, 1e39])

@@ -314,7 +314,7 @@ def test_scalars_and_printing(host):
     z = host.array([[1.5 - 2j, 0.25j]])
     s = z[0, 0]
     assert (repr(z), str(s), f"{s:.1f}") == (repr(np.asarray(z)), "(1.5-2j)", "1.5-2.0j")
-    assert (z.dtype, z.strides[1], z.real.dtype) == (np.complex128, 16, double32)
+    assert (z.dtype, z.strides[1], z.real.dtype) == (np.complex128, 16, np.float64)
     assert np.isscalar(s)
     assert isinstance(pickle.loads(pickle.dumps(s)), numbers.Complex)
     assert {1.5 - 2j: "found"}[s] == "found"

@@ -20,7 +20,7 @@ from device_programs import (
 from double32_dtype import device, double32
 from double32_dtype.device.kernel import status
 from double32_dtype.device.runtime import driver as drivers
-from double32_dtype.device.runtime import tape
+from double32_dtype.device.runtime import recording
 from double32_dtype.device.schedule import plan
 
 
@@ -239,7 +239,7 @@ def test_the_mandelbrot_loop_is_one_kernel_with_8_storage_buffers(new_device, tu
 
 
 def test_an_n_body_step_stores_no_large_table_of_pairs(new_device, monkeypatch):
-    monkeypatch.setattr(tape, "ENOUGH", 16)  # so that batches end inside the steps
+    monkeypatch.setattr(recording, "ENOUGH", 16)  # so that batches end inside the steps
     gpu, sizes = new_device("cuda"), []
     take = gpu.queue.pool.take
     monkeypatch.setattr(

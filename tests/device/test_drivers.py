@@ -398,7 +398,8 @@ def test_threads_share_a_device(gpu):
 def test_cuda_takes_another_library_s_memory_and_stream(new_device, stand_in):
     gpu, x = new_device("cuda"), uniform(100)
     gpu.queue.driver.use_stream(0x50)
-    a = device.Array(gpu.queue.external(x.ctypes.data, x.size, x.dtype), gpu.array(x).layout)
+    cell = gpu.queue.external(x.ctypes.data, x.size, x.dtype)
+    a = device.Array(cell, gpu.array(x).layout, x.dtype)
     a[1:] *= 2
     gpu.synchronize()
     assert_same_bits(x[1:], uniform(100)[1:] * 2)

@@ -93,7 +93,7 @@ def test_each_operation_keeps_the_state_that_it_was_recorded_under(any_device):
 
 
 def test_under_raise_an_operation_runs_at_once(any_device):
-    x = any_device.array([0.0, 1.0])
+    x = any_device.array([0.0, 1.0], double32)
     with (
         np.errstate(invalid="raise"),
         pytest.raises(FloatingPointError, match="invalid value encountered in divide"),

@@ -99,8 +99,8 @@ def test_each_function_is_numpys_and_stays_on_a_device(host, name, options):
     operands = [z.real, (z.real * 9).astype(int), z.real.T]
     for x in operands + ([] if name.startswith(("r", "ih")) else [z, z[::-1, :, 1:]]):
         got = function(x, **options)
-        want = function(np.asarray(x, float if x.dtype == double32 else None), **options)
-        assert got.dtype == (double32 if want.dtype == float else want.dtype)
+        want = function(np.asarray(x), **options)
+        assert got.dtype == want.dtype
         np.testing.assert_allclose(np.asarray(got, want.dtype), want, 0, 1e-11, strict=True)
         assert bits(function(replaying_device().array(x), **options)) == bits(got)
 
@@ -120,7 +120,7 @@ def test_frequencies(name, n):
     with replaying_device() as where:
         for spacing in (0.1, where.array([0.1])[0]):
             got = getattr(xp.fft, name)(n, spacing)
-            assert (got.device, got.dtype) == (where, double32)
+            assert (got.device, got.dtype) == (where, np.float64)
             np.testing.assert_allclose(np.asarray(got, float), getattr(np.fft, name)(n, 0.1), 3e-14)
 
 

@@ -8,7 +8,7 @@ import pytest
 from replaying import replaying_device
 
 import double32_dtype.numpy as xp
-from double32_dtype import device, double32
+from double32_dtype import device
 
 
 @pytest.fixture(params=["host", "replayed"], autouse=True)
@@ -28,7 +28,7 @@ def results(module, lines):
 
 def assert_as_in_float64(lines):
     got, want = np.asarray(results(xp, lines)), np.asarray(results(np, lines))
-    assert got.dtype in (want.dtype, double32 if want.dtype == float else want.dtype)
+    assert got.dtype == want.dtype
     assert (got.shape, got.tolist()) == (want.shape, want.tolist())
 
 
@@ -174,13 +174,11 @@ def test_flat_is_an_iterator_that_compares(lines):
 def test_a_view_of_bytes_reads_them_as_frombuffer_does():
     assert_as_in_float64("v.view(np.uint8).view(float)")
     raw = xp.array(np.array([1.0, 2.5]).view(np.uint8))
-    assert raw.view("<f8").tolist() == [1, 2.5]
-    with pytest.raises(ValueError, match="not double32"):
-        raw.view(xp.float64)
+    assert raw.view("<f8").tolist() == raw.view(xp.float64).tolist() == [1, 2.5]
 
 
 def test_ndarray_takes_parameters_in_an_annotation():
-    assert xp.ndarray[tuple[int], xp.dtype[xp.float64]].__origin__ is device.Array
+    assert xp.ndarray[tuple[int], xp.dtype[xp.float64]].__origin__ is xp.ndarray
 
 
 def test_a_scalar_is_no_sequence():

@@ -9,7 +9,7 @@ from replaying import replaying_device
 
 import double32_dtype.numpy as xp
 from double32_dtype import device, double32
-from double32_dtype.device.array.protocols import HANDLERS
+from double32_dtype.device.dispatch import TABLE
 
 # Some functions, and arguments for them. A name with a dot before it is a method of the first.
 # a and b have shape (3, 4), as have m, a mask, and n, which has NaN. M is square. u and v have 4
@@ -101,7 +101,9 @@ def outcomes(name, arguments, module, move):
 
 
 def test_every_handler_is_tried():
-    assert set(HANDLERS) - {function_named(name) for name, _ in CASES} == {np.ndarray.resize}
+    handled = {function for function, x in TABLE.items() if x.handler and not x.creates}
+    untried = handled - {function_named(name) for name, _ in CASES}
+    assert untried == {np.asmatrix, np.lib.stride_tricks.as_strided}  # which test_idioms tries
 
 
 @pytest.mark.filterwarnings("ignore:numpy.fix is deprecated")
@@ -109,6 +111,7 @@ def test_every_handler_is_tried():
 @pytest.mark.parametrize(("name", "arguments"), CASES)
 def test_a_handler_gives_numpys_result(host, module, name, arguments):
     wants = outcomes(name, arguments, np, lambda x: x)
+    module = xp if name in ("atleast_1d", "atleast_2d") else module  # plain NumPy's fetch
     for where in (host, replaying_device()):  # a warning is an error
         with where:
             gots = outcomes(name, arguments, module, where.array)

@@ -55,7 +55,9 @@ def outcome_on(gpu, name):
         warnings.simplefilter("always", device.FallbackWarning)
         values = outcome(name, "double32_dtype.numpy", gpu.array)
         assert all(isinstance(x, device.Array) for x in values if np.ndim(x))
-        fetched = [np.asarray(x) for x in values]
+        fetched = [
+            np.asarray(x, double32 if np.result_type(x) == np.float64 else None) for x in values
+        ]
     return fetched, {str(warning.message).split()[0] for warning in caught}
 
 

@@ -7,7 +7,6 @@ import pytest
 from programs import neighbour
 
 import double32_dtype.numpy as xp
-from double32_dtype import double32
 
 SETUP = """
 t = np.linspace(0, 0.7, 40)
@@ -61,16 +60,16 @@ def test_it_gives_what_it_does_for_float64(eager_or_lazy, call):
         np.testing.assert_allclose(result(xp), result(np), 1e-11, 1e-12, strict=True)
 
 
-def test_a_function_that_it_calls_back_still_gets_pairs(eager_or_lazy):
+def test_a_function_that_it_calls_back_still_computes_on_the_device(eager_or_lazy):
     x, seen = eager_or_lazy.array([1.0, 2.0]), set()
 
     def integrand(t):
-        seen.update([np.asarray(x).dtype.type, (x[0] * t).dtype.type, np.sum(x).dtype.type])
+        seen.update([(x[0] * t).device, np.sum(x).device])
         return x.sum() * t
 
     neighbour("scipy")
     assert importlib.import_module("scipy.integrate").quad(integrand, 0, 1)[0] == pytest.approx(1.5)
-    assert seen == {double32}
+    assert seen == {eager_or_lazy}
 
 
 def test_a_write_that_would_be_lost_is_refused(eager_or_lazy):

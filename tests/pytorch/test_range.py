@@ -9,7 +9,7 @@ from programs import neighbour
 
 from double32_dtype import double32
 from double32_dtype.device import FallbackWarning
-from double32_dtype.device.array import elementwise
+from double32_dtype.device.functions import primitives
 
 float64 = neighbour("double32_dtype.torch.float64")
 limits = neighbour("double32_dtype.torch.limits")
@@ -133,17 +133,17 @@ def test_conversions_have_the_bits_of_numpys_casts(any_device):
     values = np.concatenate([sizes, -sizes, [0, -0.0, np.inf, -np.inf, np.nan, 3.4e38, 1e-310]])
     with limits.watching(underflow=False):
         given = any_device.array(values.view(np.int64))
-        pairs = elementwise.apply(float64.FromFloat64(False), np.dtype(double32), [given])
+        pairs = primitives.apply(float64.FromFloat64(False), np.dtype(double32), [given])
         expected = values.astype(double32).astype(np.float64)
-        assert pairs.fetch().astype(np.float64).tobytes() == expected.tobytes()
+        assert np.asarray(pairs).astype(np.float64).tobytes() == expected.tobytes()
 
         # A low word far below the high one has to be rounded.
         pairs = values.astype(np.float32).astype(double32)
         pairs[:8000] += (values[:8000] * np.ldexp(1.0, rng.integers(-70, -24, 8000))).astype(
             double32
         )
-        found = elementwise.apply(float64.ToFloat64(), given.dtype, [any_device.array(pairs)])
-        assert found.fetch().tobytes() == pairs.astype(np.float64).tobytes()
+        found = primitives.apply(float64.ToFloat64(), given.dtype, [any_device.array(pairs)])
+        assert np.asarray(found).tobytes() == pairs.astype(np.float64).tobytes()
 
 
 def binned_maximum(x):

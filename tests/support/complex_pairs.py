@@ -24,8 +24,8 @@ def joined(where, real, imag):
 def exact(z):
     """A flat list of mpmath's numbers."""
     real, imag = (
-        [mpmath.mpf(x.numerator) / x.denominator for x in oracle.exact(np.asarray(part).ravel())]
-        for part in (z.real, z.imag)
+        [mpmath.mpf(x.numerator) / x.denominator for x in oracle.exact(part.ravel())]
+        for part in (np.asarray(z.real, double32), np.asarray(z.imag, double32))
     )
     return list(map(mpmath.mpc, real, imag))
 
@@ -34,7 +34,7 @@ def bits(x):
     """The sign of a zero low word means nothing."""
     if isinstance(x, device.Array) and x.dtype == complex:
         return bits(x.real) + bits(x.imag)
-    x = np.asarray(x)
+    x = np.asarray(x, double32 if isinstance(x, device.Array) and x.dtype == float else None)
     if x.dtype == double32:
         x = np.ascontiguousarray(x)[..., None].view(np.float32) + np.float32([-0.0, 0])
     return x.tobytes()

@@ -58,8 +58,10 @@ def sources(program):
     from double32_dtype.device.runtime.cuda import TARGET
 
     queue = StandIns(TARGET)
+    queue.is_held = False
     queue.longest_loop = lambda cost: 2048
-    arrays = [device.Array(Cell(queue, Node(np.dtype(double32), N)), dense((N,))) for _ in "xy"]
+    dtype = np.dtype(double32)
+    arrays = [device.Array(Cell(queue, Node(dtype, N)), dense((N,)), dtype) for _ in "xy"]
     results = program(*arrays)
     tasks, _ = schedule(queue.tape.program()[0], TARGET)
     del results

@@ -1,13 +1,10 @@
 """NumPy programs on a GPU, with the bits that they give on the host."""
 
-import importlib
-
+from .._patches import device_arrays as _device_arrays  # noqa: F401 (its patches of other libraries)
+from . import functions as _functions  # noqa: F401 (the handlers of NumPy's functions)
 from .array import Array
 from .device import Device
 from .ops.faults import FallbackWarning
 from .repeat import repeat
 
 __all__ = ["Array", "Device", "FallbackWarning", "repeat"]
-
-importlib.import_module(".._patches.device_arrays", __name__)
-importlib.import_module("..numpy", __name__)  # it registers the handlers of NumPy's functions

@@ -2,22 +2,28 @@
 
 import functools
 import os
+import sys
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
+from types import ModuleType
 from typing import Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .array import Array, elementwise
-from .array.operands import NoKernel, arrays_in, as_array, mapped, moved, on_device
+from .array import Array, fetched, published
 from .jit import Jitted
+from .kernel.launch import DType
+from .lower import elementwise, fetches
+from .lower.joining import from_nested
+from .lower.operands import NoKernel, Operand, arrays_in, from_host, is_numeric, mapped, upload
+from .lower.strided import Strided, from_parts, labelled, snapshot
 from .ops.faults import warn
 from .ops.view import HostArray
 from .runtime import backends
 from .runtime.device_queue import DeviceQueue
-from .runtime.queue import HostQueue, Queue
+from .runtime.queue import Queue
 
 entered: ContextVar[tuple["Device", ...]] = ContextVar("devices", default=())
 opening = threading.RLock()
@@ -69,24 +75,23 @@ class Device:
     def __exit__(self, *_: object) -> None:
         entered.set(entered.get()[:-1])
 
-    def array(self, x: object, dtype: DTypeLike | None = None) -> Array:
-        """Return a copy on this device. float64 becomes double32."""
-        needed = None if dtype is None else on_device(dtype)
-        if arrays_in(x):
-            x = mapped(lambda y: moved(self.queue, y) if isinstance(y, Array) else y, x)
-        if isinstance(x, Array):
-            try:
-                return elementwise.copy(x, "K", needed)
-            except NoKernel:
-                x = x.fetch()
+    def array(self, x: Operand, dtype: DTypeLike | None = None) -> Array:
+        """Return a copy on this device."""
+        needed = None if dtype is None else np.dtype(dtype)
+        here = mapped(lambda y: fetches.moved(y, self.queue) if isinstance(y, Strided) else y, x)
         try:
-            return as_array(self.queue, x, needed)
+            if isinstance(here, Strided):
+                return published(elementwise.copy(here, "K", needed))
+            if isinstance(here, list | tuple) and arrays_in(here):
+                return published(from_nested(self.queue, here, needed))
+            return published(from_host(self.queue, here, needed))
         except NoKernel:
-            x = mapped(lambda y: y.fetch() if isinstance(y, Array) else y, x)
-        try:
-            return as_array(self.queue, np.array(x, needed))
-        except NoKernel:
-            raise TypeError(f"a device holds only numbers, not {np.asarray(x).dtype}") from None
+            values = np.array(
+                mapped(lambda y: fetched(y) if isinstance(y, Strided) else y, x), needed
+            )
+        if not is_numeric(values.dtype):
+            raise TypeError(f"a device holds only numbers, not {values.dtype}")
+        return published(from_host(self.queue, values))
 
     def jit(self, function: Callable[..., object]) -> Jitted:
         """Return a function that moves its NumPy arrays here, and calls the given one."""
@@ -96,8 +101,9 @@ class Device:
         """Wait for all that was asked of this device, and raise or warn of its errors."""
         self.queue.synchronize()
 
-    def pickled(self, values: HostArray | np.generic) -> tuple[object, ...]:
-        return restore_array, (values, self.backend, self.index, self.flush_to_zero)
+    def pickled(self, parts: list[HostArray], dtype: DType, is_scalar: bool) -> tuple[object, ...]:
+        place = self.backend, self.index, self.flush_to_zero
+        return restore_parts, (parts, dtype, is_scalar, *place)
 
 
 def open_queue(backend: str, index: int, flush_to_zero: bool) -> Queue:
@@ -111,7 +117,7 @@ def open_queue(backend: str, index: int, flush_to_zero: bool) -> Queue:
     if not 0 <= index < len(found):
         raise ValueError(f"the {backend} back end has no device {index}: it found {len(found)}")
     candidate = found[index]
-    return DeviceQueue(candidate.open(flush_to_zero)) if candidate else HostQueue()
+    return DeviceQueue(candidate.open(flush_to_zero)) if candidate else Queue()
 
 
 @functools.cache
@@ -142,18 +148,31 @@ def current() -> Device:
     return Device(backend or None, int(index or 0))
 
 
-# Pickles name these two, so they stay where they are.
+# Pickles name these, so they stay where they are.
 
 
 def restore_device(backend: str, index: int, flush_to_zero: bool) -> Device:
     return Device(backend, index, flush_to_zero=flush_to_zero)
 
 
-def restore_array(values: HostArray | np.generic, backend: str, index: int, flush: bool) -> Array:
+def restore_parts(
+    parts: list[HostArray], dtype: DType, is_scalar: bool, backend: str, index: int, flush: bool
+) -> Array:
     """On the device that it came from or, where there is no such device, on the current one."""
     try:
         device = restore_device(backend, index, flush)
     except (ImportError, RuntimeError, ValueError):
         device = current()
-    array = device.array(values)
-    return elementwise.snapshot(array) if isinstance(values, np.generic) else array
+    x = labelled(from_parts(*(upload(device.queue, part) for part in parts)), dtype)
+    return published(snapshot(x) if is_scalar else x)
+
+
+def restore_array(values: HostArray | np.generic, backend: str, index: int, flush: bool) -> Array:
+    """Reads version 1, in which every float64 array was double32."""
+    is_scalar = isinstance(values, np.generic)
+    return restore_parts([np.asarray(values)], values.dtype, is_scalar, backend, index, flush)
+
+
+# Version 1 of a complex array names `from_parts` in this module, which is no longer a file.
+version_1 = sys.modules[f"{__package__}.array.complex"] = ModuleType("complex")
+vars(version_1)["from_parts"] = lambda real, imag: published(from_parts(real, imag))

@@ -1,34 +1,44 @@
 """The boundary between NumPy's arrays and a device's, around one function."""
 
+import contextlib
 import functools
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from .array import Array, layout
-from .array.array import inside_jit
-from .array.complex import COMPLEX, from_parts
-from .array.operands import (
+from .._core import to_decimal
+from .array import Array, fetched, inside_jit, published
+from .lower import elementwise, layout
+from .lower.fallback import differs
+from .lower.operands import (
     arrays_in,
     check_range,
-    is_double,
     is_numeric,
     leaves,
     mapped,
-    on_device,
     queue_of,
     refuse_own_meaning,
 )
+from .lower.strided import COMPLEX, Strided, from_parts, held_as, labelled
 from .ops.view import HostArray, View, dense
 from .runtime.queue import Cell, Owner, Queue, Tally
 from .source import function_source
 
 
-def bits(values: HostArray) -> HostArray:
-    return values.view(f"V{values.itemsize}")
+def with_same_gaps(view: View) -> tuple[View, int]:
+    """A compact view that NumPy iterates as it does this one, and the size of its memory."""
+    strides, step, reach = [0] * len(view.shape), 1, 0
+    for axis in reversed(layout.order_in(view.strides)):
+        length, old = view.shape[axis], view.strides[axis]
+        if length > 1 and old:
+            step += bool(reach) and abs(old) != reach
+            strides[axis] = step if old > 0 else -step
+            step, reach = step * length, abs(old) * length
+    low, high = View(view.shape, tuple(strides)).bounds
+    return View(view.shape, tuple(strides), -low), high - low
 
 
 class Loan:
@@ -40,31 +50,37 @@ class Loan:
     def __init__(self, queue: Queue, arguments: list[HostArray], part: str | None) -> None:
         self.arguments, first = arguments, arguments[0]
         if len(arguments) == 1:
-            view, size = layout.with_same_gaps(layout.view_from(first, first))
+            view, size = with_same_gaps(layout.view_from(first, first))
             self.views = [view]
         else:
             self.views, size = shared_views(arguments)
         self.parts = [getattr(x, part) if part else x for x in arguments]
-        self.before = np.zeros(size, on_device(self.parts[0].dtype))
+        self.before = np.zeros(size, held_as(self.parts[0].dtype))
         for x, view in zip(self.parts, self.views, strict=True):
             with np.errstate(under="ignore"):
                 view.of(self.before)[...] = x
-        self.cell: Cell = queue.constant(self.before.copy() if queue.is_host else self.before)
-        self.cell.written, self.lent = set(), self.cell.node
+        self.cell = queue.constant(self.before.copy())
+        self.cell.loan, self.lent = self, self.cell.node
+        self.written: set[View] = set()
 
-    def arrays(self) -> dict[int, Array]:
-        pairs = zip(self.arguments, self.views, strict=True)
-        return {id(x): Array(self.cell, view, x.flags.writeable) for x, view in pairs}
+    @contextlib.contextmanager
+    def writing(self, cell: Cell, view: View, writes_all: bool) -> Iterator[None]:
+        yield
+        if writes_all:
+            self.written.add(view)
 
     def write_back(self) -> None:
         """Only what was written: the rest of a float64 argument has more bits than its copy."""
-        written, self.cell.written = self.cell.written or (), None
+        self.cell.loan = None
         if self.cell.node is self.lent:
             return
-        after = Array(self.cell, dense(self.before.shape)).fetch()
-        changed = bits(after) != bits(self.before)
-        for view in written:
+        after = elementwise.fetch_held(
+            Strided(self.cell, dense(self.before.shape), self.before.dtype)
+        )
+        changed = differs(after, self.before)
+        for view in self.written:
             view.of(changed)[...] = True
+        after = to_decimal(after) if self.parts[0].dtype.type is np.float64 else after
         for x, view in zip(self.parts, self.views, strict=True):
             if x.flags.writeable:
                 np.copyto(x, view.of(after), "unsafe", view.of(changed))
@@ -73,12 +89,14 @@ class Loan:
 def lend(queue: Queue, arguments: list[HostArray]) -> tuple[list[Loan], dict[int, Array]]:
     """The loans for arguments that share memory, and the array for each of those, by its id."""
     for x in arguments:
-        if is_double(x.dtype):
-            check_range(x)
-    parts = ["real", "imag"] if on_device(arguments[0].dtype) == COMPLEX else [None]
-    loans = [Loan(queue, arguments, part) for part in parts]
-    arrays = [loan.arrays() for loan in loans]
-    return loans, {key: from_parts(*(part[key] for part in arrays)) for key in arrays[0]}
+        check_range(x)
+    parts = ["real", "imag"] if held_as(arguments[0].dtype) == COMPLEX else [None]
+    loans, arrays = [Loan(queue, arguments, part) for part in parts], {}
+    for x, view in zip(arguments, loans[0].views, strict=True):
+        whole = from_parts(*(Strided(loan.cell, view, x.dtype) for loan in loans))
+        arrays[id(x)] = published(labelled(whole, x.dtype))
+        arrays[id(x)].writeable = x.flags.writeable
+    return loans, arrays
 
 
 def shared_views(arguments: list[HostArray]) -> tuple[list[View], int]:
@@ -106,9 +124,9 @@ def sharing_groups(arguments: list[HostArray]) -> list[list[HostArray]]:
     return list({id(group): group for group in groups.values()}.values())
 
 
-def fetched(x: object) -> object:
+def returned(x: object) -> object:
     if isinstance(x, Array):
-        return x.on_host()
+        return fetched(x)
     return x.copy("K") if isinstance(x, np.ndarray) else x
 
 
@@ -161,7 +179,7 @@ class Jitted:
                 self.queue.submit()
             if resident:
                 return results
-            results = mapped(fetched, results)
+            results = mapped(returned, results)
             self.queue.synchronize()  # for the errors of what was not returned
             return results
         finally:

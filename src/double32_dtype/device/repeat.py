@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .array import Array, Scalar, elementwise, layout
-from .array.complex import each_part
-from .array.operands import is_resident, queue_of
+from .array import Array, Scalar, published
+from .lower import elementwise, layout
+from .lower.operands import is_resident, is_small, queue_of
+from .lower.strided import Strided, each_part, snapshot
 from .ops.loop import Loop, LoopState
 from .ops.op import Instruction, Pointwise, Step
 from .ops.view import View, dense
-from .runtime.queue import Node
-from .runtime.tape import RecordingQueue, Tape
+from .randomness import can_draw
+from .runtime.queue import Cell
+from .runtime.recording import RecordingQueue
+from .runtime.tape import Tape
 from .schedule import Input
 from .schedule.plan import RESERVED_PARAMETERS
 
@@ -24,8 +27,9 @@ StepFunction = Callable[..., Sequence[object]]
 def repeat(n: int, step: StepFunction, state: Sequence[object]) -> State:
     """Return the state, a tuple, after `state = step(*state)` n times.
 
-    On a device, an elementwise step becomes one loop in one kernel. It is then called only twice,
-    so it must be a pure function of its state. It always sees C-contiguous arrays.
+    On a device, an elementwise step that draws no random numbers becomes one loop in one kernel.
+    It is then called only twice, so it must be a pure function of its state. It always sees
+    C-contiguous arrays.
     """
     if not isinstance(state, tuple | list):
         raise TypeError("the state of device.repeat must be a tuple, such as (x,)")
@@ -35,9 +39,9 @@ def repeat(n: int, step: StepFunction, state: Sequence[object]) -> State:
         queue = arrays[0].queue if arrays else None
         if may_fuse and turns > 2 and len(arrays) == len(now) and isinstance(queue, RecordingQueue):
             may_fuse = False
-            if len({x.shape for x in arrays}) == 1 and all(
-                x.size and is_resident(x.dtype) for x in arrays
-            ):
+            has_kernels = all(x.size and is_resident(x.dtype) for x in arrays)
+            is_alike = len({x.shape for x in arrays}) == 1
+            if has_kernels and is_alike and not is_small(arrays) and not can_draw(step):
                 now, done = in_one_kernel(queue, turns, step, arrays)
                 turns -= done
                 continue
@@ -78,19 +82,20 @@ def places_of(tape: Tape, state: State, like: list[Array]) -> list[int]:
     return places if (len(places), len(state)) == (len(parts_of(like)), len(like)) else []
 
 
-def parts_of(state: list[Array]) -> list[Array]:
+def parts_of(state: list[Array]) -> list[Strided]:
     return [part for x in state for part in x.parts]
 
 
-def private_copies(state: list[Array]) -> list[Array]:
+def private_copies(queue: RecordingQueue, state: list[Array]) -> list[Array]:
     """They are recorded even if the host knows them, so that they have a place on the tape."""
-    copies = [elementwise.empty(x.queue, x.shape, x.dtype) for x in state]
-    for copy, x in zip(copies, state, strict=True):
-        elementwise.assign(copy, x)
-    return [
-        elementwise.snapshot(c) if isinstance(x, Scalar) else c
-        for c, x in zip(copies, state, strict=True)
-    ]
+
+    def copy(x: Strided) -> Strided:
+        op, order = elementwise.cast_between(x.dtype, x.dtype), tuple(range(x.ndim))
+        step, view = elementwise.pointwise_step(op, x.held, (x.layout,), order)
+        return Strided(queue.record_together([step], [x.cell])[0], view, x.dtype)
+
+    copies = [(each_part(copy, x), isinstance(x, Scalar)) for x in state]
+    return [published(snapshot(x) if is_scalar else x) for x, is_scalar in copies]
 
 
 def in_one_kernel(
@@ -101,7 +106,7 @@ def in_one_kernel(
     queue_of(state)
     queue.end_turn()
     with queue.lock, queue.holding():
-        now: State = tuple(private_copies(state))
+        now: State = tuple(private_copies(queue, state))
         tape, trials = queue.tape, []
         for _ in range(2):
             start, before = len(tape.entries), places_of(tape, now, state)
@@ -118,7 +123,7 @@ def in_one_kernel(
             return now, 2
         del now
         parts = iter(record_loop(queue, found, trials[0], turns, parts_of(state)))
-        return tuple(each_part(lambda _: next(parts), x) for x in state), turns
+        return tuple(published(each_part(lambda _: next(parts), x)) for x in state), turns
 
 
 def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
@@ -192,7 +197,7 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
     )
 
 
-def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
+def fits(queue: RecordingQueue, body: Body, state: list[Strided]) -> bool:
     target, entries = queue.target, [queue.tape.entries[place][0] for place, _ in body.outside]
     sizes = [x.size for x in state]
     sizes += [
@@ -207,17 +212,17 @@ def fits(queue: RecordingQueue, body: Body, state: list[Array]) -> bool:
 
 
 def record_loop(
-    queue: RecordingQueue, body: Body, first: Turn, turns: int, state: list[Array]
-) -> tuple[Array, ...]:
+    queue: RecordingQueue, body: Body, first: Turn, turns: int, state: list[Strided]
+) -> list[Strided]:
     tape, shape = queue.tape, state[0].shape
-    outside = [tape.node_at(place) for place, _ in body.outside]
-    nodes: list[Node] = [tape.node_at(place) for place in first.before]
+    outside = [Cell(queue, tape.node_at(place)) for place, _ in body.outside]
+    cells = [Cell(queue, tape.node_at(place)) for place in first.before]
     tape.disown(first.entries.start)
     views = (dense(shape),) * len(state) + tuple(view for _, view in body.outside)
     most = queue.longest_loop(Loop(body.instructions, body.results, 1).cost)
     for done in range(0, turns, most):
         loop = Loop(body.instructions, body.results, min(most, turns - done))
-        steps = [Step(LoopState(loop, i), shape, x.dtype, views) for i, x in enumerate(state)]
-        cells = queue.record_together(steps, [*nodes, *outside])
-        nodes = [cell.node for cell in cells]
-    return tuple(elementwise.snapshot(Array(cell, dense(shape))) for cell in cells)
+        steps = [Step(LoopState(loop, i), shape, x.held, views) for i, x in enumerate(state)]
+        cells = queue.record_together(steps, [*cells, *outside])
+    pairs = zip(cells, state, strict=True)
+    return [snapshot(Strided(cell, dense(shape), x.dtype)) for cell, x in pairs]

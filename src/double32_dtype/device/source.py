@@ -7,12 +7,14 @@ import numpy as np
 
 from . import library
 from .array import Array
-from .array.operands import as_array, on_device
 from .kernel.dialects import DIALECTS
 from .kernel.language import Function, Name, Value, as_value
 from .kernel.launch import PAIR, TYPES, KernelBuilder, Target
 from .kernel.printer import Printer
 from .kernel.status import Fault
+from .lower import elementwise
+from .lower.joining import as_array
+from .lower.strided import held_as
 from .ops.faults import IGNORED
 from .ops.nonfinite import NonfiniteCases
 from .ops.op import Instruction, Pointwise
@@ -21,7 +23,7 @@ from .ops.sums import ShortSum
 from .ops.ufuncs import REMAINDERS, Ufunc
 from .ops.view import HostArray, Shape, dense
 from .runtime.queue import Cell, Node, Queue
-from .runtime.tape import RecordingQueue
+from .runtime.recording import RecordingQueue
 
 
 def refuse(what: str) -> NoReturn:
@@ -36,22 +38,22 @@ class StandIns(RecordingQueue):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self.queue: Queue = self
-        self.owner = self
+        self.owner, self.is_held = self, True
 
     def __enter__(self) -> None: ...
 
     def __exit__(self, *_: object) -> None: ...
 
-    def pickled(self, values: object) -> NoReturn:
+    def pickled(self, *_: object) -> NoReturn:
         refuse("a pickle in it")
 
     def longest_loop(self, cost: int) -> int:
         return 2**31 - 1
 
-    def read(self, node: Node, start: int, stop: int) -> HostArray:
-        if node.host is None:
+    def read(self, cell: Cell, start: int, stop: int) -> HostArray:
+        if cell.node.host is None:
             refuse("a step that needs a value, as `if` does, or that is not elementwise")
-        return node.host[start:stop]
+        return super().read(cell, start, stop)
 
 
 class FunctionBuilder(KernelBuilder):
@@ -94,24 +96,23 @@ def function_source(
     shapes: dict[int, Shape] = {}
     for i, x in enumerate(arguments):
         example = np.asarray(x, PAIR if type(x) in (int, float) else None)
-        node = Node(on_device(example.dtype), example.size)
+        node = Node(held_as(example.dtype), example.size)
         if node.dtype not in TYPES:
             refuse(f"an argument of type {node.dtype}")
-        place = queue.tape.add_input(node)
+        place = queue.add_input(node, queue.changes)
         values[place], shapes[place] = Name(TYPES[node.dtype], f"x{i}"), example.shape
-        stand_ins.append(Array(Cell(queue, node), dense(example.shape)))
+        stand_ins.append(Array(Cell(queue, node), dense(example.shape), node.dtype))
     names = [x for x in values.values() if isinstance(x, Name)]
 
     with np.errstate(all="ignore"):
         returned = function(*stand_ins)
-    results = [
-        as_array(queue, x).copy() for x in (returned if isinstance(returned, tuple) else [returned])
-    ]
-    if any(x.dtype not in TYPES for x in results):
+    given = returned if isinstance(returned, tuple) else [returned]
+    results = [elementwise.copy(as_array(queue, x)) for x in given]
+    if any(x.held not in TYPES for x in results):
         refuse("a result of a type that kernels lack: return a complex number as its two parts")
     tape = queue.tape
     wanted = [
-        x.place if x.tape == tape.number else tape.add_input(x)
+        x.place if x.tape == tape.number else queue.add_input(x, queue.changes)
         for x in (y.cell.node for y in results)
     ]
     needed = set(wanted)

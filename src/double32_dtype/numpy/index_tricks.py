@@ -1,11 +1,14 @@
 """np.r_, np.c_, np.mgrid and np.ogrid."""
 
+import contextlib
+
 import numpy as np
 
-from ..device.array import fallback
-from ..device.array.operands import NoKernel, arrays_in
-from .borrowed import borrow
-from .namespace import made_on_host
+from ..device import dispatch
+from ..device.array import all_published
+from ..device.functions.borrowed import borrow
+from ..device.functions.conversion import queue_for
+from ..device.lower.operands import NoKernel, arrays_in
 
 
 class IndexTrick:
@@ -13,13 +16,13 @@ class IndexTrick:
         self.name, self.trick = name, getattr(np, name)
 
     def __getitem__(self, key: object) -> object:
-        if not (arrays := arrays_in(key)):
-            return made_on_host(self.trick[key])
-        try:
-            with arrays[0].device:
+        queue = queue_for(None, key)
+        if arrays_in(key):
+            with contextlib.suppress(NoKernel), queue.owner:
                 return borrow(type(self.trick).__getitem__)(self.trick, key)
-        except NoKernel:
-            return fallback.on_host(self.trick.__getitem__, self.name, [key], {})
+        return all_published(
+            dispatch.run_on_host(self.trick.__getitem__, [key], {}, queue, self.name)
+        )
 
 
 r_, c_, mgrid, ogrid = map(IndexTrick, ("r_", "c_", "mgrid", "ogrid"))

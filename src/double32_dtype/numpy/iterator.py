@@ -5,8 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from ..device.array import Array, layout
-from ..device.array.operands import mapped
+from ..device.array import Array
+from ..device.functions.primitives import viewed
+from ..device.lower import layout
+from ..device.lower.operands import mapped
 from ..device.ops.view import HostArray
 
 FLAGS_THAT_COPY = {"buffered", "common_dtype", "copy_if_overlap"}
@@ -32,7 +34,7 @@ class nditer:
         self.lent: list[tuple[HostArray, Array]] = []
         reads = op_dtypes is not None or FLAGS_THAT_COPY.intersection(flags or ())
         given = op if isinstance(op, list | tuple) else [op]
-        lend = read_only_copy if reads else self.stand_in
+        lend = np.asarray if reads else self.stand_in
         operands = [lend(x) if isinstance(x, Array) else x for x in given]
         self.iterator: np.nditer = np.nditer(operands, flags, op_flags, op_dtypes, *rest, **options)  # type: ignore[call-overload]
 
@@ -46,7 +48,7 @@ class nditer:
     def on_device(self, item: object) -> object:
         for memory, x in self.lent:
             if isinstance(item, np.ndarray) and np.may_share_memory(item, memory):
-                return x.viewed(layout.view_from(item, memory), item.flags.writeable)
+                return viewed(x, layout.view_from(item, memory), item.flags.writeable)
         return item
 
     def __getattr__(self, name: str) -> object:
@@ -75,9 +77,3 @@ class nditer:
 
     def __exit__(self, *_: object) -> None:
         self.iterator.close()
-
-
-def read_only_copy(x: Array) -> HostArray:
-    values = x.fetch()
-    values.flags.writeable = False
-    return values

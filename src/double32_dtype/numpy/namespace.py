@@ -2,42 +2,31 @@
 
 import functools
 import importlib
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+import importlib.util
+from collections.abc import Callable, MutableMapping
 from types import ModuleType
+from typing import cast
 
 import numpy as np
 
-from ..device import Array, Device
-from ..device.array import Scalar, fallback, protocols
-from ..device.array.operands import (
+from ..device import dispatch
+from ..device.array import Array, Scalar, all_published
+from ..device.device import current
+from ..device.dispatch import Arguments, Function, Keywords
+from ..device.functions.borrowed import without_scalars
+from ..device.functions.primitives import as_array
+from ..device.lower import ufunc_methods, ufuncs
+from ..device.lower.operands import (
     WEAK,
     NoKernel,
     arrays_in,
-    as_array,
     has_own_meaning,
     is_numeric,
     leaves,
     mapped,
 )
-from ..device.array.options import options_by_name
-from ..device.device import current
 
-Function = Callable[..., object]
-
-
-def made_on_host(result: object, given: object = ()) -> object:
-    """New arrays go to the current device. Scalars stay where they are, as pairs."""
-    operands = [x for x in leaves(given) if isinstance(x, np.ndarray)]
-
-    def place(x: object) -> object:
-        if isinstance(x, np.generic):
-            return fallback.rounded(x)
-        is_view = isinstance(x, np.ndarray) and any(
-            x is y or (x.flags.writeable and np.may_share_memory(x, y)) for y in operands
-        )
-        return x if is_view else fallback.to_device(current().queue, x)
-
-    return mapped(place, result)
+SCALARS = {*WEAK, np.float64, np.int64}  # the commonest
 
 
 def moved(x: object) -> object:
@@ -45,30 +34,26 @@ def moved(x: object) -> object:
     return as_array(current().queue, x) if is_movable else x
 
 
-def without_scalars(result: object) -> object:
-    """As `out=...` asks."""
-    return mapped(lambda x: x[...] if isinstance(x, Scalar) else x, result)
-
-
-def call(function: Function, given: Sequence[object], named: Mapping[str, object]) -> object:
-    if any(map(has_own_meaning, leaves([given, named]))):
-        return function(*given, **named)
-    given, named = options_by_name(function, given, named)
-    targets = [named.get("out"), *protocols.mutated_by(function, given, named)]
-    writes_to_host = any(isinstance(x, np.ndarray) for x in leaves(targets))
-    arrays = arrays_in([given, named])
-    if arrays:
-        return protocols.call_function(function, given, named, arrays[0].device)
-    if function in protocols.HANDLERS and not writes_to_host:
-        operands = [mapped(moved, x) for x in given]
-        if copies := arrays_in(operands):
-            result = protocols.call_function(function, operands, named, copies[0].device)
+def call(function: Function, args: Arguments, kwargs: Keywords) -> object:
+    operands, queue = leaves([*args, *kwargs.values()]), None
+    for x in operands:
+        if isinstance(x, Array):
+            queue = queue or x.cell.queue
+        elif has_own_meaning(x):
+            return function(*args, **kwargs)
+    if queue:
+        return all_published(dispatch.call(function, args, kwargs, queue))
+    args, kwargs = dispatch.options_by_name(function, args, kwargs)
+    targets, queue = dispatch.targets_of(function, args, kwargs), current().queue
+    has_handler = dispatch.TABLE.get(function, dispatch.UNKNOWN).handler
+    if has_handler and not any(isinstance(x, np.ndarray) for x in targets):
+        on_device = [mapped(moved, x) for x in args]
+        if copies := {x.cell for x in arrays_in(on_device)}:
+            result = dispatch.call(function, on_device, kwargs, queue)
             # A view is to be of the host's own array, or what is written to it would be lost.
-            if {x.cell for x in arrays_in(result) if x.writeable}.isdisjoint(
-                x.cell for x in copies
-            ):
-                return result
-    return made_on_host(function(*given, **protocols.with_pairs(named)), [given, named])
+            if not any(x.writeable and x.cell in copies for x in arrays_in(result)):
+                return all_published(result)
+    return all_published(dispatch.run_on_host(function, args, kwargs, queue, ""))
 
 
 class Ufunc:
@@ -83,40 +68,35 @@ class Ufunc:
     def __reduce__(self) -> tuple[object, ...]:
         return Ufunc, (self.ufunc,)
 
-    def __call__(self, *given: object, **named: object) -> object:
-        if not named and (result := protocols.plainly(self.ufunc, given)) is not None:
-            return result
-        return self.apply("__call__", *given, **named)
+    def __call__(self, *args: object, **kwargs: object) -> object:
+        if not kwargs and (result := ufuncs.call_quickly(self.ufunc, args, Array)) is not None:
+            return result if result.frame.shape else Scalar.of(result)
+        if not kwargs and SCALARS.issuperset(map(type, args)):
+            return cast(Function, self.ufunc)(*args)
+        return self.apply("__call__", *args, **kwargs)
 
     def __getattr__(self, name: str) -> object:
-        if name in protocols.METHODS:
+        if name in ufunc_methods.METHODS:
             return functools.partial(self.apply, name)
         return getattr(self.ufunc, name)
 
-    def apply(self, method: str, /, *given: object, **named: object) -> object:
+    def apply(self, method: str, /, *args: object, **kwargs: object) -> object:
         function: Function = getattr(self.ufunc, method)
         count = self.ufunc.nin if method in ("__call__", "outer") else 1
-        operands, rest = given[:count], given[count:]
-        targets = [named.get("out"), rest if method == "__call__" else operands * (method == "at")]
+        operands, rest = args[:count], args[count:]
+        targets = [kwargs.get("out"), rest if method == "__call__" else operands * (method == "at")]
+        arrays = arrays_in([args, kwargs])
         stays = any(isinstance(x, np.ndarray) for x in leaves(targets))
+        stays = stays or (not arrays and all(map(np.isscalar, operands)))
         if stays or any(map(has_own_meaning, operands)):
-            return function(*given, **named)
-        arrays = arrays_in([given, named])
-        are_scalars = not arrays and all(isinstance(x, (*WEAK, np.generic)) for x in operands)
-        queue = arrays[0].queue if arrays else (Device("numpy") if are_scalars else current()).queue
-        has_type = any(type(x) not in WEAK for x in operands)
+            return function(*args, **kwargs)
+        queue = arrays[0].queue if arrays else current().queue
         try:
-            operands = tuple(
-                x if has_type and type(x) in WEAK else as_array(queue, x) for x in operands
-            )
+            on_device = [x if type(x) in WEAK else as_array(queue, x) for x in operands]
         except NoKernel:
-            return function(*given, **named)
-        result = function(*operands, *rest, **named)
-        if named.get("out") is ...:
-            result = without_scalars(result)
-        if are_scalars:
-            return mapped(lambda x: x.on_host() if isinstance(x, Array) else x, result)
-        return result
+            return function(*args, **kwargs)
+        result = function(*on_device, *rest, **kwargs)
+        return without_scalars(result) if kwargs.get("out") is ... else result
 
 
 def adapted(value: object) -> object:
@@ -124,28 +104,33 @@ def adapted(value: object) -> object:
         return Ufunc(value)
     if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
         return value
+    record = dispatch.TABLE.get(value, dispatch.UNKNOWN)
+    creator = record.handler if record.creates else None
 
     @functools.wraps(value, updated=())
-    def function(*given: object, **named: object) -> object:
-        return call(value, given, named)
+    def function(*args: object, **kwargs: object) -> object:
+        return creator(*args, **kwargs) if creator else call(value, args, kwargs)
 
     return function
 
 
 def adapter(
-    module: ModuleType, names: MutableMapping[str, object]
+    module: ModuleType,
+    names: MutableMapping[str, object],
+    adapt: Callable[[object], object] = adapted,
 ) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
     """`__getattr__` and `__dir__` for our form of a NumPy module. `names` are its globals."""
 
     def find(name: str) -> object:
         if name.startswith("__") and name not in getattr(module, "__all__", ()):
             raise AttributeError(name)
-        if module is np and name == "random":
-            return importlib.import_module(f"{names['__name__']}.random")
-        original = getattr(module, name)
-        found = names[name] = adapted(original)
+        original, path = getattr(module, name), f"{names['__name__']}.{name}"
+        is_submodule = isinstance(original, ModuleType) and "__path__" in names
+        if is_submodule and importlib.util.find_spec(path):
+            return importlib.import_module(path)
+        found = names[name] = adapt(original)
         if found is not original and not isinstance(found, Ufunc):  # so that pickle finds it here
-            found.__module__ = str(names["__name__"])
+            found.__module__, found.__qualname__ = str(names["__name__"]), name  # type: ignore[attr-defined]
         return found
 
     return find, lambda: sorted({*names, *dir(module)})

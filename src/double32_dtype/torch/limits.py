@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..device.array import Array, elementwise
-from ..device.array.operands import OVERFLOW
+from ..device.array import Array
+from ..device.functions import primitives
 from ..device.kernel.language import Type, Value, as_value
 from ..device.kernel.launch import PAIR, WORD, KernelBuilder
+from ..device.lower.operands import OVERFLOW
 from ..device.ops.faults import ErrorState, Failure
 from ..device.ops.op import Pointwise, filled
 from ..device.ops.pointwise import high_word
@@ -76,7 +77,7 @@ def checked(result: Array, *operands: Array) -> Array:
     """For a result that is not zero if the operands are finite and not zero, as a product is."""
     if not heeds_underflow.get():
         return result
-    return elementwise.apply(UnderflowCheck(), PAIR, [result, *operands])
+    return primitives.apply(UnderflowCheck(), PAIR, [result, *operands])
 
 
 def checked_number(number: float) -> float:

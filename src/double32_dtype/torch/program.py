@@ -8,8 +8,9 @@ from torch import Tensor
 from torch.fx import GraphModule, Node
 
 from ..device import Array, FallbackWarning
-from ..device.array import elementwise, layout
-from ..device.array.operands import mapped
+from ..device.functions import primitives
+from ..device.lower import layout
+from ..device.lower.operands import mapped
 from ..device.ops.faults import warn
 from . import limits
 from .hints import hint
@@ -126,7 +127,7 @@ def as_array_code(node: Node, given: Sequence[object], named: dict[str, object])
     def typed(x: object) -> object:
         if not isinstance(x, Array):
             return x
-        return elementwise.as_type(Array(x.cell, x.layout), next(dtypes))
+        return primitives.as_type(Array(x.cell, x.layout, x.dtype), next(dtypes))
 
     return mapped(typed, result)
 

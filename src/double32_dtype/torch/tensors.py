@@ -9,9 +9,10 @@ from torch._C import _functorch
 from torch.autograd import forward_ad
 
 from ..device import Array, Device
-from ..device.array import elementwise
 from ..device.device import current
+from ..device.functions import primitives
 from ..device.kernel.launch import BOOL, INT, LONG, PAIR, DType
+from ..device.lower import elementwise
 from ..device.ops.op import Pointwise
 from ..device.ops.pointwise import Cast
 from ..device.ops.view import Shape, View
@@ -59,25 +60,25 @@ class Exchange:
             tensor = tensor.resolve_neg().double().view(torch.int64)
         x = self.bits_of(tensor)
         if is_float:
-            x = elementwise.apply(FromFloat64(heeds_underflow.get()), PAIR, [x])
-        return Array(x.cell, x.layout.broadcast(shape))
+            x = primitives.apply(FromFloat64(heeds_underflow.get()), PAIR, [x])
+        return Array(x.cell, x.layout.broadcast(shape), x.dtype)
 
     def bits_of(self, tensor: Tensor) -> Array:
         if span(tensor := tensor.cpu()) > tensor.numel():
             tensor = tensor.clone()
         memory = tensor.as_strided([span(tensor)], [1]).numpy()
-        return Array(self.device.queue.constant(memory), view_of(tensor))
+        return Array(self.device.queue.constant(memory), view_of(tensor), memory.dtype)
 
     def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
         """With its axes in that order, outermost first. It is filled by the end of `finish`."""
         tensor = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
-        self.downloads.append((tensor, elementwise.apply(*encoding(x), [x], order)))
+        self.downloads.append((tensor, primitives.apply(*encoding(x), [x], order)))
         return tensor
 
     def finish(self) -> None:
         for tensor, bits in self.downloads:
             on_host = tensor if tensor.is_cpu else torch.empty_like(tensor, device="cpu")
-            on_host.numpy().view(bits.dtype)[...] = bits.fetch()
+            on_host.numpy().view(bits.dtype)[...] = elementwise.fetch(bits)
             tensor.copy_(on_host)  # which does nothing if they are one tensor
         self.device.synchronize()
 
@@ -110,7 +111,9 @@ class CudaExchange(Exchange):
 
     def lend(self, tensor: Tensor, dtype: DType) -> Array:
         self.lent.append(tensor)
-        return Array(self.queue.external(tensor.data_ptr(), span(tensor), dtype), view_of(tensor))
+        return Array(
+            self.queue.external(tensor.data_ptr(), span(tensor), dtype), view_of(tensor), dtype
+        )
 
     def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
         tensor = stored = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
@@ -122,7 +125,7 @@ class CudaExchange(Exchange):
             step = elementwise.write_step(
                 op, bits, x.size, target.layout, (x.layout,), may_replace=False
             )
-            self.queue.record(step, [target.cell.node, x.cell.node], target.cell)
+            self.queue.record(step, [target.cell, x.cell], into=target.cell)
             self.written.append(target)
         return tensor
 
@@ -149,7 +152,7 @@ def is_transformed(x: object) -> bool:
 
 
 def encoding(x: Array) -> tuple[Pointwise, DType]:
-    return (ToFloat64(), LONG) if x.dtype == PAIR else (Cast(x.dtype, x.dtype), x.dtype)
+    return (ToFloat64(), LONG) if x.held == PAIR else (Cast(x.dtype, x.dtype), x.dtype)
 
 
 def view_of(tensor: Tensor) -> View:

@@ -1,9 +1,9 @@
 """Builds one launch: a kernel, and the numbers and arrays that it is to be given."""
 
+import array
 import contextlib
 import functools
 import operator
-import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -81,15 +81,16 @@ class Launch(NamedTuple):
     kernel: Kernel
     buffers: list[tuple[Slot, int]]  # the array and the piece of each binding
     parameters: list[int]  # after the header, with room for the scalars
-    scalars: list[tuple[Slot, int]]  # each with the byte at which it goes
+    scalars: list[tuple[Slot, int]]  # each with the byte at which it goes, after the header
     offsets: list[tuple[int, int]]  # which of the task's is added, and to which parameter
     faults: list[Fault]
 
-    def parameters_at(self, offsets: Sequence[int]) -> bytes:
+    def parameters_at(self, offsets: Sequence[int]) -> bytearray:
+        """Those after the header, with zeros in the places of the scalars."""
         words = self.parameters.copy()
         for start, place in self.offsets:
             words[place] += offsets[start]
-        return struct.pack(f"{len(words)}i", *words)
+        return bytearray(array.array("i", words))
 
 
 def check_size(count: int) -> None:
@@ -143,6 +144,7 @@ class KernelBuilder(Builder):
         self.faults: dict[Fault, int] = {}
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
+        self.working_on: tuple[int, ...] = ()  # the slots that an error here would spoil
         self.put_off: list[tuple[Value | None, Callable[[], None]]] = []
         self.nonfinite: dict[Value, Value] = {}  # the condition that each result is
         self.reports: dict[Value, list[Statement]] = {}  # for the results of guarded calls
@@ -187,7 +189,7 @@ class KernelBuilder(Builder):
 
     def scalar(self, slot: Slot) -> Value:
         if slot not in self.scalars:
-            self.scalar_places.append((slot, status.HEADER.size + 4 * len(self.words)))
+            self.scalar_places.append((slot, 4 * len(self.words)))
             words = from_words(TYPES[slot.dtype], self.parameter(0), self.parameter(0))
             with self.inside(self.top):
                 self.scalars[slot] = self.from_outside(words)

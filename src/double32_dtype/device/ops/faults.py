@@ -1,14 +1,17 @@
 """NumPy's errors and warnings, kept until the host next hears from the device."""
 
+import functools
 import sys
 import warnings
 from collections.abc import Callable
+from contextvars import Context, ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
-from typing import NamedTuple
+from typing import NoReturn
 
 import numpy as np
+from numpy._core import umath
 
 from ..._patches import SKIPPED_FILE
 
@@ -20,6 +23,9 @@ WORDS = {
     "invalid": "invalid value",
 }
 FLAGS = {"divide": 1, "over": 2, "under": 4, "invalid": 8}
+
+# It holds a new object after each change of np.errstate. np.geterr is too slow for each call.
+NUMPYS_STATE: ContextVar[object] = vars(umath)["_extobj_contextvar"]
 
 
 class FallbackWarning(RuntimeWarning):
@@ -36,31 +42,72 @@ def warn(message: str, category: type[Warning]) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
-class ErrorState(NamedTuple):
-    """What np.errstate said when an operation was recorded."""
+class WarningLog:
+    """NumPy's own warnings would point at the line of ours that called it."""
+
+    def write(self, message: str) -> None:
+        warn(message.removeprefix("Warning: ").rstrip(), RuntimeWarning)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorState:
+    """What np.errstate and np.setbufsize said when an operation was recorded.
+
+    Equal states are one object, so that a tape of them is quick to hash and to compare.
+    """
 
     divide: str
     over: str
     under: str
     invalid: str
+    buffer_size: int = 8192
     handler: object = None  # of the modes "call" and "log"
 
     def heeds(self, kind: str) -> bool:
         return bool(getattr(self, kind) != "ignore")
 
+    @functools.cached_property
+    def modes(self) -> dict[str, str]:
+        return {kind: getattr(self, kind) for kind in WORDS}
+
+    @functools.cached_property
+    def raises(self) -> bool:
+        return "raise" in self.modes.values()
+
+    @functools.cached_property
+    def context(self) -> Context:
+        """NumPy has this state in it, but its warnings point at the user's line. Run a copy."""
+        modes, handler, context = self.modes, self.handler, Context()
+        if handler is None and {"call", "log"}.isdisjoint(modes.values()):
+            modes = {kind: "log" if mode == "warn" else mode for kind, mode in modes.items()}
+            handler = WarningLog()
+        context.run(np.errstate(call=handler, **modes).__enter__)  # type: ignore[arg-type]
+        context.run(np.setbufsize, self.buffer_size)
+        return context
+
 
 IGNORED = ErrorState("ignore", "ignore", "ignore", "ignore")
-STATES: dict[tuple[object, ...], ErrorState] = {}
+
+
+@functools.lru_cache(256)
+def state_with(modes: tuple[str, ...], buffer_size: int, handler_id: int) -> ErrorState:
+    """The handler is known by its id, since it may have no hash. The state keeps it alive."""
+    if not handler_id and set(modes) == {"ignore"} and buffer_size == IGNORED.buffer_size:
+        return IGNORED
+    divide, over, under, invalid = modes
+    handler = np.geterrcall() if handler_id else None
+    return ErrorState(divide, over, under, invalid, buffer_size, handler)
+
+
+@functools.lru_cache(64)
+def read_error_state(_numpys_state: object) -> ErrorState:
+    modes = tuple(map(np.geterr().get, WORDS))
+    has_handler = "call" in modes or "log" in modes
+    return state_with(modes, np.getbufsize(), id(np.geterrcall()) if has_handler else 0)
 
 
 def error_state() -> ErrorState:
-    modes = tuple(np.geterr().values())
-    if modes not in STATES:
-        state = ErrorState(**np.geterr())
-        if "call" in modes or "log" in modes:
-            return state._replace(handler=np.geterrcall())
-        STATES[modes] = state
-    return STATES[modes]
+    return read_error_state(NUMPYS_STATE.get())
 
 
 @dataclass(frozen=True)
@@ -86,8 +133,16 @@ class FloatingPointFault:
 
 @dataclass(frozen=True)
 class Failure:
+    """An error that leaves some results without values."""
+
     error: type[Exception]
     message: str
+    results: tuple[int, ...] = ()  # by their slots in a kernel. By default, all that it stores.
 
-    def report(self) -> None:
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        """The exception itself is not kept, since its traceback would hold arrays."""
+        return cls(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))
+
+    def report(self) -> NoReturn:
         raise self.error(self.message)

@@ -91,12 +91,14 @@ class Formula:
         wholes: dict[object, list[Value]] = {}
         for batch in self.batches():
             is_long = len(batch) * self.terms[batch[0]].op.cost > 2 * ELEMENTARY
+            k.working_on = tuple(read.slot.number for read in batch)
             if len(batch) > 1 and is_long and k.target.shares_long_calls:
                 known.update(zip(batch, self.in_one_loop(k, batch, known), strict=True))
                 continue
             for read in batch:
                 op, reads, errors = self.terms[read]
                 operands = [known[x] for x in reads]
+                k.working_on = () if isinstance(op, Part) else (read.slot.number,)
                 if isinstance(op, Part):
                     if (op.whole, reads) not in wholes:
                         wholes[op.whole, reads] = op.whole.values(k, errors, *operands)
@@ -105,6 +107,7 @@ class Formula:
                     known[read] = k.load(reads[0].slot, op.value(k, errors, *operands))
                 else:
                     known[read] = op.value(k, errors, *operands)
+        k.working_on = ()
         return [known[read] for read in self.results]
 
     def in_one_loop(

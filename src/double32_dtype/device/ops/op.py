@@ -1,5 +1,6 @@
 """What every operation has, and the record of one use of it."""
 
+import functools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -70,22 +71,47 @@ class Pointwise(Op):
 class Step:
     """An operation, its result, and the view that it takes of each operand.
 
-    The result lies in C order. The views have one shape, which is what the kernel runs over.
+    The result lies in C order. The views have one shape, which is what the kernel runs over. Equal
+    steps are one object, so that a tape of them is quick to hash and to compare.
     """
 
-    __slots__ = ("dtype", "key", "key_hash", "op", "shape", "size", "views")
+    __slots__ = ("dtype", "kind", "op", "shape", "size", "starts", "views", "work")
 
-    def __init__(self, op: Op, shape: Shape, dtype: DType, views: tuple[View, ...]) -> None:
-        self.op, self.shape, self.dtype, self.views = op, shape, dtype, views
-        self.size = dense(shape).size
-        self.key = op, shape, dtype, views
-        self.key_hash = hash(self.key)
+    op: Op
+    shape: Shape
+    dtype: DType
+    views: tuple[View, ...]
+    starts: Shape
+    """For each operand, which of the program's offsets is added to its view. The first is zero."""
+    size: int
+    work: int
+    """How many elements it runs over. Pointwise work on scalars counts as none."""
+    kind: int
+    """A hash of the operation alone."""
 
-    def __hash__(self) -> int:
-        return self.key_hash
+    def __new__(
+        cls, op: Op, shape: Shape, dtype: DType, views: tuple[View, ...], starts: Shape = ()
+    ) -> "Step":
+        return interned_step(op, shape, dtype, views, starts or (0,) * len(views))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Step) and self.key == other.key
+    def run_on_host(self, flats: Sequence[HostArray], offsets: Sequence[int] = ()) -> HostArray:
+        """Each operand's view counts its addresses from that operand's offset."""
+        operands = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
+        values, target = self.op.run_on_host(self, operands), self.op.overwrites
+        return flats[target] if target is not None and values is operands[target] else values
+
+
+@functools.lru_cache(2**14)
+def interned_step(
+    op: Op, shape: Shape, dtype: DType, views: tuple[View, ...], starts: Shape
+) -> Step:
+    step = object.__new__(Step)
+    step.op, step.shape, step.dtype, step.views, step.starts = op, shape, dtype, views, starts
+    step.size, step.kind = dense(shape).size, hash(op)
+    made = step.size if op.overwrites is None else 0
+    is_scalar = isinstance(op, Pointwise) and not shape
+    step.work = 0 if is_scalar else max([made, *(view.size for view in views)])
+    return step
 
 
 class Instruction(NamedTuple):

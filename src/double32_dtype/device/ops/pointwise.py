@@ -102,16 +102,12 @@ class Address(Pointwise):
 
 
 @dataclass(frozen=True)
-class Gather(Pointwise):
-    """Indexes its first operand by the others. Its value is the address to be read."""
+class Offset(Pointwise):
+    """Moves an address along some axes, by as many indices. Each is checked."""
 
     axes: Shape  # as the user counts them
     lengths: Shape
     strides: Shape
-
-    @property
-    def windows(self) -> int:
-        return 1
 
     @property
     def cost(self) -> int:
@@ -129,9 +125,8 @@ class Gather(Pointwise):
             addresses = addresses + checked_index(index, axis, length) * stride
         return addresses
 
-    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        indices = map(View.of, step.views[1:], operands[1:])
-        return operands[0][self.addresses(step.views[0].addresses(), *indices).ravel()]
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        return filled(out, self.addresses(*operands).astype(INT))
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         address, *indices = operands
@@ -144,14 +139,31 @@ class Gather(Pointwise):
             place = k.select(index < 0, index + end, index)
             is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
             message = f"an index is out of bounds for axis {axis} with size {length}"
-            k.fault_if(~is_inside, Failure(IndexError, message))
+            k.fault_if(~is_inside, Failure(IndexError, message, k.working_on))
             address = address + k.select(is_inside, place, 0) * k.parameter(stride)
         return address
 
 
 @dataclass(frozen=True)
+class Gather(Offset):
+    """Indexes its first operand by the others. Its value is the address to be read."""
+
+    @property
+    def windows(self) -> int:
+        return 1
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        indices = map(View.of, step.views[1:], operands[1:])
+        addresses = self.addresses(step.views[0].addresses(), *indices)
+        return operands[0][np.broadcast_to(addresses, step.shape).ravel()]
+
+
+@dataclass(frozen=True)
 class Roll(Gather):
-    """Its index is an address too: a count from minus the shift, which cannot be out of bounds."""
+    """Its index is an address too: a count from minus the shift, which cannot be out of bounds.
+
+    Its axis is counted in the step's own order.
+    """
 
     @property
     def windows(self) -> int:
@@ -162,8 +174,15 @@ class Roll(Gather):
         return False
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        addresses = self.addresses(*(view.addresses() for view in step.views))
-        return operands[0][np.broadcast_to(addresses, step.shape).ravel()]
+        (shape, strides, offset), (axis,) = step.views[0], self.axes
+        source = View(shape, (*strides[:axis], *self.strides, *strides[axis + 1 :]), offset)
+        shift, before = -step.views[1].offset, (slice(None),) * axis
+        kept = shape[axis] - shift
+        x = source.of(operands[0])
+        result = np.empty(shape, step.dtype)
+        result[(*before, slice(shift, None))] = x[(*before, slice(kept))]
+        result[(*before, slice(shift))] = x[(*before, slice(kept, None))]
+        return result.ravel()
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         address, index = map(k.let, operands)

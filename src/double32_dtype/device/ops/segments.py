@@ -3,7 +3,8 @@
 The host has worked the runs out, and has checked them. A thread takes one run, in NumPy's order.
 """
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ..kernel.language import Type, Value
 from ..kernel.launch import PAIR, DType, KernelBuilder
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, Host, Pass
+from .op import ARITHMETIC, Host, Pass, Step
 from .pointwise import cast
 from .sums import (
     LEAF,
@@ -26,7 +27,7 @@ from .sums import (
     zero_triple,
 )
 from .ufuncs import Ufunc
-from .view import HostArray, Places
+from .view import HostArray, Places, View
 
 LONGEST_RUN = 16 * LEAF
 
@@ -58,6 +59,18 @@ class ReduceAt(Stored):
     def windows(self) -> int:
         return 1
 
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        corners = np.broadcast_to(step.views[0].addresses(), step.shape).ravel()
+        starts, counts = (x.ravel() for x in map(View.of, step.views[1:], operands[1:]))
+        return self.reduce_runs(operands[0].take, *as_places([corners, starts, counts]))
+
+    def reduce_runs(
+        self, take: Callable[[Places], HostArray], corners: Places, starts: Places, counts: Places
+    ) -> HostArray:
+        runs, places = spread(counts)
+        terms = take(corners[runs] + (starts[runs] + places) * self.stride)
+        return self.ufunc.reduceat(terms, np.cumsum(counts) - counts, dtype=self.dtype)
+
     def passes(self, job: Job) -> list[Pass]:
         rows, source, k = Rows(job.formula), job.formula.results[0].slot, KernelBuilder(job.target)
         corner, start, count = rows.element(k, k.thread)
@@ -86,11 +99,9 @@ class ReduceAt(Stored):
             k.store(job.output, k.thread, total)
 
         def redo(host: Host, threads: Places) -> None:
-            corners, starts, counts = as_places(rows.on_host(host, threads))
-            runs, places = spread(counts)
-            terms = host.take(source, corners[runs] + (starts[runs] + places) * self.stride)
+            runs = as_places(rows.on_host(host, threads))
             with host.as_recorded(self.name, job.errors):
-                totals = self.ufunc.reduceat(terms, np.cumsum(counts) - counts, dtype=self.dtype)
+                totals = self.reduce_runs(functools.partial(host.take, source), *runs)
             host.put(job.output, threads, totals)
 
         return [Pass(k.finish(), rows.count, self.longest, ARITHMETIC, redo)]
@@ -143,6 +154,18 @@ class Scatter(Stored):
     @property
     def overwrites(self) -> int:
         return 0
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        array, values, sources = operands[:3]
+        parts = np.broadcast_arrays(
+            *(view.addresses() for view in step.views[:2]),
+            *map(View.of, step.views[3:], operands[3:]),
+        )
+        corners, values_corners, places, starts, counts = as_places([x.ravel() for x in parts])
+        runs, within = spread(counts)
+        terms = values[values_corners[runs] + sources[starts[runs] + within]]
+        (self.join.ufunc.at if self.join else np.put)(array, (corners + places)[runs], terms)
+        return array
 
     def passes(self, job: Job) -> list[Pass]:
         rows, k = Rows(job.formula), KernelBuilder(job.target)

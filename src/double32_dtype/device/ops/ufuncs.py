@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy._core import umath
 
 from ..._operations import OPERATIONS
 from ..kernel.language import Intrinsic, Type, Value, as_value
@@ -17,7 +18,7 @@ from .view import HostArray
 
 
 def named(names: str) -> frozenset[np.ufunc]:
-    return frozenset(getattr(np._core.umath, name) for name in names.split())
+    return frozenset(getattr(umath, name) for name in names.split())
 
 
 def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
@@ -239,7 +240,8 @@ class Ufunc(Pointwise):
         wide = k.call(ON_LONGS[self.ufunc], Type.BOOL if dtype == BOOL else Type.LONG, *operands)
         result = cast(k, wide, dtype)
         if self.ufunc is np.power:
-            failure = Failure(ValueError, "Integers to negative integer powers are not allowed.")
+            message = "Integers to negative integer powers are not allowed."
+            failure = Failure(ValueError, message, k.working_on)
             k.fault_if(operands[1].field("high", Type.INT) < 0, failure)
         if self.ufunc in REMAINDERS and errors.heeds("divide"):
             fault = FloatingPointFault("divide", self.name, errors)

@@ -38,20 +38,26 @@ class View(NamedTuple):
         strides = [0 if n == 1 else s for n, s in zip(self.shape, self.strides, strict=True)]
         return View(shape, (0,) * (len(shape) - len(strides)) + tuple(strides), self.offset)
 
-    def of(self, flat: HostArray) -> HostArray:
-        if self == dense(self.shape) and self.size == flat.size:
-            return flat.reshape(self.shape)
-        if 0 in self.shape:
-            return flat[:0].reshape(self.shape)
-        size = flat.itemsize
-        strides = [stride * size for stride in self.strides]
-        return np.ndarray(self.shape, flat.dtype, flat.view(np.uint8), self.offset * size, strides)
+    def shifted(self, distance: int) -> "View":
+        return View(self.shape, self.strides, self.offset + distance) if distance else self
+
+    def of(self, flat: HostArray, start: int = 0) -> HostArray:
+        """NumPy's view of a flat array, whose addresses count from `start`."""
+        (shape, strides, offset), size = self, flat.itemsize
+        if 0 in shape:
+            return flat[:0].reshape(shape)
+        return np.ndarray(shape, flat.dtype, flat, (start + offset) * size, scaled(strides, size))
 
     def addresses(self) -> Places:
         """Of every element, in an array that broadcasts to the shape."""
         grids = np.indices(self.shape, sparse=True)
         steps = (grid * stride for grid, stride in zip(grids, self.strides, strict=True) if stride)
         return np.asarray(sum(steps, self.offset), np.intp)
+
+
+@functools.lru_cache(4096)
+def scaled(strides: Shape, factor: int) -> Shape:
+    return tuple([stride * factor for stride in strides])
 
 
 @functools.lru_cache(4096)

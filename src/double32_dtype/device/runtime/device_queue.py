@@ -1,44 +1,51 @@
 """The queue of a real device: it schedules each batch, and waits only when a value is wanted."""
 
+import atexit
+import contextlib
 import functools
 import os
+import threading
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from ..kernel import status
-from ..kernel.launch import TYPES, DType, Slot, check_size, stored_type
+from ..kernel.launch import DType, Slot, check_size, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
-from ..ops.op import Pass
+from ..ops.op import Instruction, Pass
 from ..ops.view import HostArray
 from ..schedule import Form, Plans, Task
 from . import interrupts
-from .driver import Driver, Transfer
-from .memory import ExternalMemory, Memory, Pool, Storage
-from .queue import Cell, Node, Tally
+from .driver import Driver
+from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool, Storage
+from .queue import Cell, Node, Tally, read_only
+from .recording import KEPT, RecordingQueue
 from .stream import MOST_IN_FLIGHT, Run, Stream
-from .tape import RecordingQueue, Tape
+from .tape import Tape
 
 MOST_FORMS = 256
-FEW_PICKS = 32
-SMALL = 4096  # elements. The host keeps its copy of an array that has no more.
-MOST_UNSETTLED_BYTES = 2**28  # that are allocated between two waits
 MUCH_REDONE = 2**16
+SMALL = 4096  # elements, unless DOUBLE32_SMALL says otherwise
 
 FORKED = (
     "a device cannot be used after a fork, since its driver's threads are gone: start processes "
     'with multiprocessing.get_context("spawn")'
 )
 
+Launches = list[tuple[Pass, object]]  # each with its program
+AllowInterrupt = Callable[[], None]
+
 
 class Waiting(NamedTuple):
+    """A task that is scheduled. It keeps its arrays only until it has been dispatched."""
+
     task: Task
+    tape: Tape
     homes: list[Slot]
-    arrays: dict[Slot, Memory | HostArray]
-    tally: Tally
+    arrays: dict[int, Memory | HostArray]  # by their numbers in the task's form
+    starts: list[int]
 
 
 class ForkedLock:
@@ -48,27 +55,47 @@ class ForkedLock:
     def __exit__(self, *_: object) -> None: ...
 
 
+def threshold() -> int:
+    setting = os.environ.get("DOUBLE32_SMALL", "").strip() or str(SMALL)
+    if not setting.isdecimal():
+        raise ValueError(f"DOUBLE32_SMALL is {setting!r}, but should be a number of elements")
+    return int(setting)
+
+
 class DeviceQueue(RecordingQueue):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver.target)
+        super().__init__(driver.target, threshold())
         self.driver, self.name = driver, driver.name
         self.pool = Pool(driver)
         self.stream = Stream(self.pool)
         self.plans = Plans(self.target)
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
-        self.compiled = weakref.WeakKeyDictionary[Task, list[tuple[Pass, object, bytes]]]()
+        self.compiled = weakref.WeakKeyDictionary[Task, Launches]()
         self.waiting: deque[Waiting] = deque()
-        self.allocated_at_wait = 0
+        self.last_thread: threading.Thread | None = None  # the one that may use it at exit
+        atexit.register(self.close)
         if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=lambda: setattr(self, "lock", ForkedLock()))
+            os.register_at_fork(after_in_child=self.forbid)
 
-    def constant(self, values: HostArray) -> Cell:
-        cell = super().constant(values)
-        # A large index stays on the host too, since a write through it is ordered there.
-        if values.size > SMALL and values.dtype in TYPES and values.dtype.kind not in "i":
-            self.memory_of(cell.node)
-            cell.node.host = None
-        return cell
+    def forbid(self) -> None:
+        self.lock, self.small = ForkedLock(), -1
+        atexit.unregister(self.close)
+
+    def close(self) -> None:
+        """Python prints any error that was never read. A daemon thread that was inside a driver
+        as the process ended could abort it, so from now on other threads end when they get here."""
+        with self.lock:
+            self.last_thread = threading.current_thread()
+        self.synchronize()
+
+    @contextlib.contextmanager
+    def driving(self) -> Iterator[AllowInterrupt]:
+        """Every use of the driver is inside this."""
+        with self.lock, interrupts.deferred() as allow_interrupt:
+            if self.last_thread not in (None, threading.current_thread()):
+                raise SystemExit
+            self.start(allow_interrupt)
+            yield allow_interrupt
 
     def external(self, handle: object, size: int, dtype: DType) -> Cell:
         """Another library's buffer; for CUDA, its address. Only a `Write` stores into it."""
@@ -79,154 +106,156 @@ class DeviceQueue(RecordingQueue):
     def memory_of(self, node: Node) -> Memory:
         if node.memory is None:
             node.memory = Memory(self.pool, node.dtype, node.size, node.host)
+            # A large index stays on the host too, since a write through it is ordered there.
+            if node.size > max(KEPT, self.small) and node.dtype.kind not in "i":
+                node.host = None
         return node.memory
 
     def schedule_tape(self) -> None:
-        if not self.tape.entries:
+        tape = self.tape
+        if not tape.entries:
             return
-        program, nodes = self.tape.program()
-        tasks, homes = self.plans.find(program)
-        self.tape = Tape()
-        arrays: dict[Slot, Memory | HostArray] = {}
+        self.tape = tape.next = Tape()
+        self.changes += 1
+        program, nodes = tape.program()
+        tape.inputs.clear()
+        tape.spread_failures()
+        try:
+            tasks, homes = self.plans.find(program)
+        except Exception as error:  # whatever it is, only this batch is to suffer
+            steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
+            self.stream.fail_at(tape, steps, Failure.of(error))
+            return
+        made: dict[int, Memory | HostArray] = {}
+        starts = list(tape.starts)
         for task in tasks:
-            for slot in task.slots.difference(arrays):
-                node = nodes[slot.number]
-                if node is None:
-                    arrays[slot] = Memory(self.pool, slot.dtype, slot.size)
-                else:
-                    is_given = slot.is_given and node.host is not None
-                    arrays[slot] = np.asarray(node.host) if is_given else self.memory_of(node)
-            self.waiting.append(
-                Waiting(task, homes, {x: arrays[x] for x in task.slots}, self.tally)
-            )
+            arrays = {}
+            for number, slot in task.arrays.items():
+                if slot.number not in made:
+                    made[slot.number] = self.array_for(slot, nodes[slot.number])
+                arrays[number] = made[slot.number]
+            self.waiting.append(Waiting(task, tape, homes, arrays, starts))
             for place in task.outputs:
-                if (node := nodes[place]) and isinstance(memory := arrays[homes[place]], Memory):
+                node, memory = nodes[place], made[homes[place].number]
+                if node and isinstance(memory, Memory):
                     node.memory = memory
 
-    def start(self, allow_interrupt: Callable[[], None]) -> None:
+    def array_for(self, slot: Slot, node: Node | None) -> Memory | HostArray:
+        if node is None:
+            return Memory(self.pool, slot.dtype, slot.size)
+        return node.host if slot.is_given and node.host is not None else self.memory_of(node)
+
+    def start(self, allow_interrupt: AllowInterrupt) -> None:
         self.schedule_tape()
         while self.waiting:
-            if self.pool.allocated - self.allocated_at_wait > MOST_UNSETTLED_BYTES:
-                self.finish(allow_interrupt)
-            try:
-                self.dispatch(self.waiting[0])
-            except MemoryError:
-                self.finish(allow_interrupt)
-                self.pool.free_all_idle()
-                self.dispatch_or_fail(self.waiting[0])
-            except Exception as error:  # a compiler's, of whatever class its driver has
-                self.fail(self.waiting[0], error)
-            self.waiting.popleft()
+            self.dispatch_or_fail(self.waiting.popleft())
             allow_interrupt()
-            if len(self.stream.unsent) >= MOST_IN_FLIGHT // 4:
+            if self.pool.unsettled > MOST_UNSETTLED and self.waiting:
+                self.stream.finish(allow_interrupt)
+            elif len(self.stream.unsent) >= MOST_IN_FLIGHT // 4:
                 self.stream.send(allow_interrupt)
         self.stream.send(allow_interrupt)
 
-    def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
-        self.stream.finish(allow_interrupt, reads)
-        self.allocated_at_wait = self.pool.allocated
-
     def dispatch_or_fail(self, waiting: Waiting) -> None:
+        failures = waiting.tape.failures
+        if failures and all(place in failures for place in waiting.task.outputs):
+            return
         try:
-            self.dispatch(waiting)
-        except MemoryError as error:
-            self.fail(waiting, error)
+            try:
+                self.dispatch(waiting)
+            except MemoryError:
+                self.stream.finish(lambda: None)
+                self.pool.free_all_idle()
+                if self.driver.empty_other_cache:
+                    self.driver.empty_other_cache()
+                self.dispatch(waiting)
+        except Exception as error:  # a compiler's too, of whatever class its driver has
+            self.stream.fail(waiting.tape, waiting.task, Failure.of(error))
 
-    def outputs(self, waiting: Waiting) -> list[Memory]:
-        arrays = (waiting.arrays[waiting.homes[place]] for place in waiting.task.outputs)
-        return [memory for memory in arrays if isinstance(memory, Memory)]
-
-    def fail(self, waiting: Waiting, error: Exception) -> None:
-        error = error.with_traceback(None)  # whose frames would hold arrays
-        for memory in self.outputs(waiting):
-            memory.error = error
-        self.stream.faults[
-            Failure(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))
-        ] = None
-
-    def build(self, form: Form) -> list[tuple[Pass, object]]:
+    def build(self, form: Form) -> Launches:
         passes = form.passes(self.target)
         check_size(max((work.threads for work in passes), default=0))
         return [(work, self.driver.compile(work.launch.kernel)) for work in passes]
 
-    def launches(self, task: Task) -> list[tuple[Pass, object, bytes]]:
-        """Each with its program and its parameters."""
-        if task not in self.compiled:
-            built, offsets = self.built(task.general.form), task.general.offsets
-            self.compiled[task] = [(x, code, x.launch.parameters_at(offsets)) for x, code in built]
-        return self.compiled[task]
-
     def dispatch(self, waiting: Waiting) -> None:
-        task, homes, given, tally = waiting
-        for array in given.values():
-            if isinstance(array, Memory) and array.error:
-                self.fail(waiting, array.error)
-                return
-        placed = {slot: x.place() if isinstance(x, Memory) else x for slot, x in given.items()}
-        passes = self.launches(task)
-        arrays = {task.general.slots[slot].number: x for slot, x in placed.items()}
+        task, tape, homes, given, starts = waiting
+        arrays = {i: x.place() if isinstance(x, Memory) else x for i, x in given.items()}
+        if (passes := self.compiled.get(task)) is None:
+            passes = self.compiled[task] = self.built(task.general.form)
+        offsets = task.general.offsets_at(starts)
 
         scratch: list[Memory] = []
-        launches = []
-        for work, program, words in passes:
-            buffers = []
-            for slot, piece in work.launch.buffers:
-                if slot.number not in arrays:
+        launches, total = [], 0
+        for work, program in passes:
+            launch, buffers = work.launch, [self.stream.status]
+            for slot, piece in launch.buffers:
+                if (storage := arrays.get(slot.number)) is None:
                     scratch.append(Memory(self.pool, slot.dtype, slot.size))
-                    arrays[slot.number] = scratch[-1].place()
-                storage = arrays[slot.number]
+                    storage = arrays[slot.number] = scratch[-1].place()
                 assert isinstance(storage, Storage)
                 buffers.append(storage.pieces[piece].handle)
-            parameters = bytearray(words)
-            for slot, start in work.launch.scalars:
-                bits, start = np.asarray(arrays[slot.number]).tobytes(), start - status.HEADER.size
-                parameters[start : start + len(bits)] = bits
-            launches.append((work, program, buffers, bytes(parameters)))
+            parameters = launch.parameters_at(offsets)
+            for slot, start in launch.scalars:
+                scalar = arrays[slot.number]
+                assert isinstance(scalar, np.ndarray)
+                parameters[start : start + scalar.itemsize] = scalar.tobytes()
+            launches.append((work, program, buffers, parameters))
+            total += work.threads * work.terms
 
-        total = sum(work.threads * work.terms for work, *_ in passes)
-        run = Run(task, homes, arrays, list(map(weakref.ref, self.outputs(waiting))), tally, total)
-        tally.work += total
+        run = Run(task, tape, homes, arrays, self.tally, total)
+        self.tally.work += total
         self.stream.since_report.work += total
-        for launch in launches:
-            self.stream.add(run, *launch)
+        for one in launches:
+            self.stream.add(run, *one)
 
     def submit(self) -> None:
-        with self.lock, interrupts.deferred() as allow_interrupt:
-            self.start(allow_interrupt)
+        with self.driving() as allow_interrupt:
+            if self.pool.unsettled > MOST_UNSETTLED:
+                self.stream.finish(allow_interrupt)
 
     def synchronize(self) -> None:
-        with self.lock, interrupts.deferred() as allow_interrupt:
-            self.start(allow_interrupt)
-            self.finish(allow_interrupt)
+        with self.driving() as allow_interrupt:
+            self.stream.finish(allow_interrupt)
+            failures, self.stream.failures = self.stream.failures, {}
         self.report()
+        for failure in failures:
+            failure.report()
 
-    def read(self, node: Node, start: int, stop: int) -> HostArray:
-        if node.host is not None:
-            return node.host[start:stop]
-        is_kept = node.size <= SMALL
-        first, last = (0, node.size) if is_kept else (start, stop)
-        stored = np.empty(last - first, stored_type(node.dtype))
-        with self.lock, interrupts.deferred() as allow_interrupt:
-            self.start(allow_interrupt)
-            memory = self.memory_of(node)
-            reads = [] if memory.error else list(memory.place().transfers(first, stored))
+    def download(self, cell: Cell, start: int, stop: int) -> tuple[Node, HostArray]:
+        """The values mean nothing if the node has failed."""
+        with self.driving() as allow_interrupt:
+            node = cell.node
+            while node.tape == self.tape.number:  # a signal handler has recorded more
+                self.start(allow_interrupt)
+                node = cell.node
+            is_kept = stop - start == node.size <= KEPT
             if not is_kept:  # or a doubt would have it fetched twice
-                self.finish(allow_interrupt)
-            self.finish(allow_interrupt, reads)
-        self.report()
-        if memory.error:
-            raise memory.error
-        values = stored.astype(node.dtype, copy=False)
-        if is_kept:
-            node.host = values
-        return values[start - first : stop - first]
+                self.stream.finish(allow_interrupt)
+            stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
+            if stored.size:
+                reads = self.memory_of(node).place().transfers(start, stored)
+                self.stream.finish(allow_interrupt, list(reads))
+            if node.failure:
+                self.stream.failures.pop(node.failure, None)
+        return node, stored.astype(node.dtype, copy=False)
 
-    def note_pick(self, node: Node) -> None:
-        """A loop over the elements would wait for each. It gets all, once it has cost as much."""
-        node.picks += 1
-        is_due = node.picks > FEW_PICKS + node.size // SMALL
-        if is_due and node.host is None and not self.is_held:
-            node.host = self.read(node, 0, node.size)
+    def keep_on_host(self, cell: Cell) -> bool:
+        if cell.node.host is None and not cell.node.failure:
+            node, values = self.download(cell, 0, cell.node.size)
+            node.host = None if node.failure else values
+        return cell.node.host is not None
+
+    def read(self, cell: Cell, start: int, stop: int) -> HostArray:
+        if (values := cell.node.host) is not None:
+            return read_only(values[start:stop])
+        is_kept = cell.node.size <= KEPT
+        node, values = self.download(cell, *((0, cell.node.size) if is_kept else (start, stop)))
+        if is_kept and not node.failure:
+            node.host, values = values, read_only(values[start:stop])
+        self.report()
+        if node.failure:
+            node.failure.report()
+        return values
 
     def report(self) -> None:
         with self.lock:

@@ -1,7 +1,10 @@
 """Buffers on a device, and their reuse."""
 
+import time
+import weakref
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +13,17 @@ from ..kernel.launch import DType, check_size, stored_type
 from ..ops.view import HostArray
 from .driver import Driver, Transfer
 
-MOST_IDLE_BYTES = 2**26  # besides those that the last batch used
+ALWAYS_KEPT = 2**26  # bytes of idle buffers
+LONGEST_IDLE_WAITS, LONGEST_IDLE_SECONDS = 64, 10.0  # any further one is freed once past both
+MOST_UNSETTLED = 2**28  # bytes of new buffers and of uploads, between two waits
+LEAST_COUNTED = 2**18  # bytes, for each of those, so that their number is bounded too
 
 
-class Buffer(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Buffer:
     handle: object
     capacity: int
+    idle_since: tuple[int, float] = 0, 0.0  # the number of that wait, and its time
 
 
 class Pool:
@@ -24,44 +32,71 @@ class Pool:
 
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
-        self.released: deque[Buffer] = deque()  # by any thread, at any time
+        self.lent: dict[weakref.ref[Memory], list[Buffer]] = {}
+        self.released: deque[weakref.ref[Memory]] = deque()  # by any thread, at any time
         self.recent: dict[int, list[Buffer]] = defaultdict(list)
         self.settled: dict[int, list[Buffer]] = defaultdict(list)
-        self.allocated = 0  # bytes
+        self.allocated = self.in_use = self.most_in_use = self.unsettled = 0  # bytes
+        self.waits = 0
+
+    def lend_to(self, owner: "Memory") -> list[Buffer]:
+        """The buffers in this list come back when their owner goes. No Python code runs then, as
+        a finalizer's would, in which a signal handler's exception would be lost."""
+        buffers = self.lent[weakref.ref(owner, self.released.append)] = []
+        return buffers
 
     def collect(self) -> None:
         while self.released:
-            buffer = self.released.popleft()
+            self.take_back(self.lent.pop(self.released.popleft()))
+
+    def take_back(self, buffers: list[Buffer]) -> None:
+        for buffer in buffers:
             self.recent[buffer.capacity].append(buffer)
+            self.in_use -= buffer.capacity
 
     def take(self, size: int, for_upload: bool) -> Buffer:
         grain = max(256, 1 << max(0, size.bit_length() - 4))  # so under an eighth is wasted
         capacity = min(-(-size // grain) * grain, max(size, 8 * self.driver.target.piece))
         self.collect()
-        for idle in (self.settled,) if for_upload else (self.recent, self.settled):
-            if idle.get(capacity):
-                return idle[capacity].pop()
-        buffer = Buffer(self.driver.allocate(capacity), capacity)
-        self.allocated += capacity
-        return buffer
+        idle = (not for_upload and self.recent[capacity]) or self.settled[capacity]
+        if for_upload or not idle:
+            self.unsettled += max(capacity, LEAST_COUNTED)
+        if not idle:
+            idle.append(Buffer(self.driver.allocate(capacity), capacity))
+            self.allocated += capacity
+        self.in_use += capacity
+        self.most_in_use = max(self.most_in_use, self.in_use)
+        return idle.pop()
 
-    def settle(self, most_idle: int = MOST_IDLE_BYTES) -> None:
-        """Frees what has lain idle since the last time. Requires: the device is idle."""
-        idle = sum(capacity * len(buffers) for capacity, buffers in self.settled.items())
-        if idle > most_idle:
-            for buffers in self.settled.values():
-                for buffer in buffers:
-                    self.driver.free(buffer.handle)
-            self.settled.clear()
-            self.allocated -= idle
+    def settle(self) -> None:
+        """Makes every idle buffer fit for an upload, and frees those that the program seems to
+        have done with. Requires: the device is idle."""
         self.collect()
+        self.waits, self.unsettled, now = self.waits + 1, 0, time.monotonic()
         for capacity, buffers in self.recent.items():
+            for buffer in buffers:
+                buffer.idle_since = self.waits, now
             self.settled[capacity] += buffers
         self.recent.clear()
+        while (idle := self.allocated - self.in_use) > ALWAYS_KEPT:
+            oldest = min(filter(None, self.settled.values()), key=lambda x: x[0].idle_since)
+            wait, moment = oldest[0].idle_since
+            is_stale = (
+                self.waits - wait > LONGEST_IDLE_WAITS and now - moment > LONGEST_IDLE_SECONDS
+            )
+            if not is_stale and (idle <= 2 * self.most_in_use or wait == self.waits):
+                break
+            self.free(oldest.pop(0))
+
+    def free(self, buffer: Buffer) -> None:
+        self.allocated -= buffer.capacity
+        self.driver.free(buffer.handle)
 
     def free_all_idle(self) -> None:
         self.settle()
-        self.settle(0)
+        for buffers in self.settled.values():
+            while buffers:
+                self.free(buffers.pop())
 
 
 class Storage(NamedTuple):
@@ -93,20 +128,19 @@ class Storage(NamedTuple):
 class Memory:
     """Owns an array's buffers, from when a kernel first needs them."""
 
-    __slots__ = ("__weakref__", "dtype", "error", "initial", "pool", "size", "storage")
+    __slots__ = ("__weakref__", "dtype", "initial", "pool", "size", "storage")
 
     def __init__(
         self, pool: Pool, dtype: DType, size: int, initial: HostArray | None = None
     ) -> None:
         self.pool, self.dtype, self.size, self.initial = pool, dtype, size, initial
         self.storage: Storage | None = None
-        self.error: Exception | None = None  # why it has no values
 
     def place(self, on_settled_buffers: bool = False) -> Storage:
         if self.storage is None:
             check_size(self.size)
             piece, width = self.pool.driver.target.piece, stored_type(self.dtype).itemsize
-            storage = Storage(self.dtype, self.size, piece, [])
+            storage = Storage(self.dtype, self.size, piece, self.pool.lend_to(self))
             for_upload = on_settled_buffers or self.initial is not None
             try:
                 for start in range(0, self.size, piece):
@@ -115,14 +149,11 @@ class Memory:
                 if self.initial is not None:
                     storage.upload(self.pool.driver, self.initial)
             except MemoryError:
-                self.pool.released.extend(storage.pieces)
+                self.pool.take_back(storage.pieces)
+                storage.pieces.clear()
                 raise
             self.storage, self.initial = storage, None
         return self.storage
-
-    def __del__(self) -> None:
-        if self.storage:
-            self.pool.released.extend(self.storage.pieces)
 
 
 class ExternalMemory(Memory):
@@ -133,5 +164,3 @@ class ExternalMemory(Memory):
     def __init__(self, pool: Pool, dtype: DType, size: int, handle: object) -> None:
         super().__init__(pool, dtype, size)
         self.storage = Storage(dtype, size, pool.driver.target.piece, [Buffer(handle, 0)])
-
-    def __del__(self) -> None: ...

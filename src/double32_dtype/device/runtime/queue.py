@@ -1,5 +1,8 @@
 """What an array needs of its device, and the device that is NumPy itself."""
 
+import math
+import threading
+import weakref
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from ..kernel.launch import DType
+from ..ops.faults import Failure, error_state
 from ..ops.op import Step
 from ..ops.view import HostArray, View
 from .memory import Memory
@@ -16,34 +20,32 @@ from .memory import Memory
 class Node:
     """A flat array of values that never change: on the host, on a device, or yet to be made."""
 
-    __slots__ = (
-        "__weakref__",
-        "derived",
-        "dtype",
-        "host",
-        "memory",
-        "picks",
-        "place",
-        "size",
-        "tape",
-    )
+    # Few nodes change all of these, and to set each for every node would slow small work.
+    memory: Memory | None = None
+    failure: Failure | None = None  # why it has no values
+    tape = place = -1  # the last tape that had it, by number, and where
+    derived: tuple[object, object] | None = None  # what the host last made of an index
+    small_uses = 0  # the small steps that have read it, or led to it, on the device
 
     def __init__(self, dtype: DType, size: int, host: HostArray | None = None) -> None:
         self.dtype, self.size, self.host = dtype, size, host
-        self.memory: Memory | None = None
-        self.tape = self.place = -1  # the last tape that had it, by number, and where
-        self.derived: tuple[object, object] | None = None  # what the host last made of an index
-        self.picks = 0  # how many single elements have been taken from it
 
 
 class Cell:
     """What an array and its views share. A write gives it a new node; no other cell has either."""
 
-    __slots__ = ("node", "queue", "written")
+    loan: "Loan | None" = None
+    copies: "weakref.WeakSet[Cell] | None" = None  # that stand for its views as other types
 
     def __init__(self, queue: "Queue", node: Node) -> None:
         self.queue, self.node = queue, node
-        self.written: set[View] | None = None  # kept only for an argument of jit
+
+
+class Loan(Protocol):
+    """Ties a cell to the array on the host that it is a copy of, so that no write is lost."""
+
+    def writing(self, cell: Cell, view: View, writes_all: bool) -> AbstractContextManager[None]:
+        """Surrounds a write to some or all of the elements of that view."""
 
 
 @dataclass
@@ -59,27 +61,58 @@ class Owner(AbstractContextManager[object], Protocol):
 
     queue: "Queue"
 
-    def pickled(self, values: HostArray | np.generic) -> tuple[object, ...]: ...
+    def pickled(self, parts: list[HostArray], dtype: DType, is_scalar: bool) -> tuple[object, ...]:
+        """What `__reduce__` returns for an array here, from its parts as they are held."""
 
 
 class Queue:
-    name: str
+    """This base class is the host, which makes each operation's NumPy call at once."""
+
+    name = "NumPy, on the host"
     owner: Owner
-    is_host = False
+    small: float = (
+        math.inf
+    )  # a step of no more elements runs on the host, if its operands are there
 
     def __init__(self) -> None:
         self.tally = Tally()
+        self.numbers: dict[tuple[object, DType], Cell] = {}  # the recent ones among operands
+        self.lock: AbstractContextManager[object] = threading.RLock()
 
     def constant(self, values: HostArray) -> Cell:
         """Takes over a flat array."""
         return Cell(self, Node(values.dtype, values.size, values))
 
-    def record(self, step: Step, operands: Sequence[Node], into: Cell | None = None) -> Cell:
-        raise NotImplementedError
+    def record(
+        self,
+        step: Step,
+        operands: Sequence[Cell],
+        offsets: Sequence[int] = (),
+        into: Cell | None = None,
+    ) -> Cell:
+        """Returns a cell with the step's result, which is `into` if that is given.
 
-    def read(self, node: Node, start: int, stop: int) -> HostArray:
-        """Those elements, which the caller may change only if they are not the node's `host`."""
-        raise NotImplementedError
+        Each operand's offset, if there are any, is added to the view that the step takes of it.
+        """
+        if not step.size:
+            return into or self.constant(np.empty(0, step.dtype))
+        flats = [x for cell in operands if (x := cell.node.host) is not None]
+        return self.run_on_host(step, flats, offsets, into)
+
+    def run_on_host(
+        self, step: Step, flats: Sequence[HostArray], offsets: Sequence[int], into: Cell | None
+    ) -> Cell:
+        values = error_state().context.copy().run(step.run_on_host, flats, offsets)
+        node = Node(values.dtype, values.size, values)
+        if into is None:
+            return Cell(self, node)
+        into.node = node
+        return into
+
+    def read(self, cell: Cell, start: int, stop: int) -> HostArray:
+        """Those elements. They are read-only, unless they are a copy that the caller may keep."""
+        assert cell.node.host is not None
+        return read_only(cell.node.host[start:stop])
 
     def submit(self) -> None:
         """Starts all that was recorded."""
@@ -87,28 +120,11 @@ class Queue:
     def end_turn(self) -> None:
         """Says that a loop is between turns, which is a good place to start a batch."""
 
-    def note_pick(self, node: Node) -> None:
-        """Says that one element is being taken from it."""
-
     def synchronize(self) -> None:
-        """Waits for all that was recorded, and reports its errors."""
+        """Waits for all that was recorded, and reports the errors that no read has raised."""
 
 
-class HostQueue(Queue):
-    """Makes each operation's NumPy call at once."""
-
-    name = "NumPy, on the host"
-    is_host = True
-
-    def record(self, step: Step, operands: Sequence[Node], into: Cell | None = None) -> Cell:
-        if not step.size:
-            return into or self.constant(np.empty(0, step.dtype))
-        values = step.op.run_on_host(step, [self.read(node, 0, node.size) for node in operands])
-        if into is None:
-            return self.constant(values)
-        into.node = Node(values.dtype, values.size, values)
-        return into
-
-    def read(self, node: Node, start: int, stop: int) -> HostArray:
-        assert node.host is not None
-        return node.host[start:stop]
+def read_only(values: HostArray) -> HostArray:
+    view = values.view()
+    view.setflags(write=False)
+    return view

@@ -23,10 +23,12 @@ Arrays = Mapping[int, Storage | HostArray]  # by the number of each slot in the 
 class Redo:
     """Requires: the device is idle, and its status is clear."""
 
-    def __init__(self, pool: Pool, status_buffer: object, task: Task, arrays: Arrays) -> None:
+    def __init__(
+        self, pool: Pool, status_buffer: object, task: Task, arrays: Arrays, starts: Sequence[int]
+    ) -> None:
         self.pool, self.driver, self.status_buffer = pool, pool.driver, status_buffer
-        self.task, self.arrays = task, arrays
-        self.offsets: Sequence[int] = task.general.offsets
+        self.task, self.arrays, self.starts = task, arrays, starts
+        self.offsets: Sequence[int] = task.general.offsets_at(starts)
         self.fetched: dict[int, HostArray] = {}
         self.faults: list[status.Fault] = []
 
@@ -43,7 +45,7 @@ class Redo:
         for place, (step, operands, errors) in reversed(task.instructions.items()):
             flat = [values[i] if i in values else self.fetch(slots[homes[i]]) for i in operands]
             with self.as_recorded(step.op.name, errors):
-                values[place] = step.op.run_on_host(step, flat)
+                values[place] = step.run_on_host(flat, [self.starts[i] for i in step.starts])
         self.storage(task.general.form.output).upload(self.driver, values[task.time])
 
     @contextlib.contextmanager

@@ -6,7 +6,6 @@ operands are as they were: the host does those threads' work, and sends the rest
 
 import contextlib
 import time
-import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,9 +20,10 @@ from ..ops.op import CannotRedoInPart, Pass
 from ..ops.view import Places
 from ..schedule import Task
 from .driver import SUBMISSION_SECONDS, Call, Transfer
-from .memory import Memory, Pool
+from .memory import Pool
 from .queue import Tally
 from .redo import Arrays, Redo
+from .tape import Tape
 
 MOST_IN_FLIGHT = 256  # dispatches
 MOST_SECONDS_IN_FLIGHT = 1.0
@@ -31,21 +31,16 @@ FIRST_RATE, LEAST_RATE = 2e10, 1e8  # of cost, per second. The first is a weak G
 LEAST_THREADS = 32 * GROUP
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Run:
     """A task, and the arrays that it has this time."""
 
     task: Task
+    tape: Tape
     homes: list[Slot]
     arrays: Arrays
-    outputs: list[weakref.ref[Memory]]
     tally: Tally
     work: int
-
-    def fail(self, error: Exception) -> None:
-        for output in self.outputs:
-            if memory := output():
-                memory.error = error
 
 
 @dataclass(eq=False, slots=True)
@@ -54,17 +49,10 @@ class Dispatch:
     work: Pass
     program: object
     buffers: list[object]
-    parameters: bytes
+    parameters: bytearray
     first_thread: int
     threads: int
-
-    @property
-    def cost(self) -> int:
-        return self.threads * self.work.terms * self.work.cost
-
-    @property
-    def fault_words(self) -> int:
-        return -(-len(self.work.launch.faults) // status.FAULTS_PER_WORD)
+    cost: int
 
 
 class Stream:
@@ -77,22 +65,38 @@ class Stream:
         self.window = MOST_IN_FLIGHT  # after a doubt it is 1, or a lasting NaN would be quadratic
         self.next_fault_word = status.FAULTS_START
         self.rate, self.cost_in_flight, self.first_sent = FIRST_RATE, 0, 0.0
-        self.faults: dict[status.Fault, None] = {}
+        self.redone: list[Run] = []  # whose results the host has sent since the last wait
+        self.faults: dict[status.Fault, None] = {}  # floating-point errors, for the next read
+        self.failures: dict[Failure, None] = {}  # that nothing has raised yet
         self.since_report = Tally()
 
     def clear_status(self, start: int, stop: int) -> None:
         self.driver.upload(Transfer(self.status, 4 * start, np.zeros(4 * (stop - start), np.uint8)))
 
     def add(
-        self, run: Run, work: Pass, program: object, buffers: list[object], given: bytes
+        self, run: Run, work: Pass, program: object, buffers: list[object], given: bytearray
     ) -> None:
-        affordable = int(self.rate * SUBMISSION_SECONDS / (work.terms * work.cost))
+        """The status is the first of the buffers."""
+        cost = work.terms * work.cost
+        affordable = int(self.rate * SUBMISSION_SECONDS / cost)
         most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
         for first in range(0, work.threads, most):
             count = min(most, work.threads - first)
             self.unsent.append(
-                Dispatch(run, work, program, [self.status, *buffers], given, first, count)
+                Dispatch(run, work, program, buffers, given, first, count, count * cost)
             )
+
+    def fail(self, tape: Tape, task: Task, failure: Failure) -> None:
+        """Marks the results that the failure names, or else all that the task stores."""
+        slots = task.general.slots
+        named = [
+            slot.number for slot, renamed in slots.items() if renamed.number in failure.results
+        ]
+        self.fail_at(tape, named or task.outputs, Failure(failure.error, failure.message))
+
+    def fail_at(self, tape: Tape, places: list[int], failure: Failure) -> None:
+        tape.fail(places, failure)
+        self.failures[failure] = None
 
     def is_full(self) -> bool:
         return (
@@ -113,23 +117,23 @@ class Stream:
                 Call(one.program, one.buffers, header + one.parameters, one.threads, seconds)
             )
             self.in_flight.append((one, self.next_fault_word))
-            self.next_fault_word += one.fault_words
+            self.next_fault_word += -(-len(one.work.launch.faults) // status.FAULTS_PER_WORD)
             self.cost_in_flight += one.cost
         if calls:
             self.driver.launch(calls)
 
     def send(self, allow_interrupt: Callable[[], None]) -> None:
         """Everything. It waits only to keep the work in flight bounded."""
-        with self.abandoning_on_failure():
-            self.send_some()
-            while self.unsent:
-                self.wait()
-                allow_interrupt()
+        while self.unsent:
+            with self.abandoning_on_failure():
                 self.send_some()
+                if self.unsent:
+                    self.wait()
+            allow_interrupt()
 
     def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
         """Waits for everything. The reads come with the status, in the same wait."""
-        while self.unsent or self.in_flight or reads:
+        while self.unsent or self.in_flight or self.redone or reads:
             self.send(allow_interrupt)
             with self.abandoning_on_failure():
                 if self.wait(reads):
@@ -138,23 +142,26 @@ class Stream:
 
     @contextlib.contextmanager
     def abandoning_on_failure(self) -> Iterator[None]:
-        """After the driver has failed, no result that was on its way can be trusted."""
+        """After the driver has failed, no result that was on its way can be trusted. The error
+        is theirs, and is raised here only if there are none."""
         try:
             yield
         except (RuntimeError, MemoryError) as error:
-            for dispatch in [*(dispatch for dispatch, _ in self.in_flight), *self.unsent]:
-                dispatch.run.fail(error)
-            self.in_flight, self.cost_in_flight = [], 0
-            self.unsent.clear()
+            runs = {*self.redone, *(dispatch.run for dispatch, _ in self.in_flight)}
+            for run in runs:
+                self.fail(run.tape, run.task, Failure.of(error))
+            self.redone, self.in_flight, self.cost_in_flight = [], [], 0
             self.next_fault_word = status.FAULTS_START
             self.clear_status(0, status.STATUS_WORDS)
-            raise
+            if not runs:
+                self.failures.pop(Failure.of(error), None)
+                raise
 
     def wait(self, reads: Sequence[Transfer] = ()) -> bool:
         """Returns whether nothing was in doubt."""
         words, started = np.empty(self.next_fault_word, np.int32), time.perf_counter()
         self.driver.download([Transfer(self.status, 0, words.view(np.uint8)), *reads])
-        rank = int(words[0])
+        rank, self.redone = int(words[0]), []
         if words.any():
             self.clear_status(0, len(words))
             self.note_faults(words.tolist())
@@ -182,7 +189,11 @@ class Stream:
         for dispatch, first in self.in_flight:
             for number, fault in enumerate(dispatch.work.launch.faults):
                 word, bit = divmod(number, status.FAULTS_PER_WORD)
-                if words[first + word] >> bit & 1:
+                if not words[first + word] >> bit & 1:
+                    continue
+                if isinstance(fault, Failure):
+                    self.fail(dispatch.run.tape, dispatch.run.task, fault)
+                else:
                     self.faults[fault] = None
 
     def doubtful_threads(self, dispatch: Dispatch) -> Places:
@@ -199,7 +210,8 @@ class Stream:
         if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
             self.unsent.appendleft(dispatch)
             return
-        host = Redo(self.pool, self.status, run.task, run.arrays)
+        host = Redo(self.pool, self.status, run.task, run.arrays, list(run.tape.starts))
+        self.redone.append(run)
         redone = len(threads) * work.terms
         try:
             try:
@@ -211,7 +223,7 @@ class Stream:
                 host.whole(run.homes)
                 redone = run.work
         except (IndexError, ValueError) as error:  # as for a bad index, which NumPy has now met
-            self.faults[Failure(type(error), str(error))] = None
+            self.fail(run.tape, run.task, Failure(type(error), str(error)))
         self.faults.update(dict.fromkeys(host.faults))
         run.tally.redone += redone
         self.since_report.redone += redone

@@ -1,71 +1,91 @@
-"""Operations that have been recorded, and not yet scheduled."""
+"""A batch of recorded operations, and which of its results an error has spoiled."""
 
-import contextlib
+import functools
 import itertools
-import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from ..kernel.launch import Target
-from ..ops.faults import IGNORED, ErrorState, error_state
-from ..ops.op import Instruction, Pointwise, Step, turns_per_launch
-from ..ops.view import HostArray
+from ..ops.faults import IGNORED, Failure
+from ..ops.op import Instruction, Pointwise, Step
+from ..ops.view import HostArray, Shape
 from ..schedule import Input, Program
 from ..schedule.program import is_large_table
-from .queue import Cell, Node, Queue
+from .queue import Node
 
-ENOUGH = 512  # entries
+Entry = tuple[Input | Instruction, weakref.ref[Node]]
+Origin = tuple[int, int]  # the number of a tape, and a place on it
+
 SAME_ENDING = 12
-MOST_WAITING_BYTES = 2**28
+NO_TAPE = 0  # the number for a node that has been recorded, but keeps no place
+
+
+@functools.lru_cache(2**14)
+def with_offsets(step: Step, constants: Shape, starts: Shape) -> Step:
+    views = tuple([view.shifted(x) for view, x in zip(step.views, constants, strict=True)])
+    return Step(step.op, step.shape, step.dtype, views, starts)
 
 
 class Tape:
     """It holds results only weakly, so one that no array holds need never be stored."""
 
-    numbers = itertools.count()
+    numbers = itertools.count(NO_TAPE + 1)
 
     def __init__(self) -> None:
         self.number = next(self.numbers)
-        self.entries: list[tuple[Input | Instruction, Callable[[], Node | None]]] = []
+        self.entries: list[Entry] = []
+        self.inputs: list[Node] = []  # which it keeps alive until it is scheduled
+        self.origins: dict[int, Origin] = {}  # for each input, where it was last recorded
+        self.starts = {0: 0}  # numbers the offsets into stored arrays
+        self.tables: list[int] = []  # the places of the results that may be large tables
         self.waiting_bytes = 0  # that are still to be uploaded
+        self.failures: dict[int, Failure] = {}
+        self.next: Tape | None = None  # once it is scheduled
 
-    def add(self, entry: Input | Instruction, node: Node, find: Callable[[], Node | None]) -> int:
-        node.place = len(self.entries)
-        self.entries.append((entry, find))
-        node.tape = self.number
-        return node.place
+    def step_at(
+        self, step: Step, operands: Sequence[int], offsets: Sequence[int], in_views: bool
+    ) -> Step:
+        """The step, with those offsets into the entries that are its operands.
 
-    def add_input(self, node: Node) -> int:
-        if node.memory is None:
-            self.waiting_bytes += node.size * node.dtype.itemsize
-        is_given = node.size == 1 and node.host is not None
-        return self.add(Input(node.dtype, node.size, is_given), node, lambda: node)
+        Unless all are wanted in its views, an offset into an array that is stored anyway is kept
+        apart, and the step has only its number. So a loop whose slices move repeats its batches.
+        """
+        constants, starts = [0] * len(offsets), [0] * len(offsets)
+        for i, offset in enumerate(offsets):
+            if offset:
+                entry = self.entries[operands[i]][0]
+                if in_views or (
+                    type(entry) is Instruction and isinstance(entry.step.op, Pointwise)
+                ):
+                    constants[i] = offset
+                else:
+                    starts[i] = self.starts.setdefault(offset, len(self.starts))
+        return with_offsets(step, tuple(constants), tuple(starts))
 
     def program(self) -> tuple[Program, list[Node | None]]:
         entries, finds = zip(*self.entries, strict=True)
         nodes = [find() for find in finds]
         return Program(entries, frozenset([i for i, node in enumerate(nodes) if node])), nodes
 
-    def ending(self) -> list[object]:
+    def ending(self) -> list[int]:
         last = self.entries[-SAME_ENDING:]
-        return [entry.step.op if isinstance(entry, Instruction) else None for entry, _ in last]
+        return [entry.step.kind if type(entry) is Instruction else 0 for entry, _ in last]
+
+    def ends_as(self, ending: list[int]) -> bool:
+        last = self.entries[-1][0]
+        is_alike = type(last) is not Instruction or last.step.kind == ending[-1]
+        return is_alike and self.ending() == ending
 
     def holds_a_table(self) -> bool:
         """Whether some array holds a result that is far larger than every input."""
-        largest = max((x.size for x, _ in self.entries if isinstance(x, Input)), default=0)
-        nodes = (find() for _, find in self.entries)
-        return any(node and is_large_table(node.size, largest) for node in nodes)
+        held = [node.size for place in self.tables if (node := self.entries[place][1]())]
+        largest = max((node.size for node in self.inputs), default=0) if held else 0
+        return any(is_large_table(size, largest) for size in held)
 
     def uploaded(self, place: int) -> HostArray | None:
         """The values of an input, if they have not left the host."""
         entry, find = self.entries[place]
         node = find() if isinstance(entry, Input) else None
-        if node is None:
-            return None
-        return node.memory.initial if node.memory and node.host is None else node.host
+        return node.host if node else None
 
     def node_at(self, place: int) -> Node:
         """Even if no array holds it any more."""
@@ -84,78 +104,24 @@ class Tape:
             if isinstance(entry, Instruction) and find() is None:
                 self.entries[place] = entry._replace(errors=IGNORED), find
 
+    def fail(self, places: Iterable[int], failure: Failure) -> None:
+        """Marks those results, and all that has been recorded since and depends on them."""
+        self.failures.update({x: failure for x in places if x not in self.failures})
+        failed: dict[Origin, Failure] = {}
+        tape: Tape | None = self
+        while tape:
+            tape.failures |= {
+                x: failed[origin] for x, origin in tape.origins.items() if origin in failed
+            }
+            tape.spread_failures()
+            failed |= {(tape.number, place): x for place, x in tape.failures.items()}
+            tape = tape.next
 
-class RecordingQueue(Queue):
-    def __init__(self, target: Target) -> None:
-        super().__init__()
-        self.target = target
-        self.tape = Tape()
-        self.lock: AbstractContextManager[object] = threading.RLock()
-        self.is_held = False
-        self.last_ending: list[object] = []
-
-    def record(self, step: Step, operands: Sequence[Node], into: Cell | None = None) -> Cell:
-        if not step.size:
-            return into or self.constant(np.empty(0, step.dtype))
-        if not step.shape and into is None and isinstance(step.op, Pointwise):
-            known = [node.host for node in operands if node.host is not None]
-            if len(known) == len(operands):  # a scalar, from what the host has anyway
-                return self.constant(step.op.run_on_host(step, known))
-        errors = error_state()
-        with self.lock:
-            self.submit_if_due()
-            cell = self.append(step, operands, errors, into)
-        if "raise" in errors:
-            self.synchronize()
-        return cell
-
-    def record_together(self, steps: Sequence[Step], operands: Sequence[Node]) -> list[Cell]:
-        """No batch ends between these."""
-        with self.lock:
-            self.submit_if_due()
-            return [self.append(step, operands, error_state()) for step in steps]
-
-    def append(
-        self, step: Step, operands: Sequence[Node], errors: ErrorState, into: Cell | None = None
-    ) -> Cell:
-        tape, node = self.tape, Node(step.dtype, step.size)
-        places = [x.place if x.tape == tape.number else tape.add_input(x) for x in operands]
-        tape.add(Instruction(step, tuple(places), errors), node, weakref.ref(node))
-        if into is None:
-            return Cell(self, node)
-        into.node = node
-        return into
-
-    def submit_if_due(self) -> None:
-        tape = self.tape
-        if (
-            len(tape.entries) >= ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES
-        ) and self.is_due():
-            self.last_ending = tape.ending()
-            self.submit()
-
-    @contextlib.contextmanager
-    def holding(self) -> Iterator[None]:
-        """Lets the tape grow longer than usual, for someone who wants to read it."""
-        was_held, self.is_held = self.is_held, True
-        try:
-            yield
-        finally:
-            self.is_held = was_held
-
-    def longest_loop(self, cost: int) -> int:
-        return turns_per_launch(cost)
-
-    def is_due(self) -> bool:
-        """A loop is cut at the same step each time, so that its batches have one plan."""
-        tape = self.tape
-        if len(tape.entries) >= 4 * ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES:
-            return True
-        if self.is_held:
-            return False
-        is_in_step = len(tape.entries) >= 2 * ENOUGH or self.last_ending in ([], tape.ending())
-        return is_in_step and not tape.holds_a_table()
-
-    def end_turn(self) -> None:
-        if len(self.tape.entries) >= ENOUGH // 4 and not self.is_held:
-            self.submit()
+    def spread_failures(self) -> None:
+        failures = self.failures
+        for place, (entry, find) in enumerate(self.entries if failures else ()):
+            for operand in entry.operands if isinstance(entry, Instruction) else ():
+                if operand in failures:
+                    failures.setdefault(place, failures[operand])
+            if place in failures and (node := find()):
+                node.failure, node.host = failures[place], None

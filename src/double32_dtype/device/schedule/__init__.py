@@ -2,7 +2,7 @@
 
 from .cache import Plans
 from .form import Form
-from .plan import Task
+from .plan import Plan, Task
 from .program import Input, Program
 
-__all__ = ["Form", "Input", "Plans", "Program", "Task"]
+__all__ = ["Form", "Input", "Plan", "Plans", "Program", "Task"]

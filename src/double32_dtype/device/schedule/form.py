@@ -1,6 +1,7 @@
 """A task apart from its arrays and its offsets into them, so that the steps of a loop such as
 `y[i + 1] = f(y[i])` have their kernels built once."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
@@ -33,7 +34,11 @@ class General(NamedTuple):
 
     form: Form
     slots: dict[Slot, Slot]  # the form's, by the task's
-    offsets: list[int]
+    offsets: list[tuple[int, int]]  # each is one of the program's, by its number, plus a constant
+
+    def offsets_at(self, starts: Sequence[int]) -> list[int]:
+        """For the offsets that the program has this time."""
+        return [starts[number] + constant for number, constant in self.offsets]
 
 
 class Renaming:
@@ -41,7 +46,7 @@ class Renaming:
 
     def __init__(self) -> None:
         self.slots: dict[Slot, Slot] = {}
-        self.offsets = {0: 0}
+        self.offsets = {(0, 0): 0}
 
     def slot(self, slot: Slot) -> Slot:
         if slot not in self.slots:
@@ -50,7 +55,7 @@ class Renaming:
 
     def read(self, read: Read) -> Read:
         shape, strides, offset = read.view
-        start = self.offsets.setdefault(offset, len(self.offsets))
+        start = self.offsets.setdefault((read.start, offset), len(self.offsets))
         return Read(self.slot(read.slot), View(shape, strides), read.is_address, start)
 
     def term(self, read: Read, term: Term) -> tuple[Read, Term]:

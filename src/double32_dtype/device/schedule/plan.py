@@ -40,10 +40,6 @@ class Task:
     def root(self) -> Instruction:
         return self.instructions[self.time]
 
-    @property
-    def slots(self) -> set[Slot]:
-        return {read.slot for read in self.loads}
-
     @functools.cached_property
     def general(self) -> General:
         """Requires: the task is complete."""
@@ -52,6 +48,11 @@ class Task:
         results = tuple(map(names.read, self.results))
         form = Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
         return General(form, names.slots, list(names.offsets))
+
+    @functools.cached_property
+    def arrays(self) -> dict[int, Slot]:
+        """The stored arrays that it reads or writes, by their numbers in its form."""
+        return {self.general.slots[read.slot].number: read.slot for read in self.loads}
 
 
 class Plan(NamedTuple):
@@ -75,7 +76,7 @@ class Scheduler:
         op = instruction.step.op
         if not self.uses[place] and place not in self.program.kept:
             # Nothing wants its value, but NumPy would have warned.
-            if instruction.errors == IGNORED or (isinstance(op, Pointwise) and not op.can_fault):
+            if instruction.errors is IGNORED or (isinstance(op, Pointwise) and not op.can_fault):
                 return
         elif place not in self.facts.must_store and self.fuse(place, instruction):
             return
@@ -93,9 +94,9 @@ class Scheduler:
         return self.tasks[-1]
 
     def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
-        homes, windows = self.facts.homes, instruction.step.op.windows
+        homes, step = self.facts.homes, instruction.step
         return [
-            Read(homes[operand], view, i < windows)
+            Read(homes[operand], view, i < step.op.windows, step.starts[i])
             for i, (operand, view) in enumerate(zip(instruction.operands, views, strict=True))
         ]
 

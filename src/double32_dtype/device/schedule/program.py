@@ -7,6 +7,8 @@ from ..kernel.launch import DType, Slot
 from ..ops.op import Instruction, Pointwise
 from ..ops.pointwise import Address
 
+LEAST_TABLE = 2**20  # elements
+
 
 class Input(NamedTuple):
     dtype: DType
@@ -23,7 +25,7 @@ class Program(NamedTuple):
 
 def is_large_table(size: int, source_size: int) -> bool:
     """Such as one of all pairs. It is better worked out several times than given memory."""
-    return size > 2**20 and size >= 16 * source_size > 16
+    return size > LEAST_TABLE and size >= 16 * source_size > 16
 
 
 class Facts:
@@ -65,6 +67,9 @@ class Facts:
                     home = self.homes[operands[step.op.overwrites]]
                 weight, source = step.op.cost, step.size if isinstance(step.op, Address) else 0
                 for operand in set(operands):
+                    # Its own operands have been overwritten by now, so it cannot be fused here.
+                    if self.deadlines[operand] < place:
+                        self.must_store.add(operand)
                     if operand in self.must_store:
                         source = max(source, self.homes[operand].size)
                         deadline = min(deadline, overwritten.get(operand, math.inf))

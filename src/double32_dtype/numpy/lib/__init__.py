@@ -3,7 +3,6 @@
 import numpy.lib as _module
 
 from ..namespace import adapter as _adapter
-from . import stride_tricks as stride_tricks
 
 __all__ = list(_module.__all__)
 __getattr__, __dir__ = _adapter(_module, globals())

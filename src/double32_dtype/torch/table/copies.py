@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
-from ...device.array import Array, elementwise, joining
+import numpy as np
+
+from ...device.array import Array
+from ...device.functions import primitives
 from ...device.kernel.launch import PAIR
+from ...device.lower.layout import fitted
 from . import views
 from .rows import Kind, array, has_floats, places_along, real, row
 
@@ -18,7 +22,7 @@ def clone(x: Array, **options: object) -> Array:
 
 @row("copy", Kind.COPY)
 def copy(x: Array, source: Array, non_blocking: bool = False) -> Array:
-    return source.viewed(elementwise.fitted(source.layout, x.shape))
+    return primitives.viewed(source, fitted(source.layout, x.shape))
 
 
 @row("full_like fill.Scalar", Kind.COPY)
@@ -39,12 +43,12 @@ def concatenate(parts: Sequence[Array], dim: int = 0) -> Array:
     if not others:
         return parts[0]
     if len(others) > MOST_CHOICES or any(x.shape[dim] != 1 for x in others):
-        return joining.concatenate(others, dim)
+        return primitives.on_arrays(np.concatenate)(others, dim)
     # A short stack is a choice among its parts, which unlike writes is fused.
     result, shape = others[0], list(others[0].shape)
     shape[dim] = len(others)
     for place, part in enumerate(others[1:], 1):
-        result = elementwise.select(places_along(shape, dim) == place, part, result)
+        result = primitives.select(places_along(shape, dim) == place, part, result)
     return result
 
 
@@ -73,9 +77,7 @@ def pad(x: Array, widths: Sequence[int], value: float = 0) -> Array:
         shape[axis] += before + after
         x = views.sliced(x, axis, max(-before, 0), x.shape[axis] + min(after, 0))
         inside[axis] = slice(max(before, 0), max(before, 0) + x.shape[axis])
-    result = elementwise.full(
-        tuple(shape), real(value) if x.dtype == PAIR else array(value), x.dtype
-    )
+    result = primitives.full(tuple(shape), real(value) if x.held == PAIR else array(value), x.dtype)
     result[(*inside, ...)] = x
     return result
 
@@ -89,7 +91,7 @@ def slice_scatter(
     end: int | None = None,
     step: int = 1,
 ) -> Array:
-    result = elementwise.copy(x, "K")
+    result = primitives.copy(x, "K")
     views.sliced(result, dim, start, end, step)[...] = source
     return result
 
@@ -98,13 +100,13 @@ def slice_scatter(
 def select_scatter(x: Array, source: Array, dim: int, index: int) -> Array:
     """As a choice, which unlike a write is fused."""
     chosen = places_along(x.shape, dim) == range(x.shape[dim])[index]
-    return elementwise.select(chosen, views.unsqueeze(elementwise.as_type(source, x.dtype), dim), x)
+    return primitives.select(chosen, views.unsqueeze(primitives.as_type(source, x.dtype), dim), x)
 
 
 @row("diagonal_scatter", Kind.COPY)
 def diagonal_scatter(
     x: Array, source: Array, offset: int = 0, dim1: int = 0, dim2: int = 1
 ) -> Array:
-    result = elementwise.copy(x, "K")
+    result = primitives.copy(x, "K")
     views.diagonal(result, offset, dim1, dim2)[...] = source
     return result

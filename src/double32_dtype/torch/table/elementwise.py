@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core import rsqrt
 from ...device.array import Array
-from ...device.array.elementwise import select
+from ...device.functions.primitives import select
 from ..limits import checked
 from .rows import Operand, array, call, has_floats, real, row
 

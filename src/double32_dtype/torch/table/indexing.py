@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...device.array import Array, elementwise
-from ...device.array.elementwise import select
+from ...device.array import Array
+from ...device.functions import primitives
+from ...device.functions.primitives import select
 from ...device.kernel.launch import INT
 from .elementwise import divide
 from .rows import Kind, Operand, along, array, at_least_1d, places_along, real, row
@@ -52,7 +53,7 @@ def embedding(weight: Array, index: Array, *options_for_the_gradient: object) ->
 @row("gather", Kind.COPY)
 def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Array:
     if not index.size:
-        return elementwise.empty(x.queue, index.shape, x.dtype)
+        return primitives.empty(x.queue, index.shape, x.dtype)
     x, places = at_least_1d(x), at_least_1d(index)
     key = [places_along(places.shape, axis) for axis in range(x.ndim)]
     key[dim] = refusing_negatives(places, x.shape[dim])
@@ -72,7 +73,7 @@ def searchsorted(
     """It has a row so that the edges are rounded as the values that were clamped to them are."""
     edges = real(edges if sorter is None else gather(edges, -1, sorter))
     keys, length = real(x), edges.shape[-1]
-    start, stop = (elementwise.full(keys.shape, array(end), INT) for end in (0, length))
+    start, stop = (primitives.full(keys.shape, array(end), INT) for end in (0, length))
     for _ in range(length.bit_length()):  # PyTorch's bisection, whose probes decide beside a NaN
         middle = (start + ((stop - start) >> 1)).clip(max=length - 1)
         edge = edges[middle] if edges.ndim == 1 else gather(edges, -1, middle)
@@ -89,7 +90,7 @@ def bucketize(x: Operand, edges: Array, *, out_int32: bool = False, right: bool 
 
 @row("index_put _unsafe_index_put")
 def index_put(x: Array, indices: Indices, values: Array, accumulate: bool = False) -> Array:
-    result = elementwise.copy(x, "K")
+    result = primitives.copy(x, "K")
     if accumulate:
         join_at(np.add, result, key_of(indices), values)
     else:
@@ -101,8 +102,8 @@ class Scatter:
     """Writes to a copy of `x`. The indices are on the host, which sorts them for the device."""
 
     def __init__(self, x: Array, dim: int, index: Array) -> None:
-        self.result = elementwise.copy(x, "K")
-        self.target, places = at_least_1d(self.result), at_least_1d(index).fetch().astype(np.intp)
+        self.result = primitives.copy(x, "K")
+        self.target, places = at_least_1d(self.result), np.array(at_least_1d(index), np.intp)
         if places.min(initial=0) < 0:
             raise IndexError("a negative index is out of bounds")
         self.shape = places.shape
@@ -143,6 +144,6 @@ def scatter_reduce(
     result = writer.write(source, join)
     if reduce != "mean":
         return result
-    own = elementwise.full(x.shape, real(include_self), x.dtype)
+    own = primitives.full(x.shape, real(include_self), x.dtype)
     counts = Scatter(own, dim, index).write(1.0, np.add)
     return divide(result, select(counts == 0, 1, counts))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...device.array import Array
-from ...device.array.elementwise import select
+from ...device.functions.primitives import select
 from ..limits import heeds_underflow
 from .elementwise import add, multiply, scaled
 from .rows import row

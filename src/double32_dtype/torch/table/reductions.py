@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...device.array import Array
-from ...device.array.elementwise import as_type, select
-from ...device.array.layout import order_in
-from ...device.array.reductions import SERIAL_THREADS
+from ...device.functions.primitives import as_type, select
 from ...device.kernel.launch import BOOL, LONG, PAIR
+from ...device.lower.layout import order_in
+from ...device.lower.reductions import SERIAL_THREADS
 from ..limits import checked
 from .copies import pad
 from .elementwise import divide, exp, multiply, power
@@ -121,7 +121,7 @@ def any_true(x: Array, dim: Dims = None, keepdim: bool = False) -> Array:
 
 @row("cumsum", takes_integers=True)
 def running_sum(x: Array, dim: int, *, dtype: object = None) -> Array:
-    terms = at_least_1d(as_type(x, PAIR if x.dtype == PAIR else LONG)).swapaxes(dim, -1)
+    terms = at_least_1d(as_type(x, PAIR if x.held == PAIR else LONG)).swapaxes(dim, -1)
     *others, length = terms.shape
     if length <= 4 * BLOCK or not x.size:
         return terms.cumsum(-1).swapaxes(dim, -1).reshape(x.shape)

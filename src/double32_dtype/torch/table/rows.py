@@ -6,9 +6,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...device.array import Array, elementwise
-from ...device.array.operands import as_array
+from ...device.array import Array
 from ...device.device import current
+from ...device.functions import primitives
+from ...device.functions.primitives import as_array
 from ...device.kernel.launch import PAIR
 
 Operand = Array | float
@@ -61,11 +62,11 @@ def array(x: object) -> Array:
 
 
 def real(x: Operand) -> Array:
-    return elementwise.as_type(as_array(current().queue, x, PAIR), PAIR)
+    return primitives.as_type(as_array(current().queue, x, PAIR), PAIR)
 
 
 def has_floats(*operands: Operand) -> bool:
-    return any(x.dtype == PAIR if isinstance(x, Array) else isinstance(x, float) for x in operands)
+    return any(x.held == PAIR if isinstance(x, Array) else isinstance(x, float) for x in operands)
 
 
 def along(dim: int, x: Array, key: object) -> tuple[object, ...]:
@@ -76,7 +77,7 @@ def along(dim: int, x: Array, key: object) -> tuple[object, ...]:
 def places_along(shape: Sequence[int], dim: int) -> Array:
     """The index on one axis, to be broadcast against the others."""
     later_axes = len(shape) - 1 - dim % len(shape)
-    return elementwise.count(current().queue, shape[dim]).reshape(shape[dim], *[1] * later_axes)
+    return primitives.count(current().queue, shape[dim]).reshape(shape[dim], *[1] * later_axes)
 
 
 def at_least_1d(x: Array) -> Array:

@@ -4,8 +4,9 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from ...device.array import Array, elementwise
+from ...device.array import Array
 from ...device.device import current
+from ...device.functions import primitives
 from ...device.kernel.launch import LONG
 from ...device.ops.view import View
 from .rows import Kind, along, array, at_least_1d, real, row
@@ -29,7 +30,7 @@ def permute(x: Array, dims: Sequence[int]) -> Array:
 @row("expand", Kind.VIEW)
 def expand(x: Array, size: Sequence[int], *, implicit: bool = False) -> Array:
     shape = tuple(x.shape[axis - len(size)] if n == -1 else n for axis, n in enumerate(size))
-    return x.viewed(x.layout.broadcast(shape))
+    return primitives.viewed(x, x.layout.broadcast(shape))
 
 
 @row("unsqueeze", Kind.VIEW)
@@ -62,7 +63,7 @@ def split(x: Array, sizes: Sequence[int], dim: int = 0) -> list[Array]:
 
 @row("diagonal", Kind.VIEW)
 def diagonal(x: Array, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Array:
-    return Array(x.cell, x.diagonal(offset, dim1, dim2).layout)  # NumPy's is read-only
+    return Array(x.cell, x.diagonal(offset, dim1, dim2).layout, x.dtype)  # NumPy's is read-only
 
 
 @row("unfold", Kind.VIEW)
@@ -71,7 +72,7 @@ def windows(x: Array, dim: int, size: int, step: int) -> Array:
         return at_least_1d(x)[:size]
     starts = sliced(x, dim, 0, x.shape[dim] - size + 1, step).layout
     view = View((*starts.shape, size), (*starts.strides, x.layout.strides[dim]), starts.offset)
-    return x.viewed(view.broadcast(view.shape))
+    return primitives.viewed(x, view.broadcast(view.shape))
 
 
 @row("sym_size.int", Kind.COPY)
@@ -98,7 +99,7 @@ def empty(size: Sequence[int], *layout: object, **options: object) -> Array:
 @row("arange.start_step", Kind.FILL)
 def arange(start: float, end: float, step: float = 1, **options: object) -> Array:
     if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
-        places = elementwise.count(current().queue, len(range(start, end, step)))
+        places = primitives.count(current().queue, len(range(start, end, step)))
         return places.astype(LONG) * step + start
-    places = elementwise.count(current().queue, math.ceil((end - start) / step))
+    places = primitives.count(current().queue, math.ceil((end - start) / step))
     return real(places) * step + start

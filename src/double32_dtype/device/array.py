@@ -1,0 +1,688 @@
+"""The array on a device, and the snapshot that stands where NumPy would give a scalar."""
+
+import functools
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
+from types import GenericAlias
+from typing import IO, Concatenate, NoReturn, ParamSpec, SupportsIndex, cast
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import dispatch
+from .dispatch import Arguments, Function, Keywords
+from .kernel.launch import BOOL, PAIR, WORD
+from .lower import elementwise, fetches, indexing, methods, products, selection, ufuncs, views
+from .lower.joining import as_array
+from .lower.operands import (
+    NoKernel,
+    Operand,
+    arrays_in,
+    has_own_meaning,
+    is_resident,
+    mapped,
+    require,
+    shape_of,
+)
+from .lower.reductions import Axes, into
+from .lower.strided import COMPLEX, Snapshot, Strided, snapshot
+from .lower.ufunc_methods import accumulate, reduce
+from .ops.view import HostArray, Shape
+from .runtime.queue import Owner
+
+inside_jit = ContextVar("inside_jit", default=False)
+inside_numpy = ContextVar("inside_numpy", default=False)  # in its own code, run as a handler
+
+# SciPy's optimizers pass what a user's function returns through these, and then to compiled code.
+CONVERSIONS = {np.atleast_1d, np.atleast_2d}
+
+P = ParamSpec("P")
+Operator = Callable[["Array", Operand], "Array"]
+
+
+def published(x: Strided) -> "Array":
+    """A result of lowering, as the user is to see it."""
+    if isinstance(x, Array):
+        return x
+    if isinstance(x.owner, Snapshot):  # NumPy makes an array of a scalar before it takes a view
+        x = elementwise.copy(x, "K")
+    result = (Scalar if isinstance(x, Snapshot) else Array).of(x)
+    if x.owner is not None and not isinstance(x.owner, Array):
+        result.owner = None
+    return result
+
+
+def all_published(results: object) -> object:
+    return mapped(lambda x: published(x) if isinstance(x, Strided) else x, results)
+
+
+def fetched(x: Strided) -> HostArray | np.generic:
+    """What NumPy would have had in its place."""
+    values = elementwise.fetch(x)
+    return cast(np.generic, values[()]) if isinstance(x, Snapshot) else values
+
+
+def method(
+    lowering: Callable[Concatenate["Array", P], Strided],
+) -> Callable[Concatenate["Array", P], "Array"]:
+    """Makes a method of a function. Where that has no kernel, NumPy's of the same name runs."""
+
+    @functools.wraps(lowering)
+    def run(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
+        try:
+            return published(lowering(self, *args, **kwargs))
+        except NoKernel:
+            pass
+        return cast(Array, self._on_host(lowering.__name__, *args, **kwargs))
+
+    run.__qualname__ = f"Array.{lowering.__name__}"
+    return run
+
+
+def wants_operators(x: object) -> bool:
+    """As a sparse matrix does, by the older of NumPy's two signs."""
+    if hasattr(type(x), "__array_ufunc__"):
+        return getattr(type(x), "__array_ufunc__", None) is None
+    return getattr(x, "__array_priority__", 0) > 0
+
+
+def operate(ufunc: np.ufunc, *operands: Operand) -> "Array":
+    """Python's operator. Any other kind of array gets its turn, through NumPy."""
+    result = ufuncs.call_quickly(ufunc, operands, Array)
+    if result is not None:
+        return result if result.frame.shape else Scalar.of(result)
+    if any(map(wants_operators, operands)):
+        return cast(Array, NotImplemented)
+    return cast(Array, cast(Function, ufunc)(*operands))
+
+
+def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
+    """The operator, its reflection, and its form in place."""
+
+    def forward(self: "Array", other: Operand) -> "Array":
+        return operate(ufunc, self, other)
+
+    def reflected(self: "Array", other: Operand) -> "Array":
+        return operate(ufunc, other, self)
+
+    def in_place(self: "Array", other: Operand) -> "Array":
+        if isinstance(self, Scalar):
+            return operate(ufunc, self, other)
+        if ufuncs.call_quickly(ufunc, (self, other), Array, out=self) is None:
+            dispatch.call_ufunc(ufunc, "__call__", (self, other), {"out": (self,)})
+        return self
+
+    return forward, reflected, in_place
+
+
+def equality(ufunc: np.ufunc, on_host: Function) -> Operator:
+    """Unlike the ufunc, the operator compares numbers with text or None, and finds them unequal."""
+
+    def compare(self: "Array", other: Operand | None) -> "Array":
+        if other is None or isinstance(other, str | bytes):
+            return self._run(on_host, "", other)
+        return operate(ufunc, self, other)
+
+    return compare
+
+
+class Array(Strided):
+    """An array on a device, with the indexing, views and methods of np.ndarray."""
+
+    def __class_getitem__(cls, parameters: object) -> GenericAlias:
+        return GenericAlias(cls, parameters)
+
+    def _on_host(self, name: str, /, *args: object, **kwargs: object) -> object:
+        """Has NumPy run its method of that name."""
+        function = getattr(np.ndarray, name)
+        return all_published(dispatch.fall_back(function, (self, *args), kwargs, self.queue))
+
+    def _run(self, function: Function, name: str, *args: object, writes: bool = False) -> "Array":
+        """Runs any function of this array on the host. It warns by that name, if there is one."""
+        result = dispatch.run_on_host(
+            function, (self, *args), {}, self.queue, name, [self] * writes
+        )
+        return cast(Array, all_published(result))
+
+    # Attributes
+
+    @property
+    def device(self) -> Owner:
+        return self.cell.queue.owner
+
+    @property
+    def shape(self) -> Shape:
+        return self.frame.shape
+
+    @shape.setter
+    def shape(self, shape: int | Sequence[int]) -> None:
+        view = views.reshape(self, shape, copy=False)
+        self.frame, self.start, self.host_memory = view.frame, view.start, None
+
+    @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.itemsize
+
+    @property
+    def strides(self) -> Shape:
+        return views.strides_in_bytes(self)
+
+    @property
+    def flags(self) -> views.Flags:
+        return views.Flags(self)
+
+    @property
+    def base(self) -> "Array | None":
+        return self.owner if isinstance(self.owner, Array) else None
+
+    @property
+    def flat(self) -> "Flat":
+        return Flat(self)
+
+    @flat.setter
+    def flat(self, values: Operand) -> None:
+        self.flat[:] = values
+
+    @property
+    def T(self) -> "Array":
+        return published(views.transposed(self, range(self.ndim - 1, -1, -1)))
+
+    @property
+    def mT(self) -> "Array":
+        return published(views.matrix_transposed(self))
+
+    def _part(self, name: str) -> "Array":
+        if self.imag_cell:
+            part = published(self.parts[name == "imag"])
+            part.is_part = True
+            return part
+        if self.dtype.kind == "c" or (name == "imag" and not is_resident(self.dtype)):
+            return self._run(getattr, f".{name}" * (self.dtype.kind == "c"), name)
+        if name == "real":
+            return self
+        zeros = elementwise.full(self.shape, as_array(self.queue, 0, self.dtype), self.dtype)
+        zeros.writeable = False
+        return published(snapshot(zeros) if isinstance(self, Scalar) else zeros)
+
+    def _set_part(self, name: str, values: Operand) -> None:
+        if self.imag_cell or (name == "real" and self.dtype.kind != "c"):
+            self._part(name)[...] = values
+        else:
+            self._run(setattr, f".{name}", name, values, writes=True)
+
+    @property
+    def real(self) -> "Array":
+        return self._part("real")
+
+    @real.setter
+    def real(self, values: Operand) -> None:
+        self._set_part("real", values)
+
+    @property
+    def imag(self) -> "Array":
+        return self._part("imag")
+
+    @imag.setter
+    def imag(self, values: Operand) -> None:
+        self._set_part("imag", values)
+
+    # Indexing
+
+    def __len__(self) -> int:
+        if not self.frame.shape:
+            raise TypeError("len() of unsized object")
+        return self.frame.shape[0]
+
+    def __iter__(self) -> Iterator["Array"]:
+        if not self.frame.shape:
+            raise TypeError("iteration over a 0-d array")
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Operand) -> bool:
+        return bool((self == value).any())
+
+    def __getitem__(self, key: object) -> "Array":
+        items = key if isinstance(key, tuple) else (key,)
+        if (view := indexing.view_for(self, items, Array)) is not None:
+            is_element = not view.frame.shape and indexing.is_element(view, items)
+            return Scalar.of(indexing.element(view)) if is_element else view
+        try:
+            return published(indexing.get(self, key))
+        except NoKernel:
+            pass
+        return self._run(operator.getitem, "indexing", key)
+
+    def __setitem__(self, key: object, value: Operand) -> None:
+        try:
+            return indexing.put(self, key, value)
+        except NoKernel:
+            pass
+        self._run(operator.setitem, "assignment", key, value, writes=True)
+
+    # Views and copies
+
+    reshape, ravel = method(views.reshape), method(views.ravel)
+    astype, view = method(methods.astype), method(methods.view)
+
+    @method
+    def transpose(self, *axes: int | Sequence[int] | None) -> Strided:
+        return views.through_stand_in(self, operator.methodcaller("transpose", *axes))
+
+    @method
+    def swapaxes(self, axis1: int, axis2: int, /) -> Strided:
+        return views.through_stand_in(self, lambda x: x.swapaxes(axis1, axis2))
+
+    @method
+    def squeeze(self, axis: int | Shape | None = None) -> Strided:
+        return views.through_stand_in(self, lambda x: x.squeeze(axis))
+
+    @method
+    def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Strided:
+        return views.through_stand_in(self, lambda x: x.diagonal(offset, axis1, axis2))
+
+    @method
+    def copy(self, order: str = "C") -> Strided:
+        return self if isinstance(self, Scalar) else elementwise.copy(self, order)
+
+    @method
+    def flatten(self, order: str | None = "C") -> Strided:
+        flat = views.ravel(self, order)
+        return elementwise.copy(flat) if flat.cell is self.cell else flat
+
+    @method
+    def conjugate(self) -> Strided:
+        require(self.imag_cell or self.dtype.kind != "c")
+        return snapshot(products.conjugate(self)) if self.imag_cell else self
+
+    def conj(self) -> "Array":
+        return self.conjugate()
+
+    def to_device(self, device: Owner | str, /, *, stream: None = None) -> "Array":
+        if isinstance(device, str) and device != "cpu":
+            raise ValueError(f"{device!r} is not a device")
+        return self if isinstance(device, str) else published(fetches.moved(self, device.queue))
+
+    def setflags(self, write: bool | None = None) -> None:
+        self.writeable = self.writeable if write is None else bool(write)
+
+    def resize(self, *shape: int | Sequence[int], refcheck: bool = True) -> NoReturn:
+        raise ValueError("a device array cannot be resized in place: use np.resize")
+
+    def fill(self, value: Operand) -> None:
+        if shape_of(value):
+            raise ValueError("setting an array element with a sequence.")
+        self[...] = value
+
+    # Arithmetic and reductions
+
+    clip, round, dot = method(methods.clip), method(methods.round), method(methods.dot)
+    mean, var, std = method(methods.mean), method(methods.var), method(methods.std)
+
+    @method
+    def sum(
+        self,
+        /,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: Operand | None = None,
+        keepdims: bool = False,
+        **options: Operand,
+    ) -> Strided:
+        return reduce(np.add, self, axis, dtype=dtype, out=out, keepdims=keepdims, **options)
+
+    @method
+    def prod(
+        self,
+        /,
+        axis: Axes = None,
+        dtype: DTypeLike | None = None,
+        out: Operand | None = None,
+        keepdims: bool = False,
+        **options: Operand,
+    ) -> Strided:
+        return reduce(np.multiply, self, axis, dtype=dtype, out=out, keepdims=keepdims, **options)
+
+    @method
+    def max(self, /, axis: Axes = None, out: Operand | None = None, **options: Operand) -> Strided:
+        return reduce(np.maximum, self, axis, out=out, **options)
+
+    @method
+    def min(self, /, axis: Axes = None, out: Operand | None = None, **options: Operand) -> Strided:
+        return reduce(np.minimum, self, axis, out=out, **options)
+
+    @method
+    def any(self, /, axis: Axes = None, out: Operand | None = None, **options: Operand) -> Strided:
+        return reduce(np.logical_or, self, axis, out=out, **options)
+
+    @method
+    def all(self, /, axis: Axes = None, out: Operand | None = None, **options: Operand) -> Strided:
+        return reduce(np.logical_and, self, axis, out=out, **options)
+
+    @method
+    def argmax(
+        self, axis: int | None = None, out: Operand | None = None, *, keepdims: bool = False
+    ) -> Strided:
+        return into(out, methods.place_of(np.maximum, self, axis, keepdims))
+
+    @method
+    def argmin(
+        self, axis: int | None = None, out: Operand | None = None, *, keepdims: bool = False
+    ) -> Strided:
+        return into(out, methods.place_of(np.minimum, self, axis, keepdims))
+
+    @method
+    def cumsum(
+        self, axis: int | None = None, dtype: DTypeLike | None = None, out: Operand | None = None
+    ) -> Strided:
+        x = views.ravel(self) if axis is None or not self.ndim else self
+        return accumulate(np.add, x, axis or 0, dtype=dtype, out=out)
+
+    @method
+    def cumprod(
+        self, axis: int | None = None, dtype: DTypeLike | None = None, out: Operand | None = None
+    ) -> Strided:
+        x = views.ravel(self) if axis is None or not self.ndim else self
+        return accumulate(np.multiply, x, axis or 0, dtype=dtype, out=out)
+
+    def trace(
+        self,
+        offset: int = 0,
+        axis1: int = 0,
+        axis2: int = 1,
+        dtype: DTypeLike | None = None,
+        out: Operand | None = None,
+    ) -> "Array":
+        return self.diagonal(offset, axis1, axis2).sum(-1, dtype, out)
+
+    # Selecting and ordering
+
+    take, compress = method(methods.take), method(methods.compress)
+    repeat, searchsorted = method(methods.repeat), method(methods.searchsorted)
+
+    def nonzero(self) -> tuple["Array", ...]:
+        return tuple(map(published, selection.nonzero(self)))
+
+    def sort(self, *args: object, **kwargs: object) -> None:
+        self._on_host("sort", *args, **kwargs)
+
+    def partition(self, *args: object, **kwargs: object) -> None:
+        self._on_host("partition", *args, **kwargs)
+
+    def argsort(self, *args: object, **kwargs: object) -> "Array":
+        return cast(Array, self._on_host("argsort", *args, **kwargs))
+
+    def argpartition(self, *args: object, **kwargs: object) -> "Array":
+        return cast(Array, self._on_host("argpartition", *args, **kwargs))
+
+    def choose(self, *args: object, **kwargs: object) -> "Array":
+        return cast(Array, self._on_host("choose", *args, **kwargs))
+
+    def put(self, indices: Operand, values: Operand, mode: str = "raise") -> None:
+        self._on_host("put", indices, values, mode)
+
+    # Leaving the device
+
+    def byteswap(self, inplace: bool = False) -> HostArray:
+        """The result stays on the host, since pairs could not hold the swapped bytes."""
+        if inplace:
+            raise ValueError("a device array cannot be byte-swapped in place")
+        return elementwise.fetch(self).byteswap()
+
+    def getfield(self, dtype: DTypeLike, offset: int = 0) -> "Array":
+        return cast(Array, self._on_host("getfield", dtype, offset))
+
+    def setfield(self, val: Operand, dtype: DTypeLike, offset: int = 0) -> None:
+        self._on_host("setfield", val, dtype, offset)
+
+    def item(self, *index: int) -> complex:
+        return cast(complex, elementwise.fetch(self).item(*index))
+
+    def tolist(self) -> list[object] | complex:
+        return cast(list[object], elementwise.fetch(self).tolist())
+
+    def tobytes(self, order: "np._OrderKACF" = "C") -> bytes:
+        return elementwise.fetch(self).tobytes(order)
+
+    def tofile(self, fid: str | IO[bytes], /, sep: str = "", format: str = "%s") -> None:
+        elementwise.fetch(self).tofile(fid, sep, format)
+
+    def dump(self, file: str | IO[bytes]) -> None:
+        elementwise.fetch(self).dump(file)
+
+    def dumps(self) -> bytes:
+        return elementwise.fetch(self).dumps()
+
+    def __repr__(self) -> str:
+        return repr(fetched(self))
+
+    def __str__(self) -> str:
+        return str(fetched(self))
+
+    def __format__(self, specification: str) -> str:
+        return format(elementwise.fetch(self)[()], specification)
+
+    def __bool__(self) -> bool:
+        return bool(elementwise.fetch(self) if self.size == 1 else np.empty(min(self.size, 2)))
+
+    def __float__(self) -> float:
+        return float(fetched(self))
+
+    def __int__(self) -> int:
+        return int(fetched(self))
+
+    def __complex__(self) -> complex:
+        return complex(elementwise.fetch(self))
+
+    def __index__(self) -> int:
+        if self.shape or self.dtype.kind not in "iu":
+            raise TypeError("only integer scalar arrays can be converted to a scalar index")
+        return int(self)
+
+    def __copy__(self) -> "Array":
+        return self.copy("K")
+
+    def __deepcopy__(self, _: object) -> "Array":
+        return self.copy("K")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        parts = [elementwise.fetch(part, part.held) for part in self.parts]
+        return self.device.pickled(parts, self.dtype, isinstance(self, Scalar))
+
+    # NumPy's protocols
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
+        if copy is False:
+            raise ValueError("an array cannot leave its device without a copy")
+        require(not (self.shape and inside_numpy.get()))  # which makes that handler a fallback
+        values = elementwise.fetch(self, None if dtype is None else np.dtype(dtype))
+        if not copy and values.dtype == self.dtype and not isinstance(self, Scalar):
+            fetches.note_implicit(values, self)
+        return values
+
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, /, *inputs: object, **kwargs: object
+    ) -> object:
+        for x in inputs:  # those of pandas refuse any array that they do not know
+            if (
+                has_own_meaning(x)
+                and not isinstance(x, np.ndarray)
+                and not dispatch.is_of_pandas(x)
+            ):
+                return NotImplemented
+        return all_published(dispatch.call_ufunc(ufunc, method, inputs, kwargs))
+
+    def __array_function__(
+        self, function: Function, types: Iterable[type], args: Arguments, kwargs: Keywords
+    ) -> object:
+        for kind in types:
+            if not issubclass(kind, Array | np.ndarray):
+                return NotImplemented
+        if function in CONVERSIONS and not (inside_jit.get() or inside_numpy.get()):
+            return function(*map(np.asanyarray, args))
+        if args and args[0] is self:
+            return all_published(dispatch.call(function, args, kwargs, self.cell.queue))
+        if not (
+            arrays_in((args, kwargs)) or dispatch.TABLE.get(function, dispatch.UNKNOWN).creates
+        ):
+            raise TypeError(f"{function.__name__} needs its device arrays in a tuple or a list")
+        with self.device:  # which is where `like=` asks for the result
+            return all_published(dispatch.call(function, args, kwargs, self.cell.queue))
+
+    # Operators
+
+    def __pow__(self, exponent: Operand) -> "Array":
+        """As NumPy's does, it calls another ufunc where that has the same bits and is cheaper."""
+        if type(exponent) in (int, float):
+            held, is_whole = self.held, type(exponent) is int
+            if exponent == 2 and (held in (PAIR, WORD, COMPLEX) or (is_whole and held != BOOL)):
+                return operate(np.square, self)
+            if exponent == -1 and is_whole and held == COMPLEX:
+                return operate(np.reciprocal, self)
+            if exponent == 0.5 and held in (WORD, COMPLEX):
+                return operate(np.sqrt, self)
+        return operate(np.power, self, exponent)
+
+    _, __rpow__, __ipow__ = binary(np.power)
+    __add__, __radd__, __iadd__ = binary(np.add)
+    __sub__, __rsub__, __isub__ = binary(np.subtract)
+    __mul__, __rmul__, __imul__ = binary(np.multiply)
+    __truediv__, __rtruediv__, __itruediv__ = binary(np.divide)
+    __floordiv__, __rfloordiv__, __ifloordiv__ = binary(np.floor_divide)
+    __mod__, __rmod__, __imod__ = binary(np.remainder)
+    __matmul__, __rmatmul__, __imatmul__ = binary(np.matmul)
+    __divmod__, __rdivmod__, _ = binary(np.divmod)
+    __and__, __rand__, __iand__ = binary(np.bitwise_and)
+    __or__, __ror__, __ior__ = binary(np.bitwise_or)
+    __xor__, __rxor__, __ixor__ = binary(np.bitwise_xor)
+    __lshift__, __rlshift__, __ilshift__ = binary(np.left_shift)
+    __rshift__, __rrshift__, __irshift__ = binary(np.right_shift)
+    __lt__, __le__ = binary(np.less)[0], binary(np.less_equal)[0]
+    __gt__, __ge__ = binary(np.greater)[0], binary(np.greater_equal)[0]
+    __eq__ = equality(np.equal, operator.eq)  # type: ignore[assignment]
+    __ne__ = equality(np.not_equal, operator.ne)  # type: ignore[assignment]
+    del _
+
+    def __neg__(self) -> "Array":
+        return operate(np.negative, self)
+
+    def __pos__(self) -> "Array":
+        return operate(np.positive, self)
+
+    def __abs__(self) -> "Array":
+        return operate(np.absolute, self)
+
+    def __invert__(self) -> "Array":
+        return operate(np.invert, self)
+
+
+class HasNoLength(AttributeError, TypeError):
+    """`hasattr` expects the first, and the caller of `len` the second."""
+
+
+class Scalar(Array, Snapshot):
+    """One value that never changes. It stays on its device until Python needs it."""
+
+    def __new__(cls, value: float) -> np.float64:  # type: ignore[misc]
+        """`statistics` and others convert their results with `type(x)(value)`."""
+        return np.float64(value)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that `isinstance(x, float)` says what it would of NumPy's scalar."""
+        return self.element_type.type
+
+    def __getattr__(self, name: str) -> Function:
+        """What only NumPy's scalar has, such as `is_integer`."""
+        if name.startswith("__") or hasattr(np.ndarray, name) or not hasattr(self.dtype.type, name):
+            raise AttributeError(f"a scalar has no attribute {name!r}")
+        return cast(Function, getattr(fetched(self), name))
+
+    # Programs ask for these two to tell a number from a sequence.
+    __iter__ = None  # type: ignore[assignment]
+
+    @property
+    def __len__(self) -> NoReturn:
+        raise HasNoLength("a scalar has no len()")
+
+    def __hash__(self) -> int:
+        return hash(fetched(self))
+
+    def __getitem__(self, key: object) -> Array:
+        return published(elementwise.copy(self))[key]
+
+    def __setitem__(self, key: object, value: Operand) -> NoReturn:
+        raise TypeError("a scalar does not support item assignment")
+
+    def __mul__(self, other: Operand) -> Array:
+        return NotImplemented if self._repeats(other) else operate(np.multiply, self, other)
+
+    def __rmul__(self, other: Operand) -> Array:
+        return NotImplemented if self._repeats(other) else operate(np.multiply, other, self)
+
+    def _repeats(self, other: Operand) -> bool:
+        return self.element_type.kind in "iu" and isinstance(other, list | tuple | str)
+
+    def __round__(self, digits: SupportsIndex | None = None) -> float:
+        return cast(float, round(fetched(self), digits))  # type: ignore[call-overload]
+
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def __floor__(self) -> int:
+        return int(np.floor(fetched(self)))
+
+    def __ceil__(self) -> int:
+        return int(np.ceil(fetched(self)))
+
+
+def on_flat(compare: Operator) -> Callable[["Flat", Operand], Array]:
+    return lambda flat, other: compare(flat.base.ravel(), other)
+
+
+def set_flat(x: HostArray, key: int, values: HostArray) -> None:
+    x.flat[key] = values
+
+
+class Flat:
+    """ndarray.flat"""
+
+    def __init__(self, base: Array) -> None:
+        self.base, self.index = base, 0
+
+    def __len__(self) -> int:
+        return self.base.size
+
+    def __iter__(self) -> Iterator[Array]:
+        return self
+
+    def __next__(self) -> Array:
+        if self.index == self.base.size:
+            raise StopIteration
+        self.index += 1
+        return self.base[np.unravel_index(self.index - 1, self.base.shape)]
+
+    def copy(self) -> Array:
+        return self.base.flatten()
+
+    __eq__, __ne__ = on_flat(operator.eq), on_flat(operator.ne)  # type: ignore[assignment]
+    __lt__, __le__ = on_flat(Array.__lt__), on_flat(Array.__le__)
+    __gt__, __ge__ = on_flat(Array.__gt__), on_flat(Array.__ge__)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
+        return self.base.ravel().__array__(dtype, copy)
+
+    def __getitem__(self, key: object) -> Array:
+        return self.base.ravel()[key].copy()
+
+    def __setitem__(self, key: object, values: Operand) -> None:
+        """Too few values would be used over and over."""
+        flat = self.base.reshape(-1)
+        if flat.cell is self.base.cell and shape_of(values) in ((), flat[key].shape):
+            flat[key] = values
+        else:
+            self.base._run(set_flat, "assignment to .flat", key, values, writes=True)

@@ -1,0 +1,235 @@
+"""Functions that NumPy has in C, or begins in a way that borrowing cannot follow, as array code."""
+
+import functools
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import DTypeLike
+
+from ..array import Array, published
+from ..dispatch import handles
+from ..kernel.launch import BOOL, PAIR, DType
+from ..lower import elementwise, joining, layout, selection, views
+from ..lower.operands import (
+    WEAK,
+    Operand,
+    arrays_in,
+    can_cast,
+    is_small,
+    queue_of,
+    require,
+    require_kernels,
+    require_resident,
+    result_type,
+    shape_of,
+)
+from ..lower.reductions import Axes, into
+from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, snapshot
+from ..lower.ufunc_methods import call
+from ..ops.op import Step
+from ..ops.pointwise import Roll
+from ..ops.view import View
+from .primitives import as_arrays, full, on_arrays, select
+
+
+@handles("concatenate")
+def concatenate(
+    pieces: Sequence[Operand],
+    /,
+    axis: int | None = 0,
+    out: Operand | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    casting: "np._CastingKind" = "same_kind",
+) -> Strided:
+    queue = queue_of(pieces, out)
+    arrays = [joining.as_array(queue, x) for x in pieces]
+    require(arrays and (out is None or dtype is None))
+    if axis is None:
+        arrays, axis = [*map(views.ravel, arrays)], 0
+    dtypes = {x.dtype for x in arrays}
+    dtype = out.dtype if isinstance(out, Strided) else dtype
+    needed = result_type(*dtypes) if dtype is None else np.dtype(dtype)
+    require(all(can_cast(x, needed, casting) for x in dtypes))
+    return into(out, joining.concatenate(arrays, axis, needed))
+
+
+@handles("stack")
+def stack(arrays: Sequence[Operand], axis: int = 0, out: None = None, **options: None) -> Strided:
+    require(isinstance(arrays, list | tuple | Array))
+    pieces = joining.as_arrays(*arrays)
+    require(len({x.shape for x in pieces}) == 1)
+    before = [slice(None)] * normalize_axis_index(axis, pieces[0].ndim + 1)
+    return concatenate([views.indexed(x, *before, None) for x in pieces], axis, out, **options)  # type: ignore[arg-type]
+
+
+@handles("append")
+def append(arr: Operand, values: Operand, axis: int | None = None) -> Strided:
+    return concatenate([arr, values], axis)
+
+
+@handles("where")
+def where(condition: Operand, /, *choices: Operand) -> Strided | tuple[Strided, ...]:
+    require(len(choices) in (0, 2))
+    return (
+        joining.select(condition, *choices) if choices else selection.nonzero(*as_arrays(condition))
+    )
+
+
+@handles("copy")
+def copy(a: Operand, order: str = "K", subok: bool = False) -> Strided:
+    return elementwise.copy(as_arrays(a)[0], order)
+
+
+@handles("astype")
+def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: None = None) -> Array:
+    return x.astype(dtype, copy=copy)
+
+
+@handles("copyto")
+def copyto(
+    dst: Operand, src: Operand, casting: "np._CastingKind" = "same_kind", where: Operand = True
+) -> None:
+    require(isinstance(dst, Strided))
+    assert isinstance(dst, Strided)
+    queue = queue_of(dst, src, where)
+    source = (
+        joining.as_operands(queue, [dst, src])[1] if type(src) in WEAK else as_arrays(dst, src)[1]
+    )
+    require(can_cast(source.dtype, dst.dtype, casting))
+    elementwise.assign(dst, source, None if where is True else joining.as_array(queue, where))
+
+
+@handles("putmask")
+def putmask(a: Operand, /, mask: Operand, values: Operand) -> None:
+    require(shape_of(mask) == shape_of(a) and shape_of(values) in ((), shape_of(a)))
+    copyto(a, values, "unsafe", elementwise.as_type(as_arrays(a, mask)[1], BOOL))
+
+
+@handles("broadcast_arrays")
+def broadcast_arrays(*operands: Operand, subok: bool = False) -> tuple[Strided, ...]:
+    arrays = as_arrays(*operands)
+    shape = layout.broadcast_shape([x.shape for x in arrays])
+    return tuple(x if x.shape == shape else views.broadcast_to(x, shape) for x in arrays)
+
+
+@handles("roll")
+def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
+    require(isinstance(a, Strided) and a.size)
+    assert isinstance(a, Strided)
+    if a.imag_cell:
+        return each_part(lambda part: roll(part, shift, axis), a)
+    if axis is None:
+        return views.reshape(roll(views.ravel(a), shift, 0), a.shape)
+    if type(shift) is type(axis) is int:
+        moves = [(shift, axis)]
+    elif type(shift) is type(axis) is tuple and len(shift) == len(axis) > 0:
+        moves = [*zip(shift, axis, strict=True)]
+    else:
+        pairs = np.broadcast(joining.to_host(shift), np.asarray(axis))
+        require(pairs.ndim <= 1 and pairs.size)
+        moves = [*pairs]
+    for by, along in moves:
+        step, view = roll_step(a.frame, a.dtype, operator.index(by), operator.index(along))
+        a = Strided(
+            a.queue.record(step, [a.cell] * 2, (a.start, 0) if a.start else ()), view, a.dtype
+        )
+    return a
+
+
+@functools.lru_cache(1024)
+def roll_step(source: View, dtype: DType, shift: int, axis: int) -> tuple[Step, View]:
+    require_kernels(dtype)
+    (shape, strides, offset), order = source, layout.copy_order(source)
+    axis = normalize_axis_index(axis, len(shape))
+    along = [int(other == axis) for other in range(len(shape))]
+    rest = View(shape, (*strides[:axis], 0, *strides[axis + 1 :]), offset)
+    index = View(shape, tuple(along), -(shift % shape[axis]))
+    op = Roll((order.index(axis),), (shape[axis],), (strides[axis],))
+    return elementwise.pointwise_step(op, held_as(dtype), (rest, index), order)
+
+
+@handles("delete")
+def delete(arr: Operand, obj: Operand | slice, axis: int | None = None) -> Array:
+    """The host works out what is left. The two ways to take it give NumPy's layouts."""
+    x = published(joining.as_array(queue_of(arr, obj), arr))
+    require(x.size and not is_small(x))
+    require_resident(x.dtype)
+    source = x.ravel() if axis is None else x
+    along = normalize_axis_index(axis or 0, source.ndim)
+    gone = joining.to_host(obj) if arrays_in(obj) else obj
+    kept = on_arrays(np.delete)(np.arange(source.shape[along]), gone)
+    if np.asarray(gone).size == 1 and np.asarray(gone).dtype != BOOL:  # a slice is one object
+        return source.take(kept, along).copy("F" if source.flags.fnc else "C")
+    return source[(slice(None),) * along + (kept,)]
+
+
+@handles("argwhere")
+def argwhere(a: Array) -> Array:
+    require(a.ndim)
+    return published(stack(a.nonzero())).T
+
+
+@handles("searchsorted")
+def searchsorted(a: Operand, v: Operand, side: str = "left", sorter: None = None) -> Array:
+    return published(joining.as_array(queue_of(a, v, sorter), a)).searchsorted(v, side, sorter)
+
+
+@handles("digitize")
+def digitize(x: Operand, bins: Operand, right: bool = False) -> Array:
+    values, edges = as_arrays(x, bins)
+    require_kernels(values.dtype, edges.dtype)
+    require(edges.ndim == 1 and (edges[:-1] <= edges[1:]).all())
+    return edges.searchsorted(values, "left" if right else "right")
+
+
+@handles("count_nonzero")
+def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    require_resident(a.dtype)
+    return a.astype(BOOL, copy=False).sum(axis, keepdims=keepdims)
+
+
+@handles("fix")
+def fix(x: Operand, out: Operand | None = None) -> Strided:
+    return into(out, call(np.trunc, x))
+
+
+@handles("bincount")
+def bincount(x: Operand, /, weights: Operand | None = None, minlength: int = 0) -> Strided:
+    """Counting is work on indices, and so the host's. Weights are added in turn, as NumPy does."""
+    bins, terms = as_arrays(x, 0 if weights is None else weights)
+    counts = np.bincount(elementwise.fetch(bins), minlength=minlength)
+    if weights is None:
+        return joining.as_array(bins.queue, counts)
+    dtype = result_type(terms, FLOAT64)
+    require(terms.shape == bins.shape and bins.dtype != BOOL and held_as(dtype) == PAIR)
+    sums = full(counts.shape, elementwise.constant(bins.queue, 0, dtype), dtype)
+    on_arrays(np.add.at)(sums, bins, terms.astype(dtype, copy=False))
+    return sums
+
+
+@handles("interp")
+def interp(
+    x: Operand, xp: Operand, fp: Operand, left: Operand | None = None, right: Operand | None = None
+) -> Strided:
+    """NumPy's formula, in pairs."""
+    arrays = as_arrays(x, xp, fp)
+    if arrays[2].imag_cell:
+        ends = [(None, None) if z is None else (np.real(z), np.imag(z)) for z in (left, right)]  # type: ignore[arg-type]
+        parts = zip((arrays[2].real, arrays[2].imag), *ends, strict=True)
+        return from_parts(*(interp(x, xp, *part) for part in parts))
+    require_kernels(*(a.dtype for a in arrays))
+    at, knots, values = (a.astype(result_type(a, FLOAT64), copy=False) for a in arrays)
+    require(knots.ndim == 1 and knots.shape == values.shape and knots.size > 1)
+    before = (knots.searchsorted(at, "right") - 1).clip(0, knots.size - 2)
+    (x0, x1), (y0, y1) = ((a[before], a[1:][before]) for a in (knots, values))
+    with np.errstate(all="ignore"):
+        slope = (y1 - y0) / (x1 - x0)
+        result = slope * (at - x0) + y0
+        result = select(result != result, select(y0 == y1, y0, slope * (at - x1) + y1), result)
+    result = select(at == knots[-1], values[-1], select(at == x0, y0, result))
+    result = select(at < knots[0], values[0] if left is None else left, result)
+    result = select(at > knots[-1], values[-1] if right is None else right, result)
+    return snapshot(select(at != at, at, result))

@@ -1,0 +1,1 @@
+"""From cells and views to steps. These functions know `Strided`, and never the public array."""

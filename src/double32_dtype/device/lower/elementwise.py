@@ -1,0 +1,241 @@
+"""Recording pointwise operations: as new arrays, or through a view of an old one."""
+
+import contextlib
+import functools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..._core import to_decimal
+from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
+from ..ops.faults import Failure, warn
+from ..ops.op import Pointwise, Step
+from ..ops.pointwise import Address, Cast, Where
+from ..ops.view import HostArray, Shape, View, dense
+from ..ops.writes import Empty, Write
+from ..runtime import interrupts
+from ..runtime.queue import Cell, Node, Queue
+from . import layout
+from .operands import is_resident, number, require, require_kernels, require_resident
+from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled
+
+STALE = Failure(
+    ValueError, "this view as another dtype is stale, since its source has been written"
+)
+SCALAR = dense(())
+
+
+def record(step: Step, operands: Sequence[Strided], into: Cell | None = None) -> Cell:
+    """For a step that was made from the operands' frames."""
+    starts = [x.start for x in operands]
+    cells = [x.cell for x in operands]
+    return cells[0].queue.record(step, cells, starts if any(starts) else (), into)
+
+
+@functools.lru_cache(4096)
+def pointwise_step(
+    op: Pointwise, held: DType, views: tuple[View, ...], order: Shape | None = None
+) -> tuple[Step, View]:
+    """The step runs in the order of the result's memory. The view puts its axes back."""
+    shape = layout.broadcast_shape([view.shape for view in views])
+    order = layout.ufunc_order(*views) if order is None else order
+    permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
+    return Step(op, permuted[0].shape, held, permuted), dense(shape, order)
+
+
+def apply(
+    op: Pointwise, dtype: DType, operands: Sequence[Strided], order: Shape | None = None
+) -> Strided:
+    step, view = pointwise_step(op, held_as(dtype), tuple([x.frame for x in operands]), order)
+    return Strided(record(step, operands), view, dtype)
+
+
+@functools.cache
+def cast_between(source: DType, dtype: DType) -> Cast:
+    return Cast(held_as(source), held_as(dtype))
+
+
+def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
+    """An operand that is only to be read."""
+    return Strided(number(queue, value, held_as(dtype)), SCALAR, dtype)
+
+
+def parts_for(x: Strided, dtype: DType) -> tuple[Strided, ...]:
+    """What is cast to each part of an array of that type."""
+    require_resident(x.dtype, dtype)
+    if held_as(dtype) == COMPLEX:
+        return x.parts if x.imag_cell else (x, constant(x.queue, 0, FLOAT64))
+    if not x.imag_cell:
+        return (x,)
+    if dtype == BOOL:
+        real, imag = (as_type(part, BOOL) for part in x.parts)
+        return (apply(Where(), BOOL, [real, real, imag]),)
+    warn("Casting complex values to real discards the imaginary part", np.exceptions.ComplexWarning)
+    return x.parts[:1]
+
+
+def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None) -> Strided:
+    needed = PAIR if held_as(dtype) == COMPLEX else dtype
+    order = tuple(range(len(shape))) if order is None else order
+    parts = []
+    for x in parts_for(value, dtype):
+        spread = x if x.shape == shape else x.viewed(layout.fitted(x.layout, shape))
+        parts.append(apply(cast_between(x.dtype, needed), needed, [spread], order))
+    return labelled(from_parts(*parts), dtype) if parts[1:] else parts[0]
+
+
+def copy(x: Strided, order: str | None = "C", dtype: DType | None = None) -> Strided:
+    axes = layout.copy_order(x.frame, order)
+    if dtype is None and not is_resident(x.dtype):  # so it lies on the host
+        values = np.array(fetch_held(x).transpose(axes), order="C").ravel()
+        return Strided(x.queue.constant(values), dense(x.shape, axes), x.dtype)
+    return full(x.shape, x, x.dtype if dtype is None else dtype, axes)
+
+
+def as_type(x: Strided, dtype: DType) -> Strided:
+    """For an operand: it may share the cell."""
+    if x.held == held_as(dtype):
+        return x if x.dtype == dtype else labelled(x, dtype)
+    return copy(x, "K", dtype)
+
+
+def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) -> Strided:
+    if held_as(dtype) == COMPLEX:
+        return labelled(from_parts(*(empty(queue, shape, PAIR, order) for _ in range(2))), dtype)
+    require_kernels(dtype)
+    view = dense(shape, order)
+    return Strided(queue.record(Step(Empty(), (view.size,), held_as(dtype), ()), ()), view, dtype)
+
+
+def count(queue: Queue, length: int, start: int = 0) -> Strided:
+    """The int32 numbers from `start` on. They cost a kernel nothing, so they are seldom stored."""
+    check_size(abs(start) + length)
+    placeholder = Strided(number(queue, 0, INT), View((length,), (1,), start), INT)
+    return apply(Address(), INT, [placeholder])
+
+
+def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
+    require_resident(dtype, condition.dtype, x.dtype, y.dtype)
+    truth, sides = as_type(condition, BOOL), [as_type(side, dtype).parts for side in (x, y)]
+    return from_parts(
+        *[apply(Where(), a.dtype, [truth, a, b]) for a, b in zip(*sides, strict=True)]
+    )
+
+
+def fetch_held(x: Strided) -> HostArray:
+    """A real array's elements as they are held. The result is read-only if it is no copy."""
+    view = x.layout
+    if not view.size:
+        return np.empty(view.shape, x.held)
+    start, stop = view.bounds
+    if (
+        x.cell.node.host is None
+        and is_resident(x.dtype)
+        and stop - start > max(4096, 2 * view.size)
+    ):
+        return fetch_held(copy(x, "K"))
+    return view.of(x.queue.read(x.cell, start, stop), -start)
+
+
+def fetch(x: Strided, dtype: DType | None = None) -> HostArray:
+    """A copy on the host, with its axes in the same order. Only double32 takes both words."""
+    dtype = x.dtype if dtype is None else dtype
+    if x.imag_cell:
+        real, imag = map(fetch, x.parts)
+        values = np.empty_like(real, COMPLEX)
+        values.real, values.imag = real, imag
+    else:
+        values = fetch_held(x)
+        if x.dtype.type is np.float64 and dtype.type is not PAIR.type:
+            values = to_decimal(values, out=...)
+    is_own = values.flags.writeable and (values.flags.c_contiguous or values.flags.f_contiguous)
+    return values.astype(dtype, "K", copy=not is_own)
+
+
+def check_writeable(target: Strided) -> None:
+    if isinstance(target, Snapshot):
+        raise TypeError("a scalar cannot be written to")
+    if not target.writeable:
+        raise ValueError("assignment destination is read-only")
+
+
+def mark_copies_stale(cell: Cell) -> None:
+    copies, cell.copies = cell.copies or (), None
+    for other in copies:
+        node = Node(other.node.dtype, other.node.size)
+        node.failure, other.node = STALE, node
+        mark_copies_stale(other)
+
+
+@contextlib.contextmanager
+def writing(target: Strided, writes_all: bool) -> Iterator[None]:
+    """Surrounds a write to a real array, for the sake of whatever mirrors its cell."""
+    cell = target.cell
+    with (
+        cell.loan.writing(cell, target.layout, writes_all)
+        if cell.loan
+        else contextlib.nullcontext()
+    ):
+        yield
+    mark_copies_stale(cell)
+
+
+@functools.lru_cache(4096)
+def write_step(
+    op: Pointwise, held: DType, size: int, target: View, views: tuple[View, ...], may_replace: bool
+) -> Step:
+    order = layout.order_in(target.strides)
+    place, *others = (layout.fitted(x, target.shape).permuted(order) for x in (target, *views))
+    if may_replace and place == dense(place.shape) and place.size == size:
+        return Step(op, place.shape, held, tuple(others))
+    return Step(Write(op), (size,), held, (place, *others))
+
+
+def overlaps(a: View, b: View) -> bool:
+    """Whether a kernel that writes one might read an element of the other that it has written."""
+    if a == b:
+        return False
+    (a_start, a_stop), (b_start, b_stop) = a.bounds, b.bounds
+    return a_start < b_stop and b_start < a_stop
+
+
+def write(
+    op: Pointwise, operands: Sequence[Strided], target: Strided, writes_all: bool = True
+) -> None:
+    """On a device, a write to the whole of an array makes a new one, and so can be fused."""
+    cell = target.cell
+    held, size, frames = cell.node.dtype, cell.node.size, tuple([x.frame for x in operands])
+    step = write_step(op, held, size, target.frame, frames, size > cell.queue.small)
+    if 0 in target.frame.shape:
+        return
+    if isinstance(step.op, Write):
+        shared = [x.cell is cell and overlaps(target.layout, x.layout) for x in operands]
+        if any(shared):
+            pairs = zip(operands, shared, strict=True)
+            write(
+                op, [copy(x, "K") if is_shared else x for x, is_shared in pairs], target, writes_all
+            )
+            return
+        operands = [target, *operands]
+    if cell.loan or cell.copies:
+        with writing(target, writes_all):
+            record(step, operands, cell)
+    else:
+        record(step, operands, cell)
+
+
+def assign(target: Strided, source: Strided, mask: Strided | None = None) -> None:
+    check_writeable(target)
+    if target.imag_cell or source.imag_cell:
+        with interrupts.deferred():  # so that both parts are written, or neither
+            for part, values in zip(target.parts, parts_for(source, target.dtype), strict=True):
+                assign(part, values, mask)
+        return
+    require_kernels(target.dtype, source.dtype)
+    if source.cell is target.cell and source.layout == target.layout:
+        return  # as the end of `a[i:] += 1` asks
+    if mask is None:
+        write(cast_between(source.dtype, target.dtype), [source], target)
+    else:
+        require(mask.dtype == BOOL)
+        write(Where(), [mask, as_type(source, target.dtype), target], target, writes_all=False)

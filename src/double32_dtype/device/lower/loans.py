@@ -1,0 +1,81 @@
+"""`asarray` of a host array, which in NumPy is that array itself, so that writes must reach it."""
+
+import contextlib
+import weakref
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..ops.faults import FallbackWarning, warn
+from ..ops.view import HostArray, View, dense
+from ..runtime.queue import Cell
+from . import elementwise, fallback, layout
+from .operands import upload
+from .strided import Strided
+
+MOST_RECHECKED = 2**16  # elements, beyond a few times those that are written
+
+
+def while_it_lives(x: HostArray) -> Callable[[], HostArray | None]:
+    """Returns what finds the same view again, for as long as the owner of its memory lives."""
+    owner = layout.owner_of(x)
+    if not owner.flags.owndata or owner.dtype.hasobject:  # a file's memory, say, may outlive it
+        return lambda: x
+    find, offset = weakref.ref(owner), layout.address_of(x) - layout.address_of(owner)
+    shape, dtype, strides = x.shape, x.dtype, x.strides
+
+    def found() -> HostArray | None:
+        owner = find()
+        return (
+            None if owner is None else np.ndarray(shape, dtype, owner.ravel("K"), offset, strides)
+        )
+
+    return found
+
+
+class WriteThrough:
+    """A write first takes in what has changed on the host, and then copies its elements back."""
+
+    def __init__(self, host: HostArray) -> None:
+        """Requires: its elements in C order are those of the cell."""
+        self.find_host = while_it_lives(host)
+
+    @contextlib.contextmanager
+    def writing(self, cell: Cell, view: View, writes_all: bool) -> Iterator[None]:
+        with cell.queue.lock:
+            host, cell.loan = self.find_host(), None
+            if host is None or not host.flags.writeable:
+                yield
+                return
+            try:
+                # To look at the whole array for each element that is written would be quadratic.
+                is_near = host.size <= MOST_RECHECKED + 4 * view.size
+                self.take_in(
+                    Strided(cell, dense((host.size,)) if is_near else view, host.dtype), host
+                )
+                written = Strided(cell, view, host.dtype)
+                before = elementwise.fetch(written)
+                yield
+                after = elementwise.fetch(written)
+                chosen = fallback.differs(before, after) | writes_all
+                host.flat[np.broadcast_to(view.addresses(), view.shape)[chosen]] = after[chosen]
+            finally:
+                cell.loan = self
+        if view.size > max(MOST_RECHECKED, cell.queue.small):
+            message = "a write was copied back to the host array that `asarray` was given"
+            warn(f"{message}: use `array`, or delete that one", FallbackWarning)
+
+    def take_in(self, x: Strided, host: HostArray) -> None:
+        theirs = np.asarray(host.flat[np.broadcast_to(x.layout.addresses(), x.shape)], host.dtype)
+        there = upload(x.queue, theirs)
+        changed = fallback.differs(elementwise.fetch(there), elementwise.fetch(x))
+        if changed.any():
+            fallback.write_back(x, theirs, changed)
+
+
+def lend(x: Strided, host: HostArray) -> None:
+    """Requires: x is a new copy of that array."""
+    ordered = host.transpose(layout.order_in(x.frame.strides))
+    parts = (ordered.real, ordered.imag) if x.imag_cell else (ordered,)
+    for part, values in zip(x.parts, parts, strict=True):
+        part.cell.loan = WriteThrough(values)

@@ -1,0 +1,232 @@
+"""The methods of np.ndarray that take several steps. Each has NumPy's name and parameters."""
+
+import math
+from typing import cast
+
+import numpy as np
+from numpy._core import umath
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import DTypeLike
+
+from ..kernel.launch import INT, LONG, PAIR
+from ..ops.view import Places
+from . import elementwise, indexing, joining, products, selection, views
+from .joining import as_array, as_arrays, to_host
+from .operands import (
+    Operand,
+    can_cast,
+    is_small,
+    require,
+    require_kernels,
+    shape_of,
+)
+from .reductions import Axes, axes_of, into
+from .strided import COMPLEX, FLOAT64, Snapshot, Strided, each_part, from_parts, snapshot
+from .terms import Term, function, isnan, maximum, minimum, rint, select, sqrt
+from .ufunc_methods import call, reduce
+
+CLIP: np.ufunc = vars(umath)["clip"]
+
+
+def astype(
+    x: Strided,
+    dtype: DTypeLike,
+    order: str = "K",
+    casting: "np._CastingKind" = "unsafe",
+    subok: bool = True,
+    copy: bool = True,
+) -> Strided:
+    needed = np.dtype(dtype)
+    if not copy and x.dtype == needed and (order in "KA" or x.is_contiguous(order.upper())):
+        return x
+    require(casting in ("unsafe", "safe", "same_kind") and can_cast(x.dtype, needed, casting))
+    result = elementwise.copy(x, order, None if x.dtype == needed else needed)
+    return snapshot(result) if isinstance(x, Snapshot) else result
+
+
+def view(x: Strided, dtype: DTypeLike | None = None, type: type | None = None) -> Strided:
+    """The parts of complex pairs are not interleaved, so a view as the other type is a copy."""
+    require(type is None)
+    if dtype is None or (needed := np.dtype(dtype)) == x.dtype:
+        return x.viewed(x.layout)
+    require({x.dtype, needed} == {FLOAT64, COMPLEX})
+    if not x.ndim or (needed == COMPLEX and x.shape[-1] % 2):
+        raise ValueError(f"an array of shape {x.shape} has no view as {needed}")
+    if needed == COMPLEX:
+        halves = (views.indexed(x, ..., slice(start, None, 2)) for start in range(2))
+        return views.standing_for_view(from_parts(*map(elementwise.copy, halves)), x)
+    both = joining.concatenate([views.indexed(part, ..., None) for part in x.parts], -1, FLOAT64)
+    return views.standing_for_view(views.reshape(both, *x.shape[:-1], 2 * x.shape[-1]), x)
+
+
+def sum_over(
+    x: Strided, axis: Axes, dtype: DTypeLike | None, keepdims: bool, fewer: float = 0
+) -> Strided:
+    """The sum, divided by the number of terms less `fewer`. NumPy warns if that is not positive."""
+    count = x.frame.permuted(axes_of(x, axis)).size - fewer
+    require(count > 0)
+    dtype = FLOAT64 if dtype is None and x.dtype.kind in "biu" else dtype
+    total = reduce(np.add, x, axis, dtype=dtype, keepdims=keepdims)
+    return elementwise.as_type(call(np.divide, total, np.asarray(count)[()]), total.dtype)
+
+
+def mean(
+    x: Strided,
+    axis: Axes = None,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+    keepdims: bool = False,
+    *,
+    where: Operand = True,
+) -> Strided:
+    require(where is True)
+    return into(out, sum_over(x, axis, dtype, keepdims))
+
+
+def var(
+    x: Strided,
+    axis: Axes = None,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Operand = True,
+    mean: Operand | None = None,
+) -> Strided:
+    """That of complex numbers is the sum of their parts'."""
+    require(where is True and not (x.imag_cell and dtype is not None))
+    centre = sum_over(x, axis, dtype, True) if mean is None else as_array(x.queue, mean)
+    first, *others = (
+        sum_over(function(np.square)(part), axis, dtype, keepdims, ddof)
+        for part in call(np.subtract, x, centre).parts
+    )
+    return into(out, Term.of(first) + others[0] if others else first)
+
+
+def std(
+    x: Strided,
+    axis: Axes = None,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Operand = True,
+    mean: Operand | None = None,
+) -> Strided:
+    return into(out, sqrt(var(x, axis, dtype, None, ddof, keepdims, where=where, mean=mean)))
+
+
+def place_of(extreme: np.ufunc, x: Strided, axis: int | None, keepdims: bool) -> Strided:
+    """The first place that holds the extreme, which is NaN if any term is."""
+    require(x.size and x.ndim and not is_small(x))
+    require_kernels(x.dtype)
+    axes = range(x.ndim) if axis is None else [normalize_axis_index(axis, x.ndim)]
+    shape = [n if a in axes else 1 for a, n in enumerate(x.shape)]
+    places = views.reshape(elementwise.count(x.queue, math.prod(shape)), shape)
+    exact = Term.of(elementwise.as_type(x, x.held))
+    is_extreme = exact == reduce(extreme, exact, axis, keepdims=True)
+    is_extreme = is_extreme | isnan(exact) if x.dtype.kind in "f" else is_extreme
+    first = reduce(np.minimum, select(is_extreme, places, places.size), axis, keepdims=keepdims)
+    return elementwise.copy(first, "C", LONG)
+
+
+def clip(
+    x: Strided,
+    /,
+    min: Operand | None = None,
+    max: Operand | None = None,
+    out: object = None,
+    **options: object,
+) -> Strided:
+    if x.dtype.kind == "i":  # a bound that the type cannot hold bounds nothing
+        limits = np.iinfo(x.dtype.name)
+        min = None if type(min) is int and min <= limits.min else min
+        max = None if type(max) is int and max >= limits.max else max
+    options |= {} if out is None else {"out": (out,)}
+    if min is None or max is None:
+        bounded = np.positive if min is max else np.maximum if max is None else np.minimum
+        return call(bounded, x, *(bound for bound in (min, max) if bound is not None), **options)
+    if x.held == PAIR:
+        return call(CLIP, x, min, max, **options)
+    return call(np.minimum, call(np.maximum, x, min), max, **options)
+
+
+def round(x: Strided, decimals: int = 0, out: object = None) -> Strided:
+    if x.imag_cell:
+        return into(out, each_part(lambda part: round(part, decimals), x))
+    require(x.dtype.kind in "if" and abs(decimals) < 23)
+    if x.dtype.kind == "i":
+        require(decimals >= 0)
+        return into(out, call(np.positive, x))
+    scale, term = 10.0 ** abs(decimals), Term.of(x)
+    if decimals > 0:
+        return into(out, rint(term * scale) / scale)
+    return into(out, rint(term / scale) * scale if decimals else rint(term))
+
+
+def take(
+    x: Strided, indices: Operand, axis: int | None = None, out: object = None, mode: str = "raise"
+) -> Strided:
+    require(x.ndim and x.size and (x.imag_cell or not is_small(x, indices)))
+    source = views.ravel(x) if axis is None else x
+    along, index = normalize_axis_index(axis or 0, source.ndim), Term.of(as_arrays(x, indices)[1])
+    require(index.dtype.kind == "i" and mode in ("raise", "wrap", "clip"))
+    require_kernels(index.dtype)
+    if mode != "raise":
+        length = source.shape[along]
+        index = index % length if mode == "wrap" else minimum(maximum(index, 0), length - 1)
+    order = tuple(range(source.ndim - 1 + index.ndim))
+    return into(out, indexing.take_along(source, along, Strided.of(index), order))
+
+
+def compress(
+    x: Strided, condition: Operand, axis: int | None = None, out: object = None
+) -> Strided:
+    require(len(shape_of(condition)) == 1)
+    return take(x, selection.nonzero(as_array(x.queue, condition))[0], axis, out)
+
+
+def repeat(x: Strided, repeats: Operand, axis: int | None = None) -> Strided:
+    require(x.size and (x.imag_cell or not is_small(x)))
+    source = views.ravel(x) if axis is None or not x.ndim else x
+    along, counts = normalize_axis_index(axis or 0, source.ndim), to_host(repeats)
+    before, (length, *after) = source.shape[:along], source.shape[along:]
+    if counts.ndim or counts.dtype.kind != "i" or int(counts) < 0:
+        return take(source, np.arange(length).repeat(cast(Places, counts)), along)
+    apart = views.indexed(source, *[slice(None)] * (along + 1), None)
+    spread = views.broadcast_to(apart, (*before, length, int(counts), *after))
+    return views.reshape(elementwise.copy(spread), *before, length * int(counts), *after)
+
+
+def searchsorted(
+    x: Strided, v: Operand, side: str = "left", sorter: Operand | None = None
+) -> Strided:
+    """A binary search, with a step for each bit of the length. NaN sorts last."""
+    require(x.ndim == 1 and x.size and side in ("left", "right") and sorter is None)
+    require(not is_small(x, v))
+    keys = Term.of(as_arrays(x, v)[1])
+    require_kernels(x.dtype, keys.dtype)
+
+    def is_less(a: Term, b: Term) -> Term:
+        return (a < b) | ((b != b) & (a == a))
+
+    found = Term.of(elementwise.full(keys.shape, elementwise.constant(x.queue, 0, INT), INT))
+    for bit in reversed(range(x.size.bit_length())):
+        further = found + 2**bit
+        index = minimum(further, x.size) - 1
+        last = Term.of(indexing.take_along(x, 0, index, tuple(range(keys.ndim))))
+        is_before = is_less(last, keys) if side == "left" else ~is_less(keys, last)
+        found = select(is_before & (further <= x.size), further, found)
+    return snapshot(elementwise.copy(found, "C", LONG))
+
+
+def dot(a: Operand, b: Operand, out: object = None) -> Strided:
+    x, y = as_arrays(a, b)
+    if not (x.shape and y.shape):
+        return into(out, call(np.multiply, x, y))
+    if x.ndim > 1 and y.ndim > 2:
+        rows = views.indexed(x, ..., *[None] * (y.ndim - 1), slice(None))
+        return into(out, views.indexed(products.matmul(rows, y), ..., 0, slice(None)))
+    return products.matmul(x, y, out=out)

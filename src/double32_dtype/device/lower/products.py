@@ -1,0 +1,125 @@
+"""matmul and the products like it."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from ..kernel.launch import PAIR, WORD
+from ..ops.op import Step
+from ..ops.products import Dots, Product, Tiles
+from ..ops.sums import ROW
+from ..ops.view import Shape, View, dense
+from . import elementwise, layout, reductions
+from .joining import as_arrays
+from .operands import NoKernel, Operand, is_small, require, require_resident, result_type
+from .strided import COMPLEX, Strided, each_part, from_parts
+from .terms import Term
+from .views import indexed, matrix_transposed, reshape, transposed
+
+LEAST_TILED = 8  # rows, and columns
+ALL = slice(None)
+
+
+def factors(*operands: Operand) -> list[Strided]:
+    arrays = as_arrays(*operands)
+    dtype = result_type(*arrays)
+    require_resident(dtype, *(x.dtype for x in arrays))
+    require(dtype != WORD and all(x.ndim for x in arrays))  # the bits of float32's are BLAS's
+    needed = PAIR if dtype == COMPLEX else dtype
+    return [x if x.imag_cell else elementwise.as_type(x, needed) for x in arrays]
+
+
+def conjugate(x: Strided) -> Strided:
+    if not x.imag_cell:
+        return x
+    real, imag = x.parts
+    order = layout.ufunc_order(x.frame)
+    return from_parts(elementwise.full(x.shape, real, real.dtype, order), -Term.of(imag))
+
+
+def by_parts(product: Callable[[Strided, Strided], Strided], a: Strided, b: Strided) -> Strided:
+    """A product that is linear in each factor, from one, two or four real ones."""
+    if not b.imag_cell:
+        return each_part(lambda part: product(part, b), a)
+    if not a.imag_cell:
+        return each_part(lambda part: product(a, part), b)
+    ac, ad, bc, bd = (Term.of(product(x, y)) for x in a.parts for y in b.parts)
+    return from_parts(ac - bd, ad + bc)
+
+
+def stack_of(a: Shape, b: Shape) -> Shape:
+    try:
+        return layout.broadcast_shape([a[:-2], b[:-2]])
+    except ValueError:
+        raise NoKernel from None
+
+
+def are_adjacent(view: View) -> bool:
+    """Whether the terms of the larger operand lie closer together than its elements do."""
+    *others, terms = map(abs, view.strides)
+    return view.shape[-1] >= ROW and all(terms <= stride for stride in others if stride)
+
+
+@functools.lru_cache(1024)
+def product_step(a: View, b: View) -> Step:
+    """Each factor has the axes of its stack, and then a row, a column and the terms."""
+    rows, columns = a.shape[-3], b.shape[-2]
+    whole = layout.broadcast_shape([a.shape, b.shape])
+    views = a.broadcast(whole), b.broadcast(whole)
+    is_tiled = min(rows, columns) >= LEAST_TILED
+    op: Product = Tiles() if is_tiled else Dots(are_adjacent(views[rows < columns]))
+    return Step(op, whole[:-1], PAIR, views)
+
+
+def of_matrices(a: Strided, b: Strided, shape: Shape) -> Strided:
+    """`shape` is that of the stack, with the rows and columns that are wanted as axes."""
+    (rows, length), columns = a.shape[-2:], b.shape[-1]
+    require(length == b.shape[-2])
+    if not length:
+        return elementwise.full(shape, elementwise.constant(a.queue, 0, a.dtype), a.dtype)
+    is_tiled = a.held == PAIR and min(rows, columns) >= LEAST_TILED
+    if is_tiled and b.frame.strides[-1] != 1 and not is_small(a, b):
+        b = elementwise.copy(b)  # so that adjacent threads read adjacent factors
+    left, right = indexed(a, ..., None, ALL), indexed(matrix_transposed(b), ..., None, ALL, ALL)
+    if a.held != PAIR:
+        require(not is_small(a, b))
+        return reshape(reductions.reduce(np.add, Term.of(left) * right, -1, a.dtype), shape)
+    cell = elementwise.record(product_step(left.frame, right.frame), [left, right])
+    return Strided(cell, dense(shape), a.dtype)
+
+
+def multiply(
+    a: Strided, b: Strided, left_is_vector: bool, right_is_vector: bool, out: object
+) -> Strided:
+    require(a.ndim > 1 - left_is_vector and b.ndim > 1 - right_is_vector)
+    left = indexed(a, ..., None, ALL) if left_is_vector else a
+    right = indexed(b, ..., None) if right_is_vector else b
+    rows, columns = a.shape[-2:-1] * (not left_is_vector), b.shape[-1:] * (not right_is_vector)
+    shape = stack_of(left.shape, right.shape) + rows + columns
+    return reductions.into(out, by_parts(lambda x, y: of_matrices(x, y, shape), left, right))
+
+
+def matmul(x: Operand, y: Operand, *, out: object = None) -> Strided:
+    a, b = factors(x, y)
+    return multiply(a, b, a.ndim == 1, b.ndim == 1, out)
+
+
+def moved_last(x: Strided, axis: int) -> Strided:
+    require(-x.ndim <= axis < x.ndim)
+    return transposed(x, sorted(range(x.ndim), key=lambda other: other == axis % x.ndim))
+
+
+def vecdot(x: Operand, y: Operand, *, out: object = None, axis: int = -1) -> Strided:
+    a, b = (v if axis == -1 else moved_last(v, axis) for v in factors(x, y))
+    return multiply(conjugate(a), b, True, True, out)
+
+
+def matvec(x: Operand, y: Operand, *, out: object = None) -> Strided:
+    a, b = factors(x, y)
+    return multiply(a, b, False, True, out)
+
+
+def vecmat(x: Operand, y: Operand, *, out: object = None) -> Strided:
+    a, b = factors(x, y)
+    return multiply(conjugate(a), b, True, False, out)

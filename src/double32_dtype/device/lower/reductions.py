@@ -1,0 +1,228 @@
+"""The methods of ufuncs that reduce: which order NumPy takes, and so which kernel has its bits."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.typing import DTypeLike
+
+from ..kernel.launch import BOOL, INT, LONG, PAIR, DType
+from ..ops.faults import error_state
+from ..ops.op import Step
+from ..ops.reductions import InAnyOrder, InTurn, Reduction, Scan
+from ..ops.segments import LONGEST_RUN, ReduceAt
+from ..ops.sums import ROW, LongProduct, ShortSum, Sum
+from ..ops.ufuncs import has_kernel, named
+from ..ops.view import Shape, View, dense, merged
+from . import elementwise, layout, ufuncs
+from .joining import as_array, select, to_host
+from .operands import Operand, is_small, queue_of, require, require_kernels, upload
+from .strided import FLOAT64, Strided, held_as, snapshot
+
+Axes = int | Sequence[int] | None
+
+EXTREMES = named("maximum minimum fmax fmin")
+IN_ANY_ORDER = named(
+    "add multiply logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor"
+)
+FEW_TERMS = 4  # up to here, a reduction along an axis is a pointwise step
+MOST_CHUNKS = 2**15
+
+# A few threads with so many terms each in turn would be slower than the host.
+SERIAL_TERMS, SERIAL_THREADS = 2**16, 32
+
+
+def is_serial(threads: int, terms: int) -> bool:
+    return terms > SERIAL_TERMS and threads < SERIAL_THREADS
+
+
+def is_in_any_order(ufunc: np.ufunc, dtype: DType) -> bool:
+    return ufunc in EXTREMES or (ufunc in IN_ANY_ORDER and dtype in (LONG, INT, BOOL))
+
+
+@functools.lru_cache(256)
+def total_type(ufunc: np.ufunc, given: DType, needed: DType | None) -> DType:
+    asked = None if needed is None else held_as(needed)
+    total = held_as(ufunc.reduce(np.ones(1, held_as(given)), dtype=asked, keepdims=True).dtype)
+    require_kernels(given)
+    require(has_kernel(ufunc, (total,) * 3))
+    is_double32 = (given if needed is None else needed).type is PAIR.type
+    return FLOAT64 if total == PAIR and not is_double32 else total
+
+
+def requested(dtype: DTypeLike | None) -> DType | None:
+    return None if dtype is None else np.dtype(dtype)
+
+
+def into(out: object, result: Strided) -> Strided:
+    """`out` is None, an array, or a tuple of at most one."""
+    (target,) = (out or (None,)) if isinstance(out, tuple) else (out,)
+    if target is None:
+        return snapshot(result)
+    require(isinstance(target, Strided))
+    assert isinstance(target, Strided)
+    require((target.shape, target.held) == (result.shape, result.held))
+    elementwise.assign(target, result)
+    return target
+
+
+def choose(
+    ufunc: np.ufunc, view: View, given: DType, dtype: DType, axes: Shape, buffer_size: int
+) -> Reduction:
+    order = layout.ufunc_order(view)
+    kept, reduced = (tuple(a for a in order if (a in axes) == side) for side in (False, True))
+    count, terms = view.permuted(kept).size, view.permuted(reduced)
+    long_axes = [axis for axis in order if view.shape[axis] > 1]
+    long_reduced = [axis for axis in long_axes if axis in axes]
+    is_innermost = bool(long_reduced) and long_axes[-1] in axes
+    if is_in_any_order(ufunc, dtype):
+        return InAnyOrder(ufunc, dtype, kept, reduced, is_innermost)
+    require(ufunc is np.add or len(long_reduced) <= 1 or ufunc is np.multiply)
+    if is_innermost and ufunc in (np.add, np.multiply):
+        require(dtype == PAIR and long_axes[-len(long_reduced) :] == long_reduced)
+        is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
+        if ufunc is np.add:
+            require(is_one_run or count == 1)
+            chunks = layout.chunks_of_sum(terms, given, buffer_size)
+            require(len(chunks) <= 2 and chunks[0][1] <= MOST_CHUNKS)
+            return Sum(ufunc, dtype, kept, reduced, chunks)
+        if terms.size >= 2 * ROW:
+            require(is_one_run and given == PAIR and terms.size <= LONGEST_RUN)
+            return LongProduct(ufunc, dtype, kept, reduced)
+    require(not is_serial(count, terms.size) and ufunc.__name__ != "fast_add")
+    return InTurn(ufunc, dtype, kept, reduced)
+
+
+def of_few_terms(op: Reduction, x: Strided) -> Strided:
+    """With the kept axes in the order of memory."""
+    rest, terms = x.layout.permuted(op.kept), x.layout.permuted(op.reduced)
+    addresses = np.broadcast_to(terms.addresses(), terms.shape).ravel().tolist()
+    operands = [x.viewed(rest._replace(offset=address)) for address in addresses]
+    order = tuple(range(len(op.kept)))
+    operands = [elementwise.as_type(term, op.dtype) for term in operands]
+    if isinstance(op, Sum):
+        return elementwise.apply(ShortSum(len(operands)), PAIR, operands, order)
+    if op.ufunc.identity is not None and not isinstance(op, InAnyOrder):
+        operands.insert(0, as_array(x.queue, np.array(op.ufunc.identity, op.dtype)))
+    total, *others = operands
+    for term in others:
+        total = elementwise.apply(op.join, op.dtype, [total, term], order)
+    return total
+
+
+class Plan(NamedTuple):
+    op: Reduction
+    step: Step
+    view: View  # of the result
+    has_few_terms: bool
+
+
+@functools.lru_cache(1024)
+def plan_for(
+    ufunc: np.ufunc,
+    frame: View,
+    given: DType,
+    total: DType,
+    axes: Shape,
+    keepdims: bool,
+    buffer_size: int,
+) -> Plan:
+    terms, order = frame.permuted(axes).size, layout.ufunc_order(frame)
+    require(len(axes) <= 1 or ufunc in EXTREMES | IN_ANY_ORDER)
+    op = choose(ufunc, frame._replace(offset=0), held_as(given), held_as(total), axes, buffer_size)
+    step = Step(op, frame.permuted(op.kept).shape, op.dtype, (frame.broadcast(frame.shape),))
+    view = dense(tuple([1 if a in axes else n for a, n in enumerate(frame.shape)]), order)
+    has_few_terms = 1 < terms <= FEW_TERMS and frame.size > terms
+    return Plan(op, step, view if keepdims else view.permuted(sorted(op.kept)), has_few_terms)
+
+
+def axes_of(x: Strided, axis: Axes) -> Shape:
+    require(x.ndim or axis is None or axis == ())
+    return tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
+
+
+def reduce(
+    ufunc: np.ufunc,
+    x: Strided,
+    axis: Axes = 0,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+    keepdims: bool = False,
+    initial: Operand | None = None,
+    where: Operand = True,
+) -> Strided:
+    total, axes = total_type(ufunc, x.dtype, requested(dtype)), axes_of(x, axis)
+    start = ufunc.identity if initial is None else initial
+    if initial is not None or where is not True:
+        require(is_in_any_order(ufunc, total) and start is not None)
+    if where is not True:
+        neutral = as_array(x.queue, start if ufunc.identity is None else np.array(ufunc.identity))
+        mask = as_array(queue_of(x, where), where)
+        mask = mask.viewed(layout.fitted(mask.layout, x.shape))
+        x = select(mask, *(elementwise.as_type(y, total) for y in (x, neutral)))
+
+    if x.size:
+        buffer_size = error_state().buffer_size
+        op, step, view, has_few_terms = plan_for(
+            ufunc, x.frame, x.dtype, total, axes, bool(keepdims), buffer_size
+        )
+        is_pointwise = has_few_terms and not is_small(x)
+        cell = of_few_terms(op, x).cell if is_pointwise else elementwise.record(step, [x])
+        result = Strided(cell, view, total)
+    else:
+        require(x.frame.permuted(axes).size or start is not None)
+        shape = [1 if a in axes else n for a, n in enumerate(x.shape) if keepdims or a not in axes]
+        value = as_array(x.queue, np.array(0) if start is None else start)
+        result = elementwise.full(tuple(shape), value, total)
+    if initial is not None:
+        ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
+    return into(out, result)
+
+
+def accumulate(
+    ufunc: np.ufunc, x: Strided, axis: int = 0, dtype: DTypeLike | None = None, out: object = None
+) -> Strided:
+    total = total_type(ufunc, x.dtype, requested(dtype))
+    require(x.ndim and isinstance(axis, int | np.integer))
+    order = layout.ufunc_order(x.frame)
+    view = x.frame.broadcast(x.shape).permuted(order)
+    place = order.index(normalize_axis_index(axis, x.ndim))
+    kept = tuple(a for a in range(x.ndim) if a != place)
+    require(not is_serial(view.permuted(kept).size, view.shape[place]))
+    op = Scan(ufunc, held_as(total), kept, (place,), math.prod(view.shape[place + 1 :]))
+    cell = elementwise.record(Step(op, view.shape, op.dtype, (view,)), [x])
+    return into(out, Strided(cell, dense(x.shape, order), total))
+
+
+def reduceat(
+    ufunc: np.ufunc,
+    x: Strided,
+    indices: Operand,
+    axis: int = 0,
+    dtype: DTypeLike | None = None,
+    out: object = None,
+) -> Strided:
+    total = total_type(ufunc, x.dtype, requested(dtype))
+    starts, held = to_host(indices), held_as(total)
+    require(not is_small(x) and x.size and starts.ndim == 1 and starts.size)
+    axis = normalize_axis_index(axis, x.ndim)
+    require(starts.dtype.kind == "i" and 0 <= starts.min() <= starts.max() < x.shape[axis])
+    counts = np.maximum(1, np.diff(starts, append=x.shape[axis]))
+    longest = int(counts.max())
+    has_tree = ufunc.__name__ in ("multiply", "fast_add") and held == PAIR
+    require(longest <= (LONGEST_RUN if not has_tree else 2 * ROW if ufunc is np.multiply else 2))
+    require(held in (PAIR, LONG, INT, BOOL) or ufunc is not np.add)
+
+    shape = (*x.shape[:axis], len(starts), *x.shape[axis + 1 :])
+    along = [int(a == axis) for a in range(x.ndim)]
+    corners = tuple([0 if a == axis else stride for a, stride in enumerate(x.frame.strides)])
+    views = [View(shape, corners, x.layout.offset), *[View(shape, tuple(along))] * 2]
+    order = layout.ufunc_order(*views)  # the operand has no say in where the reduced axis goes
+    permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
+    op = ReduceAt(ufunc, held, x.frame.strides[axis], longest)
+    cells = [x.cell, *(upload(x.queue, numbers, INT).cell for numbers in (starts, counts))]
+    cell = x.queue.record(Step(op, permuted[0].shape, held, permuted), cells)
+    return into(out, Strided(cell, dense(shape, order), total))

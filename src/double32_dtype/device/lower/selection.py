@@ -1,0 +1,105 @@
+"""Which elements a key with arrays in it selects."""
+
+import operator
+from collections.abc import Sequence
+from types import EllipsisType
+from typing import NamedTuple, SupportsIndex
+
+import numpy as np
+
+from ..kernel.launch import BOOL, INT, LONG
+from ..ops.view import Shape, View
+from ..runtime.queue import Queue
+from . import elementwise, layout, views
+from .joining import as_array, to_host
+from .operands import NoKernel, arrays_in, is_resident, queue_of, require, upload
+from .strided import Strided
+
+Item = int | slice | EllipsisType | None | Strided
+
+
+class Selection(NamedTuple):
+    """A key, less what slices and integers have done already."""
+
+    source: View
+    indices: dict[int, Strided]  # by the axes of that view
+    named_axes: Shape  # the same axes, as the user counts them
+    place: int  # among the other axes, where those of the indices go
+
+    @property
+    def rest(self) -> View:
+        axes = range(len(self.source.shape))
+        return self.source.permuted([axis for axis in axes if axis not in self.indices])
+
+    @property
+    def index_shape(self) -> Shape:
+        try:
+            return layout.broadcast_shape([x.shape for x in self.indices.values()])
+        except ValueError:
+            raise NoKernel from None
+
+    @property
+    def shape(self) -> Shape:
+        rest = self.rest.shape
+        return rest[: self.place] + self.index_shape + rest[self.place :]
+
+
+def as_item(queue: Queue, key: object) -> Item:
+    if key is None or isinstance(key, slice | EllipsisType):
+        return key
+    if isinstance(key, Strided) and key.held in (INT, LONG, BOOL):
+        return key
+    if isinstance(key, list | tuple) and arrays_in(key):
+        return as_item(queue, as_array(queue, key))
+    if isinstance(key, SupportsIndex) and not isinstance(key, Strided | np.ndarray | bool):
+        return operator.index(key)
+    values = to_host(key)
+    require(values.dtype.kind in "biu" or (isinstance(key, list | tuple) and not values.size))
+    return upload(queue, values, BOOL if values.dtype == BOOL else LONG)
+
+
+def items_of(x: Strided, key: object, to_read: bool) -> list[Item]:
+    """A scalar that is still on the device stays there if only one element is to be read."""
+    items = [as_item(x.queue, item) for item in (key if isinstance(key, tuple) else (key,))]
+    queue_of(x, items)
+    scalars = [y for y in items if isinstance(y, Strided) and not y.shape and y.held != BOOL]
+    if to_read and x.ndim == len(items) == len(scalars) + sum(type(y) is int for y in items):
+        return items
+    return [int(to_host(y)) if any(y is scalar for scalar in scalars) else y for y in items]
+
+
+def nonzero(mask: Strided) -> tuple[Strided, ...]:
+    """How many there are decides a shape, so the host works them out."""
+    truth = elementwise.as_type(mask, BOOL) if is_resident(mask.dtype) else mask
+    return tuple(upload(mask.queue, x, copy=False) for x in elementwise.fetch(truth).nonzero())
+
+
+def axes_taken(item: Item) -> int:
+    if item is None or item is ...:
+        return 0
+    return item.ndim if isinstance(item, Strided) and item.held == BOOL else 1
+
+
+def select(x: Strided, items: Sequence[Item]) -> Selection:
+    """Each array is first taken for a slice of the whole of its axes."""
+    left_out = x.ndim - sum(map(axes_taken, items))
+    basic: list[Item] = []
+    indices: dict[int, Strided] = {}
+    named_axes: list[int] = []
+    advanced: list[tuple[int, int]] = []  # the number of each such item, and its axis in the view
+    axis = made = 0
+    for number, item in enumerate(items):
+        count = left_out if item is ... else axes_taken(item)
+        if isinstance(item, int | Strided):
+            advanced.append((number, made))
+        if isinstance(item, Strided):
+            is_mask = item.held == BOOL
+            require(not is_mask or (count and item.shape == x.shape[axis : axis + count]))
+            indices.update(enumerate(nonzero(item) if is_mask else [item], made))
+            named_axes += range(axis, axis + count)
+        basic += [slice(None)] * count if isinstance(item, Strided) else [item]
+        axis, made = axis + count, made + (1 if item is None else count * (type(item) is not int))
+    if (view := views.sliced(x.layout, basic)) is None:
+        raise NoKernel
+    are_adjacent = advanced and advanced[-1][0] - advanced[0][0] < len(advanced)
+    return Selection(view, indices, tuple(named_axes), advanced[0][1] if are_adjacent else 0)

@@ -1,0 +1,150 @@
+"""What lowering knows of an array: a view of a cell, and a dtype."""
+
+import functools
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+import numpy as np
+
+from ..kernel.launch import PAIR, DType
+from ..ops.view import HostArray, Shape, View
+from ..runtime.queue import Cell, Queue
+from . import layout
+
+FLOAT64: DType = np.dtype(np.float64)
+COMPLEX: DType = np.dtype(np.complex128)
+
+Kind = TypeVar("Kind", bound="Strided")
+
+
+@functools.lru_cache(256)
+def held_as(dtype: DType) -> DType:
+    """A device holds float64 as pairs, and every type in its own byte order."""
+    native = dtype if dtype.isnative else dtype.newbyteorder("=")
+    return PAIR if native == FLOAT64 else native
+
+
+class Strided:
+    """Its layout is `frame`, shifted by `start`. The two are kept apart so that a slice that moves
+    from turn to turn of a loop keeps its frame, and with it every step that was worked out."""
+
+    writeable = True
+    imag_cell: Cell | None = None  # a complex array is two real ones, so that each part fuses alone
+    owner: "Strided | None" = None  # of a view
+    is_part = False  # of a complex array, and so in NumPy's eyes every other element of its memory
+    # NumPy's view of its elements, and the memory that this was taken from.
+    host_view: HostArray
+    host_memory: HostArray | None = None
+
+    def __init__(self, cell: Cell, frame: View, dtype: DType, start: int = 0) -> None:
+        self.cell, self.frame, self.element_type, self.start = cell, frame, dtype, start
+
+    @classmethod
+    def of(cls, x: "Strided") -> Self:
+        """The same array, as an instance of this class."""
+        result = object.__new__(cls)
+        vars(result).update(vars(x))
+        return result
+
+    @property
+    def queue(self) -> Queue:
+        return self.cell.queue
+
+    @property
+    def dtype(self) -> DType:
+        return self.element_type
+
+    @property
+    def held(self) -> DType:
+        """For a complex array that is complex128, which has no kernels, and keeps real code off."""
+        return held_as(self.element_type)
+
+    @property
+    def layout(self) -> View:
+        return self.frame.shifted(self.start)
+
+    @property
+    def shape(self) -> Shape:
+        return self.frame.shape
+
+    @property
+    def ndim(self) -> int:
+        return len(self.frame.shape)
+
+    @property
+    def size(self) -> int:
+        return self.frame.size
+
+    @property
+    def parts(self) -> tuple["Strided", ...]:
+        """The real and imaginary parts of a complex array. Any other array is its one part."""
+        if self.imag_cell is None:
+            return (self,)
+        kind = Snapshot if isinstance(self, Snapshot) else Strided
+        parts = [kind(x, self.frame, FLOAT64, self.start) for x in (self.cell, self.imag_cell)]
+        for part in parts:
+            part.writeable = self.writeable
+        return tuple(parts)
+
+    def is_contiguous(self, order: str = "C") -> bool:
+        return layout.is_contiguous(self.frame, order) and not (self.is_part and self.size > 1)
+
+    def viewed(self, view: View, writeable: bool = True) -> "Strided":
+        """Another view of its cell. All addresses in `view` count from the start of that."""
+        start = view.bounds[0] if self.start and view.size else 0
+        result = self.view_at(view.shifted(-start), start, Strided)
+        result.writeable &= writeable
+        return result
+
+    def view_at(self, frame: View, start: int, kind: type[Kind]) -> Kind:
+        result = kind(self.cell, frame, self.element_type, start)
+        result.owner = self if self.owner is None else self.owner
+        result.writeable, result.imag_cell = self.writeable, self.imag_cell
+        result.is_part = self.is_part
+        return result
+
+    def on_host(self) -> HostArray | None:
+        """NumPy's view of the elements as they are held, if they are on the host."""
+        memory = self.cell.node.host
+        if memory is not self.host_memory:
+            if memory is not None:
+                self.host_view = self.frame.of(memory, self.start)
+            self.host_memory = memory
+        return None if memory is None else self.host_view
+
+
+class Snapshot(Strided):
+    """One value that never changes. It stands where NumPy would give a scalar."""
+
+    writeable = False
+
+
+def snapshot(x: Strided) -> Strided:
+    """For a new result, which like a ufunc's is a scalar if it has no axes."""
+    if x.shape:
+        return x
+    result = Snapshot(x.cell, x.frame, x.dtype, x.start)
+    result.imag_cell = x.imag_cell
+    return result
+
+
+def from_parts(real: Strided, imag: Strided | None = None) -> Strided:
+    """The inverse of `parts`. Requires: they have one layout, and each a cell of its own."""
+    if imag is None:
+        return real
+    result = (Snapshot if isinstance(real, Snapshot) else Strided).of(real)
+    result.element_type, result.imag_cell, result.owner = COMPLEX, imag.cell, None
+    result.is_part = False
+    return result
+
+
+def each_part(function: Callable[[Strided], Strided], x: Strided) -> Strided:
+    """Requires: the function treats both parts alike, as one that moves or adds elements does."""
+    return from_parts(*map(function, x.parts))
+
+
+def labelled(x: Strided, dtype: DType) -> Strided:
+    """Its elements under another dtype that is held in the same way."""
+    result = (Snapshot if isinstance(x, Snapshot) else Strided).of(x)
+    result.element_type = dtype
+    return result

@@ -1,0 +1,62 @@
+"""Real arrays with operators, so that a formula in this layer reads as it does on paper."""
+
+from collections.abc import Callable
+from typing import cast
+
+import numpy as np
+
+from ... import _core
+from . import joining, ufuncs
+from .strided import Strided
+
+Number = Strided | float | np.floating
+
+
+def function(ufunc: np.ufunc) -> Callable[..., "Term"]:
+    def call(*operands: Number) -> "Term":
+        result = ufuncs.call_quickly(ufunc, operands, Term)
+        return result or Term.of(cast(Strided, ufuncs.call(ufunc, *operands)))
+
+    return call
+
+
+def with_two_results(ufunc: np.ufunc) -> Callable[["Term"], tuple["Term", ...]]:
+    return lambda x: tuple(map(Term.of, cast(tuple[Strided, ...], ufuncs.call(ufunc, x))))
+
+
+Operator = Callable[["Term", Number], "Term"]
+
+
+def operators(ufunc: np.ufunc) -> tuple[Operator, Operator]:
+    """The operator, and its reflection."""
+    call = function(ufunc)
+    return call, lambda self, other: call(other, self)
+
+
+class Term(Strided):
+    __array_ufunc__ = None  # so that NumPy's scalars leave their operators to these
+
+    __add__, __radd__ = operators(np.add)
+    __sub__, __rsub__ = operators(np.subtract)
+    __mul__, __rmul__ = operators(np.multiply)
+    __truediv__, __rtruediv__ = operators(np.divide)
+    __mod__, __rmod__ = operators(np.remainder)
+    __and__, __rand__ = operators(np.bitwise_and)
+    __or__, __ror__ = operators(np.bitwise_or)
+    __lt__, __gt__ = operators(np.less)
+    __le__, __ge__ = operators(np.less_equal)
+    __eq__, __ne__ = function(np.equal), function(np.not_equal)  # type: ignore[assignment]
+    __neg__, __abs__, __invert__ = map(function, (np.negative, np.absolute, np.invert))
+
+
+def select(condition: Strided, x: Number, y: Number) -> Term:
+    return Term.of(joining.select(condition, x, y))
+
+
+sqrt, hypot, fma, ldexp = map(function, (np.sqrt, np.hypot, _core.fma, np.ldexp))
+exp, exp2, expm1, log1p = map(function, (np.exp, np.exp2, np.expm1, np.log1p))
+sin, sinh, cosh = map(function, (np.sin, np.sinh, np.cosh))
+arcsinh, arctan2 = map(function, (np.arcsinh, np.arctan2))
+maximum, minimum, copysign, rint = map(function, (np.maximum, np.minimum, np.copysign, np.rint))
+isnan, isinf, isfinite = map(function, (np.isnan, np.isinf, np.isfinite))
+sincos, frexp = map(with_two_results, (_core.sincos, np.frexp))

@@ -1,0 +1,154 @@
+"""Other views of the same memory. NumPy works most of them out, on a stand-in."""
+
+import weakref
+from collections.abc import Callable, Sequence
+from types import EllipsisType
+from typing import Literal
+
+import numpy as np
+
+from ..ops.view import HostArray, Shape, View, dense, scaled
+from . import elementwise, layout
+from .strided import Strided
+
+Order = Literal["C", "F", "A"]
+
+INTEGERS = frozenset({int, np.int64, np.int32})
+
+
+def sliced(view: View, items: Sequence[object]) -> View | None:
+    """None unless the items are integers, slices, None and one ellipsis, and not too many."""
+    lengths, steps, offset = view
+    shape, strides, axis, rest = [], [], 0, len(items)
+    for item in items:
+        rest -= 1
+        if item is None:
+            shape.append(1)
+            strides.append(0)
+        elif item is ...:
+            later = items[len(items) - rest :]
+            stop = len(lengths) - sum([x is not None for x in later])
+            if stop < axis or any(x is ... for x in later):
+                return None
+            shape += lengths[axis:stop]
+            strides += steps[axis:stop]
+            axis = stop
+        elif axis == len(lengths):
+            return None
+        elif type(item) is slice:
+            chosen = range(lengths[axis])[item]
+            shape.append(length := len(chosen))
+            strides.append(steps[axis] * chosen.step if length > 1 else 0)
+            offset, axis = offset + (chosen.start * steps[axis] if length else 0), axis + 1
+        elif type(item) in INTEGERS:
+            place, length = int(item), lengths[axis]  # type: ignore[call-overload]
+            if not -length <= place < length:
+                raise IndexError(
+                    f"index {place} is out of bounds for axis {axis} with size {length}"
+                )
+            offset, axis = offset + place % length * steps[axis], axis + 1
+        else:
+            return None
+    return View((*shape, *lengths[axis:]), (*strides, *steps[axis:]), offset)
+
+
+def indexed(x: Strided, *items: int | slice | EllipsisType | None) -> Strided:
+    view = sliced(x.layout, items)
+    assert view
+    return x.viewed(view)
+
+
+def through_stand_in(x: Strided, take_view: Callable[[HostArray], HostArray]) -> Strided:
+    """Requires: `take_view` never reads an element."""
+    result = take_view(layout.stand_in(x.frame))
+    view = layout.view_from(result, layout.ORIGIN, x.layout.offset)
+    return x.viewed(view, result.flags.writeable)
+
+
+def transposed(x: Strided, axes: Sequence[int]) -> Strided:
+    return x.view_at(x.frame.permuted(axes), x.start, Strided)
+
+
+def matrix_transposed(x: Strided) -> Strided:
+    if x.ndim < 2:
+        raise ValueError("matrix transpose with ndim < 2 is undefined")
+    return transposed(x, [*range(x.ndim - 2), -1, -2])
+
+
+def broadcast_to(x: Strided, shape: Shape) -> Strided:
+    return through_stand_in(x, lambda stand_in: np.broadcast_to(stand_in, shape))
+
+
+def reshape(
+    x: Strided, *shape: int | Sequence[int], order: Order | None = "C", copy: bool | None = None
+) -> Strided:
+    if order == "A":
+        order = "F" if layout.copy_order(x.frame, "A") != tuple(range(x.ndim)) else "C"
+    reshaped: Callable[..., HostArray] = np.empty(x.shape, []).reshape  # which takes no memory
+    lengths = reshaped(*shape).shape
+
+    def take_view(stand_in: HostArray) -> HostArray:
+        return stand_in.reshape(lengths, order=order, copy=False)
+
+    if not copy:
+        if order == "C" and layout.is_contiguous(x.frame):
+            return x.view_at(dense(lengths).shifted(x.frame.offset), x.start, Strided)
+        try:
+            return through_stand_in(x, take_view)
+        except ValueError:
+            if copy is False:
+                raise
+    return through_stand_in(elementwise.copy(x, order or "C"), take_view)
+
+
+def ravel(x: Strided, order: str | None = "C") -> Strided:
+    axes = layout.ufunc_order(x.frame) if order == "K" else layout.copy_order(x.frame, order or "C")
+    x = transposed(x, axes)
+    return reshape(x if x.is_contiguous() else elementwise.copy(x), -1)
+
+
+def standing_for_view(copy: Strided, source: Strided) -> Strided:
+    """A view as another dtype cannot share pairs. So it is read-only, and goes stale at a write."""
+    for part in source.parts:
+        part.cell.copies = part.cell.copies or weakref.WeakSet()
+        part.cell.copies.update(x.cell for x in copy.parts)
+    copy.writeable = False
+    return copy
+
+
+def strides_in_bytes(x: Strided) -> Shape:
+    """A view keeps no stride for an axis of length 1, so that gets one as if it were contiguous."""
+    strides, step = [], 1
+    for length, stride in zip(x.shape[::-1], x.frame.strides[::-1], strict=True):
+        strides.append(step if length == 1 else stride)
+        step = length * strides[-1]
+    return scaled(tuple(strides[::-1]), x.dtype.itemsize * (2 if x.is_part else 1))
+
+
+class Flags:
+    """Those of np.ndarray. Only `writeable` can be set."""
+
+    def __init__(self, array: Strided) -> None:
+        self.array, self.owndata = array, array.owner is None and not array.is_part
+
+    @property
+    def writeable(self) -> bool:
+        return self.array.writeable
+
+    @writeable.setter
+    def writeable(self, writeable: bool) -> None:
+        self.array.writeable = bool(writeable)
+
+    def __getattr__(self, name: str) -> bool:
+        shape, strides, _ = self.array.frame
+        view = View(shape, scaled(strides, 2 if self.array.is_part else 1))
+        return bool(getattr(layout.stand_in(view).flags, name))
+
+    def __getitem__(self, name: str) -> bool:
+        names = {"C": "c_contiguous", "F": "f_contiguous", "W": "writeable", "O": "owndata"}
+        return bool(getattr(self, names.get(name, name.lower())))
+
+    def __setitem__(self, name: str, value: bool) -> None:
+        if name not in ("W", "WRITEABLE"):
+            raise KeyError(name)
+        self.writeable = value

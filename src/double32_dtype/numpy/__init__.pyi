@@ -1,0 +1,8 @@
+# A program is checked as the NumPy program that it is.
+
+from numpy import *  # noqa: F403
+from numpy import asarray
+
+from .._core import double32 as double32
+
+asnumpy = asarray

@@ -1,0 +1,79 @@
+"""NumPy's generators, which draw on the host. Their arrays then go to the current device."""
+
+import functools
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import cast
+
+import numpy as np
+
+from ..device import dispatch
+from ..device.array import Array, all_published
+from ..device.dispatch import Arguments, Function, Keywords
+from ..device.functions.conversion import asnumpy, queue_for
+from ..device.kernel.launch import PAIR
+from ..device.lower.operands import Operand, arrays_in
+
+is_drawing = ContextVar("is_drawing", default=False)  # NumPy's methods call one another
+
+
+def draw(function: Function, args: Arguments, kwargs: Keywords) -> object:
+    name, out = function.__name__, kwargs.get("out")
+    if isinstance(out, Array) and out.held == PAIR and name != "permuted":
+        values = function(
+            *args, **{**kwargs, "dtype": float, "out": np.empty_like(asnumpy(out), float)}
+        )
+        out[...] = cast(Operand, values)
+        return out
+    if kwargs.get("dtype") in (PAIR, PAIR.type):
+        values = draw(function, args, {**kwargs, "dtype": float})
+        return values.astype(PAIR) if isinstance(values, Array) else PAIR.type(cast(float, values))
+    shuffled = [x for x in (*args, *kwargs.values()) if name == "shuffle" and isinstance(x, Array)]
+    if name == "shuffle" and not shuffled:  # a list itself must change, whatever it holds
+        return function(*args, **kwargs)
+    queue, targets = queue_for(None, args, kwargs), [*shuffled[:1], out]
+    return all_published(dispatch.run_on_host(function, args, kwargs, queue, "", targets))
+
+
+def adapted(value: object) -> object:
+    name = getattr(value, "__name__", "_")
+    if not callable(value) or isinstance(value, type) or name[0] == "_" or "state" in name:
+        return value
+
+    @functools.wraps(value, updated=())
+    def function(*args: object, **kwargs: object) -> object:
+        if is_drawing.get():
+            return value(*args, **kwargs)
+        token = is_drawing.set(True)
+        try:
+            return draw(value, *dispatch.options_by_name(value, args, kwargs))
+        finally:
+            is_drawing.reset(token)
+
+    return function
+
+
+def with_draws(generator: type) -> type:
+    for name, method in vars(generator.__base__).items():
+        if (ours := adapted(method)) is not method:
+            setattr(generator, name, ours)
+    return generator
+
+
+@with_draws
+class Generator(np.random.Generator):
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:  # type: ignore[override]
+        return Generator, (self.bit_generator,)
+
+
+@with_draws
+class RandomState(np.random.RandomState):
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[()], object]:  # type: ignore[override]
+        return RandomState, (), self.get_state(legacy=False)
+
+
+def default_rng(seed: "Operand | np.random.Generator | None" = None) -> Generator:
+    if isinstance(seed, Generator):
+        return seed
+    on_host = asnumpy(cast(Operand, seed)).tolist() if arrays_in(seed) else seed
+    return Generator(np.random.default_rng(on_host).bit_generator)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+from numpy.lib import *  # noqa: F403
