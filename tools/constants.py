@@ -330,6 +330,21 @@ def gamma_constants():
     )
 
 
+def butterflies_constants():
+    for radix in (3, 5, 7):
+        for j in range(1, radix // 2 + 1):
+            for name, function in ("cos", mpmath.cospi), ("sin", mpmath.sinpi):
+                value = function(mpf(2 * j) / radix)
+                if abs(value + 0.5) < 2**-400:
+                    continue  # the butterfly halves instead
+                high, low = (f"d32w_of({literal(word)})" for word in to_words(value, 2))
+                yield (
+                    f"/* {name}({2 * j} pi / {radix}) */\n"
+                    f"D32_FN d32 d32_{name}_{j}_of_{radix}(void)\n"
+                    f"{{\n    return d32_pair({high}, {low});\n}}\n"
+                )
+
+
 FAMILIES = {
     "exp": exp_constants,
     "log": log_constants,
@@ -337,6 +352,7 @@ FAMILIES = {
     "inverse_trig": atan_constants,
     "erf": erf_constants,
     "gamma": gamma_constants,
+    "butterflies": butterflies_constants,
 }
 
 

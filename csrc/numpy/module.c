@@ -1,6 +1,7 @@
 #define IMPORTS_NUMPY
 #include "casts/bfloat16.h"
 #include "dtype/dtype.h"
+#include "fft.h"
 #include "ufuncs/decimal.h"
 #include "ufuncs/durations.h"
 #include "ufuncs/minmax.h"
@@ -65,6 +66,9 @@ static PyMethodDef functions[] = {
      "add_bfloat16_casts(bfloat16, /)\n--\n\nAdds the casts to and from ml_dtypes' type."},
     {"add_row_to_ufunc", add_row_to_ufunc, METH_VARARGS,
      "add_row_to_ufunc(name, ufunc, /)\n--\n\nGives the ufunc the loop of that operation."},
+    {"fft_stage", fft_stage, METH_VARARGS,
+     "fft_stage(kind, twiddles, real, imag, out_real, out_imag, scale, /)\n--\n\n"
+     "One stage of the FFT along the middle one of three axes. The last stage has a scale."},
     {0},
 };
 

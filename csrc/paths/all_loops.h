@@ -4,6 +4,7 @@
 #define PATHS_ALL_LOOPS_H
 
 #include "block_loops.h"
+#include "butterfly_loops.h"
 #include "decimal_loop.h"
 #include "extreme_loops.h"
 #include "fold_loops.h"
@@ -35,6 +36,8 @@
         .dot_leaf = dot_leaf,                                           \
         .divide_in_float64 = divide_in_float64,                         \
         .to_decimal = to_decimal,                                       \
+        .run_butterflies = run_butterflies,                             \
+        .finish_terms = finish_terms,                                   \
         .multiply_rows = multiply_rows,                                 \
         .dot_runs = dot_runs,                                           \
         .join_neighbours = join_neighbours,                             \

@@ -81,6 +81,16 @@ typedef void division_loop(const char *x, const char *y, ptrdiff_t count, bool f
 #define DECIMAL_BLOCK 64
 typedef void decimal_loop(const float *words, ptrdiff_t count, double *results);
 
+/* A stage of the FFT is named by its radix, or else it is one of these, for a real transform. */
+enum { UNTANGLE = -1, TANGLE = -2, MOST_POINTS = 7 };
+
+/* Some butterflies of one stage. Each row has adjacent pairs, one for each butterfly, and the last
+ * index chooses between real and imaginary parts. */
+struct butterflies {
+    char *points[MOST_POINTS][2], *twiddles[MOST_POINTS - 1][2], *results[MOST_POINTS][2];
+};
+typedef void butterfly_loop(int kind, const struct butterflies *rows, ptrdiff_t vectors);
+
 /* The loops of one instruction set. */
 struct path {
     const char *name;
@@ -98,6 +108,8 @@ struct path {
     short_dot_loop *short_dot;
     division_loop *divide_in_float64;
     decimal_loop *to_decimal;
+    butterfly_loop *run_butterflies;
+    void (*finish_terms)(char *pairs, ptrdiff_t vectors, const float *scale);
     product_loop *multiply_rows;
     runs_loop *dot_runs;
     join_loop *join_neighbours;

@@ -45,6 +45,16 @@ def arithmetic_faults() -> int: ...
 def add_bfloat16_casts(bfloat16: type, /) -> None: ...
 def add_row_to_ufunc(name: str, ufunc: np.ufunc, /) -> None: ...
 def restore_dtype(byteorder: str, metadata: dict[str, object] | None, /) -> Double32DType: ...
+def fft_stage(
+    kind: int,
+    twiddles: NDArray[np.generic],
+    real: NDArray[np.generic],
+    imag: NDArray[np.generic],
+    out_real: NDArray[np.generic],
+    out_imag: NDArray[np.generic],
+    scale: double32 | None,
+    /,
+) -> None: ...
 
 to_decimal: np.ufunc
 operations: list[tuple[np.ufunc, str, str, str, str]]

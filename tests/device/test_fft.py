@@ -1,9 +1,11 @@
 """np.fft on device arrays. Run this file to print tests/digests/fft.txt."""
 
 import hashlib
+import os
 import re
 import sys
 import tracemalloc
+from dataclasses import replace
 from unittest.mock import Mock
 
 import mpmath
@@ -14,7 +16,7 @@ from programs import ROOT, neighbour, run
 from replaying import replaying_device
 
 import double32_dtype.numpy as xp
-from double32_dtype import device, double32
+from double32_dtype import _core, device, double32
 
 PRECISION = 120
 COPIES = {2**17: 4, 100_000: 5, 2**17 - 1: 7, 10 * 2**14 + 1: 8.5}  # the last is padded the most
@@ -45,14 +47,13 @@ def exact_spectrum(terms):
     return term
 
 
-def worst_error(z):
+def worst_error(z, spectrum):
     """In u^2, as a share of the spectrum's rms. Long doubles only say where to look."""
-    spectrum = np.fft.fft(z)
     wide = [
         np.asarray(x.real, np.longdouble) + 1j * np.asarray(x.imag, np.longdouble)
         for x in (z, spectrum)
     ]
-    suspects = np.argsort(abs(np.fft.fft(wide[0]) - wide[1]))[-48:]
+    suspects = np.argsort(abs(np.fft.fft(wide[0])[: len(spectrum)] - wide[1]))[-48:]
     with mpmath.workprec(2 * PRECISION):
         terms, gots = exact(z), exact(spectrum)
         want, rms = exact_spectrum(terms), mpmath.norm(terms)
@@ -61,13 +62,25 @@ def worst_error(z):
 
 @pytest.mark.parametrize("n", [1, 2, 3, 7, 12, 16, 47, 4096, 2401, 4093, 4095, 4097, 4116, 5000])
 def test_errors(host, n):
-    assert worst_error(noise(host, n)) <= (16 if n & (n - 1) else 10)
+    z = noise(host, n)
+    assert worst_error(z, np.fft.fft(z)) <= (16 if n & (n - 1) else 10)
+
+
+@pytest.mark.parametrize("n", [2, 94, 1024, 1125, 1500])
+def test_errors_of_real_transforms(host, n):
+    x, bound = noise(host, n).real, 16 if n & (n - 1) else 10
+    half = np.fft.rfft(x)
+    assert worst_error(x + 0j, half) <= bound
+    assert worst_error(np.fft.irfft(half, n) + 0j, half) <= bound
 
 
 def test_every_short_length(host):
     for n in range(1, 131):
         z = noise(host, (2, n))
         np.testing.assert_allclose(np.asarray(np.fft.fft(z)), np.fft.fft(np.asarray(z)), 0, 1e-12)
+        for function, x in (np.fft.rfft, z.real), (np.fft.irfft, z):
+            want = function(np.asarray(x, x.dtype if x is z else float), n)
+            np.testing.assert_allclose(np.asarray(function(x, n), want.dtype), want, 0, 1e-12)
 
 
 CALLS = [
@@ -176,6 +189,79 @@ def test_the_drivers_have_those_bits(gpu):
     assert set(digests(gpu, (64, 101), ["fft"])) <= set(stored_digests())
 
 
+def test_every_instruction_set_has_those_bits():
+    script = """from test_fft import *
+print(*digests(device.Device("numpy"), (12, 101, 70_000)), sep="\\n")"""
+    for level in set(_core.simd_levels()) - {_core.simd_level()}:
+        environment = {"DOUBLE32_SIMD": level, "PYTHONPATH": os.pathsep.join(sys.path)}
+        printed = run(sys.executable, "-c", script, environment=environment).stdout
+        assert len(set(printed.splitlines()) & set(stored_digests())) == 12
+
+
+def each_transform(z):
+    """Along the middle axis, of a view that has gaps and an offset."""
+    z = z[1:, :, ::2]
+    n = z.shape[1]
+    return [np.fft.ifft(z, axis=1), np.fft.rfft(z.real, axis=1), np.fft.irfft(z, n, axis=1)]
+
+
+@pytest.mark.parametrize("n", [2, 90, 1024])
+@pytest.mark.parametrize("backend", ["cuda", "opencl"])
+def test_stages_that_share_a_pass_keep_their_bits(host, open_device, backend, n):
+    z = noise(host, (3, n, 5))
+    got = each_transform(open_device(backend).array(z))
+    assert list(map(bits, got)) == list(map(bits, each_transform(z)))
+
+
+def test_the_host_does_only_the_threads_that_are_in_doubt(host, new_device):
+    gpu = new_device(
+        "cuda", lambda x: setattr(x, "target", replace(x.target, doubts_nonfinite=True))
+    )
+    z = noise(host, (3, 96, 5))
+    z[2, 77, 2] = np.nan
+    got = each_transform(gpu.array(z))
+    assert list(map(bits, got)) == list(map(bits, each_transform(z)))
+    assert 0 < gpu.queue.tally.redone < gpu.queue.tally.work / 5
+
+
+def test_so_does_it_for_finite_values_on_webgpu(host, open_device):
+    """One tiny word puts a thread in doubt, whose results are ordinary numbers."""
+    gpu, z = open_device("webgpu"), noise(host, (2, 32, 1))
+    z[1, 5, 0] = 1e-40
+    assert list(map(bits, each_transform(gpu.array(z)))) == list(map(bits, each_transform(z)))
+
+
+def test_an_overflow_warns_and_a_nan_does_not(eager_or_lazy):
+    with pytest.warns(RuntimeWarning, match="overflow encountered in fft"):
+        assert np.isnan(np.fft.fft(eager_or_lazy.array(np.full(16, 1e38, double32)))[0])
+    assert np.isnan(np.fft.fft(eager_or_lazy.array([1, np.nan] * 8))).all()
+
+
+def test_a_real_transform_takes_about_half_the_work(open_device):
+    gpu = open_device("opencl")
+    z = noise(gpu, 2**13).copy()
+
+    def work(function, x):
+        gpu.synchronize()
+        before, result = gpu.queue.tally.work, function(x)
+        gpu.synchronize()
+        return gpu.queue.tally.work - before, result
+
+    whole, (forward, half) = work(np.fft.fft, z)[0], work(np.fft.rfft, z.real)
+    assert whole == 4 * z.size  # each pass makes both parts, and nothing is copied
+    assert max(forward, work(np.fft.irfft, half)[0]) <= 0.51 * whole
+
+
+@pytest.mark.parametrize(
+    ("kind", "twiddles", "lengths"),
+    [(4, 6, (8, 4)), (4, 24, (8, 8)), (4, 0, (8, 8)), (6, 10, (6, 6)), (-1, 8, (4, 5))],
+)
+def test_a_stage_on_the_host_refuses_arrays_that_do_not_fit(kind, twiddles, lengths):
+    source, target = (np.zeros((2, 1, n, 1), double32) for n in lengths)
+    with pytest.raises(ValueError, match="do not fit"):
+        _core.fft_stage(kind, np.zeros(twiddles, double32), *source, *target, None)
+
+
 def test_other_lengths_need_no_other_kernels(open_device):
     gpu = open_device("opencl")
     counts = gpu.queue.driver.counts
@@ -185,7 +271,7 @@ def test_other_lengths_need_no_other_kernels(open_device):
         np.asarray(np.fft.fft(z))
         return counts.compiles - before[0], counts.launches - before[1]
 
-    assert sum(cost(n)[0] for n in (64, 105, 101)) <= 15
+    assert sum(cost(n)[0] for n in (128, 512, 1890, 101)) <= 15
     for lengths, transforms in ((9, 16, 25, 512, 2**14, 1000, 2401), 1), ((13, 4097, 10_007), 6):
         for n in lengths:
             compiles, launches = cost(n)

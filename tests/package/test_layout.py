@@ -10,7 +10,7 @@ from programs import INCLUDE, ROOT, require, run
 
 HEADERS = ROOT / "src" / "double32_dtype" / "include" / "double32"
 HEADER_LAYERS = ["target", "core", "reduce", "math", "."]
-C_LAYERS = ["base", "bigint", "text", "paths", "elementwise", "reduce", "matmul", "numpy"]
+C_LAYERS = ["base", "bigint", "text", "paths", "elementwise", "reduce", "matmul", "fft", "numpy"]
 C_LAYERS += ["numpy/casts", "numpy/scalar", "numpy/dtype", "numpy/ufuncs"]
 
 

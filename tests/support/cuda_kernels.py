@@ -49,6 +49,8 @@ PROGRAMS = {
     "argmax": lambda x, y: x.argmax(),
     "reduceat": lambda x, y: np.add.reduceat(x, np.arange(0, N, 1000)),
     "dot": lambda x, y: x @ y,
+    "short product": lambda x, y: x.reshape(-1, 4) @ y[:16].reshape(4, 4),
+    "fft": lambda x, y: np.fft.rfft(x[:840]),
     "matmul": lambda x, y: x.reshape(1024, -1) @ y.reshape(1024, -1),
 }
 

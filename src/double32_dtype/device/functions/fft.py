@@ -1,37 +1,27 @@
 """numpy.fft, on the current device. Its other transforms are borrowed, and call these four."""
 
+import functools
 import operator
+from fractions import Fraction
 
 import numpy as np
 
-from ..array import Array, published
+from ..._core import double32, rsqrt
+from ..array import Array
 from ..dispatch import Function, handles
-from ..kernel.launch import PAIR, WORD
-from ..lower import joining, layout, reductions
+from ..kernel.launch import WORD
+from ..lower import fourier, reductions
 from ..lower.operands import Operand, queue_of, require, require_resident
 from ..lower.strided import COMPLEX, FLOAT64, Strided
 from .conversion import Where, queue_for
-from .primitives import as_array, copy, count, from_parts, full, select
-from .transform import padded, transform
+from .primitives import as_array, count, select
 
 
-def _with_real_ends(half: Array, n: int) -> Array:
-    """The first term of a real signal's spectrum is real, as is the middle one if there is one."""
-    places = count(half.queue, half.shape[1])
-    imag = select((places == 0) | (2 * places == n), 0, half.imag)
-    return from_parts(copy(half.real), copy(imag))
-
-
-def _of_rows(rows: Array, n: int, is_real: bool, is_inverse: bool) -> Array:
-    if not is_real:
-        return transform(rows, n, is_inverse)
-    if not is_inverse:
-        return _with_real_ends(transform(rows, n, False)[:, : n // 2 + 1], n)
-    half = _with_real_ends(padded(rows, n // 2 + 1), n)
-    whole = published(
-        joining.concatenate([half, half[:, (n - 1) // 2 : 0 : -1].conj()], 1, COMPLEX)
-    )
-    return transform(whole, n, True).real
+@functools.lru_cache(256)
+def _scale(n: int, norm: str | None, is_inverse: bool) -> double32:
+    if norm == "ortho":
+        return double32(rsqrt(double32(n)))
+    return double32(Fraction(1, n) if (norm == "forward") != is_inverse else 1)
 
 
 def _along_an_axis(is_real: bool, is_inverse: bool) -> Function:
@@ -47,19 +37,9 @@ def _along_an_axis(is_real: bool, is_inverse: bool) -> Function:
         if n is None:
             n = 2 * (x.shape[axis] - 1) if is_real and is_inverse else x.shape[axis]
         require((n := operator.index(n)) > 0 and x.size)
-
-        moved = x.swapaxes(axis, -1)
-        rows = _of_rows(moved.reshape(-1, x.shape[axis]), n, is_real, is_inverse)
-        if norm == "ortho" or (norm == "forward") != is_inverse:
-            divisor = np.sqrt(PAIR.type(n)) if norm == "ortho" else n
-            rows = (
-                from_parts(rows.real / divisor, rows.imag / divisor)
-                if rows.imag_cell
-                else rows / divisor
-            )
-        result = rows.reshape(*moved.shape[:-1], -1).swapaxes(axis, -1)
-        dtype = COMPLEX if result.imag_cell else FLOAT64
-        return reductions.into(out, full(result.shape, result, dtype, layout.copy_order(x.frame)))
+        scale = _scale(n, norm, is_inverse)
+        result = fourier.transform(x, n, axis % x.ndim, scale, is_real, is_inverse)
+        return reductions.into(out, result)
 
     return handler
 

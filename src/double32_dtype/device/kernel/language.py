@@ -17,6 +17,8 @@ class Type(Enum):
     TRIPLE = "d32_triple"
     RUN = "d32_run"
     COUPLE = "d32_couple"
+    COMPLEX = "d32c"
+    SPECTRUM = "d32_spectrum"
     FRACTION_AND_EXPONENT = "d32_fraction_and_exponent"
 
 

@@ -63,6 +63,7 @@ class Target:
     shares_long_calls: bool = True
     interleaves: bool = False  # two elements in a thread, where no other threads hide its latency
     tile: tuple[int, int] = (4, 4)  # the elements of a large matrix product that one thread makes
+    most_fft_points: int = 16  # that one thread takes through several stages
 
     def pieces(self, size: int) -> int:
         return -(-size // self.piece)

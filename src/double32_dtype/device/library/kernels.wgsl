@@ -1213,47 +1213,6 @@ fn d32_finish_sum(sum: d32_triple) -> d32 {
     return d32_two_sum(head.hi, d32w_add(head.lo, sum.third));
 }
 
-fn d32t_round(a: d32_triple) -> d32 {
-    return d32_renormalize(d32_two_words(a));
-}
-
-// Two words, with the low one on a grid of half an ulp48. A low word can be as small as it
-// likes, so this is what makes log10(1000) 3, and not 3 and a trace of error.
-fn d32t_snap(a: d32_triple) -> d32 {
-    let words: d32 = d32_two_words(a);
-    let scaled: f32 = d32w_mul(words.hi, d32w_of(0x1.fffffep-26f));
-    let limit: f32 = d32w_from_bits(d32i_and(d32w_bits(scaled), d32i_of(0x7f800000)));
-    let shift: f32 = d32w_orsign(limit, words.lo);
-    let snapped: f32 = d32w_sub(d32w_add(words.lo, shift), shift);
-    return d32_pair(words.hi, d32w_select(d32w_lt(d32w_abs(words.lo), limit), snapped, words.lo));
-}
-
-// The canonical pair for words * power, for a power of two and a finite result.
-fn d32_round_scaled(words: d32, power: f32) -> d32 {
-    return d32_renormalize(d32_times_pow2(words, power));
-}
-
-// f(x) for an odd f = x + cubic * x^3 + ..., given f(|x|) for |x| >= 2^-14.
-fn d32_round_odd(x: d32, cubic: f32, magnitude: d32_triple) -> d32 {
-    let cube: f32 = d32w_mul(d32w_mul(x.hi, x.hi), d32w_mul(x.hi, d32w_of(cubic)));
-    let series: d32_triple = d32_terms(x.hi, x.lo, cube);
-    let small: bool = d32w_below(x.hi, 0x1p-14f);
-    return d32_keep_sign(d32t_round(d32t_select(small, series, d32t_flipsign(magnitude, x.hi))), x.hi);
-}
-
-// NaN in the lanes that lie outside the domain, or whose operand x is NaN.
-fn d32_undefined(lanes: bool, x: d32, others: d32) -> d32 {
-    if d32_is_cold(d32m_any(lanes)) {
-        return d32_special(lanes, d32w_nan(), d32_isnan(x), others);
-    }
-    return others;
-}
-
-// An exact infinity, from finite operands.
-fn d32_pole(lanes: bool, sign: f32, others: d32) -> d32 {
-    return d32_select(lanes, d32_word(d32w_orsign(d32w_infinity(), sign)), others);
-}
-
 fn d32t_loose_pair(a: d32_triple) -> d32 {
     return d32_pair(a.first, d32w_add(a.second, a.third));
 }
@@ -1335,6 +1294,289 @@ fn d32t_reduce(x: d32_triple, n: f32, step: d32_triple) -> d32_triple {
     let head: d32 = d32_fast_two_sum(d32w_fnma(n, step.first, x.first), low.hi);
     let thirds: f32 = d32w_sub(d32w_fnma(n, step.third, x.third), middle.lo);
     return d32_terms(head.hi, head.lo, d32w_add(thirds, low.lo));
+}
+
+// sin(2 pi / 3)
+fn d32_sin_1_of_3() -> d32 {
+    return d32_pair(d32w_of(0x1.bb67aep-1f), d32w_of(0x1.0b0996p-26f));
+}
+
+// cos(2 pi / 5)
+fn d32_cos_1_of_5() -> d32 {
+    return d32_pair(d32w_of(0x1.3c6ef4p-2f), d32w_of(-0x1.1a02d6p-27f));
+}
+
+// sin(2 pi / 5)
+fn d32_sin_1_of_5() -> d32 {
+    return d32_pair(d32w_of(0x1.e6f0e2p-1f), d32w_of(-0x1.97756p-26f));
+}
+
+// cos(4 pi / 5)
+fn d32_cos_2_of_5() -> d32 {
+    return d32_pair(d32w_of(-0x1.9e377ap-1f), d32w_of(0x1.1a02d6p-27f));
+}
+
+// sin(4 pi / 5)
+fn d32_sin_2_of_5() -> d32 {
+    return d32_pair(d32w_of(0x1.2cf23p-1f), d32w_of(0x1.1d5698p-27f));
+}
+
+// cos(2 pi / 7)
+fn d32_cos_1_of_7() -> d32 {
+    return d32_pair(d32w_of(0x1.3f3a0ep-1f), d32w_of(0x1.45f6e8p-28f));
+}
+
+// sin(2 pi / 7)
+fn d32_sin_1_of_7() -> d32 {
+    return d32_pair(d32w_of(0x1.904c38p-1f), d32w_of(-0x1.5f4436p-26f));
+}
+
+// cos(4 pi / 7)
+fn d32_cos_2_of_7() -> d32 {
+    return d32_pair(d32w_of(-0x1.c7b90ep-3f), d32w_of(-0x1.8122c2p-30f));
+}
+
+// sin(4 pi / 7)
+fn d32_sin_2_of_7() -> d32 {
+    return d32_pair(d32w_of(0x1.f329cp-1f), d32w_of(0x1.563a5ap-27f));
+}
+
+// cos(6 pi / 7)
+fn d32_cos_3_of_7() -> d32 {
+    return d32_pair(d32w_of(-0x1.cd4bcap-1f), d32w_of(-0x1.396b8ep-26f));
+}
+
+// sin(6 pi / 7)
+fn d32_sin_3_of_7() -> d32 {
+    return d32_pair(d32w_of(0x1.bc4c04p-2f), d32w_of(0x1.ae3578p-27f));
+}
+
+struct d32c {
+    real: d32,
+    imag: d32,
+}
+
+// The results of a butterfly. One of radix r sets the first r.
+struct d32_spectrum {
+    y0: d32c,
+    y1: d32c,
+    y2: d32c,
+    y3: d32c,
+    y4: d32c,
+    y5: d32c,
+    y6: d32c,
+}
+
+fn d32c_of(real: d32, imag: d32) -> d32c {
+    var z: d32c;
+    z.real = real;
+    z.imag = imag;
+    return z;
+}
+
+fn d32_spectrum_of(y0: d32c) -> d32_spectrum {
+    var y: d32_spectrum;
+    y.y0 = y0;
+    y.y1 = y0;
+    y.y2 = y0;
+    y.y3 = y0;
+    y.y4 = y0;
+    y.y5 = y0;
+    y.y6 = y0;
+    return y;
+}
+
+// d32_loose_mul with an fma on every target. Dekker's product would give other bits near the ends
+// of the range, where no guard takes over.
+fn d32_fused_loose_mul(x: d32, y: d32) -> d32 {
+    let high: f32 = d32w_mul(x.hi, y.hi);
+    let error: f32 = d32w_fma(x.hi, y.hi, d32w_neg(high));
+    return d32_pair(high, d32w_fma(x.hi, y.lo, d32w_fma(x.lo, y.hi, error)));
+}
+
+// a + b, a - b, a + ib and a - ib, each in 22 operations.
+fn d32c_add(a: d32c, b: d32c) -> d32c {
+    return d32c_of(d32_add_dd_fast(a.real, b.real), d32_add_dd_fast(a.imag, b.imag));
+}
+
+fn d32c_sub(a: d32c, b: d32c) -> d32c {
+    return d32c_of(d32_sub_dd_fast(a.real, b.real), d32_sub_dd_fast(a.imag, b.imag));
+}
+
+fn d32c_add_i(a: d32c, b: d32c) -> d32c {
+    return d32c_of(d32_sub_dd_fast(a.real, b.imag), d32_add_dd_fast(a.imag, b.real));
+}
+
+fn d32c_sub_i(a: d32c, b: d32c) -> d32c {
+    return d32c_of(d32_add_dd_fast(a.real, b.imag), d32_sub_dd_fast(a.imag, b.real));
+}
+
+// z times a real factor in 8 operations, as words that are not renormalized.
+fn d32c_scaled(z: d32c, factor: d32) -> d32c {
+    return d32c_of(d32_fused_loose_mul(z.real, factor), d32_fused_loose_mul(z.imag, factor));
+}
+
+// z * w in 38 operations.
+fn d32c_mul(z: d32c, w: d32c) -> d32c {
+    return d32c_add_i(d32c_scaled(z, w.real), d32c_scaled(z, w.imag));
+}
+
+// Each butterfly is the discrete Fourier transform of its operands.
+fn d32_butterfly2(x0: d32c, x1: d32c) -> d32_spectrum {
+    var y: d32_spectrum = d32_spectrum_of(d32c_add(x0, x1));
+    y.y1 = d32c_sub(x0, x1);
+    return y;
+}
+
+fn d32_butterfly4(x0: d32c, x1: d32c, x2: d32c, x3: d32c) -> d32_spectrum {
+    let even: d32_spectrum = d32_butterfly2(x0, x2);
+    let odd: d32_spectrum = d32_butterfly2(x1, x3);
+    var y: d32_spectrum = d32_spectrum_of(d32c_add(even.y0, odd.y0));
+    y.y1 = d32c_sub_i(even.y1, odd.y1);
+    y.y2 = d32c_sub(even.y0, odd.y0);
+    y.y3 = d32c_add_i(even.y1, odd.y1);
+    return y;
+}
+
+// With an odd radix r, operands j and r - j share a cosine, which multiplies their sum, and a sine,
+// which multiplies their difference.
+fn d32_butterfly3(x0: d32c, x1: d32c, x2: d32c) -> d32_spectrum {
+    let sum: d32c = d32c_add(x1, x2);
+    let one_half: f32 = d32w_of(0.5f);
+    let halved: d32c = d32c_of(d32_times_pow2(sum.real, one_half), d32_times_pow2(sum.imag, one_half));
+    let cosines: d32c = d32c_sub(x0, halved);
+    let sines: d32c = d32c_scaled(d32c_sub(x1, x2), d32_sin_1_of_3());
+    var y: d32_spectrum = d32_spectrum_of(d32c_add(x0, sum));
+    y.y1 = d32c_sub_i(cosines, sines);
+    y.y2 = d32c_add_i(cosines, sines);
+    return y;
+}
+
+// a * p + b * q, and the same plus c * r, for real p, q and r.
+fn d32c_combine2(a: d32c, p: d32, b: d32c, q: d32) -> d32c {
+    return d32c_add(d32c_scaled(a, p), d32c_scaled(b, q));
+}
+
+fn d32c_combine3(a: d32c, p: d32, b: d32c, q: d32, c: d32c, r: d32) -> d32c {
+    return d32c_add(d32c_combine2(a, p, b, q), d32c_scaled(c, r));
+}
+
+fn d32_butterfly5(x0: d32c, x1: d32c, x2: d32c, x3: d32c, x4: d32c) -> d32_spectrum {
+    let cos1: d32 = d32_cos_1_of_5();
+    let cos2: d32 = d32_cos_2_of_5();
+    let sin1: d32 = d32_sin_1_of_5();
+    let sin2: d32 = d32_sin_2_of_5();
+    let sum1: d32c = d32c_add(x1, x4);
+    let sum2: d32c = d32c_add(x2, x3);
+    let difference1: d32c = d32c_sub(x1, x4);
+    let difference2: d32c = d32c_sub(x2, x3);
+    var y: d32_spectrum = d32_spectrum_of(d32c_add(x0, d32c_add(sum1, sum2)));
+    let cosines1: d32c = d32c_add(x0, d32c_combine2(sum1, cos1, sum2, cos2));
+    let sines1: d32c = d32c_combine2(difference1, sin1, difference2, sin2);
+    y.y1 = d32c_sub_i(cosines1, sines1);
+    y.y4 = d32c_add_i(cosines1, sines1);
+    let cosines2: d32c = d32c_add(x0, d32c_combine2(sum1, cos2, sum2, cos1));
+    let sines2: d32c = d32c_combine2(difference1, sin2, difference2, d32_neg(sin1));
+    y.y2 = d32c_sub_i(cosines2, sines2);
+    y.y3 = d32c_add_i(cosines2, sines2);
+    return y;
+}
+
+fn d32_butterfly7(x0: d32c, x1: d32c, x2: d32c, x3: d32c, x4: d32c, x5: d32c, x6: d32c) -> d32_spectrum {
+    let cos1: d32 = d32_cos_1_of_7();
+    let cos2: d32 = d32_cos_2_of_7();
+    let cos3: d32 = d32_cos_3_of_7();
+    let sin1: d32 = d32_sin_1_of_7();
+    let sin2: d32 = d32_sin_2_of_7();
+    let sin3: d32 = d32_sin_3_of_7();
+    let sin4: d32 = d32_neg(sin3);
+    let sin6: d32 = d32_neg(sin1);
+    let sum1: d32c = d32c_add(x1, x6);
+    let sum2: d32c = d32c_add(x2, x5);
+    let sum3: d32c = d32c_add(x3, x4);
+    let difference1: d32c = d32c_sub(x1, x6);
+    let difference2: d32c = d32c_sub(x2, x5);
+    let difference3: d32c = d32c_sub(x3, x4);
+    var y: d32_spectrum = d32_spectrum_of(d32c_add(d32c_add(x0, sum1), d32c_add(sum2, sum3)));
+    let cosines1: d32c = d32c_add(x0, d32c_combine3(sum2, cos2, sum1, cos1, sum3, cos3));
+    let sines1: d32c = d32c_combine3(difference3, sin3, difference1, sin1, difference2, sin2);
+    y.y1 = d32c_sub_i(cosines1, sines1);
+    y.y6 = d32c_add_i(cosines1, sines1);
+    let cosines2: d32c = d32c_add(x0, d32c_combine3(sum1, cos2, sum3, cos1, sum2, cos3));
+    let sines2: d32c = d32c_combine3(difference2, sin4, difference3, sin6, difference1, sin2);
+    y.y2 = d32c_sub_i(cosines2, sines2);
+    y.y5 = d32c_add_i(cosines2, sines2);
+    let cosines3: d32c = d32c_add(x0, d32c_combine3(sum3, cos2, sum2, cos1, sum1, cos3));
+    let sines3: d32c = d32c_combine3(difference1, sin3, difference2, sin6, difference3, sin2);
+    y.y3 = d32c_sub_i(cosines3, sines3);
+    y.y4 = d32c_add_i(cosines3, sines3);
+    return y;
+}
+
+// A real signal of length n = 2h is transformed as a complex one, whose parts are its even and its
+// odd terms. From terms k and h - k of that spectrum, this gives twice term k of the real signal's.
+// The twiddle is -i exp(-2 pi i k / n).
+fn d32_untangle(z: d32c, mirror: d32c, twiddle: d32c) -> d32c {
+    let conjugate: d32c = d32c_of(mirror.real, d32_neg(mirror.imag));
+    return d32c_add(d32c_add(z, conjugate), d32c_mul(d32c_sub(z, conjugate), twiddle));
+}
+
+// The way back, for k < h, with the parts of every operand but the twiddle exchanged, as they are
+// throughout an inverse transform. Only for k = 0 is the twiddle imaginary. The operands are then
+// the ends of the spectrum, whose imaginary parts NumPy ignores.
+fn d32_tangle(z: d32c, mirror: d32c, twiddle: d32c) -> d32c {
+    let is_end: bool = d32_iszero(twiddle.real);
+    let zero: d32 = d32_of(0.0f);
+    let negated: d32c = d32c_of(d32_select(is_end, zero, d32_neg(mirror.real)), d32_neg(mirror.imag));
+    return d32_untangle(d32c_of(d32_select(is_end, zero, z.real), z.imag), negated, twiddle);
+}
+
+// A part of a term as a transform returns it: scaled and canonical, with every zero +0, and one NaN
+// for all that is not finite.
+fn d32_finish_term(x: d32, scale: d32) -> d32 {
+    let term: d32 = d32_finish_leaf(d32_fused_loose_mul(x, scale));
+    return d32_select(d32_isnonfinite(term), d32_word(d32w_nan()), term);
+}
+
+fn d32t_round(a: d32_triple) -> d32 {
+    return d32_renormalize(d32_two_words(a));
+}
+
+// Two words, with the low one on a grid of half an ulp48. A low word can be as small as it
+// likes, so this is what makes log10(1000) 3, and not 3 and a trace of error.
+fn d32t_snap(a: d32_triple) -> d32 {
+    let words: d32 = d32_two_words(a);
+    let scaled: f32 = d32w_mul(words.hi, d32w_of(0x1.fffffep-26f));
+    let limit: f32 = d32w_from_bits(d32i_and(d32w_bits(scaled), d32i_of(0x7f800000)));
+    let shift: f32 = d32w_orsign(limit, words.lo);
+    let snapped: f32 = d32w_sub(d32w_add(words.lo, shift), shift);
+    return d32_pair(words.hi, d32w_select(d32w_lt(d32w_abs(words.lo), limit), snapped, words.lo));
+}
+
+// The canonical pair for words * power, for a power of two and a finite result.
+fn d32_round_scaled(words: d32, power: f32) -> d32 {
+    return d32_renormalize(d32_times_pow2(words, power));
+}
+
+// f(x) for an odd f = x + cubic * x^3 + ..., given f(|x|) for |x| >= 2^-14.
+fn d32_round_odd(x: d32, cubic: f32, magnitude: d32_triple) -> d32 {
+    let cube: f32 = d32w_mul(d32w_mul(x.hi, x.hi), d32w_mul(x.hi, d32w_of(cubic)));
+    let series: d32_triple = d32_terms(x.hi, x.lo, cube);
+    let small: bool = d32w_below(x.hi, 0x1p-14f);
+    return d32_keep_sign(d32t_round(d32t_select(small, series, d32t_flipsign(magnitude, x.hi))), x.hi);
+}
+
+// NaN in the lanes that lie outside the domain, or whose operand x is NaN.
+fn d32_undefined(lanes: bool, x: d32, others: d32) -> d32 {
+    if d32_is_cold(d32m_any(lanes)) {
+        return d32_special(lanes, d32w_nan(), d32_isnan(x), others);
+    }
+    return others;
+}
+
+// An exact infinity, from finite operands.
+fn d32_pole(lanes: bool, sign: f32, others: d32) -> d32 {
+    return d32_select(lanes, d32_word(d32w_orsign(d32w_infinity(), sign)), others);
 }
 
 // pi

@@ -12,7 +12,7 @@ import numpy as np
 from ..kernel.language import Value, as_value
 from ..kernel.launch import DType, KernelBuilder, Slot, Target
 from .faults import ErrorState
-from .op import ELEMENTARY, Host, Op, Pass, Pointwise
+from .op import ELEMENTARY, Host, Op, Pass, Pointwise, Step
 from .pointwise import Gather, Part
 from .view import HostArray, Places, Shape, View, dense, merged
 
@@ -283,3 +283,47 @@ class Stored(Op):
 
     def passes(self, job: Job) -> list[Pass]:
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SeveralStored:
+    """An operation whose kernels store several results of one size. No operand is fused."""
+
+    @property
+    def name(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def windows(self) -> int:
+        raise NotImplementedError
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> list[HostArray]:
+        raise NotImplementedError
+
+    def passes(self, job: Job, outputs: dict[int, Slot]) -> list[Pass]:
+        """`outputs` has the results that are wanted, by their places."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class StoredPart(Stored):
+    """One of those results. Parts that are recorded in turn share one task, whose formula then
+    ends with the addresses of the earlier ones, the latest first."""
+
+    whole: SeveralStored
+    place: int
+
+    @property
+    def name(self) -> str:
+        return self.whole.name
+
+    @property
+    def windows(self) -> int:
+        return self.whole.windows
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
+        return self.whole.run_on_host(step, operands)[self.place]
+
+    def passes(self, job: Job) -> list[Pass]:
+        slots = [job.output, *(read.slot for read in job.formula.results[self.windows :])]
+        return self.whole.passes(job, {self.place - i: slot for i, slot in enumerate(slots)})

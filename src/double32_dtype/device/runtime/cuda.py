@@ -25,6 +25,7 @@ TARGET = Target(
     merges_guards=True,
     most_cost=4096,
     most_depth=2048,
+    most_fft_points=32,
     shares_long_calls=False,
 )
 # The statuses of cuInit on a machine that has no GPU. The second is the toolkit's dummy driver.

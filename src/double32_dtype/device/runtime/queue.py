@@ -12,6 +12,7 @@ import numpy as np
 
 from ..kernel.launch import DType
 from ..ops.faults import Failure, error_state
+from ..ops.formula import StoredPart
 from ..ops.op import Step
 from ..ops.view import HostArray, View
 from .memory import Memory
@@ -98,6 +99,16 @@ class Queue:
             return into or self.constant(np.empty(0, step.dtype))
         flats = [x for cell in operands if (x := cell.node.host) is not None]
         return self.run_on_host(step, flats, offsets, into)
+
+    def record_parts(
+        self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
+    ) -> list[Cell]:
+        """The same for a step for each `StoredPart` of one operation, which runs only once."""
+        step, flats = steps[0], [x for cell in operands if (x := cell.node.host) is not None]
+        assert isinstance(step.op, StoredPart)
+        flats = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
+        results = error_state().context.copy().run(step.op.whole.run_on_host, step, flats)
+        return [Cell(self, Node(x.dtype, x.size, x)) for x in results]
 
     def run_on_host(
         self, step: Step, flats: Sequence[HostArray], offsets: Sequence[int], into: Cell | None

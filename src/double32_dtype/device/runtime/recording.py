@@ -63,6 +63,22 @@ class RecordingQueue(Queue):
                 self.read(cell, 0, 0)
         return cell
 
+    def record_parts(
+        self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
+    ) -> list[Cell]:
+        """The first operand decides where small work runs. The others may be tables that larger
+        work has sent to the device."""
+        with self.lock:
+            is_small = steps[0].work <= self.small and operands[0].node.host is not None
+            if is_small and all(map(self.keep_on_host, operands)):
+                return super().record_parts(steps, operands, offsets)
+            self.submit_if_due()
+            errors = error_state()
+            cells = [self.append(step, operands, offsets, errors, None) for step in steps]
+            if errors.raises:
+                self.read(cells[0], 0, 0)
+        return cells
+
     def run_if_on_host(
         self, step: Step, operands: Sequence[Cell], offsets: Sequence[int], into: Cell | None
     ) -> Cell | int:

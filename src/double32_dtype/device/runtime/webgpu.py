@@ -97,6 +97,8 @@ class WebGPU(Driver):
         else:
             self.mode, self.target = "with doubt", replace(self.target, has_doubt=True)
             self.fused = not self.faults & UNFUSED
+        if self.mode == "exact" or self.faults & UNFUSED:  # each fma is then a long function
+            self.target = replace(self.target, most_fft_points=4)
 
     def new_staging(self) -> wgpu.GPUBuffer:
         return self.device.create_buffer(size=CHUNK + 4 * MOST_UNPROVEN, usage="MAP_READ|COPY_DST")

@@ -3,12 +3,12 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
 from ..ops.faults import IGNORED
-from ..ops.formula import Read, Term
+from ..ops.formula import Read, StoredPart, Term
 from ..ops.loop import LoopState
 from ..ops.op import ARITHMETIC, MOVE, Instruction, Pointwise
 from ..ops.view import Shape, View, compose, dense
@@ -65,6 +65,20 @@ class Use(NamedTuple):
     view: View
 
 
+def is_earlier_part(place: int, instruction: Instruction, task: Task) -> bool:
+    """Whether the next entry is that task's, and is the next result of the same operation."""
+    step, later = instruction.step, task.instructions.get(place + 1)
+    if later is None or not isinstance(step.op, StoredPart):
+        return False
+    next_part = replace(step.op, place=step.op.place + 1)
+    return (next_part, step.views, step.starts, *instruction[1:]) == (
+        later.step.op,
+        later.step.views,
+        later.step.starts,
+        *later[1:],
+    )
+
+
 class Scheduler:
     def __init__(self, program: Program, target: Target) -> None:
         self.program, self.target, self.facts = program, target, Facts(program)
@@ -82,6 +96,12 @@ class Scheduler:
             return
         if isinstance(op, Pointwise):
             self.store_pointwise(place, instruction)
+        elif self.tasks and is_earlier_part(place, instruction, task := self.tasks[-1]):
+            address = Read(self.facts.homes[place], dense(()), True)
+            task.outputs.append(place)
+            task.instructions[place] = instruction
+            task.results.append(address)
+            task.loads.add(address)
         else:
             views = instruction.step.views
             task = self.new_task(place, views[0].shape if views else ())

@@ -8,6 +8,7 @@
 #include "core/software_fma.h"
 #include "reduce/product.h"
 #include "reduce/sum.h"
+#include "math/butterflies.h"
 #include "math/degrees.h"
 #include "math/erf.h"
 #include "math/exp.h"

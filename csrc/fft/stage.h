@@ -1,0 +1,26 @@
+/* One stage of the FFT on the host. docs/complex.md defines the stages. */
+#ifndef FFT_STAGE_H
+#define FFT_STAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Complex pairs on three axes, of which the middle one is transformed. Strides count bytes. */
+struct signals {
+    char *parts[2];
+    ptrdiff_t shape[3], strides[3];
+};
+
+struct stage {
+    int kind; /* a radix, UNTANGLE or TANGLE */
+    struct signals source, target;
+    char *twiddles; /* `period` adjacent pairs for each part, and in it each point but the first */
+    ptrdiff_t period;
+    const float *scale; /* the two words, for the last stage; or NULL */
+};
+
+/* Returns false if there is no memory. An overflow is signalled as base/exceptions.h says.
+ * Requires: the shapes agree, and the target does not overlap the source. */
+bool run_stage(const struct stage *stage);
+
+#endif

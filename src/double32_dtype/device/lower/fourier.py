@@ -1,0 +1,247 @@
+"""The discrete Fourier transform along one axis, in the order that docs/complex.md specifies.
+
+Within this module an array has three axes, and its signals run along the middle one.
+"""
+
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable
+
+import numpy as np
+
+from ..._core import double32
+from ..kernel.launch import PAIR
+from ..ops.formula import StoredPart
+from ..ops.fourier import TANGLE, UNTANGLE, Stage, Transform
+from ..ops.op import Step
+from ..ops.view import Shape, View, dense, merged
+from ..runtime.queue import Queue
+from . import elementwise, joining, layout, twiddles
+from .strided import COMPLEX, FLOAT64, Strided, each_part, from_parts
+from .terms import Term, fma
+from .twiddles import HOST, LONGEST_SHORT, places, roots
+from .views import indexed
+
+ALL = slice(None)
+ONE = double32(1)
+MOST_KEPT = 16  # of each kind of Bluestein's short tables
+
+Stages = tuple[Stage, ...]
+Table = Callable[..., Strided]  # of a queue, a length, and perhaps more integers
+
+
+@functools.lru_cache(256)
+def stages_of(n: int) -> Stages | None:
+    """None unless the length is smooth. A 2 follows two 4s wherever that saves a pass to a device
+    whose threads take 32 points."""
+    bits = (n & -n).bit_length() - 1
+    fives = max(0, bits - 4 * -(-bits // 5))
+    fours, twos = divmod(bits - 5 * fives, 2)
+    radices, rest = [4, 4, 2] * fives + [4] * fours + [2] * twos, n >> bits
+    for radix in (3, 5, 7):
+        while rest % radix == 0:
+            radices.append(radix)
+            rest //= radix
+    periods = itertools.accumulate(radices, operator.mul, initial=1)
+    return tuple(map(Stage, radices, periods)) if rest == 1 else None
+
+
+@functools.lru_cache(1024)
+def steps_of(
+    real: View, imag: View, stages: Stages, scale: double32, interleaves: bool
+) -> tuple[Step, ...]:
+    op = Transform(stages, scale, interleaves)
+    outer, length, inner = op.shapes(real.shape)[-1]
+    views = (real, imag, *[dense(())] * len(stages))
+    if interleaves:
+        return (Step(StoredPart(op, 0), (outer, 2 * length, inner), PAIR, views),)
+    return tuple(Step(StoredPart(op, i), (outer, length, inner), PAIR, views) for i in range(2))
+
+
+def run_stages(
+    real: Strided, imag: Strided, stages: Stages, scale: double32 = ONE, interleaves: bool = False
+) -> Strided:
+    """With `interleaves`, the result is one real signal, as `Transform` says."""
+    queue, steps = real.queue, steps_of(real.frame, imag.frame, stages, scale, interleaves)
+    cells = [real.cell, imag.cell, *[twiddles.table(queue, stage) for stage in stages]]
+    offsets = [real.start, imag.start, *[0] * len(stages)] if real.start or imag.start else ()
+    first, *others = queue.record_parts(steps, cells, offsets)
+    result = Strided(first, dense(steps[0].shape), COMPLEX if others else FLOAT64)
+    result.imag_cell = others[0] if others else None
+    return result
+
+
+def exchanged(z: Strided) -> Strided:
+    """With the parts exchanged, before and after, the transform is the inverse one."""
+    real, imag = z.parts
+    return from_parts(imag, real)
+
+
+def fitted(x: Strided, length: int) -> Strided:
+    """Cut to that length, or filled up with zeros."""
+    outer, given, inner = x.shape
+    if given >= length:
+        return x if given == length else indexed(x, ALL, slice(length))
+    zero = elementwise.constant(x.queue, 0, FLOAT64)
+    result = elementwise.full((outer, length, inner), zero, x.dtype)
+    elementwise.assign(indexed(result, ALL, slice(given)), x)
+    return result
+
+
+def kept_if_short(table: Table) -> Table:
+    """The host works out a table that is kept, which saves a device the kernels."""
+
+    @functools.lru_cache(MOST_KEPT)
+    def kept(queue: Queue, *arguments: int) -> Strided:
+        made = table(HOST, *arguments)
+        cells = (queue.constant(elementwise.fetch_held(x).flatten()) for x in made.parts)
+        return from_parts(*(Strided(cell, dense(made.shape), FLOAT64) for cell in cells))
+
+    return lambda queue, n, *more: (kept if n <= LONGEST_SHORT else table)(queue, n, *more)
+
+
+def stored(z: Strided) -> Strided:
+    """So that no kernel is compiled for a table together with its use, and memory is reused."""
+    z.queue.submit()
+    return z
+
+
+def times(z: Strided, w: Strided) -> Strided:
+    (a, b), (c, d) = map(Term.of, z.parts), map(Term.of, w.parts)
+    return from_parts(fma(a, c, -b * d), fma(a, d, b * c))
+
+
+def convolution_length(n: int) -> int:
+    """A smooth length from n up. It is under a fifth longer, and its factors are mostly 2."""
+    return min(odd << (-(-n // odd) - 1).bit_length() for odd in (1, 3, 5, 7, 9))
+
+
+@kept_if_short
+def chirp(queue: Queue, n: int, start: int) -> Strided:
+    moved = places(queue, convolution_length(n)) + start
+    return indexed(stored(roots(moved * moved % (2 * n), 2 * n)), None, ALL, None)
+
+
+@kept_if_short
+def half_steps(queue: Queue, n: int) -> Strided:
+    return indexed(stored(roots(places(queue, n), 2 * n)), None, ALL, None)
+
+
+def chirped(z: Strided, n: int) -> Strided:
+    """At the convolution's length, so that a device can reuse buffers of one size."""
+    factors = chirp(z.queue, n, 0)
+    return stored(times(fitted(z, factors.shape[1]), factors))
+
+
+def shifted(z: Strided, sign: int) -> Strided:
+    """Turns a cyclic convolution into one whose terms take that sign as they wrap around."""
+    return z if sign == 1 else stored(times(z, half_steps(z.queue, z.shape[1])))
+
+
+def wrapped_chirp(queue: Queue, n: int, sign: int) -> Strided:
+    """Conjugated, and with the scale of both the inverse transform and the mean."""
+    length = convolution_length(n)
+    (a, b), (c, d) = (map(Term.of, chirp(queue, n, start).parts) for start in (0, -length))
+    return stored(from_parts((a + sign * c) / (2 * length), (b + sign * d) / (-2 * length)))
+
+
+@kept_if_short
+def chirp_spectrum(queue: Queue, n: int, sign: int) -> Strided:
+    return stored(forward(shifted(wrapped_chirp(queue, n, sign), sign)))
+
+
+def bluestein(z: Strided) -> Strided:
+    """Any length, as a convolution with a chirp.
+
+    That is the mean of a cyclic and a negacyclic one, which saves doubling the length.
+    """
+    n = z.shape[1]
+
+    def convolved(sign: int) -> list[Term]:
+        spectrum = chirp_spectrum(z.queue, n, sign)
+        y = forward(shifted(chirped(z, n), sign))
+        y = stored(times(y, spectrum))
+        del spectrum
+        return list(map(Term.of, exchanged(shifted(forward(exchanged(y)), sign)).parts))
+
+    with np.errstate(invalid="ignore", under="ignore"):
+        total = stored(from_parts(*map(operator.add, convolved(-1), convolved(1))))
+        return fitted(chirped(total, n), n)
+
+
+def forward(z: Strided, scale: double32 = ONE) -> Strided:
+    if stages := stages_of(z.shape[1]):
+        real, imag = z.parts
+        return run_stages(real, imag, stages, scale)
+    result = bluestein(z) if z.shape[1] > 1 else elementwise.copy(z)
+    return result if scale == 1 else each_part(lambda part: Term.of(part) * scale, result)
+
+
+def of_complex(x: Strided, n: int, scale: double32, is_inverse: bool) -> Strided:
+    z = elementwise.as_type(fitted(x, n), COMPLEX)
+    return exchanged(forward(exchanged(z), scale)) if is_inverse else forward(z, scale)
+
+
+def with_real_first_term(half: Strided) -> Strided:
+    result = elementwise.copy(half, "C", COMPLEX)
+    elementwise.assign(indexed(result.parts[1], ALL, 0), elementwise.constant(half.queue, 0, PAIR))
+    return result
+
+
+def to_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
+    if n % 2:
+        return with_real_first_term(fitted(of_complex(x, n, scale, False), n // 2 + 1))
+    x = elementwise.as_type(fitted(x, n), FLOAT64)
+    real, imag = (indexed(x, ALL, slice(first, None, 2)) for first in range(2))
+    if (stages := stages_of(n // 2)) is None:
+        packed = from_parts(elementwise.copy(real), elementwise.copy(imag))
+        stages, (real, imag) = (), bluestein(packed).parts
+    return run_stages(real, imag, (*stages, Stage(UNTANGLE, n // 2 + 1)), scale / 2)
+
+
+def from_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
+    half = elementwise.as_type(fitted(x, n // 2 + 1), COMPLEX)
+    if n % 2:
+        half = with_real_first_term(half)
+        real, imag = indexed(half, ALL, slice(None, 0, -1)).parts
+        mirror = from_parts(elementwise.copy(real), elementwise.copy(-Term.of(imag)))
+        return of_complex(joining.concatenate([half, mirror], 1, COMPLEX), n, scale, True).parts[0]
+    (real, imag), tangle = half.parts, Stage(TANGLE, n // 2 + 1)
+    if (stages := stages_of(n // 2)) is not None:
+        return run_stages(imag, real, (tangle, *stages), scale, interleaves=True)
+    odd, even = bluestein(run_stages(imag, real, (tangle,), scale)).parts
+    result = elementwise.empty(x.queue, (x.shape[0], n, x.shape[2]), FLOAT64)
+    for first, terms in enumerate((even, odd)):
+        elementwise.assign(indexed(result, ALL, slice(first, None, 2)), terms)
+    return result
+
+
+@functools.lru_cache(1024)
+def as_signals(frame: View, order: Shape, axis: int) -> View | None:
+    """None if the axes before that one, or those after it, are not equally spaced when joined."""
+    (shape, strides, offset), at = frame.permuted(order), order.index(axis)
+    sides = [merged(shape[side], [strides[side]]) for side in (slice(at), slice(at + 1, None))]
+    if any(len(lengths) > 1 for lengths, _ in sides):
+        return None
+    (outer, across), (inner, within) = ((math.prod(n), sum(steps)) for n, (steps,) in sides)
+    return View((outer, shape[at], inner), (across, strides[at], within), offset)
+
+
+def transform(
+    x: Strided, n: int, axis: int, scale: double32, is_real: bool, is_inverse: bool
+) -> Strided:
+    """For any number of axes. The result has them in the same order in memory."""
+    order = layout.copy_order(x.frame)
+    while (view := as_signals(x.frame, order, axis)) is None:
+        x = elementwise.full(x.shape, x, x.dtype, order)
+    signals = x.view_at(view, x.start, Strided)
+    if is_real:
+        result = (from_half_spectrum if is_inverse else to_half_spectrum)(signals, n, scale)
+    else:
+        result = of_complex(signals, n, scale, is_inverse)
+    if result.frame != dense(result.shape):
+        result = elementwise.copy(result)
+    result.frame = dense((*x.shape[:axis], result.shape[1], *x.shape[axis + 1 :]), order)
+    return result
