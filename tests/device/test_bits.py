@@ -94,6 +94,13 @@ def test_products(any_device, left, right):
     check(any_device, lambda a, b: (a * 3) @ b, a, b)
 
 
+@pytest.mark.parametrize("length", [1, 2, 3, 7, 13, 16, 17])
+def test_short_products(lazy, length):
+    a, b = terms(40, 5, length), -terms(40, length, 9)[::-1].copy()
+    a[0], a[1, 1], a[2, 2, 0], a[3] = -0.0, 3e38, np.inf, a[3] * 1e-36
+    check(lazy, lambda a, b: (a @ b, a[:, 1:] @ b[7, :, 2] + 1), a, b)
+
+
 def test_a_product_with_large_tiles_in_several_strips(gpu, monkeypatch):
     monkeypatch.setattr(products, "ENOUGH_THREADS", 1)
     a, b = terms(9, 1100), -terms(1100, 70)[::-1].copy()

@@ -1,13 +1,14 @@
 """matmul and the products like it."""
 
 import functools
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from ..kernel.launch import PAIR, WORD
 from ..ops.op import Step
-from ..ops.products import Dots, Product, Tiles
+from ..ops.products import MOST_SHORT, Dots, Product, ShortProduct, Tiles
 from ..ops.sums import ROW
 from ..ops.view import Shape, View, dense
 from . import elementwise, layout, reductions
@@ -67,9 +68,22 @@ def product_step(a: View, b: View) -> Step:
     rows, columns = a.shape[-3], b.shape[-2]
     whole = layout.broadcast_shape([a.shape, b.shape])
     views = a.broadcast(whole), b.broadcast(whole)
-    is_tiled = min(rows, columns) >= LEAST_TILED
-    op: Product = Tiles() if is_tiled else Dots(are_adjacent(views[rows < columns]))
+    op: Product = Dots(are_adjacent(views[rows < columns]))
+    if min(rows, columns) >= LEAST_TILED:
+        op = Tiles.for_size(math.prod(whole[:-1]), whole[-1])
     return Step(op, whole[:-1], PAIR, views)
+
+
+@functools.lru_cache(1024)
+def short_product_step(a: View, b: View) -> Step:
+    """For the same views. It takes each factor once for each term."""
+    step, length = product_step(a, b), a.shape[-1]
+    terms = [
+        View(step.shape, strides[:-1], offset + i * strides[-1])
+        for _, strides, offset in step.views
+        for i in range(length)
+    ]
+    return Step(ShortProduct(length), step.shape, PAIR, tuple(terms))
 
 
 def of_matrices(a: Strided, b: Strided, shape: Shape) -> Strided:
@@ -85,7 +99,11 @@ def of_matrices(a: Strided, b: Strided, shape: Shape) -> Strided:
     if a.held != PAIR:
         require(not is_small(a, b))
         return reshape(reductions.reduce(np.add, Term.of(left) * right, -1, a.dtype), shape)
-    cell = elementwise.record(product_step(left.frame, right.frame), [left, right])
+    if length <= MOST_SHORT and not is_small(a, b):
+        step = short_product_step(left.frame, right.frame)
+        cell = elementwise.record(step, [left] * length + [right] * length)
+    else:
+        cell = elementwise.record(product_step(left.frame, right.frame), [left, right])
     return Strided(cell, dense(shape), a.dtype)
 
 

@@ -228,7 +228,7 @@ class Dots(Product):
 class Tiles(Product):
     """A thread keeps a tile of elements in its registers, and loads each factor once for all."""
 
-    leaves: int = SPAN // LEAF  # in a span
+    leaves: int  # in a span
 
     @classmethod
     def for_size(cls, elements: int, length: int) -> "Tiles":
