@@ -3,6 +3,7 @@
 import functools
 import operator
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .primitives import as_array, count, select
 @functools.lru_cache(256)
 def _scale(n: int, norm: str | None, is_inverse: bool) -> double32:
     if norm == "ortho":
-        return double32(rsqrt(double32(n)))
+        return cast(double32, rsqrt(double32(n)))
     return double32(Fraction(1, n) if (norm == "forward") != is_inverse else 1)
 
 

@@ -98,8 +98,8 @@ class Transform(SeveralStored):
             fft_stage(stage.kind, table, real, imag, *parts, None)
             real, imag = parts
         results = [np.empty(step.size, PAIR) for _ in range(1 if self.interleaves else 2)]
-        parts = tuple(map(View.of, self.result_views(last_shape), results * 2))
-        fft_stage(self.stages[-1].kind, operands[-1], real, imag, parts[0], parts[1], self.scale)
+        out_real, out_imag = map(View.of, self.result_views(last_shape), results * 2)
+        fft_stage(self.stages[-1].kind, operands[-1], real, imag, out_real, out_imag, self.scale)
         return results
 
     def passes(self, job: Job, outputs: dict[int, Slot]) -> list[Pass]:
