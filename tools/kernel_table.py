@@ -5,8 +5,10 @@ from pathlib import Path
 from double32_dtype.device import Array
 from double32_dtype.device.dispatch import TABLE
 from double32_dtype.device.kernel.launch import BOOL, LONG, PAIR, WORD
+from double32_dtype.device.lower import special
 from double32_dtype.device.lower.complex_formulas import FORMULAS
 from double32_dtype.device.lower.complex_ufuncs import DIRECT
+from double32_dtype.device.lower.random import DRAWS
 from double32_dtype.device.lower.ufunc_methods import PRODUCTS
 from double32_dtype.device.ops import ufuncs
 
@@ -65,6 +67,8 @@ def page():
         ]
     }
     rows["Ufuncs in complex pairs"] = [x.__name__ for x in [*DIRECT, *FORMULAS]]
+    rows["Ufuncs of `scipy.special`, in float64 and double32"] = special.FUNCTIONS
+    rows["Draws of the default generator"] = [x.__name__ for x in DRAWS]
     rows["Products"] = [x.__name__ for x in PRODUCTS]
     # The decorator of a method that has kernels leaves this mark.
     rows["Methods"] = [name for name, x in vars(Array).items() if hasattr(x, "__wrapped__")]

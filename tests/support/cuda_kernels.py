@@ -2,9 +2,11 @@
 
 import numpy as np
 
+import double32_dtype as d32
 from double32_dtype import device, double32
 from double32_dtype.device import library
 from double32_dtype.device.kernel.printer import Printer
+from double32_dtype.device.lower import random
 from double32_dtype.device.ops.view import dense
 from double32_dtype.device.runtime.queue import Cell, Node
 from double32_dtype.device.schedule.plan import schedule
@@ -17,6 +19,11 @@ INDEX = np.arange(N) * 7 % 5000
 def added_at(x, y):
     np.add.at(x, INDEX[:5000], y[:5000])
     return x
+
+
+def draws(x):
+    bits = np.random.PCG64(1)
+    return random.fractions(x.queue, bits, N), random.uniform(x.queue, bits, -0.1, 0.7, N)
 
 
 def stencil(x, y):
@@ -33,6 +40,8 @@ PROGRAMS = {
     "exp": lambda x, y: np.exp(x),
     "sin": lambda x, y: np.sin(x),
     "power": lambda x, y: x**y,
+    "special functions": lambda x, y: (d32.ndtr(x), d32.gammaln(y)),
+    "random": lambda x, y: draws(x),
     "remainder": lambda x, y: divmod(x, y),
     "integers": lambda x, y: (x.astype(int) ** 3 // y.astype(np.int32) >> 2) * x,
     "float32": lambda x, y: np.sqrt(x.astype(np.float32) * 3),

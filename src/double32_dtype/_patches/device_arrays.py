@@ -9,6 +9,7 @@ import numpy as np
 from .._cutoffs import EPSILON, with_default_cutoff
 from ..device.array import Array, fetched, published
 from ..device.functions.strides import as_strided
+from ..device.lower import special
 from ..device.lower.fetches import is_implicit
 from ..device.lower.operands import arrays_in, mapped
 from . import Function, has_pairs, on_import, patch
@@ -81,6 +82,13 @@ def with_cutoff(original: Function, a: object, /, *args: object, **kwargs: objec
 
 for name in SCIPY_RANK_FUNCTIONS:
     patch("scipy.linalg", name, when=was_pairs)(with_cutoff)
+
+
+@on_import("scipy.special", "scipy.special on a device")
+def find_special_ufuncs() -> None:
+    """With SCIPY_ARRAY_API set, the public names are functions that call these ufuncs."""
+    ufuncs = import_module("scipy.special._ufuncs")
+    special.OF_SCIPY.update({getattr(ufuncs, name): x for name, x in special.FUNCTIONS.items()})
 
 
 def writing_back(original: Function, /, *args: object, **kwargs: object) -> object:

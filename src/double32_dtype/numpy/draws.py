@@ -1,4 +1,4 @@
-"""NumPy's generators, which draw on the host. Their arrays then go to the current device."""
+"""NumPy's generators. What has no kernel is drawn on the host, and goes to the current device."""
 
 import functools
 from collections.abc import Callable
@@ -8,17 +8,39 @@ from typing import cast
 import numpy as np
 
 from ..device import dispatch
-from ..device.array import Array, all_published
+from ..device.array import Array, all_published, published
+from ..device.device import current
 from ..device.dispatch import Arguments, Function, Keywords
-from ..device.functions.conversion import asnumpy, queue_for
+from ..device.functions.conversion import asnumpy, placed, queue_for
 from ..device.kernel.launch import PAIR
-from ..device.lower.operands import Operand, arrays_in
+from ..device.lower.operands import NoKernel, Operand, arrays_in, leaves, require
+from ..device.lower.random import DRAWS
+from ..device.lower.strided import Strided
 
 is_drawing = ContextVar("is_drawing", default=False)  # NumPy's methods call one another
+GENERATORS = np.random.Generator, np.random.RandomState
+
+
+def draw_by_kernel(handler: Function, args: Arguments, kwargs: Keywords) -> Array | None:
+    if not dispatch.accepts(handler, len(args) + 1, (*kwargs,)):
+        return None
+    bits, out = cast(np.random.Generator, args[0]).bit_generator, kwargs.get("out")
+    queue = out.queue if isinstance(out, Array) else current().queue
+    try:
+        require(type(bits) is np.random.PCG64)
+        return published(cast(Strided, handler(queue, bits, *args[1:], **kwargs)))
+    except NoKernel:
+        return None
 
 
 def draw(function: Function, args: Arguments, kwargs: Keywords) -> object:
     name, out = function.__name__, kwargs.get("out")
+    if (
+        all(isinstance(x, GENERATORS) for x in leaves([*args, *kwargs.values()]))
+        and name != "shuffle"
+    ):
+        result = function(*args, **kwargs)  # the usual call, which has only numbers for operands
+        return placed(current().queue, result) if isinstance(result, np.ndarray) else result
     if isinstance(out, Array) and out.held == PAIR and name != "permuted":
         values = function(
             *args, **{**kwargs, "dtype": float, "out": np.empty_like(asnumpy(out), float)}
@@ -39,11 +61,14 @@ def adapted(value: object) -> object:
     name = getattr(value, "__name__", "_")
     if not callable(value) or isinstance(value, type) or name[0] == "_" or "state" in name:
         return value
+    handler = DRAWS.get(value)
 
     @functools.wraps(value, updated=())
     def function(*args: object, **kwargs: object) -> object:
         if is_drawing.get():
             return value(*args, **kwargs)
+        if handler and (result := draw_by_kernel(handler, args, kwargs)) is not None:
+            return result
         token = is_drawing.set(True)
         try:
             return draw(value, *dispatch.options_by_name(value, args, kwargs))

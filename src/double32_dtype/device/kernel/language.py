@@ -13,6 +13,7 @@ class Type(Enum):
     WORD = "float"
     TWO_INTS = "two ints"  # how a pair or an int64 lies in memory, so that one load reads it
     LONG = "d32l"
+    INT128 = "d32q"
     PAIR = "d32"
     TRIPLE = "d32_triple"
     RUN = "d32_run"

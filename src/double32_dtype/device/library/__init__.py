@@ -13,7 +13,7 @@ from .definitions import C_DEFINITION, WGSL_DEFINITION, only_what_is_needed
 HERE = Path(__file__).parent
 INCLUDE = HERE.parents[1] / "include"
 HEADERS = INCLUDE / "double32"
-ARRAY_HEADERS = [HERE / "exact.h", HERE / "lifted.h", HERE / "unguarded.h"]
+ARRAY_HEADERS = [HERE / name for name in ("exact.h", "lifted.h", "unguarded.h", "pcg64.h")]
 
 # The headers of target/device that set a target up, and that supply its float primitives.
 TARGETS = {

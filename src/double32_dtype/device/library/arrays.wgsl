@@ -124,7 +124,7 @@ fn d32l_sign(n: d32l) -> d32l {
     return d32l_of((n.high >> 31) | d32i_select(d32l_to_bool(n), 1, 0));
 }
 
-// The high word of an unsigned product, from halves of 16 bits.
+// The high word of an unsigned product, from halves of 16 bits if the target has no such step.
 fn d32u_mul_high(a: u32, b: u32) -> i32 {
     let lower: u32 = ((a >> 16) * (b & 0xffffu)) + (((a & 0xffffu) * (b & 0xffffu)) >> 16);
     let upper: u32 = ((a & 0xffffu) * (b >> 16)) + (lower & 0xffffu);
@@ -395,4 +395,124 @@ fn d32_mul_out_of_line(x: d32, y: d32) -> d32 {
 
 fn d32_square_out_of_line(x: d32) -> d32 {
     return d32_square(x);
+}
+
+struct d32q {
+    low: d32l,
+    high: d32l,
+}
+
+fn d32q_halves(low: d32l, high: d32l) -> d32q {
+    var n: d32q;
+    n.low = low;
+    n.high = high;
+    return n;
+}
+
+fn d32q_add(a: d32q, b: d32q) -> d32q {
+    let low: d32l = d32l_add(a.low, b.low);
+    let carries: i32 = (a.low.high & b.low.high) | ((a.low.high | b.low.high) & ~low.high);
+    let carry: d32l = d32l_words(d32i_shr_unsigned(carries, 31), 0);
+    return d32q_halves(low, d32l_add(d32l_add(a.high, b.high), carry));
+}
+
+fn d32q_abs(n: d32q) -> d32q {
+    let sign: d32l = d32l_of(n.high.high >> 31);
+    let less: d32q = d32q_add(n, d32q_halves(sign, sign));
+    return d32q_halves(d32l_xor(less.low, sign), d32l_xor(less.high, sign));
+}
+
+fn d32q_and_not(a: d32q, b: d32q) -> d32q {
+    return d32q_halves(d32l_and(a.low, d32l_not(b.low)), d32l_and(a.high, d32l_not(b.high)));
+}
+
+// a * b + c for unsigned words, which cannot overflow.
+fn d32i_mul_add_wide(a: i32, b: i32, c: i32) -> d32l {
+    let product: d32l = d32l_words(d32i_mul(a, b), d32u_mul_high(u32(a), u32(b)));
+    return d32l_add(product, d32l_words(c, 0));
+}
+
+fn d32q_mul(a: d32q, b: d32q) -> d32q {
+    let first: d32l = d32i_mul_add_wide(a.low.low, b.low.low, 0);
+    let second: d32l = d32i_mul_add_wide(a.low.high, b.low.low, first.high);
+    let third: d32l = d32i_mul_add_wide(a.low.low, b.low.high, second.low);
+    let fourth: d32l = d32i_mul_add_wide(a.low.high, b.low.high, second.high);
+    let cross: d32l = d32l_add(d32l_mul(a.low, b.high), d32l_mul(a.high, b.low));
+    let high: d32l = d32l_add(d32l_add(fourth, d32l_words(third.high, 0)), cross);
+    return d32q_halves(d32l_words(first.low, third.low), high);
+}
+
+// The low word of (low + 2^32 high) >> count. Requires: 0 <= count < 32.
+fn d32i_funnel_shift(low: i32, high: i32, count: i32) -> i32 {
+    return d32i_shr_unsigned(low, count) | d32i_shl(d32i_shl(high, 1), 31 - count);
+}
+
+// The 64 bits from bit `first` up, with zeros past the end. Requires: 0 <= first < 128.
+fn d32q_low_half_from(n: d32q, first: i32) -> d32l {
+    let lower: d32l = d32l_select(first < 64, n.low, n.high);
+    let upper: d32l = d32l_select(first < 64, n.high, d32l_of(0));
+    let is_even: bool = (first & 32) == 0;
+    let middle: i32 = d32i_select(is_even, lower.high, upper.low);
+    return d32l_words(d32i_funnel_shift(d32i_select(is_even, lower.low, lower.high), middle, first & 31), d32i_funnel_shift(middle, d32i_select(is_even, upper.low, upper.high), first & 31));
+}
+
+// 2^count - 1, with the count clamped to the size of the result.
+fn d32i_low_ones(count: i32) -> i32 {
+    return d32i_select(count < 32, ~d32i_shl(-1, d32i_clamp(count, 0, 31)), -1);
+}
+
+fn d32q_low_ones(count: i32) -> d32q {
+    return d32q_halves(d32l_words(d32i_low_ones(count), d32i_low_ones(count - 32)), d32l_words(d32i_low_ones(count - 64), d32i_low_ones(count - 96)));
+}
+
+// Zero counts as one bit long. Requires: n is not negative.
+fn d32q_bit_length(n: d32q) -> i32 {
+    let is_long: bool = d32l_to_bool(n.high);
+    let top: d32l = d32l_select(is_long, n.high, n.low);
+    let word: u32 = u32(d32i_select(top.high != 0, top.high, top.low) | 1);
+    let end: i32 = d32i_select(is_long, 64, 0) + d32i_select(top.high != 0, 64, 32);
+    return end - i32(countLeadingZeros(word));
+}
+
+// The 53 bits that NumPy takes from a state for a float64: it joins the halves with XOR, rotates
+// that to the right by the state's top 6 bits, and keeps the upper bits.
+fn d32_pcg64_digits(state: d32q) -> d32l {
+    let folded: d32l = d32l_xor(state.low, state.high);
+    let rotated: d32l = d32q_low_half_from(d32q_halves(folded, folded), (state.high.high >> 26) & 63);
+    return d32q_low_half_from(d32q_halves(rotated, d32l_of(0)), 11);
+}
+
+// digits / 2^53, as the pair that a cast from float64 gives. Requires: 0 <= digits <= 2^53.
+fn d32_from_53_bits(digits: d32l) -> d32 {
+    let first: i32 = d32i_shl(digits.high, 3) | d32i_shr_unsigned(digits.low, 29);
+    let second: i32 = d32i_shr_unsigned(digits.low, 5) & 0xffffff;
+    return d32_nearest(d32_terms(d32w_mul(d32w_from_int(first), d32w_of(0x1p-24f)), d32w_mul(d32w_from_int(second), d32w_of(0x1p-48f)), d32w_mul(d32w_from_int(digits.low & 31), d32w_of(0x1p-53f))));
+}
+
+// How many low bits rounding to float64 drops. Requires: n is not negative.
+fn d32q_excess_bits(n: d32q) -> i32 {
+    return d32i_max(d32q_bit_length(n) - 53, 0);
+}
+
+// Adds what makes dropping `count` low bits round to nearest, with ties to even.
+fn d32q_add_rounding(n: d32q, count: i32) -> d32q {
+    let odd: i32 = d32q_low_half_from(n, count).low & d32i_min(count, 1);
+    return d32q_add(d32q_add(n, d32q_low_ones(count - 1)), d32q_halves(d32l_of(odd), d32l_of(0)));
+}
+
+// (low + width * digits) * 2^(exponent - 53), with float64's roundings, and then cast to a pair.
+// If `is_fused`, the product is not rounded before the sum.
+//
+// Requires: width is positive, no step reaches 2^126, exponent >= -96, and the result is finite.
+//           Then the scaling at the end is exact.
+fn d32_uniform(digits: d32l, low: d32q, width: d32q, exponent: i32, is_fused: bool) -> d32 {
+    let product: d32q = d32q_mul(width, d32q_halves(digits, d32l_of(0)));
+    let dropped: i32 = d32i_select(is_fused, 0, d32q_excess_bits(product));
+    let rounded: d32q = d32q_and_not(d32q_add_rounding(product, dropped), d32q_low_ones(dropped));
+    let sum: d32q = d32q_add(low, rounded);
+    let size: d32q = d32q_abs(sum);
+    let excess: i32 = d32q_excess_bits(size);
+    let fraction: d32 = d32_from_53_bits(d32q_low_half_from(d32q_add_rounding(size, excess), excess));
+    let magnitude: d32 = d32_times_pow2(fraction, d32w_pow2(exponent + excess));
+    return d32_with_plain_zero(d32_flipsign(magnitude, d32w_from_bits(sum.high.high & ~0x7fffffff)));
 }

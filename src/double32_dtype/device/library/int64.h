@@ -71,12 +71,16 @@ D32_FN d32l d32l_negate_if(bool negate, d32l n) { return d32l_select(negate, d32
 D32_FN d32l d32l_abs(d32l n) { return d32l_negate_if(n.high < 0, n); }
 D32_FN d32l d32l_sign(d32l n) { return d32l_of(n.high >> 31 | d32i_select(d32l_to_bool(n), 1, 0)); }
 
-/* The high word of an unsigned product, from halves of 16 bits. */
+/* The high word of an unsigned product, from halves of 16 bits if the target has no such step. */
 D32_FN d32i d32u_mul_high(d32u a, d32u b)
 {
+#ifdef D32_MUL_HIGH
+    return D32_AS(d32i, D32_MUL_HIGH(a, b));
+#else
     d32u lower = (a >> 16) * (b & 0xffffu) + ((a & 0xffffu) * (b & 0xffffu) >> 16);
     d32u upper = (a & 0xffffu) * (b >> 16) + (lower & 0xffffu);
     return D32_AS(d32i, (a >> 16) * (b >> 16) + (lower >> 16) + (upper >> 16));
+#endif
 }
 
 D32_FN d32l d32l_mul(d32l a, d32l b)

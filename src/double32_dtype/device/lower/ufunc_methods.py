@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from ..kernel.launch import BOOL
 from ..ops.ufuncs import LOGICAL
 from ..runtime import interrupts
-from . import complex_ufuncs, elementwise, indexing, products, reductions, ufuncs, views
+from . import complex_ufuncs, elementwise, indexing, products, reductions, special, ufuncs, views
 from .joining import as_array, as_arrays
 from .operands import NoKernel, Operand, queue_of, require
 from .strided import COMPLEX, Strided, from_parts, snapshot
@@ -32,6 +32,8 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
             ufunc in PRODUCTS and options.keys() <= {"out", "axis" if ufunc is np.vecdot else ""}
         )
         return PRODUCTS[ufunc](*inputs, **options)
+    if ufunc in special.OF_SCIPY:
+        return special.call(ufunc, *inputs, **options)
     require(options.keys() <= OPTIONS)
     if not options and (result := ufuncs.call_quickly(ufunc, inputs, Strided)) is not None:
         return snapshot(result)

@@ -14,6 +14,7 @@ from ..kernel.launch import DType, KernelBuilder, Slot, Target
 from .faults import ErrorState
 from .op import ELEMENTARY, Host, Op, Pass, Pointwise, Step
 from .pointwise import Gather, Part
+from .random import Random
 from .view import HostArray, Places, Shape, View, dense, merged
 
 
@@ -105,6 +106,8 @@ class Formula:
                     known[read] = wholes[op.whole, reads][op.place]
                 elif isinstance(op, Gather):
                     known[read] = k.load(reads[0].slot, op.value(k, errors, *operands))
+                elif isinstance(op, Random):
+                    known[read] = op.value_from(k, reads[0].slot, *operands)
                 else:
                     known[read] = op.value(k, errors, *operands)
         k.working_on = ()

@@ -1,0 +1,110 @@
+"""The draws of NumPy's default generator that have a kernel."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import cast
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..kernel.launch import INT, LONG, PAIR, check_size
+from ..ops import random
+from ..ops.op import Step
+from ..ops.view import Shape, View, dense
+from ..runtime.queue import Cell, Queue
+from . import elementwise, layout
+from .operands import number, require
+from .strided import FLOAT64, Strided, labelled
+
+LEAST_BLOCKS = 256  # in a table, so that every draw of up to a million numbers shares one
+WHOLE = int, np.integer
+REAL = *WHOLE, float, np.float32
+
+
+@functools.lru_cache(8)
+def jump_table(queue: Queue, blocks: int) -> Cell:
+    return queue.constant(random.jump_table(blocks))
+
+
+@functools.lru_cache(1024)
+def draw_step(op: random.Random, size: int, numbers: int) -> Step:
+    repeated, counting = View((size,), (0,), 0), dense((size,))
+    return Step(op, (size,), PAIR, (repeated, counting, *[repeated] * numbers))
+
+
+@functools.lru_cache(256)
+def words_of(bounds: random.Bounds) -> list[int]:
+    return random.halves(bounds).tolist()  # type: ignore[no-any-return]
+
+
+def checked_shape(queue: Queue, size: object) -> Shape:
+    """A small draw is left to NumPy, and so is a size that it may refuse."""
+    require(size is not None and (type(size) is not int or size > queue.small))  # the quick answer
+    lengths = cast(Sequence[int], size if isinstance(size, tuple | list) else [size])
+    require(
+        lengths and all(type(n) is not bool and isinstance(n, WHOLE) and n > 0 for n in lengths)
+    )
+    shape = tuple(map(int, lengths))
+    require(math.prod(shape) > queue.small)
+    return shape
+
+
+def record(
+    queue: Queue, bits: np.random.PCG64, op: random.Random, shape: Shape, words: Sequence[int] = ()
+) -> Strided:
+    """Moves the generator on, to where NumPy's own draw would have left it."""
+    check_size(size := math.prod(shape))
+    blocks = max(LEAST_BLOCKS, 1 << ((size - 1) // random.BLOCK).bit_length())
+    table = jump_table(queue, blocks)
+    with bits.lock:
+        before = bits.state
+        bits.advance(size)
+        if before["uinteger"] or before["has_uint32"]:  # half a number, which `advance` drops
+            bits.state = {**before, "state": bits.state["state"]}
+    state, increment = before["state"]["state"], before["state"]["inc"]
+    start = random.halves([state, random.first_difference(state, increment)])
+    numbers = [queue.constant(x) for x in start.reshape(4, 1)]
+    numbers += [number(queue, word, LONG) for word in words]
+    cell = queue.record(draw_step(op, size, len(numbers)), [table, number(queue, 0, INT), *numbers])
+    return Strided(cell, dense(shape), FLOAT64)
+
+
+def fractions(
+    queue: Queue,
+    bits: np.random.PCG64,
+    size: object = None,
+    dtype: DTypeLike = np.float64,
+    out: object = None,
+) -> Strided:
+    require(dtype in (np.float64, float, PAIR.type))
+    if out is None:
+        shape = checked_shape(queue, size)
+        return labelled(record(queue, bits, random.Random(), shape), np.dtype(dtype))
+    require(isinstance(out, Strided) and out.held == PAIR and out.writeable)
+    assert isinstance(out, Strided)
+    shape = checked_shape(queue, out.shape if size is None else size)
+    require(shape == out.shape and layout.is_contiguous(out.frame))
+    elementwise.assign(out, record(queue, bits, random.Random(), shape))
+    return out
+
+
+def uniform(
+    queue: Queue,
+    bits: np.random.PCG64,
+    low: float = 0.0,
+    high: float = 1.0,
+    size: object = None,
+) -> Strided:
+    shape = checked_shape(queue, size)
+    require(isinstance(low, REAL) and isinstance(high, REAL))
+    if (low, high) == (0, 1):
+        return record(queue, bits, random.Random(), shape)
+    require(bounds := random.bounds_of(float(low), float(high)))
+    return record(queue, bits, random.Uniform(random.numpy_fuses()), shape, words_of(bounds))
+
+
+DRAWS: dict[object, Callable[..., Strided]] = {
+    np.random.Generator.random: fractions,
+    np.random.Generator.uniform: uniform,
+}

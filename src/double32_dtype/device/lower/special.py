@@ -1,0 +1,92 @@
+"""The ufuncs of scipy.special that stay on the device.
+
+SciPy's functions give infinities and NaN with no warning, and so do these. They warn only of a
+result that overflows, since float64 would have held it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import cast
+
+import numpy as np
+
+from ... import _core
+from ..kernel.launch import PAIR, DType
+from . import elementwise, ufuncs
+from .joining import as_array
+from .operands import OVERFLOW, SMALLEST_NORMAL, WEAK, Operand, is_out_of_range, queue_of, require
+from .strided import FLOAT64, Strided, labelled, snapshot
+from .terms import Term, exp, function, isnan, select
+
+log, arctanh = function(np.log), function(np.arctanh)
+
+
+@np.errstate(all="ignore")
+def expit(x: Term) -> Term:
+    """The exponent is never positive, so it cannot overflow."""
+    power = exp(-abs(x))
+    return select(x < 0, power, 1) / (1 + power)
+
+
+@np.errstate(all="ignore")
+def logit(p: Term) -> Term:
+    """The quotient would lose the zero at 1/2, and 2p - 1 is exact only from 1/4 up."""
+    return select(p < 0.25, log(p / (1 - p)), 2 * arctanh(2 * p - 1))
+
+
+@np.errstate(divide="ignore", invalid="ignore", under="ignore")
+def xlogy(x: Term, y: Term) -> Term:
+    """It takes no logarithm where x is zero, since a shader would leave log(0) to the host."""
+    vanishes = (x == 0) & ~isnan(y)
+    return select(vanishes, 0, x * log(select(vanishes, 1, y)))
+
+
+FUNCTIONS: dict[str, np.ufunc | Callable[..., Term]] = {
+    x.__name__: x for x in (_core.erf, _core.erfc, _core.ndtr, _core.gammaln, expit, logit, xlogy)
+}
+# The same, by SciPy's ufuncs. A patch fills this in, once the program has imported SciPy.
+OF_SCIPY: dict[np.ufunc, np.ufunc | Callable[..., Term]] = {}
+
+
+def keeps_its_values(x: Operand) -> bool:
+    """Whether pairs can stand for an operand. A logarithm would show any element that became 0."""
+    if isinstance(x, Strided) or type(x) in WEAK:
+        return not is_out_of_range(x)
+    if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "biuf":
+        return False
+    sizes = np.abs(x.astype(FLOAT64))
+    return not np.any(
+        (sizes > 0) & (sizes < np.inf) & ((sizes < SMALLEST_NORMAL) | (sizes >= OVERFLOW))
+    )
+
+
+def result_type(ufunc: np.ufunc, inputs: Sequence[Operand]) -> DType:
+    """Only SciPy's loop for float64 has a kernel. Its others run on the host."""
+    types = [getattr(x, "dtype", type(x)) for x in inputs]
+    is_pair = [isinstance(x, np.dtype) and x.type is PAIR.type for x in types]
+    widened = [FLOAT64 if wide else x for x, wide in zip(types, is_pair, strict=True)]
+    require(ufunc.resolve_dtypes((*widened, None))[-1] == FLOAT64)
+    return PAIR if any(is_pair) else FLOAT64
+
+
+def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
+    ours, first = OF_SCIPY[ufunc], inputs[0]
+    is_usual = not options and isinstance(first, Strided) and first.held is PAIR
+    if is_usual and isinstance(ours, np.ufunc):
+        result = ufuncs.call_quickly(ours, inputs, Strided)
+        if result is not None:
+            return snapshot(result)
+    require(all(map(keeps_its_values, inputs)))
+    queue, dtype = queue_of(inputs, options), result_type(ufunc, inputs)
+    operands = [elementwise.as_type(as_array(queue, x, dtype), dtype) for x in inputs]
+    if isinstance(ours, np.ufunc):
+        require(options.keys() <= {"out", "where", "order"})
+        return cast(Callable[..., Strided], ufuncs.call)(ours, *operands, **options)
+
+    require(options.keys() <= {"out"})
+    out = cast(tuple[object, ...], options.get("out", ()))
+    targets = ufuncs.targets_among(out, [dtype], operands, "same_kind")
+    # A formula's branches are to test every bit, so it is given double32.
+    result = ours(*(Term.of(labelled(x, PAIR)) for x in operands))
+    for target in targets:
+        elementwise.assign(target, result)
+    return targets[0] if targets else snapshot(labelled(result, dtype))
