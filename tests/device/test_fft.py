@@ -231,6 +231,24 @@ def test_so_does_it_for_finite_values_on_webgpu(host, open_device):
     assert list(map(bits, each_transform(gpu.array(z)))) == list(map(bits, each_transform(z)))
 
 
+@pytest.mark.parametrize("part", ["real", "imag"])
+def test_either_part_can_be_stored_alone(host, lazy, part):
+    z = noise(host, (2, 45))
+    with np.errstate(all="ignore"):  # or the other would be stored, for the sake of its warnings
+        got = getattr(np.fft.fft(lazy.array(z)), part) + 1
+    assert bits(got) == bits(getattr(np.fft.fft(z), part) + 1)
+
+
+def test_a_small_transform_stays_on_the_host_after_a_large_one_took_its_tables(new_device):
+    gpu = new_device("opencl")
+    gpu.queue.small = 4096
+    z = gpu.array(np.ones((3, 4096), complex))
+    np.asarray(np.fft.fft(z))
+    launches = gpu.queue.driver.counts.launches
+    assert np.fft.fft(gpu.array(np.ones(4096, complex)))[0] == 4096
+    assert gpu.queue.driver.counts.launches == launches > 0
+
+
 def test_an_overflow_warns_and_a_nan_does_not(eager_or_lazy):
     with pytest.warns(RuntimeWarning, match="overflow encountered in fft"):
         assert np.isnan(np.fft.fft(eager_or_lazy.array(np.full(16, 1e38, double32)))[0])

@@ -11,7 +11,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._core import double32
-from ..kernel.launch import INT
+from ..kernel.launch import INT, PAIR
+from ..ops.complex_product import SumOfProducts
 from . import elementwise
 from .elementwise import as_type
 from .terms import (
@@ -56,15 +57,9 @@ def balance(x: Term, y: Term) -> Term:
 
 
 def multiply(a: Term, b: Term, c: Term, d: Term) -> Parts:
-    """The larger of a and b goes into the fma, since only its products can exceed the result.
-
-    Error: at most 6u^2 of the modulus, to first order.
-    """
-    is_flat = abs(a) >= abs(b)
-    large, small = choose(is_flat, (a, b), (b, a))
-    by_large, by_small = choose(is_flat, (c, d), (-d, c)), choose(is_flat, (-d, c), (c, d))
-    real = fma(large, by_large[0], small * by_small[0])
-    return real, fma(large, by_large[1], small * by_small[1])
+    """Error: at most 6u^2 of the modulus, to first order."""
+    real = elementwise.apply(SumOfProducts(), PAIR, [a, c, b, -d])
+    return Term.of(real), Term.of(elementwise.apply(SumOfProducts(), PAIR, [a, d, b, c]))
 
 
 def multiply_by_real(a: Term, b: Term, c: Term) -> Parts:

@@ -23,6 +23,10 @@ ALL = slice(None)
 
 
 def factors(*operands: Operand) -> list[Strided]:
+    match operands:  # the usual case, in which nothing is to be converted
+        case [Strided() as a, Strided() as b] if a.queue is b.queue and a.ndim and b.ndim:
+            if a.dtype is b.dtype and a.held is PAIR:
+                return [a, b]
     arrays = as_arrays(*operands)
     dtype = result_type(*arrays)
     require_resident(dtype, *(x.dtype for x in arrays))
@@ -41,6 +45,8 @@ def conjugate(x: Strided) -> Strided:
 
 def by_parts(product: Callable[[Strided, Strided], Strided], a: Strided, b: Strided) -> Strided:
     """A product that is linear in each factor, from one, two or four real ones."""
+    if not a.imag_cell and not b.imag_cell:
+        return product(a, b)
     if not b.imag_cell:
         return each_part(lambda part: product(part, b), a)
     if not a.imag_cell:
@@ -49,6 +55,7 @@ def by_parts(product: Callable[[Strided, Strided], Strided], a: Strided, b: Stri
     return from_parts(ac - bd, ad + bc)
 
 
+@functools.lru_cache(1024)
 def stack_of(a: Shape, b: Shape) -> Shape:
     try:
         return layout.broadcast_shape([a[:-2], b[:-2]])
@@ -64,10 +71,12 @@ def are_adjacent(view: View) -> bool:
 
 @functools.lru_cache(1024)
 def product_step(a: View, b: View) -> Step:
-    """Each factor has the axes of its stack, and then a row, a column and the terms."""
-    rows, columns = a.shape[-3], b.shape[-2]
-    whole = layout.broadcast_shape([a.shape, b.shape])
-    views = a.broadcast(whole), b.broadcast(whole)
+    """Of two stacks of matrices. Its views have the stack's axes, a row, a column and a term."""
+    (rows, length), columns = a.shape[-2:], b.shape[-1]
+    whole = (*stack_of(a.shape, b.shape), rows, columns, length)
+    left = View((*a.shape[:-1], 1, length), (*a.strides[:-1], 0, a.strides[-1]), a.offset)
+    right = View((*b.shape[:-2], 1, columns, length), (*b.strides[:-2], 0, *b.strides[:-3:-1]))
+    views = left.broadcast(whole), right.shifted(b.offset).broadcast(whole)
     op: Product = Dots(are_adjacent(views[rows < columns]))
     if min(rows, columns) >= LEAST_TILED:
         op = Tiles.for_size(math.prod(whole[:-1]), whole[-1])
@@ -76,7 +85,7 @@ def product_step(a: View, b: View) -> Step:
 
 @functools.lru_cache(1024)
 def short_product_step(a: View, b: View) -> Step:
-    """For the same views. It takes each factor once for each term."""
+    """The same product, as a step that takes each factor once for each term."""
     step, length = product_step(a, b), a.shape[-1]
     terms = [
         View(step.shape, strides[:-1], offset + i * strides[-1])
@@ -92,18 +101,17 @@ def of_matrices(a: Strided, b: Strided, shape: Shape) -> Strided:
     require(length == b.shape[-2])
     if not length:
         return elementwise.full(shape, elementwise.constant(a.queue, 0, a.dtype), a.dtype)
-    is_tiled = a.held == PAIR and min(rows, columns) >= LEAST_TILED
-    if is_tiled and b.frame.strides[-1] != 1 and not is_small(a, b):
-        b = elementwise.copy(b)  # so that adjacent threads read adjacent factors
-    left, right = indexed(a, ..., None, ALL), indexed(matrix_transposed(b), ..., None, ALL, ALL)
+    is_on_host = is_small(a, b)
     if a.held != PAIR:
-        require(not is_small(a, b))
+        require(not is_on_host)
+        left, right = indexed(a, ..., None, ALL), indexed(matrix_transposed(b), ..., None, ALL, ALL)
         return reshape(reductions.reduce(np.add, Term.of(left) * right, -1, a.dtype), shape)
-    if length <= MOST_SHORT and not is_small(a, b):
-        step = short_product_step(left.frame, right.frame)
-        cell = elementwise.record(step, [left] * length + [right] * length)
+    if not is_on_host and min(rows, columns) >= LEAST_TILED and b.frame.strides[-1] != 1:
+        b = elementwise.copy(b)  # so that adjacent threads read adjacent factors
+    if not is_on_host and length <= MOST_SHORT:
+        cell = elementwise.record(short_product_step(a.frame, b.frame), [a] * length + [b] * length)
     else:
-        cell = elementwise.record(product_step(left.frame, right.frame), [left, right])
+        cell = elementwise.record(product_step(a.frame, b.frame), [a, b])
     return Strided(cell, dense(shape), a.dtype)
 
 
