@@ -35,13 +35,15 @@ So do these cases:
 - A sum of pairs over several axes that NumPy would cut into irregular chunks, or with `where=` or
   `initial=`. Sum one axis at a time, or `.copy()` first.
 - Work whose [order](order.md) is serial, where the host is quicker: a `cumsum`, or a sum over an
-  outer axis, with fewer than 32 results of more than 65,536 terms each; and a `prod`, a segment
-  of `reduceat` or one element of `at` with more than 8,192 terms.
+  outer axis, with fewer than 32 results of more than 65,536 terms each; and a `prod` or a
+  segment of `reduceat` with more than 8,192 terms.
 - `multiply.reduceat` of pairs, on segments of more than 64.
+- `nanmedian` and its kin along an axis, quantiles with weights, `searchsorted` with a sorter, and
+  a histogram of integers whose number of bins is estimated.
 - [Some work on complex numbers](complex.md#limits).
 
-`nonzero`, a boolean index, `bincount` and a write through an index fetch that index, since the
-host must know a shape or an order. That is a wait, but no fallback. `a[mask] = 0` needs no wait.
+[Sorting, counting and scattering](device-arrays.md#sorting-counting-and-scattering) says which
+calls wait for a count.
 """
 
 

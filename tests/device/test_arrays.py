@@ -99,9 +99,9 @@ def test_the_fallback_refuses_a_write_that_would_be_lost(gpu):
 
 def test_only_a_gpu_warns_of_the_fallback(gpu):
     with warnings.catch_warnings(record=True, action="always") as caught:
-        result = np.sort(computed(gpu, [2.0, 1.0]))
+        result = np.poly(computed(gpu, [2.0, 1.0]))
     assert isinstance(result, device.Array)
-    wanted = [] if gpu.backend == "numpy" else [(device.FallbackWarning, "sort", __file__)]
+    wanted = [] if gpu.backend == "numpy" else [(device.FallbackWarning, "poly", __file__)]
     assert [(w.category, str(w.message).split()[0], w.filename) for w in caught] == wanted
 
 

@@ -292,9 +292,9 @@ def test_a_loop_over_elements_does_not_wait_for_each(lazy):
 @pytest.mark.filterwarnings("ignore::double32_dtype.device.FallbackWarning")
 def test_the_fallback_moves_only_what_it_is_given(lazy):
     def program(a):
-        a[3].sort()
-        a[::-1, 5].sort()
-        return np.median(a[:, 7]), a
+        np.put(a[3], [4, 1], [7, 8])
+        np.place(a[::-1, 5], a[9] > a[8], [1, 2])
+        return np.choose([0, 1, 1], a[:2, 7:10]), a
 
     x, want = lazy.array(uniform(300, 300)) + 0, program(uniform(300, 300))
     lazy.synchronize()

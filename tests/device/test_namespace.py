@@ -66,6 +66,14 @@ CALLS = {
     "broadcast_to": "u, (2, 4)",
     "lib.stride_tricks.sliding_window_view": "u, 2",
     "bincount": "i, u[:3]",
+    """sort argsort .argsort unique unique_all unique_counts unique_inverse unique_values median
+    lexsort histogram histogram_bin_edges""": "a",
+    "partition argpartition": "a, [0, 1, 2]",
+    "quantile percentile": "a, 0.3, 1",
+    "nanmedian": "n",
+    "nanquantile nanpercentile": "n, 0.3",
+    "isin union1d intersect1d setdiff1d setxor1d": "M, u",
+    "histogram2d": "u, v, 3",
     "interp": "a, t, u",
     "empty_like": "a[:0]",
     ".setflags": "a, False",
@@ -103,7 +111,8 @@ def outcomes(name, arguments, module, move):
 def test_every_handler_is_tried():
     handled = {function for function, x in TABLE.items() if x.handler and not x.creates}
     untried = handled - {function_named(name) for name, _ in CASES}
-    assert untried == {np.asmatrix, np.lib.stride_tricks.as_strided}  # which test_idioms tries
+    # test_idioms tries the first two, and test_scatter the last.
+    assert untried == {np.asmatrix, np.lib.stride_tricks.as_strided, np.histogramdd}
 
 
 @pytest.mark.filterwarnings("ignore:numpy.fix is deprecated")

@@ -13,15 +13,15 @@ FOLDER = Path(__file__).with_name("programs")
 
 # The functions that each program leaves to the host.
 FALLBACKS = {
-    "finite_elements": {"setdiff1d", "solve"},
+    "finite_elements": {"solve"},
     "hidden_markov": set(),
     "image_registration": {"lstsq"},
-    "ising_model": {"percentile"},
+    "ising_model": set(),
     "kalman_filter": {"inv", "slogdet", "solve"},
     "lattice_boltzmann": set(),
     "multigrid": set(),
-    "particle_in_cell": {"histogram"},
-    "portfolio_risk": {"argsort", "quantile", "solve"},
+    "particle_in_cell": set(),
+    "portfolio_risk": {"solve"},
     "ray_tracer": {"astype"},
 }
 # WebGPU's software driver is the slowest to compile, so it gets those with the fewest kernels.

@@ -3,6 +3,7 @@
 A pair is a tuple (hi, lo). The operands are finite, and no step overflows.
 """
 
+import itertools
 from fractions import Fraction
 
 import numpy as np
@@ -103,3 +104,26 @@ def total(terms):
         middle = two_sum(high[1], low[0])
         first, second, third = high[0], middle[0], (third + low[1]) + middle[1]
     return rounded((first, second, third))
+
+
+def in_turn(terms):
+    """The running totals."""
+    return list(itertools.accumulate(terms, add))
+
+
+def total_in_blocks(terms):
+    while len(terms) > 1:
+        starts = range(0, len(terms), 256)
+        terms = [in_turn([(ZERO, ZERO), *terms[at : at + 256]])[-1] for at in starts]
+    return terms[0]
+
+
+def cumsum_in_blocks(terms):
+    if len(terms) <= 256:
+        return in_turn(terms)
+    span = 256
+    while 256 * span < len(terms):
+        span *= 256
+    first, *others = (cumsum_in_blocks(terms[at : at + span]) for at in range(0, len(terms), span))
+    totals = in_turn([part[-1] for part in [first, *others[:-1]]])
+    return first + [add(x, y) for x, part in zip(totals, others, strict=True) for y in part]

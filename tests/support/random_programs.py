@@ -172,6 +172,49 @@ class Program:
             lambda a: np.inner(a[i], a[j].reshape(-1, x.shape[-1])[:20]) if j else None,
         ])  # fmt: skip
 
+    def sort(self):
+        i, x = self.pick(lambda x: x.ndim)
+        axis, side = self.choose([*range(x.ndim), None]), self.choose(["left", "right"])
+        j, _ = self.pick(lambda y: y.ndim and y.dtype == x.dtype)
+        part = int(self.rng.integers(4))
+        return self.choose([
+            lambda a: np.sort(a[i], axis), lambda a: np.sort(a[i], axis, stable=True),
+            lambda a: np.argsort(a[i], axis, stable=True),
+            lambda a: a[i].sort(axis or 0, stable=True),
+            lambda a: np.unique(a[i], True, True, True)[part],
+            lambda a: np.sort(a[i], None).searchsorted(a[j], side),
+        ])  # fmt: skip
+
+    def compact(self):
+        i, x = self.pick(lambda x: x.ndim)
+        j, axis = self.partner(x), int(self.rng.integers(x.ndim))
+        leading = (..., *[0] * axis)
+        return self.choose([
+            lambda a: a[i][a[i] >= a[j]], lambda a: a[i][(a[i] >= a[j])[leading]],
+            lambda a: np.nonzero(a[i] <= a[j])[axis].copy(),
+        ])  # fmt: skip
+
+    def scatter(self):
+        """Through an index that the program works out, and that may name few bins, or only one."""
+        i, x = self.pick(lambda x: isinstance(x, np.ndarray) and x.ndim)
+        j, _ = self.pick(lambda y: y.ndim and y.dtype == x.dtype)
+        axis, spread = int(self.rng.integers(x.ndim)), self.choose([1, 3, 2**20])
+        ufunc = self.choose(BINARY[kind(x)][:2] + [np.maximum] * (kind(x) == "i"))
+
+        def bins(a):
+            return a[2].ravel() % spread % x.shape[axis]
+
+        def key(a):
+            return (slice(None),) * axis + (bins(a)[: 100_000 * x.shape[axis] // x.size],)
+
+        def values(a):
+            return np.resize(a[j], a[i][key(a)].shape)
+
+        return self.choose([
+            lambda a: a[i].__setitem__(key(a), values(a)),
+            lambda a: ufunc.at(a[i], key(a), values(a)), lambda a: np.bincount(bins(a)),
+        ])  # fmt: skip
+
     def step(self):
         kinds = [
             self.unary,
@@ -181,6 +224,9 @@ class Program:
             self.write,
             self.write,
             self.reduce,
+            self.sort,
+            self.compact,
+            self.scatter,
         ]
         return self.choose(kinds)()
 

@@ -13,7 +13,17 @@ from numpy.typing import DTypeLike
 from . import dispatch
 from .dispatch import Arguments, Function, Keywords
 from .kernel.launch import BOOL, PAIR, WORD
-from .lower import elementwise, fetches, indexing, methods, products, selection, ufuncs, views
+from .lower import (
+    counting,
+    elementwise,
+    fetches,
+    indexing,
+    methods,
+    products,
+    sorting,
+    ufuncs,
+    views,
+)
 from .lower.joining import as_array
 from .lower.operands import (
     NoKernel,
@@ -402,22 +412,35 @@ class Array(Strided):
     # Selecting and ordering
 
     take, compress = method(methods.take), method(methods.compress)
-    repeat, searchsorted = method(methods.repeat), method(methods.searchsorted)
+    repeat, searchsorted = method(methods.repeat), method(sorting.searchsorted)
+    argsort, argpartition = method(sorting.argsort), method(sorting.argpartition)
 
     def nonzero(self) -> tuple["Array", ...]:
-        return tuple(map(published, selection.nonzero(self)))
+        try:
+            return tuple(map(published, counting.nonzero(self)))
+        except NoKernel:
+            pass
+        return cast(tuple[Array, ...], self._on_host("nonzero"))
 
-    def sort(self, *args: object, **kwargs: object) -> None:
-        self._on_host("sort", *args, **kwargs)
+    def sort(
+        self, axis: int = -1, kind: str | None = None, order: None = None, **options: bool | None
+    ) -> None:
+        try:
+            require(axis is not None and self.writeable)
+            return elementwise.assign(self, sorting.sort(self, axis, kind, order, **options))
+        except NoKernel:
+            pass
+        self._on_host("sort", axis, kind, order, **options)
 
-    def partition(self, *args: object, **kwargs: object) -> None:
-        self._on_host("partition", *args, **kwargs)
-
-    def argsort(self, *args: object, **kwargs: object) -> "Array":
-        return cast(Array, self._on_host("argsort", *args, **kwargs))
-
-    def argpartition(self, *args: object, **kwargs: object) -> "Array":
-        return cast(Array, self._on_host("argpartition", *args, **kwargs))
+    def partition(
+        self, kth: Operand, axis: int = -1, kind: str = "introselect", order: None = None
+    ) -> None:
+        try:
+            require(axis is not None and self.writeable)
+            return elementwise.assign(self, sorting.partition(self, kth, axis, kind, order))
+        except NoKernel:
+            pass
+        self._on_host("partition", kth, axis, kind, order)
 
     def choose(self, *args: object, **kwargs: object) -> "Array":
         return cast(Array, self._on_host("choose", *args, **kwargs))

@@ -2,4 +2,16 @@
 
 # ruff: noqa: F401
 
-from . import borrowed, composed, conversion, creation, fft, products, promotion, ranges, strides
+from . import (
+    borrowed,
+    composed,
+    conversion,
+    creation,
+    fft,
+    histograms,
+    products,
+    promotion,
+    ranges,
+    sorting,
+    strides,
+)

@@ -29,6 +29,7 @@ AS_THEY_ARE = """
     cumulative_prod cumulative_sum array_split dsplit hsplit moveaxis resize rollaxis split unstack
     vsplit fill_diagonal flatnonzero imag iscomplexobj isreal isrealobj real corrcoef
     linalg.diagonal linalg.matrix_transpose linalg.trace
+    unique_all unique_counts unique_inverse unique_values union1d
 """
 BORROWED = """
     diagonal ravel trace matrix_transpose atleast_1d atleast_2d atleast_3d block column_stack dstack
@@ -38,6 +39,8 @@ BORROWED = """
 
     allclose angle array_equal average cov cross diff gradient isclose iscomplex isneginf isposinf
     outer polyval sinc tensordot trapezoid unwrap
+
+    median intersect1d setdiff1d setxor1d
 
     nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar
 
@@ -121,6 +124,8 @@ class Ufunc:
         self.original: Function = original
 
     def __call__(self, *args: object, **kwargs: object) -> object:
+        if isinstance(kind := kwargs.get("dtype"), type) and issubclass(kind, np.dtype):
+            kwargs["dtype"] = kind.type  # the quantiles name a dtype by its class
         result = self.original(*args, **kwargs)
         return without_scalars(result) if kwargs.get("out") is ... else result
 

@@ -10,8 +10,8 @@ from numpy.typing import DTypeLike
 
 from ..array import Array, published
 from ..dispatch import handles
-from ..kernel.launch import BOOL, PAIR, DType
-from ..lower import elementwise, joining, layout, selection, views
+from ..kernel.launch import BOOL, DType
+from ..lower import counting, elementwise, joining, layout, views
 from ..lower.operands import (
     WEAK,
     Operand,
@@ -31,7 +31,7 @@ from ..lower.ufunc_methods import call
 from ..ops.op import Step
 from ..ops.pointwise import Roll
 from ..ops.view import View
-from .primitives import as_arrays, full, on_arrays, select
+from .primitives import as_arrays, on_arrays, select
 
 
 @handles("concatenate")
@@ -74,7 +74,7 @@ def append(arr: Operand, values: Operand, axis: int | None = None) -> Strided:
 def where(condition: Operand, /, *choices: Operand) -> Strided | tuple[Strided, ...]:
     require(len(choices) in (0, 2))
     return (
-        joining.select(condition, *choices) if choices else selection.nonzero(*as_arrays(condition))
+        joining.select(condition, *choices) if choices else counting.nonzero(*as_arrays(condition))
     )
 
 
@@ -194,20 +194,6 @@ def count_nonzero(a: Array, axis: Axes = None, *, keepdims: bool = False) -> Arr
 @handles("fix")
 def fix(x: Operand, out: Operand | None = None) -> Strided:
     return into(out, call(np.trunc, x))
-
-
-@handles("bincount")
-def bincount(x: Operand, /, weights: Operand | None = None, minlength: int = 0) -> Strided:
-    """Counting is work on indices, and so the host's. Weights are added in turn, as NumPy does."""
-    bins, terms = as_arrays(x, 0 if weights is None else weights)
-    counts = np.bincount(elementwise.fetch(bins), minlength=minlength)
-    if weights is None:
-        return joining.as_array(bins.queue, counts)
-    dtype = result_type(terms, FLOAT64)
-    require(terms.shape == bins.shape and bins.dtype != BOOL and held_as(dtype) == PAIR)
-    sums = full(counts.shape, elementwise.constant(bins.queue, 0, dtype), dtype)
-    on_arrays(np.add.at)(sums, bins, terms.astype(dtype, copy=False))
-    return sums
 
 
 @handles("interp")

@@ -7,10 +7,10 @@ from typing import cast
 import numpy as np
 
 from ..kernel.launch import BOOL, INT, LONG
-from ..ops.pointwise import Gather, Offset, checked_index
+from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
-from . import elementwise, layout, scatter, ufuncs, views
+from . import counting, elementwise, layout, scatter, ufuncs, views
 from .elementwise import SCALAR
 from .joining import as_array
 from .operands import (
@@ -22,7 +22,7 @@ from .operands import (
     require_no_own_meaning,
     shape_of,
 )
-from .selection import Item, Selection, items_of, select
+from .selection import Item, Selection, check_known, items_of, select
 from .strided import Kind, Strided, each_part, snapshot
 
 MOST_INDICES = 4  # of one gather. Metal gives a kernel only 8 buffers.
@@ -52,25 +52,19 @@ def get(x: Strided, key: object) -> Strided:
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
         return element(view) if is_element(view, items) else view
+    mask = items[0]
+    if len(items) == 1 and isinstance(mask, Strided) and mask.held == BOOL:
+        require(mask.ndim and mask.shape == x.shape[: mask.ndim])
+        if mask.ndim == x.ndim or x.is_contiguous():  # so that NumPy's result is in C order
+            return counting.selected(x, mask)
     selection = select(x, items)
     result = each_part(lambda part: gather(part, selection), x)
     return snapshot(result) if is_element(result, items) else result
 
 
-def check_known(selection: Selection) -> None:
-    """An index that the host has is checked at once. Any other is checked by the kernel."""
-    for named, (axis, index) in zip(selection.named_axes, selection.indices.items(), strict=True):
-        node, length = index.cell.node, selection.source.shape[axis]
-        checked = "checked", index.layout, length
-        is_known = index.size and (node.host is not None or not length)
-        if is_known and not (node.derived and node.derived[0] == checked):
-            checked_index(elementwise.fetch_held(index), named, length)
-            node.derived = node.derived or (checked, None)
-
-
 def gather(x: Strided, selection: Selection, order: Shape | None = None) -> Strided:
     require_kernels(x.dtype)
-    source, by_axis, named_axes, place = selection
+    source, by_axis, named_axes, place, _ = selection
     rest, index_shape, shape = selection.rest, selection.index_shape, selection.shape
     if 0 not in index_shape:
         check_known(selection)
@@ -143,14 +137,14 @@ def put_by_arrays(x: Strided, items: list[Item], source: Strided) -> None:
     selection = select(x, items)
     with interrupts.deferred():  # so that both parts are written, or neither
         for part, values in zip(x.parts, elementwise.parts_for(source, x.dtype), strict=True):
-            scatter.write(part, selection, values)
+            scatter.assign(part, selection, values)
 
 
 def at(ufunc: np.ufunc, x: Strided, key: object, values: Operand = 0) -> None:
     require(x.writeable and ufunc.nin == 2 and not is_small(x, key, values))
     selection = select(x, items_of(x, key, to_read=False))
     if selection.indices:
-        scatter.write(x, selection, values, ufunc)
+        scatter.at(ufunc, x, selection, values)
     else:
         target = x.viewed(selection.source)
         ufuncs.call(ufunc, target, values, out=(target,), casting="unsafe")

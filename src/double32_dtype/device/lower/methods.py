@@ -8,9 +8,9 @@ from numpy._core import umath
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import INT, LONG, PAIR
+from ..kernel.launch import LONG, MOST_ELEMENTS, PAIR
 from ..ops.view import Places
-from . import elementwise, indexing, joining, products, selection, views
+from . import counting, elementwise, indexing, joining, products, sorting, views
 from .joining import as_array, as_arrays, to_host
 from .operands import (
     Operand,
@@ -185,41 +185,32 @@ def compress(
     x: Strided, condition: Operand, axis: int | None = None, out: object = None
 ) -> Strided:
     require(len(shape_of(condition)) == 1)
-    return take(x, selection.nonzero(as_array(x.queue, condition))[0], axis, out)
+    return take(x, counting.nonzero(as_array(x.queue, condition))[0], axis, out)
+
+
+def repeated_places(counts: Strided) -> Strided:
+    """np.arange(len(counts)).repeat(counts), for which only the total is fetched."""
+    require(counts.dtype.kind == "i")
+    is_wrong = (Term.of(counts) < 0) | (Term.of(counts) > MOST_ELEMENTS)
+    total = int(to_host(reduce(np.add, select(is_wrong, MOST_ELEMENTS, counts), None)))
+    require(total < MOST_ELEMENTS)  # or NumPy will raise, as for a negative count
+    ends = views.indexed(counting.offsets(counts), slice(1, None))
+    return sorting.search(ends, elementwise.count(counts.queue, total), "right")
 
 
 def repeat(x: Strided, repeats: Operand, axis: int | None = None) -> Strided:
     require(x.size and (x.imag_cell or not is_small(x)))
     source = views.ravel(x) if axis is None or not x.ndim else x
-    along, counts = normalize_axis_index(axis or 0, source.ndim), to_host(repeats)
+    along = normalize_axis_index(axis or 0, source.ndim)
     before, (length, *after) = source.shape[:along], source.shape[along:]
+    if isinstance(repeats, Strided) and repeats.shape == (length,) and not is_small(repeats):
+        return take(source, repeated_places(repeats), along)
+    counts = to_host(repeats)
     if counts.ndim or counts.dtype.kind != "i" or int(counts) < 0:
         return take(source, np.arange(length).repeat(cast(Places, counts)), along)
     apart = views.indexed(source, *[slice(None)] * (along + 1), None)
     spread = views.broadcast_to(apart, (*before, length, int(counts), *after))
     return views.reshape(elementwise.copy(spread), *before, length * int(counts), *after)
-
-
-def searchsorted(
-    x: Strided, v: Operand, side: str = "left", sorter: Operand | None = None
-) -> Strided:
-    """A binary search, with a step for each bit of the length. NaN sorts last."""
-    require(x.ndim == 1 and x.size and side in ("left", "right") and sorter is None)
-    require(not is_small(x, v))
-    keys = Term.of(as_arrays(x, v)[1])
-    require_kernels(x.dtype, keys.dtype)
-
-    def is_less(a: Term, b: Term) -> Term:
-        return (a < b) | ((b != b) & (a == a))
-
-    found = Term.of(elementwise.full(keys.shape, elementwise.constant(x.queue, 0, INT), INT))
-    for bit in reversed(range(x.size.bit_length())):
-        further = found + 2**bit
-        index = minimum(further, x.size) - 1
-        last = Term.of(indexing.take_along(x, 0, index, tuple(range(keys.ndim))))
-        is_before = is_less(last, keys) if side == "left" else ~is_less(keys, last)
-        found = select(is_before & (further <= x.size), further, found)
-    return snapshot(elementwise.copy(found, "C", LONG))
 
 
 def dot(a: Operand, b: Operand, out: object = None) -> Strided:

@@ -139,6 +139,14 @@ def is_double(dtype: DType) -> bool:
     return dtype.type in (np.float64, np.complex128)
 
 
+def require_all_in_range(*operands: object) -> None:
+    """For a search, in which a host's number must not be taken for zero or infinity."""
+    for x in operands:
+        if not arrays_in(x) and is_double((values := np.asarray(x)).dtype):
+            sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+            require(not sizes.size or (is_in_range(sizes.min()) and is_in_range(sizes.max())))
+
+
 def check_range(values: HostArray) -> None:
     if is_double(values.dtype) and not is_in_range(largest := largest_finite(values)):
         raise ValueError(

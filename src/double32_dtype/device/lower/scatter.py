@@ -1,93 +1,122 @@
-"""Writing through an array of indices.
+"""Assignment and ufunc.at through arrays of indices.
 
-NumPy takes the values in turn, so where an index repeats, their order is part of the result. The
-host sorts them by element, once for each index, and a thread then takes each element's in turn.
+The indices first become keys, which number the elements that they name. The host waits to hear that
+all are in bounds before it records the write, so a bad index leaves the array as it was. What was
+made of the indices is kept with them, since a loop often uses the same ones in every turn.
 """
 
+import math
 import weakref
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 import numpy as np
 
-from ..kernel.launch import INT
+from ..kernel.launch import BOOL, INT
+from ..ops.counting import IsLast
 from ..ops.op import Step
-from ..ops.pointwise import checked_index
-from ..ops.segments import LONGEST_RUN, Scatter
-from ..ops.view import Places, Shape, View
-from . import elementwise, layout, ufuncs
-from .joining import as_array
-from .operands import NoKernel, Operand, queue_of, require, require_kernels, upload
-from .selection import Selection
+from ..ops.pointwise import Offset
+from ..ops.view import View, dense
+from . import counting, elementwise, layout, runs, ufuncs, views
+from .operands import NoKernel, Operand, queue_of, require, require_kernels
+from .reductions import is_in_any_order
+from .selection import Selection, check_known
 from .strided import Strided
 
-
-class Runs(NamedTuple):
-    sources: Strided
-    places: Strided
-    starts: Strided
-    counts: Strided
-    longest: int
+Made = TypeVar("Made")
 
 
-def sort_into_runs(selection: Selection, value_strides: Shape) -> Runs:
-    source, indices, named_axes, _ = selection
-    shape = selection.index_shape
-    addresses: Places = np.zeros((), np.intp)
-    for named, (axis, index) in zip(named_axes, indices.items(), strict=True):
-        places = checked_index(elementwise.fetch_held(index), named, source.shape[axis])
-        addresses = addresses + places * source.strides[axis]
-    addresses = np.broadcast_to(addresses, shape).ravel()
-    order = np.argsort(addresses, kind="stable")
-    places, starts, counts = np.unique(addresses[order], return_index=True, return_counts=True)
-    sources = np.broadcast_to(View(shape, value_strides).addresses(), shape).ravel()[order]
-    queue = queue_of(indices)
-    first, second, third, fourth = (
-        upload(queue, x, INT) for x in (sources, places, starts, counts)
-    )
-    return Runs(first, second, third, fourth, int(counts.max()))
+class Bins:
+    """The places that the indexed axes reach, as equal steps from the lowest address."""
+
+    def __init__(self, x: Strided, selection: Selection) -> None:
+        self.selection = selection
+        self.axes = selection.source.permuted(list(selection.indices))
+        if not self.axes.size:
+            check_known(selection)  # which raises, since no index is in bounds
+        self.stride = math.gcd(*self.axes.strides) or 1
+        lowest, stop = self.axes.bounds
+        self.count = (stop - 1 - lowest) // self.stride + 1
+        self.first_key = (self.axes.offset - lowest) // self.stride
+        self.window = x.viewed(selection.rest._replace(offset=lowest))
+
+    def keys(self) -> Strided:
+        """A whole flat int32 array. A read of it raises IndexError if an index was bad."""
+        _, indices, named_axes, _, _ = self.selection
+        keys = elementwise.constant(self.window.queue, self.first_key, INT)
+        axes = zip(named_axes, self.axes.shape, self.axes.strides, indices.values(), strict=True)
+        for named, length, stride, index in axes:
+            op = Offset((named,), (length,), (stride // self.stride,))
+            keys = elementwise.apply(
+                op, INT, [keys, index], tuple(range(max(keys.ndim, index.ndim)))
+            )
+        return Strided(keys.cell, dense((keys.size,)), INT)
+
+    def remembered(self, make: Callable[["Bins"], Made]) -> Made:
+        indices = self.selection.indices.values()
+        nodes = [(weakref.ref(x.cell.node), x.layout) for x in indices]
+        key = make, self.axes.shape, self.axes.strides, nodes
+        node = next(iter(indices)).cell.node
+        if (made := node.recall(key)) is None:
+            node.remember(key, made := make(self))
+        return cast(Made, made)
 
 
-def runs_of(selection: Selection, value_strides: Shape) -> Runs:
-    """They are kept with the first index, since a loop uses the same ones in every turn."""
-    indices = [(weakref.ref(x.cell.node), x.layout) for x in selection.indices.values()]
-    node = next(iter(selection.indices.values())).cell.node
-    taken = selection.source.permuted(list(selection.indices))
-    key = taken.shape, taken.strides, value_strides, indices
-    if not (derived := node.derived) or derived[0] != key:
-        derived = node.derived = key, sort_into_runs(selection, value_strides)
-    assert isinstance(derived[1], Runs)
-    return derived[1]
+def last_writes(bins: Bins) -> tuple[Strided, Strided]:
+    """The keys, and whether each is the last of its bin, whose value is the one that stays."""
+    is_checked, keys = check_known(bins.selection), bins.keys()
+    step = Step(IsLast(bins.count), keys.shape, BOOL, (keys.frame,))
+    is_last = Strided(elementwise.record(step, [keys]), keys.frame, BOOL)
+    if not is_checked:
+        keys.queue.read(keys.cell, 0, 1)
+    return keys, is_last
 
 
-def write(x: Strided, selection: Selection, given: Operand, ufunc: np.ufunc | None = None) -> None:
-    queue = queue_of(x, given)
-    require_kernels(x.dtype)
-    if ufunc is None:
-        join, values = None, elementwise.as_type(as_array(queue, given, x.dtype), x.dtype)
-    else:
-        (join, _), (_, values) = ufuncs.prepare(ufunc, [x, given], None, queue)
-        require(ufunc.nout == 1 and join.types[0] == join.types[-1] == x.held)
-    if values.cell is x.cell:
-        values = elementwise.copy(values)
+def sorted_runs(bins: Bins) -> runs.Runs:
+    check_known(bins.selection)
+    return runs.runs_of(bins.keys(), bins.count)
+
+
+def by_key(x: Strided, selection: Selection, values: Strided) -> Strided:
+    """The values with one axis for all the keys, and then the axes that are not indexed."""
+    values = elementwise.copy(values) if values.cell is x.cell else values
     try:
-        spread = layout.fitted(values.layout, selection.shape)
+        spread = values.viewed(layout.fitted(values.layout, selection.shape))
     except ValueError:
         raise NoKernel from None
-    if not spread.size:
-        return
     start, stop = selection.place, selection.place + len(selection.index_shape)
-    runs, rest = runs_of(selection, spread.strides[start:stop]), selection.rest
-    require(join is None or runs.longest <= LONGEST_RUN)
-
-    shape, nowhere = (runs.places.size, *rest.shape), (0,) * len(rest.shape)
-    views = (
-        View(shape, (0, *rest.strides), rest.offset),
-        View(shape, (0, *spread.strides[:start], *spread.strides[stop:]), spread.offset),
-        View(shape, (0, *nowhere)),
-        *[View(shape, (1, *nowhere))] * 3,
+    moved = views.transposed(
+        spread, [*range(start, stop), *range(start), *range(stop, spread.ndim)]
     )
-    op = Scatter(join, runs.longest if join else 1)
-    step = Step(op, (x.cell.node.size,), x.held, tuple(view.broadcast(shape) for view in views))
-    operands = [x, values, runs.sources, runs.places, runs.starts, runs.counts]
+    return views.reshape(moved, math.prod(selection.index_shape), *selection.rest.shape)
+
+
+def assign(x: Strided, selection: Selection, source: Strided) -> None:
+    require_kernels(x.dtype)
+    values = by_key(x, selection, elementwise.as_type(source, x.dtype))
+    if not values.size:
+        return
+    bins = Bins(x, selection)
+    if selection.is_by_masks:
+        keys, is_last = bins.keys(), elementwise.constant(x.queue, True, BOOL)
+    else:
+        keys, is_last = bins.remembered(last_writes)
+    shape, strides, offset = bins.window.layout
+    window = x.viewed(View((keys.size, *shape), (0, *strides), offset))
     with elementwise.writing(x, writes_all=False):
-        queue.record(step, [operand.cell for operand in operands], into=x.cell)
+        counting.put(window, bins.stride, keys, values, is_last)
+
+
+def at(ufunc: np.ufunc, x: Strided, selection: Selection, given: Operand) -> None:
+    require_kernels(x.dtype)
+    (join, _), (_, source) = ufuncs.prepare(ufunc, [x, given], None, queue_of(x, given))
+    require(ufunc.nout == 1 and join.types[0] == join.types[-1] == x.held)
+    is_exact = is_in_any_order(ufunc, x.held)  # so blocks give what NumPy's order gives
+    values = by_key(x, selection, elementwise.as_type(source, x.dtype) if is_exact else source)
+    if not values.size:
+        return
+    bins = Bins(x, selection)
+    found = bins.remembered(sorted_runs)
+    join_runs = runs.join_in_blocks if is_exact else runs.join_in_turn
+    with elementwise.writing(x, writes_all=False):
+        join_runs(join, bins.window, bins.stride, values, found)

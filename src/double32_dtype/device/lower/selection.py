@@ -8,11 +8,13 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 
 from ..kernel.launch import BOOL, INT, LONG
+from ..ops.pointwise import checked_index
 from ..ops.view import Shape, View
 from ..runtime.queue import Queue
 from . import elementwise, layout, views
+from .counting import nonzero
 from .joining import as_array, to_host
-from .operands import NoKernel, arrays_in, is_resident, queue_of, require, upload
+from .operands import NoKernel, arrays_in, queue_of, require, upload
 from .strided import Strided
 
 Item = int | slice | EllipsisType | None | Strided
@@ -25,6 +27,7 @@ class Selection(NamedTuple):
     indices: dict[int, Strided]  # by the axes of that view
     named_axes: Shape  # the same axes, as the user counts them
     place: int  # among the other axes, where those of the indices go
+    is_by_masks: bool = False  # so no index is out of bounds, and no element is named twice
 
     @property
     def rest(self) -> View:
@@ -68,12 +71,6 @@ def items_of(x: Strided, key: object, to_read: bool) -> list[Item]:
     return [int(to_host(y)) if any(y is scalar for scalar in scalars) else y for y in items]
 
 
-def nonzero(mask: Strided) -> tuple[Strided, ...]:
-    """How many there are decides a shape, so the host works them out."""
-    truth = elementwise.as_type(mask, BOOL) if is_resident(mask.dtype) else mask
-    return tuple(upload(mask.queue, x, copy=False) for x in elementwise.fetch(truth).nonzero())
-
-
 def axes_taken(item: Item) -> int:
     if item is None or item is ...:
         return 0
@@ -102,4 +99,19 @@ def select(x: Strided, items: Sequence[Item]) -> Selection:
     if (view := views.sliced(x.layout, basic)) is None:
         raise NoKernel
     are_adjacent = advanced and advanced[-1][0] - advanced[0][0] < len(advanced)
-    return Selection(view, indices, tuple(named_axes), advanced[0][1] if are_adjacent else 0)
+    is_by_masks = all(item.held == BOOL for item in items if isinstance(item, Strided))
+    place = advanced[0][1] if are_adjacent else 0
+    return Selection(view, indices, tuple(named_axes), place, is_by_masks)
+
+
+def check_known(selection: Selection) -> bool:
+    """Checks the indices that the host has, and returns whether that was all of them."""
+    has_all = True
+    for named, (axis, index) in zip(selection.named_axes, selection.indices.items(), strict=True):
+        node, length = index.cell.node, selection.source.shape[axis]
+        if node.host is None and length:
+            has_all = False
+        elif node.recall(key := ("checked", index.layout, length)) is None:
+            checked_index(elementwise.fetch_held(index), named, length)
+            node.remember(key, True)
+    return has_all

@@ -5,39 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernel.language import Value
-from ..kernel.launch import INT, KernelBuilder
-from .faults import ErrorState
+from ..kernel.launch import KernelBuilder
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, Host, Pass, Pointwise, Step, filled, turns_per_launch
-from .pointwise import Gather
+from .op import ARITHMETIC, Host, Pass, Step, turns_per_launch
 from .segments import as_places, spread
 from .ufuncs import Ufunc
 from .view import HostArray, Places, View
 
 LOADED_AHEAD = 8  # terms of a long run, whose loads then wait for memory together
-
-
-@dataclass(frozen=True)
-class FlatIndex(Pointwise):
-    """The address that a gather from `start` would read, in int32. It checks the indices too."""
-
-    gather: Gather
-    start: int
-
-    @property
-    def cost(self) -> int:
-        return self.gather.cost
-
-    @property
-    def can_fault(self) -> bool:
-        return True
-
-    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
-        return filled(out, self.gather.addresses(np.array(self.start), *operands).astype(INT))
-
-    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
-        return k.let(self.gather.value(k, errors, k.parameter(self.start), *operands))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Operations on runs of different lengths: ufunc.reduceat, and writing through an index.
+"""ufunc.reduceat, which works on runs of different lengths.
 
 The host has worked the runs out, and has checked them. A thread takes one run, in NumPy's order.
 """
@@ -130,71 +130,3 @@ class ReduceAt(Stored):
         with k.otherwise():
             k.assign(total, by_halves(k, "d32_add_dd", lane))
         return total
-
-
-@dataclass(frozen=True)
-class Scatter(Stored):
-    """Assignment through an index, or with `join`, ufunc.at. A run is the values of one element.
-
-    The operands are the array, the values, and where each value lies among those, run by run;
-    then for each run its place in the array, its start in that list, and its length.
-    """
-
-    join: Ufunc | None
-    longest: int
-
-    @property
-    def name(self) -> str:
-        return "at"
-
-    @property
-    def windows(self) -> int:
-        return 3
-
-    @property
-    def overwrites(self) -> int:
-        return 0
-
-    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        array, values, sources = operands[:3]
-        parts = np.broadcast_arrays(
-            *(view.addresses() for view in step.views[:2]),
-            *map(View.of, step.views[3:], operands[3:]),
-        )
-        corners, values_corners, places, starts, counts = as_places([x.ravel() for x in parts])
-        runs, within = spread(counts)
-        terms = values[values_corners[runs] + sources[starts[runs] + within]]
-        (self.join.ufunc.at if self.join else np.put)(array, (corners + places)[runs], terms)
-        return array
-
-    def passes(self, job: Job) -> list[Pass]:
-        rows, k = Rows(job.formula), KernelBuilder(job.target)
-        array, values, sources = (read.slot for read in job.formula.results[:3])
-        corner, values_corner, _, place, start, count = rows.element(k, k.thread)
-
-        def value(i: Value) -> Value:
-            return k.load(values, values_corner + k.load(sources, start + i))
-
-        if self.join:
-            total = k.variable(k.load(array, corner + place))
-            with k.range(0, count) as i:
-                k.assign(total, self.join.value(k, job.errors, total, value(i)))
-        else:
-            total = value(count - 1)
-        with k.unless_in_doubt():
-            k.store(array, corner + place, total)
-
-        def redo(host: Host, threads: Places) -> None:
-            corners, values_corners, _, places, starts, counts = as_places(
-                rows.on_host(host, threads)
-            )
-            runs, within = spread(counts)
-            (offsets,) = as_places([host.take(sources, starts[runs] + within)])
-            terms = host.take(values, values_corners[runs] + offsets)
-            totals = host.take(array, corners + places)
-            assert self.join  # a move is never in doubt
-            with host.as_recorded(self.name, job.errors):
-                self.join.ufunc.at(totals, runs, terms)
-            host.put(array, corners + places, totals)
-
-        return [Pass(k.finish(), rows.count, self.longest, ARITHMETIC, redo)]

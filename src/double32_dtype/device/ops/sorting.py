@@ -6,11 +6,14 @@ in doubt.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from ..kernel.dialects import GROUP
 from ..kernel.language import Type, Value, as_value
-from ..kernel.launch import INT, LONG, PAIR, WORD, DType, KernelBuilder, Slot
+from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
 from .op import ARITHMETIC, Pass, Step
 from .view import HostArray
@@ -21,38 +24,68 @@ MERGED_BY_A_GROUP = GROUP * MERGED_BY_A_THREAD
 
 SIGN, MAGNITUDE, INFINITY = -(2**31), 2**31 - 1, 0x7F800000
 
+Side = Literal["left", "right", "bins"]
 Key = list[Value]
 """Signed words, the most significant first."""
 
 
+class Ties(Enum):
+    """Which floats count as equal."""
+
+    BITS = auto()  # none. This is the dtype's default sort, in which -0 comes before +0.
+    VALUES = auto()  # both zeros, and all NaNs
+    FLOAT64 = auto()  # those, and pairs that round to the same float64
+
+
 def as_bits(slot: Slot) -> Slot:
     """The same array, read and written as integers."""
-    return slot._replace(dtype=LONG if slot.dtype.itemsize == 8 else INT)
+    return slot._replace(dtype={PAIR: LONG, WORD: INT, BOOL: INT}.get(slot.dtype, slot.dtype))
 
 
-def key_of(k: KernelBuilder, bits: Value, dtype: DType, is_stable: bool = True) -> Key:
-    """Returns words that compare as NumPy's sort compares the values, with NaN last.
+def rounded_low_word(k: KernelBuilder, high: Value, low: Value) -> Value:
+    """The magnitude of the low word of d32_round_to_53_bits, worked out in integers."""
+    size, is_below_high = k.let(low & MAGNITUDE), k.select((high ^ low) < 0, 1, 0)
+    last_place = (((high & MAGNITUDE) - is_below_high) >> 23) - 29  # as a word's exponent
+    exponent = k.call("d32i_clamp", Type.INT, size >> 23, 1, 255)
+    dropped = k.call("d32i_clamp", Type.INT, last_place - exponent, 0, 25)
+    base = k.let((exponent - 1) << 23)
+    digits = k.let(size - base)
+    # Doubling makes room for the half, even if no digit is dropped. A tie goes to the even side.
+    half = (as_value(1) << dropped) - 1 + ((digits >> dropped) & 1)
+    kept = k.let((digits * 2 + half) >> (dropped + 1))
+    return k.select(kept.equals(0), 0, base + (kept << dropped))
 
-    A stable sort gives both zeros one key, and all NaNs another. The dtype's default sort gives
-    each pattern of bits its own key, as csrc/numpy/dtype/order.c does.
-    """
+
+def key_of(k: KernelBuilder, bits: Value, dtype: DType, ties: Ties = Ties.VALUES) -> Key:
+    """Returns words that compare as csrc/numpy/dtype/order.c orders the values, with NaN last."""
     words = [bits]
-    if bits.type is Type.LONG:
+    if bits.type is not Type.INT:
         words = [bits.field("low", Type.INT), bits.field("high", Type.INT)]
     if dtype == LONG:
         return [words[1], k.let(words[0] ^ SIGN)]
     if dtype not in (PAIR, WORD):
         return words
-    if not is_stable:
+    if ties is Ties.BITS:
         first, *rest = (k.let(word ^ ((word >> 31) & MAGNITUDE)) for word in words)
         # This makes -inf the least key, so that negative NaNs wrap around to follow the others.
         return [k.call("d32i_sub", Type.INT, first, MAGNITUDE - INFINITY), *rest]
     sizes = [k.let(word & MAGNITUDE) for word in words]
+    if ties is Ties.FLOAT64:
+        sizes[1] = rounded_low_word(k, *words)
     is_nan = k.let(as_value(INFINITY) < sizes[0])
     return [
         k.select(is_nan, MAGNITUDE, k.select(word < 0, as_value(0) - size, size))
         for word, size in zip(words, sizes, strict=True)
     ]
+
+
+def as_integer(k: KernelBuilder, key: Key) -> Value:
+    """An int32 or an int64 that has this key."""
+    return key[0] if len(key) == 1 else k.call("d32l_words", Type.LONG, key[1] ^ SIGN, key[0])
+
+
+def as_compared(x: HostArray, ties: Ties) -> HostArray:
+    return x.astype(np.float64) if ties is Ties.FLOAT64 else x
 
 
 def is_less(a: Key, b: Key) -> Value:
@@ -61,7 +94,7 @@ def is_less(a: Key, b: Key) -> Value:
 
 
 class Arrays(NamedTuple):
-    """What a pass of the sort leaves: the values, and for argsort their first places in the row."""
+    """What a pass leaves: the values, or for argsort their keys and their places in the row."""
 
     values: Slot
     places: Slot | None
@@ -71,13 +104,12 @@ class Arrays(NamedTuple):
 class Sort(Stored):
     """np.sort along the last axis, or with `gives_places` np.argsort, in int32.
 
-    The first pass sorts short runs, and each later one merges pairs of runs. Only np.sort of pairs
-    may have `is_stable` false, since only there is the default order the same on every machine.
+    The first pass sorts short runs, and each later one merges pairs of runs. Equal elements keep
+    their order.
     """
 
-    dtype: DType
-    gives_places: bool = False
-    is_stable: bool = True
+    ties: Ties
+    gives_places: bool
 
     @property
     def windows(self) -> int:
@@ -86,48 +118,44 @@ class Sort(Stored):
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         x = step.views[0].of(operands[0])
         if self.gives_places:
-            return x.argsort(stable=True).astype(INT).ravel()
+            return as_compared(x, self.ties).argsort(stable=True).astype(INT).ravel()
         result = x.copy()
         # Equal integers cannot be told apart, and NumPy's default sort is the quicker.
-        result.sort(stable=self.is_stable and self.dtype in (PAIR, WORD))
+        result.sort(stable=self.ties is not Ties.BITS and step.dtype in (PAIR, WORD))
         return result.ravel()
 
     def passes(self, job: Job) -> list[Pass]:
         *outer, last = range(len(job.formula.shape))
         rows, size = Rows(job.formula, outer, [last]), job.output.size
         widths = [FIRST_RUN << i for i in range(((rows.length - 1) // FIRST_RUN).bit_length())]
-
-        def scratch() -> Slot:
-            return as_bits(job.scratch(self.dtype, size))
-
         # The passes write these in turn, and the last writes the output.
         if self.gives_places:
-            turns = Arrays(scratch(), job.output), Arrays(scratch(), job.scratch(INT, size))
+            keys = LONG if job.formula.results[0].slot.dtype.itemsize == 8 else INT
+            turns = [
+                Arrays(job.scratch(keys, size), x) for x in (job.output, job.scratch(INT, size))
+            ]
         else:
-            turns = Arrays(as_bits(job.output), None), Arrays(scratch(), None)
+            turns = [Arrays(x, None) for x in (job.output, job.scratch(job.output.dtype, size))]
         written = [turns[i % 2] for i in range(len(widths), -1, -1)]
         return [
             self.sort_runs(job, rows, written[0]),
             *(self.merge(job, rows, x, written[i], written[i + 1]) for i, x in enumerate(widths)),
         ]
 
-    def key(self, k: KernelBuilder, bits: Value) -> Key:
-        return key_of(k, bits, self.dtype, self.is_stable)
-
     def sort_runs(self, job: Job, rows: Rows, output: Arrays) -> Pass:
         """Each thread counts the elements of its run that come before its own."""
-        k, source = KernelBuilder(job.target), as_bits(job.formula.results[0].slot)
+        k, source = KernelBuilder(job.target), job.formula.results[0].slot
         length = k.parameter(rows.length)
         number = k.let(k.thread // length)
         row, place = rows.row(k, number), k.let(k.thread - number * length)
-        own = k.load(source, row(place)[0])
-        own_key, first = self.key(k, own), k.let(place & -FIRST_RUN)
+        own = k.load(as_bits(source), row(place)[0])
+        own_key, first = key_of(k, own, source.dtype, self.ties), k.let(place & -FIRST_RUN)
         address = k.variable(number * length + first)
         with k.range(first, k.least(first + FIRST_RUN, length)) as i:
-            key = self.key(k, k.load(source, row(i)[0]))
+            key = key_of(k, k.load(as_bits(source), row(i)[0]), source.dtype, self.ties)
             is_before = k.select(i < place, ~is_less(own_key, key), is_less(key, own_key))
             k.assign(address, address + k.select(is_before, 1, 0))
-        k.store(output.values, address, own)
+        k.store(as_bits(output.values), address, as_integer(k, own_key) if output.places else own)
         if output.places:
             k.store(output.places, address, place)
         return Pass(k.finish(), job.output.size, min(FIRST_RUN, rows.length), ARITHMETIC)
@@ -150,7 +178,10 @@ class Sort(Stored):
         end = k.let(right + right_count)
 
         def load(address: Value) -> Value:
-            return k.load(source.values, address)
+            return k.load(as_bits(source.values), address)
+
+        def key(bits: Value) -> Key:
+            return key_of(k, bits, source.values.dtype, self.ties)
 
         # All the threads of a group first search for the start of the group's stretch. They read
         # the same addresses, and then each searches only the part that the group will read anyway.
@@ -162,8 +193,8 @@ class Sort(Stored):
             k.assign(from_left, goal - k.least(goal - from_left, right_count))
             with k.range(0, steps), k.when(from_left < most):
                 middle = k.let((from_left + most) >> 1)
-                rival = self.key(k, load(right + (goal - 1 - middle)))
-                is_too_many = k.let(is_less(rival, self.key(k, load(left + middle))))
+                rival = key(load(right + (goal - 1 - middle)))
+                is_too_many = k.let(is_less(rival, key(load(left + middle))))
                 k.assign(most, k.select(is_too_many, middle, most))
                 k.assign(from_left, k.select(is_too_many, from_left, middle + 1))
             k.assign(reached, goal)
@@ -173,9 +204,9 @@ class Sort(Stored):
         a, b = (k.variable(load(k.least(x, end - 1))) for x in (i, j))
         first = k.let(left + before)
         with k.range(first, k.least(first + MERGED_BY_A_THREAD, end)) as address:
-            is_right = k.let((j < end) & ((right <= i) | is_less(self.key(k, b), self.key(k, a))))
+            is_right = k.let((j < end) & ((right <= i) | is_less(key(b), key(a))))
             taken = k.select(is_right, j, i)
-            k.store(output.values, address, k.select(is_right, b, a))
+            k.store(as_bits(output.values), address, k.select(is_right, b, a))
             if source.places and output.places:
                 k.store(output.places, address, k.load(source.places, taken))
             following = load(k.least(taken + 1, end - 1))
@@ -190,34 +221,43 @@ class Sort(Stored):
 class Search(Stored):
     """np.searchsorted, in int32. The operands are the sorted array's first element, and the values.
 
-    Requires: both have one dtype, and the sorted array is not empty.
+    The side "bins" is "right", except that a value equal to the last element goes before it, as in
+    the last bin of a histogram. Requires: both have one dtype, and the sorted array is not empty.
     """
 
     length: int
     stride: int
-    side: Literal["left", "right"]
+    side: Side
+    ties: Ties
 
     @property
     def windows(self) -> int:
         return 2
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        first, values = step.views
-        ordered = first._replace(shape=(self.length,), strides=(self.stride,)).of(operands[0])
-        return ordered.searchsorted(values.of(operands[1]).ravel(), self.side).astype(INT)
+        row = step.views[0]._replace(shape=(self.length,), strides=(self.stride,))
+        ordered = as_compared(row.of(operands[0]), self.ties)
+        values = as_compared(step.views[1].of(operands[1]), self.ties).ravel()
+        places = ordered.searchsorted(values, "left" if self.side == "left" else "right")
+        if self.side == "bins":
+            places -= values == ordered[-1]
+        return places.astype(INT)
 
     def passes(self, job: Job) -> list[Pass]:
         rows, k = Rows(job.formula), KernelBuilder(job.target)
         ordered, values = (read.slot for read in job.formula.results)
         first, address = rows.element(k, k.thread)
-        own = key_of(k, k.load(as_bits(values), address), values.dtype)
+        own = key_of(k, k.load(as_bits(values), address), values.dtype, self.ties)
         low, high = k.variable(0), k.variable(k.parameter(self.length))
         steps = self.length.bit_length()
         with k.range(0, k.parameter(steps)), k.when(low < high):
             middle = k.let(low + ((high - low) >> 1))
             bits = k.load(as_bits(ordered), first + middle * k.parameter(self.stride))
-            key = key_of(k, bits, values.dtype)
-            is_before = k.let(is_less(key, own) if self.side == "left" else ~is_less(own, key))
+            key = key_of(k, bits, values.dtype, self.ties)
+            is_strict = as_value(self.side == "left")
+            if self.side == "bins":
+                is_strict = middle.equals(k.parameter(self.length - 1))
+            is_before = k.select(is_strict, is_less(key, own), ~is_less(own, key))
             k.assign(low, k.select(is_before, middle + 1, low))
             k.assign(high, k.select(is_before, high, middle))
         k.store(job.output, k.thread, low)

@@ -228,8 +228,7 @@ class DeviceQueue(RecordingQueue):
             while node.tape == self.tape.number:  # a signal handler has recorded more
                 self.start(allow_interrupt)
                 node = cell.node
-            is_kept = stop - start == node.size <= KEPT
-            if not is_kept:  # or a doubt would have it fetched twice
+            if stop - start > KEPT:  # or a doubt would have so much fetched twice
                 self.stream.finish(allow_interrupt)
             stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
             if stored.size:

@@ -25,11 +25,18 @@ class Node:
     memory: Memory | None = None
     failure: Failure | None = None  # why it has no values
     tape = place = -1  # the last tape that had it, by number, and where
-    derived: tuple[object, object] | None = None  # what the host last made of an index
+    derived: tuple[tuple[object, object], ...] = ()  # what was last made of an index, each by a key
     small_uses = 0  # the small steps that have read it, or led to it, on the device
 
     def __init__(self, dtype: DType, size: int, host: HostArray | None = None) -> None:
         self.dtype, self.size, self.host = dtype, size, host
+
+    def recall(self, key: object) -> object:
+        return next((made for known, made in self.derived if known == key), None)
+
+    def remember(self, key: object, made: object) -> None:
+        """A loop may read, write and add through one index, which needs something for each."""
+        self.derived = ((key, made), *self.derived[:3])
 
 
 class Cell:

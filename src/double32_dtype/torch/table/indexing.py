@@ -99,17 +99,15 @@ def index_put(x: Array, indices: Indices, values: Array, accumulate: bool = Fals
 
 
 class Scatter:
-    """Writes to a copy of `x`. The indices are on the host, which sorts them for the device."""
+    """Writes to a copy of `x`."""
 
     def __init__(self, x: Array, dim: int, index: Array) -> None:
         self.result = primitives.copy(x, "K")
-        self.target, places = at_least_1d(self.result), np.array(at_least_1d(index), np.intp)
-        if places.min(initial=0) < 0:
-            raise IndexError("a negative index is out of bounds")
+        self.target, places = at_least_1d(self.result), at_least_1d(index)
         self.shape = places.shape
-        key: list[object] = [*np.indices(places.shape, sparse=True)]
-        key[dim] = places
-        self.key = tuple(map(array, key))
+        key = [*map(array, np.indices(places.shape, sparse=True))]
+        key[dim] = refusing_negatives(places, self.target.shape[dim])
+        self.key = tuple(key)
 
     def write(self, source: Operand, join: np.ufunc | None = None) -> Array:
         if 0 in self.shape:

@@ -1,0 +1,84 @@
+"""Counting and compaction. A count decides a shape, so it is all that the host fetches."""
+
+import numpy as np
+
+from ..kernel.launch import BOOL, INT, LONG, check_size
+from ..ops.counting import Count, Offsets
+from ..ops.op import Step
+from ..ops.pointwise import Address
+from ..ops.scatters import Put
+from ..ops.view import View, dense
+from . import elementwise, layout, views
+from .operands import is_resident, is_small, require, require_resident, upload
+from .strided import Strided, each_part
+
+LEAST_TILE_BITS = 8
+KEYS_PER_COUNTER_BITS = 4  # a tile has at least 2^4 keys for each bin
+
+
+def offsets(terms: Strided) -> Strided:
+    """The sum of the terms before each place in C order, and then the sum of all, in int32."""
+    step = Step(Offsets(), (terms.size + 1,), INT, (terms.frame,))
+    return Strided(elementwise.record(step, [terms]), dense(step.shape), INT)
+
+
+def total_of(sums: Strided) -> int:
+    """Waits for the last of those offsets."""
+    return int(sums.queue.read(sums.cell, sums.size - 1, sums.size)[0])
+
+
+def tile_bits(bins: int) -> int:
+    return min(30, max(LEAST_TILE_BITS, (bins - 1).bit_length() + KEYS_PER_COUNTER_BITS))
+
+
+def counts_by_tile(keys: Strided, bins: int) -> Strided:
+    """Its shape is (bins, tiles). Requires: the keys are a whole flat int32 array, all in range."""
+    op = Count(tile_bits(bins))
+    step = Step(op, (bins, op.tiles(keys.size)), INT, (keys.frame,))
+    check_size(step.size)
+    return Strided(elementwise.record(step, [keys]), dense(step.shape), INT)
+
+
+def put(window: Strided, stride: int, places: Strided, values: Strided, where: Strided) -> None:
+    """Records a Put. The places and `where` have the leading axes of the other two."""
+    shape, rest = values.shape, [None] * (values.ndim - places.ndim)
+    places = elementwise.as_type(places, INT)
+    operands = [window, views.indexed(places, ..., *rest), values, views.indexed(where, ..., *rest)]
+    # Neighbouring threads should write neighbouring elements.
+    order = layout.order_in([*[stride] * places.ndim, *window.frame.strides[places.ndim :]])
+    frames = tuple([x.frame.broadcast(shape).permuted(order) for x in operands])
+    step = Step(Put(stride), (window.cell.node.size,), window.held, frames)
+    elementwise.record(step, operands, window.cell)
+
+
+def compacted(x: Strided, mask: Strided, places: Strided, count: int) -> Strided:
+    """x[mask], in C order, given the mask's offsets."""
+    result = elementwise.empty(x.queue, (count, *x.shape[mask.ndim :]), x.dtype)
+    if result.size:
+        strides = result.frame.strides
+        window = result.viewed(View(x.shape, (0,) * mask.ndim + strides[1:]))
+        put(window, result.size // count, places.viewed(dense(mask.shape)), x, mask)
+    return result
+
+
+def selected(x: Strided, mask: Strided) -> Strided:
+    """x[mask], in C order. Requires: the mask has the leading axes of x."""
+    require_resident(x.dtype)
+    require(mask.size)
+    places = offsets(mask)
+    count = total_of(places)
+    return each_part(lambda part: compacted(part, mask, places, count), x)
+
+
+def nonzero(x: Strided) -> tuple[Strided, ...]:
+    require(x.ndim)
+    mask = elementwise.as_type(x, BOOL) if is_resident(x.dtype) else x
+    if is_small(mask) or not mask.size or mask.held != BOOL:  # which then lies on the host
+        return tuple(upload(x.queue, y, copy=False) for y in elementwise.fetch_held(mask).nonzero())
+    places, found = offsets(mask), []
+    count, zero = total_of(places), elementwise.constant(x.queue, 0, INT)
+    for strides in np.eye(x.ndim, dtype=int).tolist():
+        along = Strided(zero.cell, View(x.shape, tuple(strides)), INT)
+        index = elementwise.apply(Address(), INT, [along], tuple(range(x.ndim)))
+        found.append(compacted(elementwise.as_type(index, LONG), mask, places, count))
+    return tuple(found)

@@ -1,0 +1,144 @@
+"""Joining values to the bins that their keys name, as ufunc.at and a weighted bincount do.
+
+NumPy takes the values in turn, so where a key repeats, their order is part of the result. The keys
+are therefore sorted, stably, into a run for each bin, and one thread takes each run in turn.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernel.launch import INT
+from ..ops.counting import LONGEST_COUNTED_RUN, CountingSort
+from ..ops.op import Step, turns_per_launch
+from ..ops.pointwise import Gather
+from ..ops.scatters import Scatter
+from ..ops.ufuncs import Ufunc
+from ..ops.view import View, dense
+from . import counting, elementwise, joining, layout, sorting, views
+from .operands import is_small
+from .reductions import reduce
+from .strided import Strided
+from .terms import Term, minimum, select
+
+LONGEST_IN_TURN, BLOCK = 512, 256
+MOST_BINS_PER_KEY = 8  # beyond which a counter for every bin costs more than a merge sort
+
+
+class Runs(NamedTuple):
+    """All are int32. A run may be empty."""
+
+    order: Strided  # the numbers of the values, run by run
+    bins: Strided
+    starts: Term  # in the order
+    stops: Term
+    longest: int
+
+
+def taken(x: Strided, index: Strided) -> Term:
+    """x[index], for a flat index."""
+    (length, *shape), (stride, *strides), offset = x.layout
+    window = Strided(x.cell, View((index.size, *shape), (0, *strides), offset), x.dtype)
+    operands = [window, views.indexed(index, ..., *[None] * len(shape))]
+    op = Gather((0,), (length,), (stride,))
+    return Term.of(elementwise.apply(op, x.dtype, operands, tuple(range(x.ndim))))
+
+
+def greatest(*arrays: Strided) -> list[int]:
+    """Of each, in one wait."""
+    found = [reduce(np.maximum, x, None) for x in arrays]
+    together = joining.from_nested(found[0].queue, found, INT) if found[1:] else found[0]
+    return [int(x) for x in elementwise.fetch_held(together).flat]
+
+
+def runs_of(keys: Strided, bins: int) -> Runs:
+    """Requires: the keys are a whole flat int32 array, and each is less than `bins`."""
+    if bins > MOST_BINS_PER_KEY * keys.size or is_small(keys):
+        return runs_of_few(keys)
+    counts = counting.counts_by_tile(keys, bins)
+    offsets, tiles = counting.offsets(counts), counts.shape[1]
+    starts = Term.of(views.indexed(offsets, slice(0, -1, tiles)))
+    stops = Term.of(views.indexed(offsets, slice(tiles, None, tiles)))
+    maxima = greatest(counts, stops - starts) if tiles > 1 else greatest(counts)
+    if maxima[0] <= LONGEST_COUNTED_RUN:
+        frames = (View(keys.shape, (0,)),) * 2
+        step = Step(CountingSort(counting.tile_bits(bins)), keys.shape, INT, frames)
+        order = Strided(elementwise.record(step, [keys, offsets]), dense(keys.shape), INT)
+    else:
+        order = sorting.places_in_order(keys)
+    return Runs(order, elementwise.count(keys.queue, bins), starts, stops, maxima[-1])
+
+
+def runs_of_few(keys: Strided) -> Runs:
+    """A run starts at each sorted key. It is empty unless that key is the first of its bin."""
+    order = sorting.places_in_order(keys)
+    ordered, starts = taken(keys, order), Term.of(elementwise.count(keys.queue, keys.size))
+    is_first = starts == sorting.search(ordered, ordered, "left")
+    stops = select(is_first, sorting.search(ordered, ordered, "right"), starts)
+    return Runs(order, ordered, starts, stops, *greatest(stops - starts))
+
+
+def join_in_turn(join: Ufunc, window: Strided, stride: int, values: Strided, runs: Runs) -> None:
+    """`window` is the target's bin 0, and `stride` leads to the next.
+
+    The values have one more axis than the window, in front. A launch cannot take all of a long run,
+    so later launches go on with the long runs alone.
+    """
+    most = turns_per_launch(join.cost)
+    usual = min(most, -(-values.shape[0] // runs.starts.size))
+    join_some(Scatter(join, stride, values.frame.strides[0], usual), window, values, runs, 0)
+    if runs.longest > most:
+        (long,) = counting.nonzero(runs.stops - runs.starts > most)
+        bins, starts, stops = (taken(x, long) for x in (runs.bins, runs.starts, runs.stops))
+        op = Scatter(join, stride, values.frame.strides[0], most)
+        for done in range(most, runs.longest, most):
+            join_some(
+                op, window, values, runs._replace(bins=bins, starts=starts, stops=stops), done
+            )
+
+
+def join_some(op: Scatter, window: Strided, values: Strided, runs: Runs, done: int) -> None:
+    shape, nowhere = (runs.starts.size, *window.shape), (0,) * window.ndim
+    by_run = runs.bins, runs.starts, runs.stops
+    frames = [
+        View(shape, (0, *window.frame.strides), window.frame.offset),
+        View(shape, (0, *values.frame.strides[1:]), values.frame.offset),
+        View(shape, (0, *nowhere)),
+        *(View(shape, (*x.frame.strides, *nowhere), x.frame.offset) for x in by_run),
+        View(shape, (0, *nowhere)),
+    ]
+    # Neighbouring threads should write neighbouring elements.
+    order = layout.order_in((op.stride, *window.frame.strides))
+    frames = [frame.broadcast(shape).permuted(order) for frame in frames]
+    step = Step(op, (window.cell.node.size,), window.held, tuple(frames))
+    operands = [window, values, runs.order, *by_run, elementwise.constant(window.queue, done, INT)]
+    elementwise.record(step, operands, window.cell)
+
+
+def join_in_blocks(join: Ufunc, window: Strided, stride: int, values: Strided, runs: Runs) -> None:
+    """The same, but a long run takes the order of a long sum in docs/order.md."""
+    longest_whole = LONGEST_IN_TURN
+    while runs.longest > longest_whole:
+        values, runs = totals_of_blocks(join, values, runs, longest_whole)
+        longest_whole = BLOCK
+    join_in_turn(join, window, stride, values, runs)
+
+
+def totals_of_blocks(
+    join: Ufunc, values: Strided, runs: Runs, longest_whole: int
+) -> tuple[Strided, Runs]:
+    """Cuts each run longer than that into blocks. Returns the blocks' totals, and their runs."""
+    queue, lengths = values.queue, runs.stops - runs.starts
+    is_whole = lengths <= longest_whole
+    blocks = select(is_whole, minimum(lengths, 1), (lengths + (BLOCK - 1)) // BLOCK)
+    offsets = counting.offsets(blocks)
+    firsts, lasts = (Term.of(views.indexed(offsets, x)) for x in (slice(-1), slice(1, None)))
+    numbers = Term.of(elementwise.count(queue, counting.total_of(offsets)))
+
+    run = sorting.search(lasts, numbers, "right")
+    starts = taken(runs.starts, run) + (numbers - taken(firsts, run)) * BLOCK
+    stops = select(numbers + 1 == taken(lasts, run), taken(runs.stops, run), starts + BLOCK)
+    totals = taken(values, taken(runs.order, starts))  # so that the join needs no identity
+    rests = Runs(runs.order, numbers, starts + 1, stops, longest_whole)
+    join_in_turn(join, views.indexed(totals, 0), totals.size // numbers.size, values, rests)
+    return totals, Runs(numbers, runs.bins, firsts, lasts, -(-runs.longest // BLOCK))
