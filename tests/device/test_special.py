@@ -33,7 +33,7 @@ BOUNDS = {
     "logit": (
         1,
         lambda p: mpmath.log(p / (1 - p)),
-        [joined(uniform(0, 1), sized(-149, -1, False), near([0.25, 0.5]), near([1]))],
+        [joined(uniform(0, 1), sized(-149, -1, False), near([0.25, 0.5, 0.75]), near([1]))],
     ),
     "xlogy": (
         3,
@@ -61,6 +61,15 @@ def test_special_values_are_scipy_s_and_as_silent(eager_or_lazy, name):
     got, want = np.asarray(ufunc(*map(eager_or_lazy.array, operands))), ufunc(*operands)
     np.testing.assert_allclose(got, want, 1e-13, 1e-44, strict=True)
     assert (np.signbit(got) == np.signbit(want))[want == 0].all()
+
+
+@pytest.mark.parametrize("name", ["gammaln", "logit"])
+def test_a_shader_leaves_no_ordinary_operand_to_the_host(open_device, name):
+    gpu, p = open_device("webgpu"), np.random.default_rng(1).random(5000)
+    gpu.synchronize()
+    redone = gpu.queue.tally.redone
+    np.asarray(getattr(special, name)(gpu.array(p if name == "logit" else 16 * p - 8)))
+    assert gpu.queue.tally.redone == redone
 
 
 def test_an_overflow_of_gammaln_is_reported(eager_or_lazy):

@@ -2581,14 +2581,14 @@ fn d32_size_up_to(x: d32, if_negative: f32, if_positive: f32) -> d32 {
 }
 
 // Below -6 the result is 2 to 56 bits, and above 10.125 it rounds to zero.
-// Worst: 0.537 ulp48 at (0x1.ep1, -0x1.f3e6aap-32).
+// Worst: 0.568 ulp48 at (0x1.a68p-1, -0x1.e425d8p-33).
 fn d32_erfc(x: d32) -> d32 {
     let size: d32 = d32_size_up_to(x, 6.0f, 10.125f);
     return d32_erfc_shifted(x.hi, d32t_of(size), d32t_square(size), 0);
 }
 
 // ndtr(x) = erfc(-x / sqrt(2)) / 2.
-// Worst: 0.539 ulp48 at (-0x1.536948p2, -0x1.823d4ep-31).
+// Worst: 0.567 ulp48 at (-0x1.355cbp-3, -0x1.d2679cp-28).
 fn d32_ndtr(x: d32) -> d32 {
     let size: d32 = d32_size_up_to(x, 14.25f, 8.5f);
     return d32_erfc_shifted(d32w_neg(x.hi), d32t_mul(d32_sqrt_half(), d32t_of(size)), d32t_times_pow2(d32t_square(size), d32w_of(0.5f)), -1);
@@ -3286,7 +3286,7 @@ fn d32_gammaln_rare(lanes: bool, huge: bool, x: d32, lowered: d32, others: d32) 
 
 // As in SciPy, a pole gives +inf with no exception, and -inf gives -inf. For a negative x the terms
 // can cancel, so there the error is in ulp48 of the larger of the result and 1.
-// Worst: 0.591 ulp48 at (0x1.10005ap1, 0x1.c5aed6p-29).
+// Worst: 0.624 ulp48 at (0x1.10005ap1, 0x1.c7ff44p-29).
 fn d32_gammaln(x: d32) -> d32 {
     let pole: bool = d32m_and(d32i_lt(d32w_bits(x.hi), d32i_of(1)), d32_isinteger(x));
     let special: bool = d32m_or(pole, d32_isnonfinite(x));

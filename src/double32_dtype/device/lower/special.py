@@ -15,9 +15,9 @@ from . import elementwise, ufuncs
 from .joining import as_array
 from .operands import OVERFLOW, SMALLEST_NORMAL, WEAK, Operand, is_out_of_range, queue_of, require
 from .strided import FLOAT64, Strided, labelled, snapshot
-from .terms import Term, exp, function, isnan, select
+from .terms import Term, exp, function, isnan, log1p, minimum, select
 
-log, arctanh = function(np.log), function(np.arctanh)
+log = function(np.log)
 
 
 @np.errstate(all="ignore")
@@ -29,8 +29,10 @@ def expit(x: Term) -> Term:
 
 @np.errstate(all="ignore")
 def logit(p: Term) -> Term:
-    """The quotient would lose the zero at 1/2, and 2p - 1 is exact only from 1/4 up."""
-    return select(p < 0.25, log(p / (1 - p)), 2 * arctanh(2 * p - 1))
+    """It is odd about 1/2. Next to that zero, only log1p keeps the relative error small."""
+    q = minimum(p, 1 - p)
+    size = select(q < 0.25, -log(q / (1 - q)), log1p((1 - 2 * q) / q))
+    return select(p < 0.5, -size, size)
 
 
 @np.errstate(divide="ignore", invalid="ignore", under="ignore")

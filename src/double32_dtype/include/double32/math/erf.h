@@ -65,7 +65,7 @@ D32_FN d32 d32_size_up_to(d32 x, float if_negative, float if_positive)
 }
 
 /* Below -6 the result is 2 to 56 bits, and above 10.125 it rounds to zero.
- * Worst: 0.537 ulp48 at (0x1.ep1, -0x1.f3e6aap-32). */
+ * Worst: 0.568 ulp48 at (0x1.a68p-1, -0x1.e425d8p-33). */
 D32_FN d32 d32_erfc(d32 x)
 {
     d32 size = d32_size_up_to(x, 6.0f, 10.125f);
@@ -73,7 +73,7 @@ D32_FN d32 d32_erfc(d32 x)
 }
 
 /* ndtr(x) = erfc(-x / sqrt(2)) / 2.
- * Worst: 0.539 ulp48 at (-0x1.536948p2, -0x1.823d4ep-31). */
+ * Worst: 0.567 ulp48 at (-0x1.355cbp-3, -0x1.d2679cp-28). */
 D32_FN d32 d32_ndtr(d32 x)
 {
     d32 size = d32_size_up_to(x, 14.25f, 8.5f);

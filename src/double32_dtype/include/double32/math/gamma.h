@@ -104,7 +104,7 @@ D32_COLD d32 d32_gammaln_rare(d32m lanes, d32m huge, d32 x, d32 lowered, d32 oth
 
 /* As in SciPy, a pole gives +inf with no exception, and -inf gives -inf. For a negative x the terms
  * can cancel, so there the error is in ulp48 of the larger of the result and 1.
- * Worst: 0.591 ulp48 at (0x1.10005ap1, 0x1.c5aed6p-29). */
+ * Worst: 0.624 ulp48 at (0x1.10005ap1, 0x1.c7ff44p-29). */
 D32_FN d32 d32_gammaln(d32 x)
 {
     d32m pole = d32m_and(d32i_lt(d32w_bits(x.hi), d32i_of(1)), d32_isinteger(x));
