@@ -5,9 +5,13 @@ extra, nvidia-cuda-cuobjdump and nvidia-cuda-nvdisasm installed.
 
 The hot path is the shortest way from a kernel's start through its store to its end. Its overhead is
 what is neither a load or store of an element, nor on the hot path of the library's own function.
+
+With no PROGRAM, or with "chains", a second table gives what one more step adds to a long chain, and
+the cost of a matrix product's term. It has WebGPU's kernels too, which NVRTC compiles as CUDA.
 """
 
 import argparse
+import operator
 import os
 import re
 import subprocess
@@ -19,13 +23,15 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 import nvidia
-from cuda_kernels import PROGRAMS, sources
+import shader_as_cuda
+from cuda_kernels import PROGRAMS, kernels, sources
 
 from double32_dtype import device_source
 from double32_dtype.device.runtime import nvrtc
 
 TOOLS = os.pathsep.join(str(x) for folder in nvidia.__path__ for x in Path(folder).glob("*/bin"))
-MOST_OVERHEAD, MOST_PER_TERM = 20, 13
+MOST_OVERHEAD, MOST_PER_TERM, MOST_PER_SHADER_TERM = 20, 13, 35
+MOST_PER_STEP = {operator.add: 22, operator.mul: 14}
 
 # The library's own call for a program, and the float64 instructions of NVIDIA's for the same.
 BARE = {
@@ -105,6 +111,46 @@ def bare_length(call, architecture):
     return without_transfers(hot_path(code))
 
 
+def term_length(code):
+    """In the inner loop of a matrix product, where each term has three fmas."""
+    loop = max(innermost_loops(code), key=lambda lines: count(lines, "FFMA"))
+    return len(loop) / (count(loop, "FFMA") / 3)
+
+
+def as_cuda(program):
+    return sources(program)[0]
+
+
+def as_shader(program):
+    return shader_as_cuda.source(*next(kernels(program, shader_as_cuda.TARGET)))
+
+
+def step_length(operation, source_of, architecture):
+    """Each step takes the last two results, so that no work can be shared between steps."""
+
+    def length(steps):
+        def chain(x, y):
+            for _ in range(steps):
+                x, y = y, operation(x, y)
+            return y
+
+        return len(hot_path(disassembled(source_of(chain), architecture)[0]))
+
+    return (length(50) - length(10)) / 40
+
+
+def print_chains(architecture):
+    print("\n| One more | CUDA | Shader |\n|---|---:|---:|")
+    for operation, most in MOST_PER_STEP.items():
+        cuda, shader = (step_length(operation, x, architecture) for x in (as_cuda, as_shader))
+        print(f"| {operation.__name__} in a chain | {cuda:.1f} (at most {most}) | {shader:.1f} |")
+    cuda, shader = (
+        term_length(disassembled(x(PROGRAMS["matmul"]), architecture)[0])
+        for x in (as_cuda, as_shader)
+    )
+    print(f"| term of a product | {cuda:.1f} | {shader:.1f} (at most {MOST_PER_SHADER_TERM}) |")
+
+
 def notes(name, code, architecture):
     if name in BARE:
         call, in_float64 = BARE[name]
@@ -115,8 +161,7 @@ def notes(name, code, architecture):
         if in_float64:
             yield f"estimated {64 * in_float64 / own:.1f} times float64's arithmetic at 1/64 rate"
     if name == "matmul":
-        loop = max(innermost_loops(code), key=lambda lines: count(lines, "FFMA"))
-        per_term = len(loop) / (count(loop, "FFMA") / 3)
+        per_term = term_length(code)
         yield f"{per_term:.1f} for each term (at most {MOST_PER_TERM})"
         yield f"estimated {64 / per_term:.1f} times float64 at 1/64 rate"
 
@@ -128,14 +173,17 @@ def main():
     parser.add_argument("names", nargs="*")
     options = parser.parse_args()
     print("| Program | Instructions | Registers | Spilled bytes | |\n|---|---:|---:|---:|---|")
-    for name in options.names or PROGRAMS:
-        kernels = [disassembled(x, options.arch) for x in dict.fromkeys(sources(PROGRAMS[name]))]
-        codes, registers, stacks = zip(*kernels, strict=True)
+    names = options.names or [*PROGRAMS, "chains"]
+    for name in (name for name in names if name != "chains"):
+        compiled = [disassembled(x, options.arch) for x in dict.fromkeys(sources(PROGRAMS[name]))]
+        codes, registers, stacks = zip(*compiled, strict=True)
         sizes = " + ".join(str(len(code) - count(code.values(), "NOP")) for code in codes)
         remarks = "; ".join(notes(name, codes[0], options.arch))
         print(f"| {name} | {sizes} | {max(registers)} | {max(stacks)} | {remarks} |", flush=True)
         if options.show:
             print(*(f"{at:04x} {line}" for code in codes for at, line in code.items()), sep="\n")
+    if "chains" in names:
+        print_chains(options.arch)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ LIBRARY = PACKAGE / "device" / "library"
 ARRAY_HEADERS = [LIBRARY / path.name for path in library.ARRAY_HEADERS]  # not the installed ones
 NOTICE = "// Made from the C headers by tools/wgsl.py: change those, not this.\n"
 TYPES = {"float": "f32", "int": "i32", "unsigned": "u32", "_Bool": "bool"}
+IF_UNFUSED = ("!D32_FMA_IS_FUSED", "!d32_has_fma()")
 BUILTINS = {"bitcast_u32": "bitcast<u32>", "bitcast_f32": "bitcast<f32>"}
 
 
@@ -150,35 +151,72 @@ def comments():
     return found
 
 
-def translated(primitives):
-    """The WGSL of the target's own headers, of the kernels, and of what only arrays need."""
+def parsed(primitives):
     headers = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
     command = ["cc", "-E", "-nostdinc", "-undef", "-DD32_TARGET_TARGET_H", "-"]
     includes = "".join(f'#include "{name}"\n' for name in [*headers, *ARRAY_HEADERS])
     text = subprocess.check_output(
         command, input=includes, text=True, cwd=HEADERS / "target/device"
     )
-    above, (target, kernels, arrays) = comments(), ([NOTICE], [NOTICE], [NOTICE])
-    for node in c_parser.CParser().parse(text):
-        name = node.decl.name if isinstance(node, c_ast.FuncDef) else node.name
-        is_kernel = re.search(r"\b(core|reduce|math)/[^/]*$|admit", node.coord.file)
-        part = (
-            kernels if is_kernel else arrays if Path(node.coord.file).parent == LIBRARY else target
-        )
-        part.append(f"{above.get(name, '')}{definition(node)}\n")
-    return ["\n".join(part) for part in (target, kernels, arrays)]
+    return list(c_parser.CParser().parse(text))
+
+
+def part_of(node):
+    if re.search(r"\b(core|reduce|math)/[^/]*$|admit", node.coord.file):
+        return "kernels"
+    return "arrays" if Path(node.coord.file).parent == LIBRARY else "primitives"
+
+
+def with_doubt_for_cold_paths(statements):
+    for node in statements:
+        match node:
+            case c_ast.If(cond=c_ast.FuncCall(name=c_ast.ID(name="d32_is_cold"), args=condition)):
+                yield c_ast.FuncCall(c_ast.ID("d32_doubt_if"), condition)
+            case _:
+                yield node
+
+
+def with_fma_settled(statements, is_fused):
+    """Requires: the branch for an unfused fma returns."""
+    for node in statements:
+        is_branch = isinstance(node, c_ast.If) and expression(node.cond) in IF_UNFUSED
+        if not is_branch:
+            yield node
+        elif not is_fused:
+            yield node.iftrue
+            return
+
+
+def variants(nodes, change):
+    """The functions whose statements `change` makes different, as it makes them."""
+    for node in nodes:
+        if isinstance(node, c_ast.FuncDef):
+            statements = node.body.block_items or []
+            if (changed := list(change(statements))) != statements:
+                yield c_ast.FuncDef(node.decl, None, c_ast.Compound(changed))
 
 
 def files():
-    wary, kernels, arrays = translated("wary.h")
-    integer, *same = translated("integer.h")
-    assert same == [kernels, arrays]
-    return {
-        "wary.wgsl": wary,
-        "integer.wgsl": integer,
-        "kernels.wgsl": kernels,
-        "arrays.wgsl": arrays,
+    """device/library/__init__.py says how these are put together."""
+    above = comments()
+
+    def text(nodes):
+        named = ((x.decl.name if isinstance(x, c_ast.FuncDef) else x.name, x) for x in nodes)
+        return "\n".join(
+            [NOTICE, *(f"{above.get(name, '')}{definition(x)}\n" for name, x in named)]
+        )
+
+    trees = {name: parsed(f"{name}.h") for name in ("wary", "integer", "gradual")}
+    parts = {
+        **{name: [x for x in tree if part_of(x) == "primitives"] for name, tree in trees.items()},
+        **{
+            name: [x for x in trees["wary"] if part_of(x) == name] for name in ("kernels", "arrays")
+        },
+        "hot_paths": variants(trees["wary"], with_doubt_for_cold_paths),
+        "fused": variants(trees["wary"], lambda statements: with_fma_settled(statements, True)),
+        "unfused": variants(trees["wary"], lambda statements: with_fma_settled(statements, False)),
     }
+    return {f"{name}.wgsl": text(nodes) for name, nodes in parts.items()}
 
 
 if __name__ == "__main__":

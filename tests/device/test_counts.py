@@ -3,6 +3,7 @@
 import copy
 import functools
 import gc
+import itertools
 import sys
 from dataclasses import replace
 
@@ -175,11 +176,15 @@ def test_a_lasting_nan_is_not_quadratic(open_device):
     gpu, x = open_device("webgpu"), uniform(50)
     x[0] = np.nan
     a = gpu.array(x)
-    with counting(gpu) as cost:
-        for _ in range(60):
-            a[1:] = a[1:] * 0.5 + a[:-1]
-            x[1:] = x[1:] * 0.5 + x[:-1]
+
+    def spread(*arrays):
+        for _, y in itertools.product(range(60), arrays):
+            y[1:] = y[1:] * 0.5 + y[:-1]
+
+    with pytest.warns(device.FallbackWarning, match=r"took \d+ waits"), counting(gpu) as cost:
+        spread(a, x)
     assert cost.launches <= 4 * 120
+    assert cost.compiles <= 3  # a retry would not help
     assert_same_bits(a, x)
 
 
@@ -204,6 +209,59 @@ def test_a_quotient_next_to_a_tie_is_not_in_doubt(open_device):
     ]
     x, y = np.vectorize(float.fromhex)(words).astype(np.float32).view(double32)
     assert check(open_device("webgpu"), np.divide, x, y) == 0
+
+
+def diffuse_in_place(u):
+    for _ in range(50):
+        u[1:-1] += 0.2 * (u[2:] - 2 * u[1:-1] + u[:-2])
+    return u, u.sum(), u.max(), u @ u
+
+
+@pytest.mark.filterwarnings("error")
+def test_tails_are_worked_out_on_the_device(open_device):
+    """A tenth of the pulse is too small for the first try, and some of that is subnormal."""
+    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 4001, dtype=double32)
+    want, on_device = diffuse_in_place(np.exp(-x * x)), gpu.array(x)
+    assert np.count_nonzero((want[0] > 0) & (want[0] < 2.0**-126)) > 100
+    costs = []
+    for _ in range(3):
+        with counting(gpu) as cost:
+            got = diffuse_in_place(np.exp(-on_device * on_device))
+        assert_same_bits(got, want)
+        costs.append(cost)
+    assert costs[2].waits <= 2
+    assert costs[2].compiles == 0
+
+
+def test_diffusion_of_a_pulse_waits_at_most_5_times_once_warm(open_device):
+    def diffuse(x):
+        u = np.exp(-x * x)
+        for _ in range(50):
+            u = u + 0.2 * (np.roll(u, 1) + np.roll(u, -1) - 2 * u)
+        return u
+
+    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 4001, dtype=double32)
+    assert_same_bits(diffuse(gpu.array(x)), diffuse(x))
+    with counting(gpu) as cost:
+        assert_same_bits(diffuse(gpu.array(x)), diffuse(x))
+    assert cost.waits <= 5
+
+
+def test_what_a_retry_leaves_in_doubt_still_goes_to_the_host(open_device):
+    def scale_and_mix(u, factors):
+        for _ in range(3):
+            u *= factors
+            u[1:] = u[1:] / 2 + u[:-1]
+        return u
+
+    gpu = open_device("webgpu")
+    u, factors = np.ldexp(uniform(3000), np.arange(3000, dtype=np.int32) % 150 - 149), uniform(3000)
+    check(gpu, scale_and_mix, u, factors)
+    assert check(gpu, scale_and_mix, u, factors) == 0
+    u[[7, 2000]], factors[2000] = (np.nan, 1e20), 1e10
+    assert 0 < check(gpu, scale_and_mix, u, factors) < 0.01
+    with np.errstate(invalid="ignore"), pytest.warns(RuntimeWarning, match="overflow.* multiply"):
+        np.asarray(scale_and_mix(gpu.array(u), gpu.array(factors)))
 
 
 def test_much_doubt_is_warned_of_unless_tiny_words_may_flush(open_device):

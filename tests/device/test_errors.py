@@ -49,6 +49,7 @@ def test_every_ufunc_warns_as_on_the_host(lazy, under):
         lambda x: np.log(x[:2]) + 1 / x[:2] > 0,
         lambda x: np.sqrt(x[2:4]) * x[8:10] * 2,
         lambda x: (x[8:9].repeat(40).sum(), x[12:14].sum(), x[8:9].repeat(3).cumsum()),
+        lambda x: np.exp(x[6:8]),
         lambda x: x[8:10] @ x[8:10],
         lambda x: (x[-3:].astype(np.int64), x[2:4].astype(np.int32) // 0),
         lambda x: x[8:10].astype(np.float32) * 2,

@@ -1,11 +1,12 @@
-"""A chain of sums and products shares one guard, and keeps the bits of its steps."""
+"""Shared guards, shared tests for doubt, and retries of tiny values change no bit."""
 
 import itertools
 
 import numpy as np
 import pytest
 from device_programs import check, uniform
-from oracle import everything, raw
+from oracle import everything, raw, words
+from shader_as_cuda import run_as_shaders
 
 from double32_dtype import device
 
@@ -53,3 +54,66 @@ def test_a_chain_with_more_inputs_than_one_guard_takes(strict_gpu):
         return sum(x[i : i - 20] * x[i + 1 : i - 19 or None] for i in range(20))
 
     check(strict_gpu, convolve, operands()[2])
+
+
+@pytest.fixture
+def flushing_gpu(new_device):
+    return new_device("cuda", run_as_shaders)
+
+
+def scaled(shape, exponents, seed):
+    """Each row has one of the exponents. A tenth of the words are zero."""
+    rng = np.random.default_rng(seed)
+    hi, lo = words(uniform(*shape, seed=seed))
+    lo = np.where(rng.random(shape) < 0.1, 0, lo)
+    x = np.where(rng.random(shape) < 0.1, 0, raw(hi, lo))
+    return np.ldexp(x, rng.choice(exponents, (shape[0], 1)).astype(np.int32))
+
+
+def factors(high, low, seed):
+    """Small integers times `high`, whose products are exact, with low words of about `low`."""
+    rng = np.random.default_rng(seed)
+    hi, lo = rng.integers(1, 8, (24, 70)) * high, rng.uniform(1, 2, (24, 70)) * low
+    return raw(hi.astype(np.float32), lo.astype(np.float32))
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        pytest.param((2.0**-70, 0), (2.0**-70, 0), id="the leading products"),
+        pytest.param((2.0**-35, 2.0**-100), (2.0**-35, 0), id="the left cross terms"),
+        pytest.param((2.0**-35, 0), (2.0**-35, 2.0**-100), id="the right cross terms"),
+        pytest.param((1, 2.0**-130), (2.0**70, 0), id="a word"),
+    ],
+)
+def test_a_tile_is_in_doubt_if_only_this_would_flush(flushing_gpu, left, right):
+    assert check(flushing_gpu, np.matmul, factors(*left, seed=0), factors(*right, seed=1).T) > 0
+
+
+def test_a_tile_with_zeros_and_small_factors_is_not_in_doubt(flushing_gpu):
+    a, b = scaled((24, 600), range(-20, 20), 0), scaled((24, 600), range(-20, 20), 1)
+    assert check(flushing_gpu, np.matmul, a, b.T) == 0
+    a[3, 5], b[4, 500] = np.nan, np.inf
+    assert 0 < check(flushing_gpu, np.matmul, a, b.T) < 0.2
+
+
+def scattered(x, y):
+    np.add.at(x[0], np.arange(70) % 9, y[0])
+    return x
+
+
+RETRIED = {
+    "quotient": lambda x, y: x / (y + 3),
+    "comparison": lambda x, y: (x < y, np.maximum(x, y)),
+    "scan": lambda x, y: x.cumsum(axis=1),
+    "scatter": scattered,
+    "tiles": lambda x, y: x @ (y + 0.5).T,
+    "columns": lambda x, y: (y[:, 0] + 0.5) @ x,
+}
+
+
+@pytest.mark.parametrize("name", RETRIED)
+def test_a_retry_has_the_host_s_bits(open_device, name):
+    x, y = (scaled((24, 70), range(-145, -60), seed) for seed in range(2))
+    shares = [check(open_device("webgpu"), RETRIED[name], x, y) for _ in range(3)]
+    assert shares[-1] == 0

@@ -64,20 +64,25 @@ PROGRAMS = {
 }
 
 
-def sources(program):
-    """One for each launch."""
-    from double32_dtype.device.runtime.cuda import TARGET
-
-    queue = StandIns(TARGET)
+def kernels(program, target):
+    """For each launch, the names that it needs from the library, and its text."""
+    queue = StandIns(target)
     queue.is_held = False
     queue.longest_loop = lambda cost: 2048
     dtype = np.dtype(double32)
     arrays = [device.Array(Cell(queue, Node(dtype, N)), dense((N,)), dtype) for _ in "xy"]
     results = program(*arrays)
-    tasks, _ = schedule(queue.tape.program()[0], TARGET)
+    tasks, _ = schedule(queue.tape.program()[0], target)
     del results
     for task in tasks:
-        for work in task.general.form.passes(TARGET):
-            printer = Printer(TARGET.dialect)
+        for work in task.general.form.passes(target):
+            printer = Printer(target.dialect)
             text = printer.kernel(work.launch.kernel)
-            yield library.source("cuda", printer.needs, False, text)
+            yield printer.needs, text
+
+
+def sources(program):
+    """One for each launch."""
+    from double32_dtype.device.runtime.cuda import TARGET
+
+    return [library.source("cuda", needs, False, text) for needs, text in kernels(program, TARGET)]

@@ -7,6 +7,7 @@ from shader_table import SHADER_CALLS, admitted, all_operands, broken_promises, 
 from simulated_device import FUSED, build
 
 import double32_dtype as d32
+from double32_dtype.device import library
 
 SELF_CHECK = {"self_check": "d32_from_float(float(d32_self_check(x.hi)))"}
 MODES = {"fused": (FUSED, False), "unfused": ([], False), "exact": ([], True)}
@@ -27,6 +28,27 @@ def test_the_promises_hold_for_every_function(tmp_path, mode):
         assert not broken_promises(name, got, doubt, exact)
         assert ordinary_share(doubt) < 0.03 or name not in SELDOM_IN_DOUBT
     assert faults_of(call) == (0 if exact else 4)
+
+
+def test_the_gradual_primitives_leave_no_tiny_value_in_doubt(tmp_path):
+    expressions = {name: admitted(name) for name in SHADER_CALLS}
+    call = build(tmp_path, library.source("metal", None, False, gradual=True), expressions)
+    for name in SHADER_CALLS:
+        assert not broken_promises(name, *call(name, all_operands(name)))
+    tails = [
+        np.exp(-np.random.default_rng(i).uniform(0, 105, 10**5).astype(d32.double32))
+        for i in (0, 1)
+    ]
+    for name, x, y in [
+        *((name, *tails) for name in ("add", "sub", "mul", "sqrt", "sin", "hypot")),
+        ("div", tails[0], 1 + tails[1]),
+        ("div", tails[0], tails[0] + tails[1] + 2.0**-149),
+        ("log", tails[0] + 2.0**-149, tails[1]),
+        ("exp", np.linspace(-400, 0, 10**5, dtype=d32.double32), tails[1]),
+    ]:
+        got, doubt = call(name, [x, y, y])
+        assert got.tobytes() == SHADER_CALLS[name][1](x, y, y).tobytes(), name
+        assert not doubt.any(), name
 
 
 @pytest.mark.parametrize(
@@ -103,15 +125,17 @@ def hard_words(seed, count):
     ).view(np.float32)
 
 
-@pytest.mark.parametrize("exact", [False, True])
-def test_the_primitives_round_as_ieee_754_does(tmp_path, exact):
+@pytest.mark.parametrize("kind", ["wary", "gradual", "exact"])
+def test_the_primitives_round_as_ieee_754_does(tmp_path, kind):
     texts = {name: f"d32w_{name}(x.hi{', y.hi' * (name != 'sqrt')})" for name in PRIMITIVES}
     texts["fma"] = "d32w_fma(x.hi, y.hi, z.hi)"
+    texts["scale2"] = "d32w_scale2(x.hi, (as_type<int>(y.hi) >> 3) % 320)"
     expressions = {
         name: f"(d32_admit(x), d32_admit(y), d32_admit(z), d32_from_float(d32_state.{text}))"
         for name, text in texts.items()
     }
-    call = build(tmp_path, d32.device_source("metal", exact=exact), expressions)
+    source = library.source("metal", None, kind == "exact", gradual=kind == "gradual")
+    call = build(tmp_path, source, expressions)
     a, b, c = (hard_words(seed, 1_000_000) for seed in range(3))
     with np.errstate(all="ignore"):
         c[::3] = (-a * b)[::3]
@@ -125,10 +149,13 @@ def test_the_primitives_round_as_ieee_754_does(tmp_path, exact):
             total,
         )
         wanted["fma"] = odd.astype(np.float32)
+        wanted["scale2"] = np.ldexp(a, np.fmod(b.view(np.int32) >> 3, 320))
     for name, want in wanted.items():
         got, doubt = call(name, [raw(a), raw(b), raw(c)])
         same = (words(got)[0].view(np.uint32) == want.view(np.uint32)) | (
             np.isnan(want) & np.isnan(got)
         )
         assert (same | doubt).all(), name
-        assert doubt.mean() < (1e-9 if exact else 0.9)
+        assert doubt.mean() < (1e-9 if kind == "exact" else 0.9)
+        if kind == "gradual":
+            assert not doubt[np.isfinite([a, b, c]).all(axis=0)].any(), name

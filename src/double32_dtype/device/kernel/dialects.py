@@ -96,6 +96,8 @@ WGSL = Dialect(
         "thread": f"i32(id.y * {GROUPS_IN_A_ROW * GROUP}u + id.x)",
         "status": "status.rank",
         "set status": "set_status({}, {})",
+        "status word": "atomicLoad(&status.words[{} - 1])",
+        "clear status": "atomicAnd(&status.words[{} - 1], ~{})",
         "atomic add": "atomicAdd(&{}, {})",
         "atomic max": "atomicMax(&{}, {})",
         "atomic exchange": "atomicExchange(&{}, {})",

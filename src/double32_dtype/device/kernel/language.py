@@ -17,6 +17,7 @@ class Type(Enum):
     PAIR = "d32"
     TRIPLE = "d32_triple"
     RUN = "d32_run"
+    SIZES = "d32_sizes"
     COUPLE = "d32_couple"
     COMPLEX = "d32c"
     SPECTRUM = "d32_spectrum"

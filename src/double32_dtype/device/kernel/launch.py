@@ -326,7 +326,8 @@ class KernelBuilder(Builder):
         with contextlib.ExitStack() as branch:
             if self.doubt is not None or self.target.has_doubt:
                 with self.when(self.in_doubt()):
-                    self.set_status(0, self.header(status.RANK))
+                    with self.when(self.header(status.RANK).differs(status.FIRST_TRY)):
+                        self.set_status(0, self.header(status.RANK))
                     bit = as_value(1) << (self.local & 31)
                     self.set_status(self.local // 32 + status.BITMAP_START, bit)
                 branch.enter_context(self.otherwise())

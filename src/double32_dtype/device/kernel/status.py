@@ -10,6 +10,8 @@ from typing import Protocol
 
 MOST_THREADS = 2**24  # in one dispatch. At 2^22, the gaps between them cost an H100 a tenth.
 RANK_LIMIT = 2**16  # every rank is below it
+# The rank of a launch that a retry follows. It marks its threads in doubt, and stops nothing.
+FIRST_TRY = 0
 FAULTS_START, FAULT_WORDS = 1, 1023
 BITMAP_START = FAULTS_START + FAULT_WORDS
 STATUS_WORDS = BITMAP_START + MOST_THREADS // 32

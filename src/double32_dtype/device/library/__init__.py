@@ -8,20 +8,26 @@ from pathlib import Path
 import numpy as np
 
 from ..._operations import OPERATIONS
-from .definitions import C_DEFINITION, WGSL_DEFINITION, only_what_is_needed
+from .definitions import (
+    C_DEFINITION,
+    WGSL_DEFINITION,
+    by_name,
+    only_what_is_needed,
+    with_replacements,
+)
 
 HERE = Path(__file__).parent
 INCLUDE = HERE.parents[1] / "include"
 HEADERS = INCLUDE / "double32"
-ARRAY_HEADERS = [HERE / name for name in ("exact.h", "lifted.h", "unguarded.h", "pcg64.h")]
+ARRAY_HEADERS = [HERE / f"{name}.h" for name in ("exact", "lifted", "pcg64", "tiles", "unguarded")]
 
-# The headers of target/device that set a target up, and that supply its float primitives.
+# The headers of target/device that set a target up, and the one that has its usual primitives.
 TARGETS = {
-    "cuda": (["cuda.h"], []),
-    "opencl": (["opencl.h"], ["opencl_float.h"]),
-    "glsl": (["glsl.h"], ["glsl_float.h"]),
-    "wgsl": (["wgsl.h", "barrier.h"], ["wary.h"]),
-    "metal": (["metal.h", "barrier.h"], ["wary.h"]),
+    "cuda": (["cuda.h"], "cuda"),
+    "opencl": (["opencl.h"], "opencl_float"),
+    "glsl": (["glsl.h"], "glsl_float"),
+    "wgsl": (["wgsl.h", "barrier.h"], "wary"),
+    "metal": (["metal.h", "barrier.h"], "wary"),
 }
 DOUBT = ["d32_init", "d32_admit", "d32_in_doubt"]
 CONVERSIONS = ["d32_from_float", "d32_from_words", "d32_to_float", "d32_to_odd_hi"]
@@ -39,15 +45,15 @@ def with_includes(path: Path, seen: set[Path]) -> str:
 
 
 @functools.cache
-def c_text(target: str, exact: bool) -> tuple[str, str, str, str]:
+def c_text(target: str, primitives: str) -> tuple[str, str, str, str]:
     """The target's primitives, the kernels, what only arrays need, and C++'s operators."""
-    setup, primitives = TARGETS[target]
+    setup = TARGETS[target][0]
     seen = {(HEADERS / "target" / "target.h").resolve()}
 
     def joined(names: list[str]) -> str:
         return "".join(with_includes(HEADERS / "target" / "device" / name, seen) for name in names)
 
-    first = joined([*setup, *(["integer.h"] if exact else primitives)])
+    first = joined([*setup, f"{primitives}.h"])
     return (
         first,
         joined(["../../library.h", *(["../../admit.h"] if "barrier.h" in setup else [])]),
@@ -86,23 +92,34 @@ def as_metal(text: str) -> str:
 
 
 @functools.cache
-def wgsl_text(exact: bool, for_arrays: bool, fused: bool | None, large_angles: bool) -> str:
-    """With `fused`, the branches on it are settled here, and each cold path only raises the doubt.
-    A driver would get to the same code, but only after inlining all that it then drops. That of
-    large angles can stay, since those are everyday work."""
-    files = ["integer.wgsl" if exact else "wary.wgsl", "kernels.wgsl"]
-    files += ["arrays.wgsl"] if for_arrays else []
-    text = "\n".join((HERE / name).read_text(encoding="utf-8") for name in files)
-    if fused is None or exact:
-        return text
+def wgsl_file(name: str) -> str:
+    return (HERE / f"{name}.wgsl").read_text(encoding="utf-8")
 
-    def as_doubt(cold_path: re.Match[str]) -> str:
-        stays = large_angles and "d32_reduce_far" in cold_path[0]
-        return cold_path[0] if stays else cold_path.expand(r"\1d32_doubt_if\2;")
 
-    text = re.sub(r"^( +)if d32_is_cold(\(.*\)) \{\n(?s:.*?)^\1\}$", as_doubt, text, flags=re.M)
-    unfused = r"^    if !(?:D32_FMA_IS_FUSED|d32_has_fma\(\)) \{\n    (.*\n)    \}\n((?s:.*?))^\}"
-    return re.sub(unfused, r"\2}" if fused else r"\1}", text, flags=re.M)
+@functools.cache
+def wgsl_text(primitives: str, for_arrays: bool, fused: bool | None, large_angles: bool) -> str:
+    """With `fused`, some functions give way to shorter variants, which tools/wgsl.py has made.
+
+    Those of fused.wgsl and unfused.wgsl have no branch on the kind of fma. In those of
+    hot_paths.wgsl, the cold path only raises the doubt. A driver would get to the same code, but
+    only after inlining all that it then drops. Large angles are everyday work, so theirs can stay.
+    """
+
+    def definitions_in(name: str) -> dict[str, str]:
+        return by_name(wgsl_file(name), WGSL_DEFINITION)
+
+    text = "\n".join(map(wgsl_file, ["kernels", "arrays"] if for_arrays else ["kernels"]))
+    hot_paths, variants = definitions_in("hot_paths"), {}
+    if primitives == "gradual":
+        # Only a sum's cold path has no use for tiny values. The primitives have their own scale2.
+        variants = {"d32_guard_sum": hot_paths["d32_guard_sum"], "d32w_scale2": ""}
+        variants["d32_two_prod"] = definitions_in("fused")["d32_two_prod"]
+        return f"{wgsl_file(primitives)}\n{with_replacements(text, WGSL_DEFINITION, variants)}"
+    if primitives == "wary" and fused is not None:
+        variants = hot_paths | definitions_in("fused" if fused else "unfused")
+        if large_angles:
+            del variants["d32_reduce_angle"]
+    return with_replacements(f"{wgsl_file(primitives)}\n{text}", WGSL_DEFINITION, variants)
 
 
 def source(
@@ -112,13 +129,18 @@ def source(
     function: str = "",
     fused: bool | None = None,
     large_angles: bool = False,
+    gradual: bool = False,
 ) -> str:
-    """The text that defines these C names, private ones included, or all; and then `function`."""
+    """The text that defines these C names, private ones included, or all; and then `function`.
+
+    With `gradual`, a shader gets the primitives of target/device/gradual.h.
+    """
     names = None if roots is None else [*roots, *CONVERSIONS, *DOUBT]
+    kind = "integer" if exact else "gradual" if gradual else TARGETS[target][1]
     if target == "wgsl":
-        text = wgsl_text(exact, names is not None, fused, large_angles)
+        text = wgsl_text(kind, names is not None, fused, large_angles)
         return (only_what_is_needed(text, WGSL_DEFINITION, names) if names else text) + function
-    primitives, kernels, for_arrays, operators = c_text(target, exact)
+    primitives, kernels, for_arrays, operators = c_text(target, kind)
     if names is not None:
         names.append("d32w_software_fma")
         kernels = only_what_is_needed(kernels + for_arrays, C_DEFINITION, names)

@@ -337,64 +337,10 @@ fn d32_remainder(x: d32, y: d32) -> d32 {
 // not in doubt, from 2^-103 up, stands for one that is normal.
 fn d32_div_lifted(x: d32, y: d32) -> d32 {
     let has_room: bool = d32w_below(x.hi, 0x1p30f) & !d32w_below(y.hi, 0x1p-60f);
-    let up: f32 = d32w_select(has_room, d32w_of(0x1p23f), d32w_one());
-    let down: f32 = d32w_select(has_room, d32w_of(0x1p-23f), d32w_one());
+    let lifts: bool = has_room & d32_doubts_small_words();
+    let up: f32 = d32w_select(lifts, d32w_of(0x1p23f), d32w_one());
+    let down: f32 = d32w_select(lifts, d32w_of(0x1p-23f), d32w_one());
     return d32_times_pow2(d32_div(d32_times_pow2(x, up), y), down);
-}
-
-fn d32_add_unguarded(x: d32, y: d32) -> d32 {
-    return d32_keep_sign(d32_add_dd(x, y), d32w_add(x.hi, y.hi));
-}
-
-fn d32_sub_unguarded(x: d32, y: d32) -> d32 {
-    return d32_keep_sign(d32_sub_dd(x, y), d32w_sub(x.hi, y.hi));
-}
-
-fn d32_mul_unguarded(x: d32, y: d32) -> d32 {
-    return d32_keep_sign(d32_mul_dd_commuting(x, y), d32w_mul(x.hi, y.hi));
-}
-
-fn d32_square_unguarded(x: d32) -> d32 {
-    return d32_mul_dd(x, x);
-}
-
-// d32_mul_unguarded in one operation less, but a zero low word may have the other sign. No sum or
-// product depends on that sign.
-//
-// It subtracts the negated correction, where the kernel adds the correction. Either is +0 for a
-// zero product, and only the subtraction then leaves a product of -0 as it is.
-fn d32_mul_within_chain(x: d32, y: d32) -> d32 {
-    let product: f32 = d32w_mul(x.hi, y.hi);
-    let cross: f32 = d32w_add(d32_cross_terms(x, y), d32_cross_terms(y, x));
-    let excess: f32 = d32w_fma(cross, d32w_of(-0.5f), d32w_fnma(x.hi, y.hi, product));
-    let hi: f32 = d32w_sub(product, excess);
-    return d32_pair(hi, d32w_sub(d32w_sub(product, hi), excess));
-}
-
-// Whether 0 < a * b < 2^-97. For the magnitudes of two high words, that holds wherever
-// d32_guard_product finds a tiny product.
-//
-// In 0 - a * b, a zero factor gives +0, and a product that underflows gives -0. As integers, the
-// bits of negative words rise with their size, and all lie below those of +0.
-fn d32w_product_is_tiny(a: f32, b: f32) -> bool {
-    return d32i_lt(d32w_bits(d32w_fnma(a, b, d32w_zero())), d32w_bits(d32w_of(-0x1p-97f)));
-}
-
-// For the second try. One copy of each keeps a long chain quick to compile.
-fn d32_add_out_of_line(x: d32, y: d32) -> d32 {
-    return d32_add(x, y);
-}
-
-fn d32_sub_out_of_line(x: d32, y: d32) -> d32 {
-    return d32_sub(x, y);
-}
-
-fn d32_mul_out_of_line(x: d32, y: d32) -> d32 {
-    return d32_mul(x, y);
-}
-
-fn d32_square_out_of_line(x: d32) -> d32 {
-    return d32_square(x);
 }
 
 struct d32q {
@@ -515,4 +461,98 @@ fn d32_uniform(digits: d32l, low: d32q, width: d32q, exponent: i32, is_fused: bo
     let fraction: d32 = d32_from_53_bits(d32q_low_half_from(d32q_add_rounding(size, excess), excess));
     let magnitude: d32 = d32_times_pow2(fraction, d32w_pow2(exponent + excess));
     return d32_with_plain_zero(d32_flipsign(magnitude, d32w_from_bits(sum.high.high & ~0x7fffffff)));
+}
+
+// The least d32w_size_unless_zero of the high words of some pairs, and that of their low words.
+struct d32_sizes {
+    hi: i32,
+    lo: i32,
+}
+
+fn d32_sizes_of(x: d32) -> d32_sizes {
+    var sizes: d32_sizes;
+    sizes.hi = d32w_size_unless_zero(x.hi);
+    sizes.lo = d32w_size_unless_zero(x.lo);
+    return sizes;
+}
+
+fn d32_least_sizes(a: d32_sizes, b: d32_sizes) -> d32_sizes {
+    var least: d32_sizes;
+    least.hi = d32i_min(a.hi, b.hi);
+    least.lo = d32i_min(a.lo, b.lo);
+    return least;
+}
+
+// Call this after d32_continue_run on every product of some x with some y, none of them admitted.
+// `before` is what d32_in_doubt was before those calls. The last two arguments say whether the
+// left, or the right, of any of the runs is now small.
+//
+// It tests the least of the products where the primitives test each, so it raises the doubt
+// wherever they would. Their tests are then dead code, if fma is fused. The caller must test its
+// totals for infinities and NaN.
+fn d32_doubt_tile(before: bool, x: d32_sizes, y: d32_sizes, left: bool, right: bool) {
+    let least: i32 = d32i_min(d32i_min(x.hi, x.lo), d32i_min(y.hi, y.lo));
+    let of_words: bool = least < (0x0c000000 - 1);
+    let of_leading: bool = d32i_multiply_to_under(x.hi, y.hi, 79);
+    let of_left: bool = d32i_multiply_to_under(x.lo, y.hi, 79);
+    let of_right: bool = d32i_multiply_to_under(x.hi, y.lo, 79);
+    let doubt: bool = select(d32_doubt, before, D32_FMA_IS_FUSED);
+    if d32_doubts_small_words() {
+        d32_doubt = (((doubt | of_words) | of_leading) | (of_left & left)) | (of_right & right);
+    }
+}
+
+fn d32_add_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_add_dd(x, y), d32w_add(x.hi, y.hi));
+}
+
+fn d32_sub_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_sub_dd(x, y), d32w_sub(x.hi, y.hi));
+}
+
+fn d32_mul_unguarded(x: d32, y: d32) -> d32 {
+    return d32_keep_sign(d32_mul_dd_commuting(x, y), d32w_mul(x.hi, y.hi));
+}
+
+fn d32_square_unguarded(x: d32) -> d32 {
+    return d32_mul_dd(x, x);
+}
+
+// d32_mul_unguarded in one operation less, but a zero low word may have the other sign. No sum or
+// product depends on that sign.
+//
+// It subtracts the negated correction, where the kernel adds the correction. Either is +0 for a
+// zero product, and only the subtraction then leaves a product of -0 as it is.
+fn d32_mul_within_chain(x: d32, y: d32) -> d32 {
+    let product: f32 = d32w_mul(x.hi, y.hi);
+    let cross: f32 = d32w_add(d32_cross_terms(x, y), d32_cross_terms(y, x));
+    let excess: f32 = d32w_fma(cross, d32w_of(-0.5f), d32w_fnma(x.hi, y.hi, product));
+    let hi: f32 = d32w_sub(product, excess);
+    return d32_pair(hi, d32w_sub(d32w_sub(product, hi), excess));
+}
+
+// Whether 0 < a * b < 2^-97. For the magnitudes of two high words, that holds wherever
+// d32_guard_product finds a tiny product.
+//
+// In 0 - a * b, a zero factor gives +0, and a product that underflows gives -0. As integers, the
+// bits of negative words rise with their size, and all lie below those of +0.
+fn d32w_product_is_tiny(a: f32, b: f32) -> bool {
+    return d32i_lt(d32w_bits(d32w_fnma(a, b, d32w_zero())), d32w_bits(d32w_of(-0x1p-97f)));
+}
+
+// For the second try. One copy of each keeps a long chain quick to compile.
+fn d32_add_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_add(x, y);
+}
+
+fn d32_sub_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_sub(x, y);
+}
+
+fn d32_mul_out_of_line(x: d32, y: d32) -> d32 {
+    return d32_mul(x, y);
+}
+
+fn d32_square_out_of_line(x: d32) -> d32 {
+    return d32_square(x);
 }

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 # Each matches a definition with the comment above it, and captures its name in some group.
@@ -47,3 +47,13 @@ def only_what_is_needed(text: str, pattern: re.Pattern[str], names: Iterable[str
             waiting += uses[name]
     kept = "".join(part.text for part in parts if part.name is None or part.name in needed)
     return re.sub(r"\n{3,}", "\n\n", kept)
+
+
+def by_name(text: str, pattern: re.Pattern[str]) -> dict[str, str]:
+    return {part.name: part.text for part in dissected(text, pattern)[0] if part.name}
+
+
+def with_replacements(text: str, pattern: re.Pattern[str], replacements: Mapping[str, str]) -> str:
+    """Puts other definitions in the place of those that have their names."""
+    parts = dissected(text, pattern)[0]
+    return "".join(replacements.get(part.name or "", part.text) for part in parts)

@@ -183,6 +183,15 @@ fn d32u_soft_fma(a: u32, b: u32, c: u32) -> u32 {
     return select(select(sum, c, d32u_isnonfinite(c)), with_nonfinite_product, (d32u_isnonfinite(a) | d32u_isnonfinite(b)));
 }
 
+// a / b, given the quotient for operands that are finite and not zero.
+fn d32u_with_special_quotients(a: u32, b: u32, quotient: u32) -> u32 {
+    let sign: u32 = d32u_sign(a ^ b);
+    let infinite: bool = d32u_isnonfinite(a) | d32u_iszero(b);
+    let zero: bool = d32u_iszero(a) | d32u_isnonfinite(b);
+    let undefined: bool = (d32u_isnan(a) | d32u_isnan(b)) | (infinite & zero);
+    return select(select(select(quotient, sign, zero), (sign | 0x7f800000u), infinite), 0x7fc00000u, undefined);
+}
+
 // Long division, seven bits at a time.
 fn d32u_soft_div(a: u32, b: u32) -> u32 {
     let x: d32_unpacked = d32u_unpack(a);
@@ -197,10 +206,7 @@ fn d32u_soft_div(a: u32, b: u32) -> u32 {
     }
     let sign: u32 = d32u_sign(a ^ b);
     let quotient: u32 = d32u_pack(sign, digits | select(0u, 1u, (rest != 0u)), (x.exponent - y.exponent) - 28);
-    let infinite: bool = d32u_isnonfinite(a) | d32u_iszero(b);
-    let zero: bool = d32u_iszero(a) | d32u_isnonfinite(b);
-    let undefined: bool = (d32u_isnan(a) | d32u_isnan(b)) | (infinite & zero);
-    return select(select(select(quotient, sign, zero), (sign | 0x7f800000u), infinite), 0x7fc00000u, undefined);
+    return d32u_with_special_quotients(a, b, quotient);
 }
 
 // One bit of the root from each two of the operand.
@@ -226,6 +232,8 @@ fn d32u_rank(bits: u32) -> i32 {
     return select(-size, size, (d32u_sign(bits) == 0u));
 }
 
+// Scaling changes no bit of a sum, so two words under 2^-100 are added as quanta. Beside a larger
+// word a subnormal is rounded away, flushed or not, and their sum cannot be subnormal.
 fn d32w_add(a: f32, b: f32) -> f32 {
     return bitcast<f32>(d32u_soft_add(bitcast<u32>(a) | d32_zero, bitcast<u32>(b) | d32_zero) | d32_zero);
 }
@@ -259,6 +267,10 @@ fn d32_has_fma() -> bool {
     return true;
 }
 
+fn d32w_admit(a: f32) -> f32 {
+    return a;
+}
+
 fn d32w_are_ordered(a: f32, b: f32) -> bool {
     return !d32u_isnan(bitcast<u32>(a) | d32_zero) & !d32u_isnan(bitcast<u32>(b) | d32_zero);
 }
@@ -277,10 +289,6 @@ fn d32w_le(a: f32, b: f32) -> bool {
 
 fn d32w_ne(a: f32, b: f32) -> bool {
     return !d32w_eq(a, b);
-}
-
-fn d32w_admit(a: f32) -> f32 {
-    return a;
 }
 
 fn d32w_bits(a: f32) -> i32 {

@@ -10,8 +10,9 @@
 D32_FN d32 d32_div_lifted(d32 x, d32 y)
 {
     bool has_room = d32w_below(x.hi, 0x1p30f) && !d32w_below(y.hi, 0x1p-60f);
-    d32w up = d32w_select(has_room, d32w_of(0x1p23f), d32w_one());
-    d32w down = d32w_select(has_room, d32w_of(0x1p-23f), d32w_one());
+    bool lifts = has_room && d32_doubts_small_words();
+    d32w up = d32w_select(lifts, d32w_of(0x1p23f), d32w_one());
+    d32w down = d32w_select(lifts, d32w_of(0x1p-23f), d32w_one());
     return d32_times_pow2(d32_div(d32_times_pow2(x, up), y), down);
 }
 

@@ -114,16 +114,36 @@ fn d32u_is_small(bits: u32) -> bool {
     return d32u_size(bits) < 0x0c000000u;
 }
 
+// The same in one instruction, for a result of the device's own arithmetic.
+fn d32w_is_small(a: f32) -> bool {
+    return abs(a) < 0x1p-103f;
+}
+
+// The bits of a word's size, less 1. That makes those of a zero the largest of all.
+fn d32w_size_unless_zero(a: f32) -> i32 {
+    return i32(d32u_size((bitcast<u32>(a) | d32_zero) - 1u));
+}
+
+// Whether words of these sizes may have a product under 2^-limit that is not zero. The bits of a
+// word are about 2^23 times its logarithm plus 127, and never more. Products that have the same b
+// share the subtraction.
+fn d32i_multiply_to_under(a: i32, b: i32, limit: i32) -> bool {
+    return a < (((254 - limit) << 23) - b);
+}
+
+fn d32_doubts_small_words() -> bool {
+    return true;
+}
+
 fn d32w_admit(a: f32) -> f32 {
     let bits: u32 = bitcast<u32>(a) | d32_zero;
     d32_doubt_if((d32u_is_small(bits) & !d32u_iszero(bits)) | d32u_isnonfinite(bits));
     return a;
 }
 
-// Whether a * b may be under 2^-limit without being zero. The bits of a word are about 2^23 times
-// its logarithm plus 127, and never more; taking 1 off makes those of a zero the largest.
-fn d32w_product_is_under(a: f32, b: f32, limit: u32) -> bool {
-    return (d32u_size((bitcast<u32>(a) | d32_zero) - 1u) + d32u_size((bitcast<u32>(b) | d32_zero) - 1u)) < ((254u - limit) << 23);
+// Whether a * b may be under 2^-limit without being zero.
+fn d32w_product_is_under(a: f32, b: f32, limit: i32) -> bool {
+    return d32i_multiply_to_under(d32w_size_unless_zero(a), d32w_size_unless_zero(b), limit);
 }
 
 // Whether a factor is 2^115 or more, or the product may be 2^126 or more.
@@ -133,6 +153,8 @@ fn d32w_may_not_split(a: f32, b: f32) -> bool {
     return ((x >= 0x79000000u) | (y >= 0x79000000u)) | ((x + y) >= 0xbd800000u);
 }
 
+// Scaling changes no bit of a sum, so two words under 2^-100 are added as quanta. Beside a larger
+// word a subnormal is rounded away, flushed or not, and their sum cannot be subnormal.
 fn d32w_add(a: f32, b: f32) -> f32 {
     return bitcast<f32>(bitcast<u32>(a) | d32_zero) + bitcast<f32>(bitcast<u32>(b) | d32_zero);
 }
@@ -145,7 +167,7 @@ fn d32w_sub(a: f32, b: f32) -> f32 {
 fn d32w_mul(a: f32, b: f32) -> f32 {
     let product: f32 = bitcast<f32>(bitcast<u32>(a) | d32_zero) * bitcast<f32>(bitcast<u32>(b) | d32_zero);
     let overflows: bool = !D32_FMA_IS_FUSED & d32u_isnonfinite(bitcast<u32>(product) | d32_zero);
-    d32_doubt_if(d32w_product_is_under(a, b, 103u) | overflows);
+    d32_doubt_if(d32w_product_is_under(a, b, 103) | overflows);
     return product;
 }
 
@@ -157,13 +179,13 @@ fn d32_has_fma() -> bool {
 // One test of the operands stands for those of its seven products.
 fn d32w_unfused_fma(a: f32, b: f32, c: f32) -> f32 {
     let doubt: bool = d32_doubt;
-    let lifted: bool = d32w_product_is_under(a, b, 60u) & (d32u_size(bitcast<u32>(c) | d32_zero) < 0x5d800000u);
+    let lifted: bool = d32w_product_is_under(a, b, 60) & (d32u_size(bitcast<u32>(c) | d32_zero) < 0x5d800000u);
     let up: f32 = select(1.0f, 0x1p48f, lifted);
     let factor: f32 = d32w_mul(a, up);
     let sum: f32 = d32w_software_fma(factor, b, d32w_mul(c, up));
     let result: f32 = d32w_mul(sum, select(1.0f, 0x1p-48f, lifted));
     let too_small: bool = lifted & (d32u_size((bitcast<u32>(sum) | d32_zero) - 1u) < 0x24000000u);
-    d32_doubt = ((doubt | too_small) | d32w_product_is_under(factor, b, 79u)) | d32w_may_not_split(factor, b);
+    d32_doubt = ((doubt | too_small) | d32w_product_is_under(factor, b, 79)) | d32w_may_not_split(factor, b);
     return result;
 }
 
@@ -173,7 +195,9 @@ fn d32w_fma(a: f32, b: f32, c: f32) -> f32 {
         return d32w_unfused_fma(a, b, c);
     }
     let sum: f32 = fma(bitcast<f32>(bitcast<u32>(a) | d32_zero), bitcast<f32>(bitcast<u32>(b) | d32_zero), bitcast<f32>(bitcast<u32>(c) | d32_zero));
-    d32_doubt_if(d32w_product_is_under(a, b, 79u) & d32u_is_small(bitcast<u32>(sum) | d32_zero));
+    let has_low_bits: bool = d32w_product_is_under(a, b, 79);
+    let is_small: bool = d32w_is_small(sum);
+    d32_doubt_if(has_low_bits & is_small);
     return sum;
 }
 

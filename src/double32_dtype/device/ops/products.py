@@ -1,13 +1,16 @@
 """Dot and matrix products of pairs, in the order of docs/order.md."""
 
+import functools
+import itertools
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ... import kernels
-from ..kernel.language import Type, Value
+from ..kernel.language import Call, Do, Type, Value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .faults import ErrorState
 from .formula import Job, Rows, Stored
@@ -36,6 +39,26 @@ MOST_SHORT = 16  # terms
 def no_run(k: KernelBuilder) -> Value:
     zero = k.constant(0, PAIR)
     return k.call("d32_start_run", Type.RUN, zero, zero)
+
+
+def continue_tile(k: KernelBuilder, tile: list[Value], xs: list[Value], ys: list[Value]) -> None:
+    """Adds each x times each y to its run. The terms share their tests for doubt: see tiles.h."""
+    before = k.call("d32_in_doubt", Type.BOOL) if k.target.has_doubt else None
+    xs, ys = [*map(k.let, xs)], [*map(k.let, ys)]  # under new names, they are not admitted
+    for run, (x, y) in zip(tile, itertools.product(xs, ys), strict=True):
+        k.assign(run, k.call("d32_continue_run", Type.RUN, run, x, y))
+
+    def least_sizes(pairs: list[Value]) -> Value:
+        sizes = (k.call("d32_sizes_of", Type.SIZES, x) for x in pairs)
+        return functools.reduce(functools.partial(k.call, "d32_least_sizes", Type.SIZES), sizes)
+
+    def any_is_small(word: str) -> Value:
+        tests = (k.call("d32w_is_small", Type.BOOL, run.field(word, Type.WORD)) for run in tile)
+        return functools.reduce(operator.or_, tests)
+
+    if before is not None:
+        tests = least_sizes(xs), least_sizes(ys), any_is_small("left"), any_is_small("right")
+        k.block.append(Do(Call(Type.BOOL, "d32_doubt_tile", (before, *tests))))
 
 
 @dataclass(frozen=True)
@@ -180,7 +203,8 @@ class Dots(Product):
         return [self.runs(job, rows, runs, lanes), self.leaves(job, rows, runs, sums)]
 
     def runs(self, job: Job, rows: Rows, runs: Slot, lanes: int) -> Pass:
-        """A run in doubt is stored as NaN, which puts its leaf in doubt."""
+        """The host works out only whole spans. It gets to one when a run of it is not finite, so a
+        run in doubt becomes NaN, unless the device can retry it."""
         k, width = KernelBuilder(job.target), runs.size // rows.count
         divisor = k.parameter(width if self.terms_are_adjacent else rows.count)
         major = k.let(k.thread // divisor)
@@ -191,9 +215,19 @@ class Dots(Product):
         with k.range(start + (place & ROW - 1), stop, ROW) as i:
             k.assign(run, k.call("d32_continue_run", Type.RUN, run, *row(i)))
         finished = k.call("d32_finish_run", Type.PAIR, run)
-        stored = k.select(k.in_doubt(), k.constant(np.nan, PAIR), finished)
-        k.store(runs, number * k.parameter(width) + place, stored)
-        return Pass(k.finish(), runs.size, parts(min(rows.length, LEAF), ROW), rows.cost + 4)
+        address = k.let(number * k.parameter(width) + place)
+        with k.when(k.move("d32_isnonfinite", Type.BOOL, finished)):
+            k.store(runs, address, finished)
+        with k.otherwise(), k.unless_in_doubt():
+            k.store(runs, address, finished)
+
+        def redo(host: Host, threads: Places) -> None:
+            places, numbers = np.divmod(threads, rows.count)
+            addresses = threads if self.terms_are_adjacent else numbers * width + places
+            host.put(runs, addresses, np.full(len(threads), np.nan, PAIR))
+
+        terms = parts(min(rows.length, LEAF), ROW)
+        return Pass(k.finish(), runs.size, terms, rows.cost + 4, redo)
 
     def leaves(self, job: Job, rows: Rows, runs: Slot, sums: Slot) -> Pass:
         """Joins the runs of each leaf, and then the leaves of a span."""
@@ -318,11 +352,10 @@ class Tiles(Product):
             tile = [k.variable(no_run(k)) for _ in zeros]
             with k.range(first, stop, ROW, unrolled=4) as term:
                 xs, ys = (
-                    [k.let(k.admitted(k.load(read.slot, at + term * step))) for at in addresses]
+                    [k.load(read.slot, at + term * step) for at in addresses]
                     for read, addresses, step in zip(reads, starts, steps, strict=True)
                 )
-                for run, (x, y) in zip(tile, [(x, y) for x in xs for y in ys], strict=True):
-                    k.assign(run, k.call("d32_continue_run", Type.RUN, run, x, y))
+                continue_tile(k, tile, xs, ys)
             return [k.call("d32_finish_run", Type.PAIR, run) for run in tile]
 
         def leaves(leaf: Value) -> list[Value]:

@@ -176,7 +176,9 @@ class Ufunc(Pointwise):
         if self.ufunc in REMAINDERS or self.ufunc is np.spacing:
             k.doubt_if(any_of(k, "d32w_isnonfinite", results))
         elif self.can_fault and results[0].type is Type.PAIR:
-            if not (k.target.has_doubt or k.target.doubts_nonfinite):
+            if k.target.has_doubt:
+                self.doubt_nonfinite(k, errors, results[0])
+            elif not k.target.doubts_nonfinite:
                 with k.reporting_on(results[0]):
                     self.report_nonfinite(k, errors, floats, results[0])
             self.watch_for_underflow(k, errors, floats, results[0])
@@ -191,6 +193,12 @@ class Ufunc(Pointwise):
             if len(operands) == 1 or self.ufunc in (np.multiply, np.divide):
                 is_tiny &= ~any_of(k, "d32w_iszero", operands)
             k.doubt_if(is_tiny)
+
+    def doubt_nonfinite(self, k: KernelBuilder, errors: ErrorState, result: Value) -> None:
+        """So that the host warns of it. The guard of a sum raises that doubt itself."""
+        is_heeded = any(map(errors.heeds, ("divide", "over", "invalid")))
+        if is_heeded and self.ufunc not in (np.add, np.subtract):
+            k.doubt_if(any_of(k, "d32w_isnonfinite", [result]))
 
     def report_nonfinite(
         self, k: KernelBuilder, errors: ErrorState, operands: list[Value], result: Value

@@ -27,6 +27,7 @@ from .tape import Tape
 
 MOST_FORMS = 256
 MUCH_REDONE = 2**16
+MANY_WAITS = 100  # for doubts, between two reads. They take a tenth of a second on Metal.
 SMALL = 4096  # elements, unless DOUBLE32_SMALL says otherwise
 
 FORKED = (
@@ -260,10 +261,11 @@ class DeviceQueue(RecordingQueue):
         with self.lock:
             faults, self.stream.faults = self.stream.faults, {}
             tally, self.stream.since_report = self.stream.since_report, Tally()
-        if tally.redone > max(MUCH_REDONE, tally.work / 2):
+        if tally.redone > max(MUCH_REDONE, tally.work / 2) or tally.waits > MANY_WAITS:
             warn(
-                f"{min(1, tally.redone / tally.work):.0%} of the work was in doubt, and ran again "
-                f"on the host: {self.name} cannot be trusted with some of these values",
+                f"{min(1, tally.redone / (tally.work or 1)):.1%} of the work was in doubt, and ran "
+                f"again on the host, which took {tally.waits} waits: {self.name} cannot be trusted "
+                "with some of these values",
                 FallbackWarning,
             )
         for fault in faults:

@@ -92,6 +92,17 @@ class Driver(ABC):
         """Returns whether it has now rebuilt the program, to leave less in doubt."""
         return False
 
+    def retry_for(self, program: object) -> object | None:
+        """The program that works out the threads which this one leaves in doubt, if it has one."""
+        return None
+
+    def note_tiny_values(self, program: object) -> None:  # noqa: B027
+        """The host has settled a doubt of the program's, and has met no infinity or NaN."""
+
+    def build_retry(self, program: object) -> bool:
+        """For a program that is in doubt again. Returns whether it has now given it a retry."""
+        return False
+
     def use_stream(self, stream: int) -> None:
         raise TypeError(f"{self.name} has no streams")
 

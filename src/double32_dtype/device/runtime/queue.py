@@ -58,10 +58,11 @@ class Loan(Protocol):
 
 @dataclass
 class Tally:
-    """Terms worked out, and those of them that the host did again."""
+    """Terms worked out, those of them that the host did again, and the waits which that took."""
 
     work: int = 0
     redone: int = 0
+    waits: int = 0
 
 
 class Owner(AbstractContextManager[object], Protocol):

@@ -31,6 +31,7 @@ class Redo:
         self.offsets: Sequence[int] = task.general.offsets_at(starts)
         self.fetched: dict[int, HostArray] = {}
         self.faults: list[status.Fault] = []
+        self.has_met_nonfinite = False
 
     def threads(self, work: Pass, threads: Places) -> None:
         assert work.redo
@@ -44,6 +45,7 @@ class Redo:
         values: dict[int, HostArray] = {}
         for place, (step, operands, errors) in reversed(task.instructions.items()):
             flat = [values[i] if i in values else self.fetch(slots[homes[i]]) for i in operands]
+            self.note_nonfinite(flat)
             with self.as_recorded(step.op.name, errors):
                 values[place] = step.run_on_host(flat, [self.starts[i] for i in step.starts])
         self.storage(task.general.form.output).upload(self.driver, values[task.time])
@@ -52,9 +54,13 @@ class Redo:
     def as_recorded(self, operation: str, errors: ErrorState) -> Iterator[None]:
         def note(words: str, _: int) -> None:
             self.faults.append(FloatingPointFault(KINDS[words], operation, errors))
+            self.has_met_nonfinite |= KINDS[words] != "under"
 
         with np.errstate(all="call", call=note):
             yield
+
+    def note_nonfinite(self, operands: Sequence[HostArray]) -> None:
+        self.has_met_nonfinite |= not all(np.isfinite(x).all() for x in operands)
 
     def storage(self, slot: Slot) -> Storage:
         storage = self.arrays[slot.number]
@@ -87,6 +93,7 @@ class Redo:
             transfers += packed[-1].place().transfers(0, found[-1].reshape(-1))
         if transfers:
             self.driver.download(transfers)
+        self.note_nonfinite(found)
         return [
             x.astype(slot.dtype, copy=False) for x, (slot, _) in zip(found, wanted, strict=True)
         ]

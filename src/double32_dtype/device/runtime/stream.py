@@ -2,13 +2,16 @@
 
 A thread in doubt stores nothing, and every later dispatch does nothing. So at the next wait all
 operands are as they were: the host does those threads' work, and sends the rest again.
+
+A kernel that keeps meeting tiny values gets a retry: a slower program that follows each of its
+dispatches, and works out the threads in doubt with no wait.
 """
 
 import contextlib
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +32,8 @@ MOST_IN_FLIGHT = 256  # dispatches
 MOST_SECONDS_IN_FLIGHT = 1.0
 FIRST_RATE, LEAST_RATE = 2e10, 1e8  # of cost, per second. The first is a weak GPU's.
 LEAST_THREADS = 32 * GROUP
+RETRY_COST = 20  # as a multiple of its dispatch's, if every thread is in doubt
+MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
 
 
 @dataclass(eq=False, slots=True)
@@ -79,6 +84,7 @@ class Stream:
         """The status is the first of the buffers."""
         cost = work.terms * work.cost
         affordable = int(self.rate * SUBMISSION_SECONDS / cost)
+        affordable //= RETRY_COST if self.driver.retry_for(program) else 1
         most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
         for first in range(0, work.threads, most):
             count = min(most, work.threads - first)
@@ -105,17 +111,25 @@ class Stream:
             or self.cost_in_flight > self.rate * MOST_SECONDS_IN_FLIGHT
         )
 
+    def can_afford_retry(self, cost: int) -> bool:
+        return RETRY_COST * cost <= self.rate * MOST_RETRY_SECONDS
+
+    def call(self, one: Dispatch, program: object, rank: int, seconds: float) -> Call:
+        header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
+        return Call(program, one.buffers, header + one.parameters, one.threads, seconds)
+
     def send_some(self) -> None:
         calls = []
         if not self.in_flight:
             self.first_sent = time.perf_counter()
         while self.unsent and not self.is_full():
             one, rank = self.unsent.popleft(), MOST_IN_FLIGHT - len(self.in_flight)
-            header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
             seconds = one.cost / self.rate
-            calls.append(
-                Call(one.program, one.buffers, header + one.parameters, one.threads, seconds)
-            )
+            if (retry := self.driver.retry_for(one.program)) and self.can_afford_retry(one.cost):
+                calls.append(self.call(one, one.program, status.FIRST_TRY, seconds))
+                calls.append(self.call(one, retry, rank, RETRY_COST * seconds))
+            else:
+                calls.append(self.call(one, one.program, rank, seconds))
             self.in_flight.append((one, self.next_fault_word))
             self.next_fault_word += -(-len(one.work.launch.faults) // status.FAULTS_PER_WORD)
             self.cost_in_flight += one.cost
@@ -171,9 +185,13 @@ class Stream:
             self.unsent.extendleft(reversed(ran[place + 1 :]))
             del ran[place + 1 :], self.in_flight[place + 1 :]
         self.measure_rate(sum(dispatch.cost for dispatch in ran), started)
-        if rank:
+        if not rank or self.starts_retrying(ran[-1]):
+            self.window = min(MOST_IN_FLIGHT, 2 * self.window)
+        else:
+            waits = self.driver.counts.waits
             self.redo(ran[-1])
-        self.window = 1 if rank else min(MOST_IN_FLIGHT, 2 * self.window)
+            self.since_report.waits += 1 + self.driver.counts.waits - waits
+            self.window = 1
         self.in_flight, self.cost_in_flight, self.next_fault_word = [], 0, status.FAULTS_START
         return not rank
 
@@ -205,6 +223,18 @@ class Stream:
         rows, bits = np.unpackbits(bitmap[marked, None], axis=1, bitorder="little").nonzero()
         return dispatch.first_thread + 8 * marked[rows] + bits
 
+    def starts_retrying(self, dispatch: Dispatch) -> bool:
+        """If the kernel now gets a retry, that is sent next, to the threads that are marked.
+
+        A dispatch that is too long for that goes to the host, and later ones are cut shorter.
+        """
+        shortest = dispatch.cost // dispatch.threads * min(dispatch.threads, LEAST_THREADS)
+        is_new = self.can_afford_retry(shortest) and self.driver.build_retry(dispatch.program)
+        if not (is_new and self.can_afford_retry(dispatch.cost)):
+            return False
+        self.unsent.appendleft(replace(dispatch, program=self.driver.retry_for(dispatch.program)))
+        return True
+
     def redo(self, dispatch: Dispatch) -> None:
         run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
         if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
@@ -225,5 +255,7 @@ class Stream:
         except (IndexError, ValueError) as error:  # as for a bad index, which NumPy has now met
             self.fail(run.tape, run.task, Failure(type(error), str(error)))
         self.faults.update(dict.fromkeys(host.faults))
+        if not host.has_met_nonfinite:
+            self.driver.note_tiny_values(dispatch.program)
         run.tally.redone += redone
         self.since_report.redone += redone

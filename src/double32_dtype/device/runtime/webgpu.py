@@ -8,10 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import wgpu
 
+from ..._operations import OPERATIONS
 from .. import library
 from ..kernel.dialects import GROUP, GROUPS_IN_A_ROW, WGSL
+from ..kernel.guards import GUARDED
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
+from ..kernel.printer import Printer
+from ..kernel.retry import for_marked_threads
 from .driver import (
     FLUSHED,
     REASSOCIATED,
@@ -36,13 +40,20 @@ PARAMETER_BYTES = 2048  # for each call
 CALLS_PER_SUBMISSION = 64
 MOST_UNPROVEN = 1024  # submissions
 MOST_BIND_GROUPS = 1024
+# The time that a call adds to the compiling of a retry, where that of a product is 1.
+COMPILE_TIMES = dict.fromkeys(GUARDED, 1) | {
+    row.function: 4 for row in OPERATIONS.values() if "ELEMENTARY" in row.properties
+}
 
 
-@dataclass
+@dataclass(eq=False)
 class Program:
     pipeline: wgpu.GPUComputePipeline
     layout: wgpu.GPUBindGroupLayout
-    better_source: str  # or empty
+    kernel: Kernel | None = None  # if it could have a retry
+    better_source: str = ""
+    doubts_before_retry: int = 0  # of tiny values, which the host has yet to settle
+    retry: "Program | None" = None
 
 
 def candidates() -> list[Candidate]:
@@ -65,6 +76,11 @@ def candidates() -> list[Candidate]:
 
 def name_of(adapter: wgpu.GPUAdapter) -> str:
     return f"{adapter.info['device']}, {adapter.info['backend_type']}"
+
+
+def doubts_that_earn_a_retry(text: str, needs: set[str]) -> int:
+    """More for a long kernel, so that a few stray values do not cost it seconds of compiling."""
+    return 1 + sum(text.count(f"{name}(") * COMPILE_TIMES.get(name, 0) for name in needs) // 8
 
 
 class WebGPU(Driver):
@@ -195,7 +211,13 @@ class WebGPU(Driver):
             library.source("wgsl", needs, self.mode == "exact", text, self.fused, large_angles)
             for large_angles in (not kernel.can_run_twice, True)
         )
-        return Program(self.pipeline(first, layout), layout, "" if first == complete else complete)
+        return Program(
+            self.pipeline(first, layout),
+            layout,
+            kernel if self.target.has_doubt else None,
+            "" if first == complete else complete,
+            doubts_that_earn_a_retry(text, needs),
+        )
 
     def pipeline(self, source: str, layout: wgpu.GPUBindGroupLayout) -> wgpu.GPUComputePipeline:
         with self.naming_errors():
@@ -212,6 +234,25 @@ class WebGPU(Driver):
             return False
         program.pipeline = self.pipeline(program.better_source, program.layout)
         program.better_source = ""
+        self.counts.compiles += 1
+        return True
+
+    def retry_for(self, program: object) -> object | None:
+        assert isinstance(program, Program)
+        return program.retry
+
+    def note_tiny_values(self, program: object) -> None:
+        assert isinstance(program, Program)
+        program.doubts_before_retry -= 1
+
+    def build_retry(self, program: object) -> bool:
+        assert isinstance(program, Program)
+        if program.retry or not program.kernel or program.doubts_before_retry > 0:
+            return False
+        printer = Printer(WGSL)
+        text = printer.kernel(for_marked_threads(program.kernel))
+        source = library.source("wgsl", printer.needs, False, text, gradual=True)
+        program.retry = Program(self.pipeline(source, program.layout), program.layout)
         self.counts.compiles += 1
         return True
 

@@ -20,26 +20,9 @@ D32_FN d32w d32w_fma(d32w a, d32w b, d32w c)
 
 D32_FN bool d32_has_fma(void) { return true; }
 
-D32_FN d32m d32w_are_ordered(d32w a, d32w b)
-{
-    return !d32u_isnan(D32_BITS(a)) && !d32u_isnan(D32_BITS(b));
-}
-D32_FN d32m d32w_eq(d32w a, d32w b)
-{
-    return d32w_are_ordered(a, b) && d32u_rank(D32_BITS(a)) == d32u_rank(D32_BITS(b));
-}
-D32_FN d32m d32w_lt(d32w a, d32w b)
-{
-    return d32w_are_ordered(a, b) && d32u_rank(D32_BITS(a)) < d32u_rank(D32_BITS(b));
-}
-D32_FN d32m d32w_le(d32w a, d32w b)
-{
-    return d32w_are_ordered(a, b) && d32u_rank(D32_BITS(a)) <= d32u_rank(D32_BITS(b));
-}
-D32_FN d32m d32w_ne(d32w a, d32w b) { return !d32w_eq(a, b); }
-
 D32_FN d32w d32w_admit(d32w a) { return a; }
 
+#include "integer_comparisons.h"
 #include "moves.h"
 
 #endif

@@ -21,6 +21,7 @@
 #define D32_LEADING_ZEROS(bits) ((int)metal::clz(bits))
 #define D32_GUESS_QUOTIENT metal::fast::divide
 #define D32_GUESS_ROOT metal::fast::sqrt
+using metal::abs;
 using metal::fma;
 
 typedef float d32w;

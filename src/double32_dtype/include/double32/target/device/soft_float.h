@@ -150,6 +150,16 @@ D32_FN d32u d32u_soft_fma(d32u a, d32u b, d32u c)
                                                       : sum;
 }
 
+/* a / b, given the quotient for operands that are finite and not zero. */
+D32_FN d32u d32u_with_special_quotients(d32u a, d32u b, d32u quotient)
+{
+    d32u sign = d32u_sign(a ^ b);
+    bool infinite = d32u_isnonfinite(a) || d32u_iszero(b);
+    bool zero = d32u_iszero(a) || d32u_isnonfinite(b);
+    bool undefined = d32u_isnan(a) || d32u_isnan(b) || (infinite && zero);
+    return undefined ? 0x7fc00000u : infinite ? sign | 0x7f800000u : zero ? sign : quotient;
+}
+
 /* Long division, seven bits at a time. */
 D32_FN d32u d32u_soft_div(d32u a, d32u b)
 {
@@ -165,11 +175,7 @@ D32_FN d32u d32u_soft_div(d32u a, d32u b)
     }
     d32u sign = d32u_sign(a ^ b);
     d32u quotient = d32u_pack(sign, digits | (rest != 0u ? 1u : 0u), x.exponent - y.exponent - 28);
-
-    bool infinite = d32u_isnonfinite(a) || d32u_iszero(b);
-    bool zero = d32u_iszero(a) || d32u_isnonfinite(b);
-    bool undefined = d32u_isnan(a) || d32u_isnan(b) || (infinite && zero);
-    return undefined ? 0x7fc00000u : infinite ? sign | 0x7f800000u : zero ? sign : quotient;
+    return d32u_with_special_quotients(a, b, quotient);
 }
 
 /* One bit of the root from each two of the operand. */

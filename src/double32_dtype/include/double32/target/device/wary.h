@@ -6,11 +6,9 @@
 #define D32_TARGET_DEVICE_WARY_H
 
 #include "division.h"
+#include "doubt.h"
 
-D32_FN void d32_doubt_if(bool condition) { d32_doubt = d32_doubt || condition; }
-
-/* Under 2^-103, the last bits of a word lie below 2^-126. */
-D32_FN bool d32u_is_small(d32u bits) { return d32u_size(bits) < 0x0c000000u; }
+D32_FN bool d32_doubts_small_words(void) { return true; }
 
 D32_FN d32w d32w_admit(d32w a)
 {
@@ -19,11 +17,10 @@ D32_FN d32w d32w_admit(d32w a)
     return a;
 }
 
-/* Whether a * b may be under 2^-limit without being zero. The bits of a word are about 2^23 times
- * its logarithm plus 127, and never more; taking 1 off makes those of a zero the largest. */
-D32_FN bool d32w_product_is_under(d32w a, d32w b, d32u limit)
+/* Whether a * b may be under 2^-limit without being zero. */
+D32_FN bool d32w_product_is_under(d32w a, d32w b, d32i limit)
 {
-    return d32u_size(D32_BITS(a) - 1u) + d32u_size(D32_BITS(b) - 1u) < (254u - limit) << 23;
+    return d32i_multiply_to_under(d32w_size_unless_zero(a), d32w_size_unless_zero(b), limit);
 }
 
 /* Whether a factor is 2^115 or more, or the product may be 2^126 or more. */
@@ -42,7 +39,7 @@ D32_FN d32w d32w_mul(d32w a, d32w b)
 {
     d32w product = D32_HIDDEN(a) * D32_HIDDEN(b);
     bool overflows = !D32_TRUSTS_FMA && d32u_isnonfinite(D32_BITS(product));
-    d32_doubt_if(d32w_product_is_under(a, b, 103u) || overflows);
+    d32_doubt_if(d32w_product_is_under(a, b, 103) || overflows);
     return product;
 }
 
@@ -53,15 +50,15 @@ D32_FN bool d32_has_fma(void) { return D32_TRUSTS_FMA; }
 D32_FN d32w d32w_unfused_fma(d32w a, d32w b, d32w c)
 {
     bool doubt = d32_doubt;
-    bool lifted = d32w_product_is_under(a, b, 60u) && d32u_size(D32_BITS(c)) < 0x5d800000u;
+    bool lifted = d32w_product_is_under(a, b, 60) && d32u_size(D32_BITS(c)) < 0x5d800000u;
     d32w up = lifted ? 0x1p48f : 1.0f;
     d32w factor = d32w_mul(a, up);
     d32w sum = d32w_software_fma(factor, b, d32w_mul(c, up));
     d32w result = d32w_mul(sum, lifted ? 0x1p-48f : 1.0f);
     bool too_small =
         lifted && d32u_size(D32_BITS(sum) - 1u) < 0x24000000u; /* 2^-103, once lowered */
-    d32_doubt = doubt || too_small || d32w_product_is_under(factor, b, 79u) ||
-                d32w_may_not_split(factor, b);
+    d32_doubt =
+        doubt || too_small || d32w_product_is_under(factor, b, 79) || d32w_may_not_split(factor, b);
     return result;
 }
 
@@ -71,7 +68,9 @@ D32_FN d32w d32w_fma(d32w a, d32w b, d32w c)
     if (!D32_TRUSTS_FMA)
         return d32w_unfused_fma(a, b, c);
     d32w sum = fma(D32_HIDDEN(a), D32_HIDDEN(b), D32_HIDDEN(c));
-    d32_doubt_if(d32w_product_is_under(a, b, 79u) && d32u_is_small(D32_BITS(sum)));
+    bool has_low_bits = d32w_product_is_under(a, b, 79);
+    bool is_small = d32w_is_small(sum);
+    d32_doubt_if(has_low_bits && is_small);
     return sum;
 }
 
