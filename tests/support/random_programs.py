@@ -13,10 +13,12 @@ LENGTHS = [1, 2, 3, 4, 5, 7, 12, 33, 40, 70, 131, 530]
 UNARY = {
     "f": [np.negative, np.abs, np.floor, np.rint, np.square, np.sign, np.isnan, lambda x: 0.1 - x,
           lambda x: np.sqrt(abs(x)), lambda x: x > 0.3, lambda x: x.round(2), lambda x: x % 0.37,
-          lambda x: x.clip(-1000, 1000).astype(np.int64), lambda x: x.astype(np.float32) * x],
+          lambda x: x.clip(-1000, 1000).astype(np.int64), lambda x: x.astype(np.float32) * x,
+          lambda x: (abs(x) * 20).astype(np.uint8)],
     "i": [np.negative, np.abs, np.sign, np.invert, lambda n: n * 1_234_567_891, lambda n: n // 7,
           lambda n: n % -5, lambda n: n >> 3, lambda n: n << 9, lambda n: n.astype(double32),
-          lambda n: n.astype(np.int32), lambda n: n > 2, lambda n: n**3],
+          lambda n: n.astype(np.int32), lambda n: n > 2, lambda n: n**3,
+          lambda n: n.astype(np.int8), lambda n: n.astype(np.uint8)],
     "b": [np.invert, lambda m: m.astype(np.int32), lambda m: m.astype(double32)],
 }  # fmt: skip
 BINARY = {
@@ -30,9 +32,19 @@ REDUCTIONS = {
     "i": ["sum", "prod", "max", "min", "argmax", "all"],
     "b": ["sum", "any", "all", "argmax"],
 }
+# No Python number that these meet may be out of their range. Unsigned sums have the last type.
+for name in ("int8", "uint8", "uint64"):
+    UNARY[name] = [
+        np.negative, np.abs, np.invert, lambda n: n * 77, lambda n: n // 7, lambda n: n >> 3,
+        lambda n: n << 5, lambda n: n**3, lambda n: n > 100, lambda n: n.astype(double32),
+        lambda n: n.astype(np.int8), lambda n: n.astype(np.int64),
+    ]  # fmt: skip
+    BINARY[name], REDUCTIONS[name] = BINARY["i"], REDUCTIONS["i"]
 
 
 def kind(x):
+    if x.dtype.name in UNARY:
+        return x.dtype.name
     return "f" if x.dtype == double32 else x.dtype.kind
 
 
@@ -263,3 +275,34 @@ def check_random_program(gpu, seed, steps=14):
         del want, got
         for number, (want, got) in enumerate(zip(wants, gots, strict=True)):
             assert np.array_equal(bits(np.asarray(got)), bits(want)), (seed, number)
+
+
+def check_random_sums(gpu, host, seed):
+    """Long sums, scans and searches of a float64 array, which plain NumPy cannot reproduce."""
+    rng = np.random.default_rng(seed)
+    length = rng.choice([513, 768, 769, rng.integers(514, 3000), rng.integers(65_530, 66_200)])
+    others = rng.choice([1, 2, 3, 5, 33][: 5 if length < 3000 else 2], rng.integers(3))
+    shape = rng.permutation([length, *others]).tolist()
+    axis, order = shape.index(length), rng.permutation(len(shape)).tolist()
+    x = full_width(f"sums {seed}", int(np.prod(shape))).reshape(shape)
+    x[rng.random(shape) < rng.choice([0, 0.5])] *= 0
+    x.flat[rng.integers(x.size, size=3)] = rng.choice([1, 1, np.nan, np.inf, 2.0**-140, 3e38], 3)
+    step, axes = int(rng.choice([1, 1, -1])), tuple({axis, int(rng.integers(len(shape)))})
+    steps = [
+        lambda y: y.sum(axis), lambda y: y.cumsum(axis), lambda y: (y * y[::-1]).mean(axes),
+        lambda y: np.nansum(y, axes), lambda y: np.nancumsum(y, axis), lambda y: y.var(axis),
+        lambda y: y[..., ::2].sum(axes), lambda y: y.sum(axes, where=y > 0, initial=0.1),
+        lambda y: (y > 0).cumsum(axis), lambda y: np.fmax.accumulate(y, axis),
+        lambda y: np.minimum(y, 0).max(axis), lambda y: y.argmax(axis), lambda y: abs(y).argmin(),
+    ]  # fmt: skip
+    chosen = rng.choice(len(steps), 3, replace=False)
+
+    def results(where):
+        stored = where.array(x.transpose(order).copy()).astype(float)
+        y = stored.transpose(np.argsort(order).tolist())[::step]
+        return [np.asarray(steps[i](y).astype(double32)) for i in chosen]
+
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*was in doubt")
+        for i, got, want in zip(chosen, results(gpu), results(host), strict=True):
+            assert np.array_equal(bits(got), bits(want)), (seed, i)

@@ -35,7 +35,7 @@ from .lower.operands import (
     require,
     shape_of,
 )
-from .lower.reductions import Axes, into
+from .lower.reductions import Axes, into, place_of
 from .lower.strided import COMPLEX, Snapshot, Strided, snapshot
 from .lower.ufunc_methods import accumulate, reduce
 from .ops.view import HostArray, Shape
@@ -377,13 +377,13 @@ class Array(Strided):
     def argmax(
         self, axis: int | None = None, out: Operand | None = None, *, keepdims: bool = False
     ) -> Strided:
-        return into(out, methods.place_of(np.maximum, self, axis, keepdims))
+        return into(out, place_of(np.maximum, self, axis, keepdims))
 
     @method
     def argmin(
         self, axis: int | None = None, out: Operand | None = None, *, keepdims: bool = False
     ) -> Strided:
-        return into(out, methods.place_of(np.minimum, self, axis, keepdims))
+        return into(out, place_of(np.minimum, self, axis, keepdims))
 
     @method
     def cumsum(

@@ -22,6 +22,7 @@ SELECTIONS = {
     Type.INT: "d32i_select",
     Type.WORD: "d32w_select",
     Type.LONG: "d32l_select",
+    Type.ULONG: "d32l_select",
     Type.PAIR: "d32_select",
     Type.TRIPLE: "d32t_select",
 }

@@ -8,7 +8,7 @@ GROUP = 128  # threads
 GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its grid has two axes
 CAPPED_REGISTERS = 128  # for each thread of a kernel that asks for a cap; otherwise up to 255
 
-C_TYPES = {Type.TWO_INTS: "int2"}
+C_TYPES = {Type.TWO_INTS: "int2", Type.ULONG: "d32l"}
 C_INTRINSICS = {
     "not": "!{}",
     "item": "{}[{}]",
@@ -87,7 +87,7 @@ extern "C" __global__ void {cap}run(const parameters given, int *status{bindings
 
 WGSL = Dialect(
     "wgsl",
-    types={Type.INT: "i32", Type.WORD: "f32", Type.TWO_INTS: "vec2i"},
+    types={Type.INT: "i32", Type.WORD: "f32", Type.TWO_INTS: "vec2i", Type.ULONG: "d32l"},
     intrinsics={
         "not": "!{}",
         "item": "{}[{}]",

@@ -6,7 +6,7 @@ from enum import Enum
 
 
 class Type(Enum):
-    """The library's name for each type, but for the two that every dialect spells its own way."""
+    """The library's name for each type, but for those that every dialect spells its own way."""
 
     BOOL = "bool"
     INT = "int"
@@ -14,6 +14,7 @@ class Type(Enum):
     TWO_INTS = "two ints"  # how a pair or an int64 lies in memory, so that one load reads it
     LONG = "d32l"
     INT128 = "d32q"
+    ULONG = "unsigned d32l"  # the same two words, which casts and comparisons read differently
     PAIR = "d32"
     TRIPLE = "d32_triple"
     RUN = "d32_run"

@@ -39,7 +39,17 @@ WORD: DType = np.dtype(np.float32)
 LONG: DType = np.dtype(np.int64)
 INT: DType = np.dtype(np.int32)
 BOOL: DType = np.dtype(np.bool_)
-TYPES = {PAIR: Type.PAIR, WORD: Type.WORD, LONG: Type.LONG, INT: Type.INT, BOOL: Type.BOOL}
+ULONG: DType = np.dtype(np.uint64)  # which a sum of unsigned integers has
+NARROW: list[DType] = [np.dtype(x) for x in (np.int8, np.uint8, np.int16, np.uint16)]
+TYPES = {
+    PAIR: Type.PAIR,
+    WORD: Type.WORD,
+    LONG: Type.LONG,
+    ULONG: Type.ULONG,
+    BOOL: Type.BOOL,
+    **dict.fromkeys([INT, *NARROW], Type.INT),
+}
+TWO_WORDS = (Type.LONG, Type.ULONG)
 
 MOST_ELEMENTS = 2**31 - 2**22  # an index is an int32, and the last dispatch may overshoot
 MOST_PUT_OFF = 16  # since each keeps its operands in registers
@@ -100,15 +110,22 @@ def check_size(count: int) -> None:
 
 
 def stored_type(dtype: DType) -> DType:
-    """A shader's buffer cannot hold bools."""
-    return INT if dtype == BOOL else dtype
+    """A shader's buffer cannot hold anything narrower than a word."""
+    return INT if dtype == BOOL or dtype in NARROW else dtype
+
+
+def wrapped(word: Value, dtype: DType) -> Value:
+    """The value that the word's low bits have in a narrow integer type."""
+    size = 1 << 8 * dtype.itemsize
+    low = word & size - 1
+    return low if dtype.kind == "u" else (low ^ size // 2) - size // 2
 
 
 def from_words(type: Type, first: Value, second: Value) -> Value:
     if type is Type.PAIR:
         words = (from_words(Type.WORD, word, word) for word in (first, second))
         return Call(type, "d32_pair", tuple(words))
-    if type is Type.LONG:
+    if type in TWO_WORDS:
         return Call(type, "d32l_words", (first, second))
     if type is Type.WORD:
         return Call(type, "d32w_from_bits", (first,))
@@ -119,7 +136,7 @@ def as_stored(value: Value) -> Value:
     if value.type is Type.PAIR:
         words = (as_stored(value.field(name, Type.WORD)) for name in ("hi", "lo"))
         return Intrinsic(Type.TWO_INTS, "two ints", tuple(words))
-    if value.type is Type.LONG:
+    if value.type in TWO_WORDS:
         words = (value.field(name, Type.INT) for name in ("low", "high"))
         return Intrinsic(Type.TWO_INTS, "two ints", tuple(words))
     if value.type is Type.WORD:
@@ -192,6 +209,7 @@ class KernelBuilder(Builder):
         if slot not in self.scalars:
             self.scalar_places.append((slot, 4 * len(self.words)))
             words = from_words(TYPES[slot.dtype], self.parameter(0), self.parameter(0))
+            words = wrapped(words, slot.dtype) if slot.dtype in NARROW else words
             with self.inside(self.top):
                 self.scalars[slot] = self.from_outside(words)
         return self.scalars[slot]

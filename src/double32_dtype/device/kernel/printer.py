@@ -36,8 +36,9 @@ class Printer:
         """The names that the text so far takes from the library."""
 
     def type(self, type: Type) -> str:
-        self.needs.add(type.value)
-        return self.dialect.types.get(type, type.value)
+        name = self.dialect.types.get(type, type.value)
+        self.needs.add(name)
+        return name
 
     def typed(self, form: str, name: Name) -> str:
         return form.format(type=self.type(name.type), name=name.text)

@@ -175,6 +175,11 @@ fn d32l_shr(n: d32l, count: d32l) -> d32l {
     return d32l_select(d32l_is_count(count), shifted, d32l_of(n.high >> 31));
 }
 
+fn d32l_shr_unsigned(n: d32l, count: d32l) -> d32l {
+    let top_bit: d32l = d32l_of(d32i_shr_unsigned(n.high, 31));
+    return d32l_or(d32l_shr(d32l_words(n.low, n.high & 0x7fffffff), count), d32l_shl(top_bit, d32l_sub(d32l_of(63), count)));
+}
+
 struct d32l_division {
     quotient: d32l,
     remainder: d32l,

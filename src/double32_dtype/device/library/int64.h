@@ -127,6 +127,13 @@ D32_FN d32l d32l_shr(d32l n, d32l count)
     return d32l_select(d32l_is_count(count), shifted, d32l_of(n.high >> 31));
 }
 
+D32_FN d32l d32l_shr_unsigned(d32l n, d32l count)
+{
+    d32l top_bit = d32l_of(d32i_shr_unsigned(n.high, 31));
+    return d32l_or(d32l_shr(d32l_words(n.low, n.high & 0x7fffffff), count),
+                   d32l_shl(top_bit, d32l_sub(d32l_of(63), count)));
+}
+
 typedef struct {
     d32l quotient, remainder;
 } d32l_division;

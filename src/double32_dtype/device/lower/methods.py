@@ -1,6 +1,5 @@
 """The methods of np.ndarray that take several steps. Each has NumPy's name and parameters."""
 
-import math
 from typing import cast
 
 import numpy as np
@@ -22,7 +21,7 @@ from .operands import (
 )
 from .reductions import Axes, axes_of, into
 from .strided import COMPLEX, FLOAT64, Snapshot, Strided, each_part, from_parts, snapshot
-from .terms import Term, function, isnan, maximum, minimum, rint, select, sqrt
+from .terms import Term, function, maximum, minimum, rint, select, sqrt
 from .ufunc_methods import call, reduce
 
 CLIP: np.ufunc = vars(umath)["clip"]
@@ -60,14 +59,23 @@ def view(x: Strided, dtype: DTypeLike | None = None, type: type | None = None) -
 
 
 def sum_over(
-    x: Strided, axis: Axes, dtype: DTypeLike | None, keepdims: bool, fewer: float = 0
+    x: Strided,
+    axis: Axes,
+    dtype: DTypeLike | None,
+    keepdims: bool,
+    where: Operand,
+    fewer: float = 0,
 ) -> Strided:
     """The sum, divided by the number of terms less `fewer`. NumPy warns if that is not positive."""
-    count = x.frame.permuted(axes_of(x, axis)).size - fewer
-    require(count > 0)
+    size = x.frame.permuted(axes_of(x, axis)).size - fewer
+    require(size > 0)
     dtype = FLOAT64 if dtype is None and x.dtype.kind in "biu" else dtype
-    total = reduce(np.add, x, axis, dtype=dtype, keepdims=keepdims)
-    return elementwise.as_type(call(np.divide, total, np.asarray(count)[()]), total.dtype)
+    total = reduce(np.add, x, axis, dtype=dtype, keepdims=keepdims, where=where)
+    count: Operand = np.asarray(size)[()]
+    if where is not True:
+        mask = views.broadcast_to(as_array(x.queue, where), x.shape)
+        count = maximum(Term.of(reduce(np.add, mask, axis, keepdims=keepdims)) - fewer, 0)
+    return elementwise.as_type(call(np.divide, total, count), total.dtype)
 
 
 def mean(
@@ -79,8 +87,7 @@ def mean(
     *,
     where: Operand = True,
 ) -> Strided:
-    require(where is True)
-    return into(out, sum_over(x, axis, dtype, keepdims))
+    return into(out, sum_over(x, axis, dtype, keepdims, where))
 
 
 def var(
@@ -95,10 +102,10 @@ def var(
     mean: Operand | None = None,
 ) -> Strided:
     """That of complex numbers is the sum of their parts'."""
-    require(where is True and not (x.imag_cell and dtype is not None))
-    centre = sum_over(x, axis, dtype, True) if mean is None else as_array(x.queue, mean)
+    require(not x.imag_cell or dtype is None)
+    centre = sum_over(x, axis, dtype, True, where) if mean is None else as_array(x.queue, mean)
     first, *others = (
-        sum_over(function(np.square)(part), axis, dtype, keepdims, ddof)
+        sum_over(function(np.square)(part), axis, dtype, keepdims, where, ddof)
         for part in call(np.subtract, x, centre).parts
     )
     return into(out, Term.of(first) + others[0] if others else first)
@@ -118,20 +125,6 @@ def std(
     return into(out, sqrt(var(x, axis, dtype, None, ddof, keepdims, where=where, mean=mean)))
 
 
-def place_of(extreme: np.ufunc, x: Strided, axis: int | None, keepdims: bool) -> Strided:
-    """The first place that holds the extreme, which is NaN if any term is."""
-    require(x.size and x.ndim and not is_small(x))
-    require_kernels(x.dtype)
-    axes = range(x.ndim) if axis is None else [normalize_axis_index(axis, x.ndim)]
-    shape = [n if a in axes else 1 for a, n in enumerate(x.shape)]
-    places = views.reshape(elementwise.count(x.queue, math.prod(shape)), shape)
-    exact = Term.of(elementwise.as_type(x, x.held))
-    is_extreme = exact == reduce(extreme, exact, axis, keepdims=True)
-    is_extreme = is_extreme | isnan(exact) if x.dtype.kind in "f" else is_extreme
-    first = reduce(np.minimum, select(is_extreme, places, places.size), axis, keepdims=keepdims)
-    return elementwise.copy(first, "C", LONG)
-
-
 def clip(
     x: Strided,
     /,
@@ -140,7 +133,7 @@ def clip(
     out: object = None,
     **options: object,
 ) -> Strided:
-    if x.dtype.kind == "i":  # a bound that the type cannot hold bounds nothing
+    if x.dtype.kind in "iu":  # a bound that the type cannot hold bounds nothing
         limits = np.iinfo(x.dtype.name)
         min = None if type(min) is int and min <= limits.min else min
         max = None if type(max) is int and max >= limits.max else max
@@ -156,8 +149,8 @@ def clip(
 def round(x: Strided, decimals: int = 0, out: object = None) -> Strided:
     if x.imag_cell:
         return into(out, each_part(lambda part: round(part, decimals), x))
-    require(x.dtype.kind in "if" and abs(decimals) < 23)
-    if x.dtype.kind == "i":
+    require(x.dtype.kind in "iuf" and abs(decimals) < 23)
+    if x.dtype.kind in "iu":
         require(decimals >= 0)
         return into(out, call(np.positive, x))
     scale, term = 10.0 ** abs(decimals), Term.of(x)
@@ -172,8 +165,8 @@ def take(
     require(x.ndim and x.size and (x.imag_cell or not is_small(x, indices)))
     source = views.ravel(x) if axis is None else x
     along, index = normalize_axis_index(axis or 0, source.ndim), Term.of(as_arrays(x, indices)[1])
-    require(index.dtype.kind == "i" and mode in ("raise", "wrap", "clip"))
-    require_kernels(index.dtype)
+    require(np.can_cast(index.dtype, LONG) and mode in ("raise", "wrap", "clip"))
+    index = index if index.held == INT else Term.of(elementwise.as_type(index, LONG))
     if mode != "raise":
         length = source.shape[along]
         index = index % length if mode == "wrap" else minimum(maximum(index, 0), length - 1)

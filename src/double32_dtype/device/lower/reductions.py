@@ -9,12 +9,14 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import BOOL, INT, LONG, PAIR, DType
+from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType
+from ..ops.any_order import ArgExtreme, InAnyOrder
+from ..ops.blocks import BLOCK, LONGEST_IN_TURN, BlockScan, BlockSum
 from ..ops.faults import error_state
 from ..ops.op import Step
-from ..ops.reductions import InAnyOrder, InTurn, Reduction, Scan
+from ..ops.reductions import InTurn, Reduction, Scan
 from ..ops.segments import LONGEST_RUN, ReduceAt
-from ..ops.sums import ROW, LongProduct, ShortSum, Sum
+from ..ops.sums import ROW, GatheredSum, LongProduct, ShortSum, Sum
 from ..ops.ufuncs import has_kernel, named
 from ..ops.view import Shape, View, dense, merged
 from . import elementwise, layout, ufuncs
@@ -40,7 +42,12 @@ def is_serial(threads: int, terms: int) -> bool:
 
 
 def is_in_any_order(ufunc: np.ufunc, dtype: DType) -> bool:
-    return ufunc in EXTREMES or (ufunc in IN_ANY_ORDER and dtype in (LONG, INT, BOOL))
+    return ufunc in EXTREMES or (ufunc in IN_ANY_ORDER and dtype.kind in "biu")
+
+
+def is_float64_sum(ufunc: np.ufunc, total: DType) -> bool:
+    """Such a sum need not follow NumPy's order where that would be slow: see docs/order.md."""
+    return ufunc is np.add and total.type is np.float64
 
 
 @functools.lru_cache(256)
@@ -69,29 +76,48 @@ def into(out: object, result: Strided) -> Strided:
     return target
 
 
+def long_axes(view: View) -> list[int]:
+    """Those that are longer than 1, from the outermost in memory to the innermost."""
+    return [axis for axis in layout.ufunc_order(view) if view.shape[axis] > 1]
+
+
+def regular_chunks(
+    view: View, given: DType, reduced: Shape, buffer_size: int
+) -> tuple[tuple[int, int], ...] | None:
+    """How NumPy cuts up a sum that takes in the innermost axis, if a kernel can follow that."""
+    terms, is_reduced = view.permuted(reduced), [axis in reduced for axis in long_axes(view)]
+    is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
+    if is_reduced != sorted(is_reduced) or not (is_one_run or all(is_reduced)):
+        return None
+    chunks = layout.chunks_of_sum(terms, given, buffer_size)
+    return chunks if len(chunks) <= 2 and chunks[0][1] <= MOST_CHUNKS else None
+
+
 def choose(
-    ufunc: np.ufunc, view: View, given: DType, dtype: DType, axes: Shape, buffer_size: int
+    ufunc: np.ufunc, view: View, given: DType, total: DType, axes: Shape, buffer_size: int
 ) -> Reduction:
-    order = layout.ufunc_order(view)
+    order, dtype = layout.ufunc_order(view), held_as(total)
     kept, reduced = (tuple(a for a in order if (a in axes) == side) for side in (False, True))
     count, terms = view.permuted(kept).size, view.permuted(reduced)
-    long_axes = [axis for axis in order if view.shape[axis] > 1]
-    long_reduced = [axis for axis in long_axes if axis in axes]
-    is_innermost = bool(long_reduced) and long_axes[-1] in axes
+    is_reduced = [axis in axes for axis in long_axes(view)]
+    is_innermost = any(is_reduced[-1:])
     if is_in_any_order(ufunc, dtype):
         return InAnyOrder(ufunc, dtype, kept, reduced, is_innermost)
-    require(ufunc is np.add or len(long_reduced) <= 1 or ufunc is np.multiply)
-    if is_innermost and ufunc in (np.add, np.multiply):
-        require(dtype == PAIR and long_axes[-len(long_reduced) :] == long_reduced)
-        is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
-        if ufunc is np.add:
-            require(is_one_run or count == 1)
-            chunks = layout.chunks_of_sum(terms, given, buffer_size)
-            require(len(chunks) <= 2 and chunks[0][1] <= MOST_CHUNKS)
+    require(ufunc is np.add or sum(is_reduced) <= 1 or ufunc is np.multiply)
+    if is_innermost and ufunc is np.add:
+        require(dtype == PAIR)
+        if chunks := regular_chunks(view, given, reduced, buffer_size):
             return Sum(ufunc, dtype, kept, reduced, chunks)
+        require(is_float64_sum(ufunc, total))
+        return GatheredSum(ufunc, dtype, kept, reduced, ((terms.size, 1),))
+    if is_innermost and ufunc is np.multiply:
+        require(dtype == PAIR and is_reduced == sorted(is_reduced))
         if terms.size >= 2 * ROW:
+            is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
             require(is_one_run and given == PAIR and terms.size <= LONGEST_RUN)
             return LongProduct(ufunc, dtype, kept, reduced)
+    if is_float64_sum(ufunc, total) and terms.size > LONGEST_IN_TURN:
+        return BlockSum(ufunc, dtype, kept, reduced)
     require(not is_serial(count, terms.size) and ufunc.__name__ != "fast_add")
     return InTurn(ufunc, dtype, kept, reduced)
 
@@ -99,8 +125,10 @@ def choose(
 def of_few_terms(op: Reduction, x: Strided) -> Strided:
     """With the kept axes in the order of memory."""
     rest, terms = x.layout.permuted(op.kept), x.layout.permuted(op.reduced)
-    addresses = np.broadcast_to(terms.addresses(), terms.shape).ravel().tolist()
-    operands = [x.viewed(rest._replace(offset=address)) for address in addresses]
+    addresses = np.broadcast_to(terms.addresses(), terms.shape).ravel()
+    if isinstance(op, InAnyOrder):
+        addresses = addresses[op.ranks_on_host(np.arange(terms.size), terms.size).argsort()]
+    operands = [x.viewed(rest._replace(offset=address)) for address in addresses.tolist()]
     order = tuple(range(len(op.kept)))
     operands = [elementwise.as_type(term, op.dtype) for term in operands]
     if isinstance(op, Sum):
@@ -132,7 +160,7 @@ def plan_for(
 ) -> Plan:
     terms, order = frame.permuted(axes).size, layout.ufunc_order(frame)
     require(len(axes) <= 1 or ufunc in EXTREMES | IN_ANY_ORDER)
-    op = choose(ufunc, frame._replace(offset=0), held_as(given), held_as(total), axes, buffer_size)
+    op = choose(ufunc, frame._replace(offset=0), held_as(given), total, axes, buffer_size)
     step = Step(op, frame.permuted(op.kept).shape, op.dtype, (frame.broadcast(frame.shape),))
     view = dense(tuple([1 if a in axes else n for a, n in enumerate(frame.shape)]), order)
     has_few_terms = 1 < terms <= FEW_TERMS and frame.size > terms
@@ -157,10 +185,12 @@ def reduce(
     total, axes = total_type(ufunc, x.dtype, requested(dtype)), axes_of(x, axis)
     start = ufunc.identity if initial is None else initial
     if initial is not None or where is not True:
-        require(is_in_any_order(ufunc, total) and start is not None)
+        require(is_in_any_order(ufunc, total) or is_float64_sum(ufunc, total))
+        require(start is not None)
     if where is not True:
         neutral = as_array(x.queue, start if ufunc.identity is None else np.array(ufunc.identity))
         mask = as_array(queue_of(x, where), where)
+        require(mask.dtype == BOOL)
         mask = mask.viewed(layout.fitted(mask.layout, x.shape))
         x = select(mask, *(elementwise.as_type(y, total) for y in (x, neutral)))
 
@@ -172,14 +202,49 @@ def reduce(
         is_pointwise = has_few_terms and not is_small(x)
         cell = of_few_terms(op, x).cell if is_pointwise else elementwise.record(step, [x])
         result = Strided(cell, view, total)
+        if initial is not None:
+            ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
     else:
         require(x.frame.permuted(axes).size or start is not None)
         shape = [1 if a in axes else n for a, n in enumerate(x.shape) if keepdims or a not in axes]
         value = as_array(x.queue, np.array(0) if start is None else start)
         result = elementwise.full(tuple(shape), value, total)
-    if initial is not None:
-        ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
     return into(out, result)
+
+
+@functools.lru_cache(1024)
+def search_for(
+    extreme: np.ufunc, frame: View, held: DType, axes: Shape, keepdims: bool
+) -> tuple[Step, View]:
+    """As in NumPy, places count in C order, and the result lies in C order."""
+    kept = tuple(a for a in range(len(frame.shape)) if a not in axes)
+    op = ArgExtreme(extreme, held, kept, axes, any(a in axes for a in long_axes(frame)[-1:]))
+    step = Step(op, frame.permuted(kept).shape, LONG, (frame.broadcast(frame.shape),))
+    with_ones = tuple([1 if a in axes else n for a, n in enumerate(frame.shape)])
+    return step, dense(with_ones if keepdims else step.shape)
+
+
+def place_of(extreme: np.ufunc, x: Strided, axis: int | None, keepdims: bool) -> Strided:
+    """argmax or argmin, for np.maximum or np.minimum."""
+    require(x.size and x.ndim)
+    require_kernels(x.dtype)
+    axes = tuple(range(x.ndim)) if axis is None else (normalize_axis_index(axis, x.ndim),)
+    step, view = search_for(extreme, x.frame, x.held, axes, bool(keepdims))
+    return Strided(elementwise.record(step, [x]), view, LONG)
+
+
+@functools.lru_cache(1024)
+def scan_for(ufunc: np.ufunc, frame: View, total: DType, axis: int) -> tuple[Step, View]:
+    order, held = layout.ufunc_order(frame), held_as(total)
+    view, place = frame.broadcast(frame.shape).permuted(order), order.index(axis)
+    kept, length = tuple(a for a in range(len(order)) if a != place), view.shape[place]
+    is_in_blocks = (is_in_any_order(ufunc, held) and length > BLOCK) or (
+        is_float64_sum(ufunc, total) and length > LONGEST_IN_TURN
+    )
+    require(is_in_blocks or not is_serial(view.permuted(kept).size, length))
+    inner = math.prod(view.shape[place + 1 :])
+    op = (BlockScan if is_in_blocks else Scan)(ufunc, held, kept, (place,), inner)
+    return Step(op, view.shape, held, (view,)), dense(frame.shape, order)
 
 
 def accumulate(
@@ -187,14 +252,8 @@ def accumulate(
 ) -> Strided:
     total = total_type(ufunc, x.dtype, requested(dtype))
     require(x.ndim and isinstance(axis, int | np.integer))
-    order = layout.ufunc_order(x.frame)
-    view = x.frame.broadcast(x.shape).permuted(order)
-    place = order.index(normalize_axis_index(axis, x.ndim))
-    kept = tuple(a for a in range(x.ndim) if a != place)
-    require(not is_serial(view.permuted(kept).size, view.shape[place]))
-    op = Scan(ufunc, held_as(total), kept, (place,), math.prod(view.shape[place + 1 :]))
-    cell = elementwise.record(Step(op, view.shape, op.dtype, (view,)), [x])
-    return into(out, Strided(cell, dense(x.shape, order), total))
+    step, view = scan_for(ufunc, x.frame, total, normalize_axis_index(axis, x.ndim))
+    return into(out, Strided(elementwise.record(step, [x]), view, total))
 
 
 def reduceat(
@@ -214,7 +273,7 @@ def reduceat(
     longest = int(counts.max())
     has_tree = ufunc.__name__ in ("multiply", "fast_add") and held == PAIR
     require(longest <= (LONGEST_RUN if not has_tree else 2 * ROW if ufunc is np.multiply else 2))
-    require(held in (PAIR, LONG, INT, BOOL) or ufunc is not np.add)
+    require(held != WORD or ufunc is not np.add)
 
     shape = (*x.shape[:axis], len(starts), *x.shape[axis + 1 :])
     along = [int(a == axis) for a in range(x.ndim)]

@@ -52,6 +52,8 @@ def as_item(queue: Queue, key: object) -> Item:
         return key
     if isinstance(key, Strided) and key.held in (INT, LONG, BOOL):
         return key
+    if isinstance(key, Strided) and key.held.kind in "iu" and is_resident(key.held):
+        return elementwise.as_type(key, LONG)
     if isinstance(key, list | tuple) and arrays_in(key):
         return as_item(queue, as_array(queue, key))
     if isinstance(key, SupportsIndex) and not isinstance(key, Strided | np.ndarray | bool):

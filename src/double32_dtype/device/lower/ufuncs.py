@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import INT, LONG, PAIR, DType
+from ..kernel.launch import LONG, PAIR, DType
 from ..ops.comparison import Float64Comparison
 from ..ops.faults import error_state
 from ..ops.op import Step
@@ -152,8 +152,8 @@ def prepare(
     loop = resolve(ufunc, tuple(types), dtype)
     try:
         return loop, [as_array(queue, x, t) for x, t in zip(found, loop.op.types, strict=False)]
-    except OverflowError:  # NumPy compares an int32 with any Python int
-        require(ufunc in COMPARISONS and loop.op.types[0] == INT)
+    except OverflowError:  # NumPy compares a narrower integer with any Python int
+        require(ufunc in COMPARISONS and loop.op.types[0].itemsize < LONG.itemsize)
         wider = [elementwise.as_type(x, LONG) if isinstance(x, Strided) else x for x in found]
         return prepare(ufunc, wider, dtype, queue)
 

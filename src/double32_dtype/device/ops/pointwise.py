@@ -6,7 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernel.language import Type, Value, as_value
-from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, DType, KernelBuilder
+from ..kernel.launch import (
+    BOOL,
+    INT,
+    LONG,
+    NARROW,
+    PAIR,
+    TWO_WORDS,
+    TYPES,
+    ULONG,
+    DType,
+    KernelBuilder,
+    wrapped,
+)
 from .faults import ErrorState, Failure
 from .op import ARITHMETIC, MOVE, Pointwise, Step, filled
 from .view import HostArray, Places, Shape, View
@@ -18,8 +30,11 @@ CASTS = {
     (Type.INT, Type.LONG): "d32l_of",
     (Type.PAIR, Type.WORD): "d32_to_float",
     (Type.WORD, Type.BOOL): "d32w_isnonzero",
-    (Type.LONG, Type.INT): "d32l_to_int",
-    (Type.LONG, Type.BOOL): "d32l_to_bool",
+    (Type.INT, Type.ULONG): "d32l_of",
+    (Type.LONG, Type.ULONG): "d32l_positive",
+    (Type.ULONG, Type.LONG): "d32l_positive",
+    **{(wide, Type.INT): "d32l_to_int" for wide in TWO_WORDS},
+    **{(wide, Type.BOOL): "d32l_to_bool" for wide in TWO_WORDS},
 }
 
 
@@ -27,8 +42,21 @@ def high_word(k: KernelBuilder, x: Value) -> Value:
     return x if x.type is Type.WORD else k.move("d32_to_float", Type.WORD, x)
 
 
+def as_signed(k: KernelBuilder, x: Value) -> Value:
+    """Returns an integer as an int64. The host deals with a uint64 that is too large for that."""
+    if x.type is Type.ULONG:
+        k.doubt_if(x.field("high", Type.INT) < 0)
+    return cast(k, x, LONG)
+
+
 def cast(k: KernelBuilder, x: Value, dtype: DType) -> Value:
     type = TYPES[dtype]
+    if dtype in NARROW:
+        word = cast(k, x, INT)
+        result = k.let(wrapped(word, dtype))
+        if x.type in (Type.PAIR, Type.WORD):  # out of range, the result may depend on the processor
+            k.doubt_if(result.differs(word))
+        return result
     if x.type is type:
         return x
     if (x.type, type) in CASTS:
@@ -37,14 +65,17 @@ def cast(k: KernelBuilder, x: Value, dtype: DType) -> Value:
         return k.select(x, k.constant(1, dtype), k.constant(0, dtype))
     if dtype == BOOL:
         return k.let(x.differs(0)) if x.type is Type.INT else cast(k, high_word(k, x), BOOL)
-    if x.type is Type.LONG and dtype == PAIR:
-        pair = k.call("d32_from_long", type, x)
+    if x.type in TWO_WORDS and dtype == PAIR:
+        pair = k.call("d32_from_long", type, as_signed(k, x))
         k.doubt_if(k.call("d32_isnan", Type.BOOL, pair))
         return pair
     if x.type is Type.PAIR:
         limit = k.let(as_value(2.0 ** (8 * dtype.itemsize - 1)))
         k.doubt_if(~k.move("d32w_below", Type.BOOL, high_word(k, x), limit))
-        return cast(k, k.call("d32_to_long", Type.LONG, x), dtype)
+        whole = k.call("d32_to_long", Type.LONG, x)
+        if dtype == ULONG:
+            k.doubt_if(whole.field("high", Type.INT) < 0)
+        return cast(k, whole, dtype)
     return cast(k, cast(k, x, PAIR), dtype)
 
 
@@ -57,8 +88,8 @@ class Cast(Pointwise):
 
     @property
     def cost(self) -> int:
-        types = {self.source, self.dtype}
-        return 2 * ARITHMETIC if types & {LONG, INT} and types - {LONG, INT, BOOL} else MOVE
+        types = {self.source, self.dtype} - {BOOL}
+        return 2 * ARITHMETIC if len({x.kind in "iu" for x in types}) == 2 else MOVE
 
     @property
     def can_fault(self) -> bool:
@@ -133,7 +164,7 @@ class Offset(Pointwise):
         for axis, length, stride, index in zip(
             self.axes, self.lengths, self.strides, indices, strict=True
         ):
-            if index.type is Type.LONG:
+            if index.type in TWO_WORDS:
                 index = k.call("d32l_saturate", Type.INT, index)
             end = k.parameter(length)
             place = k.select(index < 0, index + end, index)

@@ -1,4 +1,4 @@
-"""Reductions and scans whose order is one term after another, or does not matter."""
+"""Reductions and scans whose order is one term after another."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,8 +13,6 @@ from .pointwise import cast
 from .ufuncs import Ufunc
 from .view import HostArray, Places, Shape
 from .walks import Walk, each_term
-
-TERMS_PER_THREAD = 32
 
 
 def parts(count: int, size: int) -> int:
@@ -176,45 +174,3 @@ class Scan(InTurn):
     def addresses_on_host(self, rows: Rows, threads: Places, places: Places) -> Places:
         numbers = threads % rows.count
         return numbers + (numbers // self.inner * (rows.length - 1) + places) * self.inner
-
-
-@dataclass(frozen=True)
-class InAnyOrder(Reduction):
-    """Extremes, and whatever is done to integers. Each pass leaves a 32nd of the terms."""
-
-    terms_are_adjacent: bool
-
-    def passes(self, job: Job) -> list[Pass]:
-        rows, passes = self.rows(job), []
-        while rows.length > TERMS_PER_THREAD:
-            width = -(-rows.length // TERMS_PER_THREAD)
-            partial = job.scratch(self.dtype, rows.count * width)
-            passes.append(self.narrow(job, rows, partial, width))
-            rows = Rows.of(partial, width)
-        return [*passes, self.narrow(job, rows, job.output, 1)]
-
-    def narrow(self, job: Job, rows: Rows, output: Slot, width: int) -> Pass:
-        """Result j of a row joins every term whose place is j, modulo the width."""
-        k = KernelBuilder(job.target)
-        step, inner = k.parameter(width), width if self.terms_are_adjacent else rows.count
-        major = k.let(k.thread // (divisor := k.parameter(inner)))
-        minor = k.let(k.thread - major * divisor)
-        number, first = (major, minor) if self.terms_are_adjacent else (minor, major)
-        row, total = rows.row(k, number), k.variable(k.constant(0, self.dtype))
-        with k.range(first, k.parameter(rows.length), step) as i:
-            term = cast(k, row(i)[0], self.dtype)
-            joined = self.join.value(k, job.errors, total, term)
-            k.assign(total, k.select(i.equals(first), term, joined))
-        with k.unless_in_doubt():
-            k.store(output, number * step + first, total)
-
-        def redo(host: Host, threads: Places) -> None:
-            numbers, firsts = np.divmod(threads, inner)[:: 1 if self.terms_are_adjacent else -1]
-            places = firsts[:, None] + np.arange(0, rows.length, width)
-            (terms,) = rows.on_host(host, numbers[:, None], places)
-            totals = self.ufunc.accumulate(terms, 1, self.dtype)
-            last = (places < rows.length).sum(axis=1) - 1
-            host.put(output, numbers * width + firsts, totals[np.arange(len(last)), last])
-
-        terms = -(-rows.length // width)
-        return Pass(k.finish(), output.size, terms, rows.cost + self.join.cost, redo)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..kernel.dialects import GROUP
 from ..kernel.language import Type, Value, as_value
-from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, KernelBuilder, Slot
+from ..kernel.launch import BOOL, INT, LONG, PAIR, ULONG, WORD, DType, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
 from .op import ARITHMETIC, Pass, Step
 from .view import HostArray
@@ -61,8 +61,8 @@ def key_of(k: KernelBuilder, bits: Value, dtype: DType, ties: Ties = Ties.VALUES
     words = [bits]
     if bits.type is not Type.INT:
         words = [bits.field("low", Type.INT), bits.field("high", Type.INT)]
-    if dtype == LONG:
-        return [words[1], k.let(words[0] ^ SIGN)]
+    if dtype in (LONG, ULONG):
+        return [k.let(words[1] ^ SIGN * (dtype == ULONG)), k.let(words[0] ^ SIGN)]
     if dtype not in (PAIR, WORD):
         return words
     if ties is Ties.BITS:

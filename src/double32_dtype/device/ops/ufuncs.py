@@ -10,10 +10,10 @@ from numpy._core import umath
 
 from ..._operations import OPERATIONS
 from ..kernel.language import Intrinsic, Type, Value, as_value
-from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, WORD, DType, KernelBuilder
+from ..kernel.launch import BOOL, INT, LONG, PAIR, TYPES, ULONG, WORD, DType, KernelBuilder
 from .faults import ErrorState, Failure, FloatingPointFault
 from .op import ARITHMETIC, ELEMENTARY, MOVE, POWER, QUOTIENT, Pointwise
-from .pointwise import Several, cast, high_word
+from .pointwise import Several, as_signed, cast, high_word
 from .view import HostArray
 
 
@@ -53,6 +53,11 @@ ON_BOOLS: dict[np.ufunc, Callable[..., Value]] = {
     np.greater: lambda x, y: x & ~y,
     np.greater_equal: lambda x, y: x | ~y,
 }
+# These give the same bits whether or not a 64-bit integer has a sign.
+IGNORE_SIGNS = named(
+    """add subtract multiply square negative positive conjugate bitwise_and bitwise_or bitwise_xor
+    invert left_shift equal not_equal"""
+)
 LOGICAL = named("logical_and logical_or logical_xor logical_not")
 
 # These only move or test bits.
@@ -150,9 +155,13 @@ class Ufunc(Pointwise):
             return self.on_pairs(k, errors, operands)
         if dtype == WORD:
             return [self.on_words(k, errors, operands)]
-        if dtype == INT and ufunc in ON_INTS:
-            return [k.call(ON_INTS[ufunc], TYPES[result], *operands)]
-        return [self.on_longs(k, errors, [cast(k, x, LONG) for x in operands])]
+        if TYPES[dtype] is Type.INT and ufunc in ON_INTS:
+            return [cast(k, k.call(ON_INTS[ufunc], TYPES[result], *operands), result)]
+        if dtype == ULONG and ufunc is np.right_shift:
+            return [k.call("d32l_shr_unsigned", Type.ULONG, *operands)]
+        if ufunc in IGNORE_SIGNS and dtype == self.types[ufunc.nin - 1]:
+            return [self.on_longs(k, errors, [cast(k, x, LONG) for x in operands])]
+        return [self.on_longs(k, errors, [as_signed(k, x) for x in operands])]
 
     def on_pairs(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> list[Value]:
         function, types = ON_PAIRS[self.ufunc], self.types[self.ufunc.nin :]
@@ -162,7 +171,7 @@ class Ufunc(Pointwise):
             function = "d32_div_lifted"
         floats = [x for x in operands if x.type in (Type.PAIR, Type.WORD)]
         if len(floats) < len(operands):  # the second is an exponent
-            exponent = k.call("d32l_saturate", Type.INT, cast(k, operands[1], LONG))
+            exponent = k.call("d32l_saturate", Type.INT, as_signed(k, operands[1]))
             operands = [operands[0], k.call("d32i_clamp", Type.INT, exponent, -1000, 1000)]
         if len(types) == 1:
             results = [k.call(function, TYPES[types[0]], *operands)]
@@ -243,7 +252,7 @@ class Ufunc(Pointwise):
         return cast(k, k.call(ON_PAIRS[self.ufunc], Type.PAIR, *pairs), WORD)
 
     def on_longs(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
-        """An int32 has the low word of the result."""
+        """A narrower integer has the low bits of the result."""
         dtype = self.types[-1]
         wide = k.call(ON_LONGS[self.ufunc], Type.BOOL if dtype == BOOL else Type.LONG, *operands)
         result = cast(k, wide, dtype)
