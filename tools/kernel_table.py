@@ -32,11 +32,12 @@ the table may still leave one of its steps to the host, as `linalg.norm` does fo
 So do these cases:
 
 - A sum or matrix product in float32, whose bits are decided by NumPy's build and by BLAS.
-- A sum of pairs over several axes that NumPy would cut into irregular chunks, or with `where=` or
-  `initial=`. Sum one axis at a time, or `.copy()` first.
-- Work whose [order](order.md) is serial, where the host is quicker: a `cumsum`, or a sum over an
-  outer axis, with fewer than 32 results of more than 65,536 terms each; and a `prod` or a
-  segment of `reduceat` with more than 8,192 terms.
+- A sum of dtype double32 over several axes that NumPy would cut into irregular chunks, or with
+  `where=` or `initial=`. Sum one axis at a time, or `.copy()` first.
+- Work whose [order](order.md) is serial, where the host is quicker: a `cumprod`, or in dtype
+  double32 a `cumsum` or a sum over an outer axis, with fewer than 32 results of more than 65,536
+  terms each; and a `prod` or a segment of `reduceat` with more than 8,192 terms.
+- The elements of a uint64 array from 2^63 up, if they are divided, ordered or cast to a float.
 - `multiply.reduceat` of pairs, on segments of more than 64.
 - `nanmedian` and its kin along an axis, quantiles with weights, `searchsorted` with a sorter, and
   a histogram of integers whose number of bins is estimated.
@@ -63,7 +64,7 @@ def page():
         f"Ufuncs in {title}": [x.__name__ for x in every if ufuncs.has_kernel(x, [dtype])]
         for title, dtype in [
             ("float64 and double32, besides [our own](api.md#functions)", PAIR),
-            ("int64 and int32", LONG),
+            ("integers, apart from uint32", LONG),
             ("bool", BOOL),
             ("float32", WORD),
         ]
