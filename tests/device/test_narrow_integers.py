@@ -88,3 +88,15 @@ def test_the_one_quotient_that_overflows_warns(any_device):
     least = any_device.array(np.full(3, -128, np.int8))
     with pytest.warns(RuntimeWarning, match="overflow encountered in floor_divide"):
         assert np.asarray(least // -1).tolist() == [-128] * 3
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.uint64])
+def test_sorting_counting_and_scattering(lazy, dtype):
+    def program(a, index):
+        totals = np.zeros_like(a, shape=256)
+        np.add.at(totals, index, a)
+        ordered, counts = np.sort(a), np.bincount(index)
+        found = ordered.searchsorted(a), a.take(index, mode="wrap"), a[a > 9], a.nonzero()[0]
+        return totals, ordered, counts, *found, a.argsort(stable=True), *np.unique_counts(a)
+
+    check(lazy, program, integers(1, dtype), integers(2, np.uint8))

@@ -7,7 +7,7 @@ from numpy._core import umath
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import LONG, MOST_ELEMENTS, PAIR
+from ..kernel.launch import INT, LONG, MOST_ELEMENTS, PAIR
 from ..ops.view import Places
 from . import counting, elementwise, indexing, joining, products, sorting, views
 from .joining import as_array, as_arrays, to_host
@@ -16,7 +16,6 @@ from .operands import (
     can_cast,
     is_small,
     require,
-    require_kernels,
     shape_of,
 )
 from .reductions import Axes, axes_of, into

@@ -14,7 +14,7 @@ from ..runtime.queue import Queue
 from . import elementwise, layout, views
 from .counting import nonzero
 from .joining import as_array, to_host
-from .operands import NoKernel, arrays_in, queue_of, require, upload
+from .operands import NoKernel, arrays_in, is_resident, queue_of, require, upload
 from .strided import Strided
 
 Item = int | slice | EllipsisType | None | Strided
