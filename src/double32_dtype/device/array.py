@@ -16,12 +16,12 @@ from .kernel.launch import BOOL, PAIR, WORD
 from .lower import (
     counting,
     elementwise,
+    fallback,
     fetches,
     indexing,
     methods,
     products,
     sorting,
-    ufuncs,
     views,
 )
 from .lower.joining import as_array
@@ -38,6 +38,7 @@ from .lower.operands import (
 from .lower.reductions import Axes, into, place_of
 from .lower.strided import COMPLEX, Snapshot, Strided, snapshot
 from .lower.ufunc_methods import accumulate, reduce
+from .lower.ufuncs import call_quickly
 from .ops.view import HostArray, Shape
 from .runtime.queue import Owner
 
@@ -63,7 +64,15 @@ def published(x: Strided) -> "Array":
     return result
 
 
+def as_scalar(x: Strided) -> "Scalar":
+    scalar = Scalar.of(x)
+    scalar.writeable = False
+    return scalar
+
+
 def all_published(results: object) -> object:
+    if isinstance(results, Strided):
+        return published(results)
     return mapped(lambda x: published(x) if isinstance(x, Strided) else x, results)
 
 
@@ -78,8 +87,13 @@ def method(
 ) -> Callable[Concatenate["Array", P], "Array"]:
     """Makes a method of a function. Where that has no kernel, NumPy's of the same name runs."""
 
+    numpys = getattr(np.ndarray, lowering.__name__)
+    is_exact = dispatch.TABLE.get(numpys, dispatch.UNKNOWN).is_exact
+
     @functools.wraps(lowering)
     def run(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
+        if is_exact and (result := fallback.call_if_tiny(numpys, (self, *args), kwargs)):
+            return published(result)
         try:
             return published(lowering(self, *args, **kwargs))
         except NoKernel:
@@ -98,10 +112,16 @@ def wants_operators(x: object) -> bool:
 
 
 def operate(ufunc: np.ufunc, *operands: Operand) -> "Array":
-    """Python's operator. Any other kind of array gets its turn, through NumPy."""
-    result = ufuncs.call_quickly(ufunc, operands, Array)
+    """Python's operator."""
+    return finish(ufunc, call_quickly(ufunc, operands, Array), *operands)
+
+
+def finish(ufunc: np.ufunc, result: "Array | None", *operands: Operand) -> "Array":
+    """If the quick route gave no result, any other kind of array gets its turn, through NumPy."""
     if result is not None:
-        return result if result.frame.shape else Scalar.of(result)
+        return result if result.frame.shape else as_scalar(result)
+    if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
+        return published(product)
     if any(map(wants_operators, operands)):
         return cast(Array, NotImplemented)
     return cast(Array, cast(Function, ufunc)(*operands))
@@ -111,15 +131,25 @@ def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
     """The operator, its reflection, and its form in place."""
 
     def forward(self: "Array", other: Operand) -> "Array":
-        return operate(ufunc, self, other)
+        result = call_quickly(ufunc, (self, other), Array)
+        return (
+            result
+            if result is not None and result.frame.shape
+            else finish(ufunc, result, self, other)
+        )
 
     def reflected(self: "Array", other: Operand) -> "Array":
-        return operate(ufunc, other, self)
+        result = call_quickly(ufunc, (other, self), Array)
+        return (
+            result
+            if result is not None and result.frame.shape
+            else finish(ufunc, result, other, self)
+        )
 
     def in_place(self: "Array", other: Operand) -> "Array":
         if isinstance(self, Scalar):
             return operate(ufunc, self, other)
-        if ufuncs.call_quickly(ufunc, (self, other), Array, out=self) is None:
+        if call_quickly(ufunc, (self, other), Array, out=self) is None:
             dispatch.call_ufunc(ufunc, "__call__", (self, other), {"out": (self,)})
         return self
 
@@ -139,6 +169,8 @@ def equality(ufunc: np.ufunc, on_host: Function) -> Operator:
 
 class Array(Strided):
     """An array on a device, with the indexing, views and methods of np.ndarray."""
+
+    __slots__ = ()
 
     def __class_getitem__(cls, parameters: object) -> GenericAlias:
         return GenericAlias(cls, parameters)
@@ -168,7 +200,8 @@ class Array(Strided):
     @shape.setter
     def shape(self, shape: int | Sequence[int]) -> None:
         view = views.reshape(self, shape, copy=False)
-        self.frame, self.start, self.host_memory = view.frame, view.start, None
+        self.frame, self.start = view.frame, view.start
+        self.host_memory = self.host_view = None
 
     @property
     def itemsize(self) -> int:
@@ -260,7 +293,7 @@ class Array(Strided):
         items = key if isinstance(key, tuple) else (key,)
         if (view := indexing.view_for(self, items, Array)) is not None:
             is_element = not view.frame.shape and indexing.is_element(view, items)
-            return Scalar.of(indexing.element(view)) if is_element else view
+            return as_scalar(indexing.element(view)) if is_element else view
         try:
             return published(indexing.get(self, key))
         except NoKernel:
@@ -490,7 +523,9 @@ class Array(Strided):
         return format(elementwise.fetch(self)[()], specification)
 
     def __bool__(self) -> bool:
-        return bool(elementwise.fetch(self) if self.size == 1 else np.empty(min(self.size, 2)))
+        if self.size != 1:
+            return bool(np.empty(min(self.size, 2)))  # for NumPy's error
+        return bool(elementwise.fetch(self) if self.imag_cell else elementwise.fetch_held(self))
 
     def __float__(self) -> float:
         return float(fetched(self))
@@ -609,6 +644,8 @@ class HasNoLength(AttributeError, TypeError):
 
 class Scalar(Array, Snapshot):
     """One value that never changes. It stays on its device until Python needs it."""
+
+    __slots__ = ()
 
     def __new__(cls, value: float) -> np.float64:  # type: ignore[misc]
         """`statistics` and others convert their results with `type(x)(value)`."""

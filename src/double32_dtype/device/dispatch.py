@@ -39,6 +39,7 @@ Keywords = Mapping[str, object]
 class Record:
     handler: Function | None = None
     creates: bool = False  # its handler needs no array, and makes one on the current device
+    is_exact: bool = False  # NumPy's own call on pairs gives a new array, with a device's bits
     writes: bool = False  # to its first argument
     floats: Floats = Floats.PAIRS  # what NumPy is given, if it runs on the host
     is_host_work: bool = False  # so that to run there is no fallback
@@ -70,6 +71,12 @@ def handles(paths: str, creates: bool = False) -> Callable[[Handler], Handler]:
 
 declare("copyto fill_diagonal place put put_along_axis putmask", writes=True)
 declare("ndarray.fill ndarray.partition ndarray.put ndarray.setfield ndarray.sort", writes=True)
+declare(
+    """sum mean std var max min argmax argmin cumsum sort argsort concatenate stack hstack vstack
+    column_stack dot vdot inner outer cross linalg.norm ndarray.sum ndarray.mean ndarray.std
+    ndarray.var ndarray.max ndarray.min ndarray.argmax ndarray.argmin ndarray.dot""",
+    is_exact=True,
+)
 declare("convolve correlate", floats=Floats.ALL_PAIRS)
 declare(
     """isin intersect1d setdiff1d setxor1d union1d unique array_equal array_equiv digitize histogram
@@ -175,11 +182,21 @@ def accepts(handler: Function, count: int, names: tuple[str, ...]) -> bool:
     return True
 
 
-def call(function: Function, args: Arguments, kwargs: Keywords, queue: Queue) -> object:
-    handler = TABLE.get(function, UNKNOWN).handler
-    if handler and accepts(handler, len(args), tuple(kwargs)):
+def call(
+    function: Function, args: Arguments, kwargs: Keywords, queue: Queue, is_checked: bool = False
+) -> object:
+    """With `is_checked`, the call is not tiny, and no operand has a meaning of its own."""
+    record = TABLE.get(function, UNKNOWN)
+    if (
+        record.is_exact
+        and not is_checked
+        and (tiny := fallback.call_if_tiny(function, args, kwargs))
+    ):
+        return tiny
+    if (handler := record.handler) and accepts(handler, len(args), tuple(kwargs)):
         try:
-            require_no_own_meaning(leaves((args, kwargs)))
+            if not is_checked:
+                require_no_own_meaning(leaves((args, kwargs)))
             return handler(*args, **kwargs)
         except NoKernel:
             pass

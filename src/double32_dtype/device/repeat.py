@@ -133,7 +133,7 @@ def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
     same = dict(zip(first.before, second.before, strict=True))
 
     def instructions(turn: Turn) -> list[tuple[int, Instruction]]:
-        entries = ((place, tape.entries[place][0]) for place in turn.entries)
+        entries = ((place, tape.entries[place]) for place in turn.entries)
         return [(place, entry) for place, entry in entries if isinstance(entry, Instruction)]
 
     def corresponds(a: int, b: int) -> bool:
@@ -145,7 +145,7 @@ def repeats(tape: Tape, first: Turn, second: Turn) -> bool:
     if len(instructions(first)) != len(instructions(second)):
         return False
     for (a, one), (b, other) in zip(instructions(first), instructions(second), strict=True):
-        is_held = any(tape.entries[place][1]() and place not in second.after for place in (a, b))
+        is_held = any(tape.nodes[place]() and place not in second.after for place in (a, b))
         if (
             is_held
             or one.step.op.overwrites is not None
@@ -169,7 +169,7 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
     changing, steps = set(turn.before), []
     outside: dict[tuple[int, View], None] = {}
     for place in turn.entries:
-        entry = tape.entries[place][0]
+        entry = tape.entries[place]
         if isinstance(entry, Input) or changing.isdisjoint(entry.operands):
             continue
         step = entry.step
@@ -198,7 +198,7 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
 
 
 def fits(queue: RecordingQueue, body: Body, state: list[Strided]) -> bool:
-    target, entries = queue.target, [queue.tape.entries[place][0] for place, _ in body.outside]
+    target, entries = queue.target, [queue.tape.entries[place] for place, _ in body.outside]
     sizes = [x.size for x in state]
     sizes += [
         x.step.size if isinstance(x, Instruction) else x.size * (not x.is_given) for x in entries

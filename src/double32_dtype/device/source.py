@@ -116,13 +116,13 @@ def function_source(
         for x in (y.cell.node for y in results)
     ]
     needed = set(wanted)
-    for place, (entry, _) in reversed(list(enumerate(tape.entries))):
+    for place, entry in reversed(list(enumerate(tape.entries))):
         if place in needed and isinstance(entry, Instruction):
             needed.update(entry.operands)
 
     wholes: dict[object, list[Value]] = {}
     for place in sorted(needed - set(values)):
-        entry = tape.entries[place][0]
+        entry = tape.entries[place]
         if not isinstance(entry, Instruction):
             constant = tape.uploaded(place)
             if constant is None or constant.size != 1:

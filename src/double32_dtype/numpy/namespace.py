@@ -10,12 +10,12 @@ from typing import cast
 import numpy as np
 
 from ..device import dispatch
-from ..device.array import Array, Scalar, all_published
+from ..device.array import Array, all_published, as_scalar, published
 from ..device.device import current
 from ..device.dispatch import Arguments, Function, Keywords
 from ..device.functions.borrowed import without_scalars
 from ..device.functions.primitives import as_array
-from ..device.lower import ufunc_methods, ufuncs
+from ..device.lower import fallback, ufunc_methods, ufuncs
 from ..device.lower.operands import (
     WEAK,
     NoKernel,
@@ -35,14 +35,14 @@ def moved(x: object) -> object:
 
 
 def call(function: Function, args: Arguments, kwargs: Keywords) -> object:
-    operands, queue = leaves([*args, *kwargs.values()]), None
-    for x in operands:
+    queue = None
+    for x in leaves([*args, *kwargs.values()]):
         if isinstance(x, Array):
             queue = queue or x.cell.queue
         elif has_own_meaning(x):
             return function(*args, **kwargs)
     if queue:
-        return all_published(dispatch.call(function, args, kwargs, queue))
+        return all_published(dispatch.call(function, args, kwargs, queue, is_checked=True))
     args, kwargs = dispatch.options_by_name(function, args, kwargs)
     targets, queue = dispatch.targets_of(function, args, kwargs), current().queue
     has_handler = dispatch.TABLE.get(function, dispatch.UNKNOWN).handler
@@ -69,8 +69,12 @@ class Ufunc:
         return Ufunc, (self.ufunc,)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
-        if not kwargs and (result := ufuncs.call_quickly(self.ufunc, args, Array)) is not None:
-            return result if result.frame.shape else Scalar.of(result)
+        if (
+            args
+            and not kwargs
+            and (result := ufuncs.call_quickly(self.ufunc, args, Array)) is not None
+        ):
+            return result if result.frame.shape else as_scalar(result)
         if not kwargs and SCALARS.issuperset(map(type, args)):
             return cast(Function, self.ufunc)(*args)
         return self.apply("__call__", *args, **kwargs)
@@ -109,6 +113,8 @@ def adapted(value: object) -> object:
 
     @functools.wraps(value, updated=())
     def function(*args: object, **kwargs: object) -> object:
+        if record.is_exact and (result := fallback.call_if_tiny(value, args, kwargs)):
+            return published(result)
         return creator(*args, **kwargs) if creator else call(value, args, kwargs)
 
     return function

@@ -29,8 +29,8 @@ from ..lower.reductions import Axes, into
 from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, snapshot
 from ..lower.ufunc_methods import call
 from ..ops.op import Step
-from ..ops.pointwise import Roll
-from ..ops.view import View
+from ..ops.pointwise import Moves, Roll, rolled
+from ..ops.view import View, dense
 from .primitives import as_arrays, on_arrays, select
 
 
@@ -123,27 +123,29 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
         return each_part(lambda part: roll(part, shift, axis), a)
     if axis is None:
         return views.reshape(roll(views.ravel(a), shift, 0), a.shape)
-    if type(shift) is type(axis) is int:
-        moves = [(shift, axis)]
-    elif type(shift) is type(axis) is tuple and len(shift) == len(axis) > 0:
-        moves = [*zip(shift, axis, strict=True)]
-    else:
-        pairs = np.broadcast(joining.to_host(shift), np.asarray(axis))
-        require(pairs.ndim <= 1 and pairs.size)
-        moves = [*pairs]
+    given = (*shift, *axis) if type(shift) is type(axis) is tuple else (shift, axis)
+    find = moves_of if {int}.issuperset(map(type, given)) else moves_of.__wrapped__
+    moves = find(shift, axis, a.ndim)
+    if a.size <= a.queue.small and layout.is_contiguous(a.frame) and (x := a.on_host()) is not None:
+        return Strided(a.queue.constant(rolled(x, moves).ravel()), dense(x.shape), a.dtype)
     for by, along in moves:
-        step, view = roll_step(a.frame, a.dtype, operator.index(by), operator.index(along))
-        a = Strided(
-            a.queue.record(step, [a.cell] * 2, (a.start, 0) if a.start else ()), view, a.dtype
-        )
+        step, view = roll_step(a.frame, a.dtype, by, along)
+        cell = a.queue.record(step, [a.cell] * 2, (a.start, 0) if a.start else ())
+        a = Strided(cell, view, a.dtype)
     return a
+
+
+@functools.lru_cache(1024)
+def moves_of(shift: Operand, axis: Axes, ndim: int) -> Moves:
+    pairs = np.broadcast(joining.to_host(shift), np.asarray(axis))
+    require(pairs.ndim <= 1 and pairs.size)
+    return tuple((operator.index(by), normalize_axis_index(along, ndim)) for by, along in pairs)
 
 
 @functools.lru_cache(1024)
 def roll_step(source: View, dtype: DType, shift: int, axis: int) -> tuple[Step, View]:
     require_kernels(dtype)
     (shape, strides, offset), order = source, layout.copy_order(source)
-    axis = normalize_axis_index(axis, len(shape))
     along = [int(other == axis) for other in range(len(shape))]
     rest = View(shape, (*strides[:axis], 0, *strides[axis + 1 :]), offset)
     index = View(shape, tuple(along), -(shift % shape[axis]))

@@ -2,33 +2,44 @@
 
 import contextlib
 import functools
+import operator
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..._core import to_decimal
 from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
-from ..ops.faults import Failure, warn
+from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Where
 from ..ops.view import HostArray, Shape, View, dense
 from ..ops.writes import Empty, Write
 from ..runtime import interrupts
-from ..runtime.queue import Cell, Node, Queue
+from ..runtime.queue import Cell, Node, Queue, read_only
 from . import layout
-from .operands import is_resident, number, require, require_kernels, require_resident
-from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled
+from .operands import (
+    from_host,
+    is_out_of_range,
+    is_resident,
+    require,
+    require_kernels,
+    require_resident,
+)
+from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled, on_host_all
 
 STALE = Failure(
     ValueError, "this view as another dtype is stale, since its source has been written"
 )
 SCALAR = dense(())
+FRAME = operator.attrgetter("frame")
 
 
 def record(step: Step, operands: Sequence[Strided], into: Cell | None = None) -> Cell:
     """For a step that was made from the operands' frames."""
-    starts = [x.start for x in operands]
-    cells = [x.cell for x in operands]
+    cells, starts = [], []
+    for x in operands:
+        cells.append(x.cell)
+        starts.append(x.start)
     return cells[0].queue.record(step, cells, starts if any(starts) else (), into)
 
 
@@ -46,18 +57,20 @@ def pointwise_step(
 def apply(
     op: Pointwise, dtype: DType, operands: Sequence[Strided], order: Shape | None = None
 ) -> Strided:
-    step, view = pointwise_step(op, held_as(dtype), tuple([x.frame for x in operands]), order)
+    step, view = pointwise_step(op, held_as(dtype), tuple(map(FRAME, operands)), order)
     return Strided(record(step, operands), view, dtype)
 
 
-@functools.cache
+@functools.lru_cache(256)
 def cast_between(source: DType, dtype: DType) -> Cast:
+    require_kernels(source, dtype)
     return Cast(held_as(source), held_as(dtype))
 
 
 def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
-    """An operand that is only to be read."""
-    return Strided(number(queue, value, held_as(dtype)), SCALAR, dtype)
+    if (held := held_as(dtype)) == PAIR and is_out_of_range(value):
+        return from_host(queue, value, dtype)  # which warns
+    return Strided(queue.constant(np.array([value], held)), SCALAR, dtype)
 
 
 def parts_for(x: Strided, dtype: DType) -> tuple[Strided, ...]:
@@ -86,8 +99,9 @@ def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None)
 
 def copy(x: Strided, order: str | None = "C", dtype: DType | None = None) -> Strided:
     axes = layout.copy_order(x.frame, order)
-    if dtype is None and not is_resident(x.dtype):  # so it lies on the host
-        values = np.array(fetch_held(x).transpose(axes), order="C").ravel()
+    is_small = x.size <= x.cell.queue.small and x.cell.node.host is not None and not x.imag_cell
+    if dtype is None and (is_small or not is_resident(x.dtype)):
+        values = fetch_held(x).transpose(axes).flatten()
         return Strided(x.queue.constant(values), dense(x.shape, axes), x.dtype)
     return full(x.shape, x, x.dtype if dtype is None else dtype, axes)
 
@@ -110,11 +124,13 @@ def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) 
 def count(queue: Queue, length: int, start: int = 0) -> Strided:
     """The int32 numbers from `start` on. They cost a kernel nothing, so they are seldom stored."""
     check_size(abs(start) + length)
-    placeholder = Strided(number(queue, 0, INT), View((length,), (1,), start), INT)
+    placeholder = Strided(constant(queue, 0, INT).cell, View((length,), (1,), start), INT)
     return apply(Address(), INT, [placeholder])
 
 
 def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
+    if condition.element_type is BOOL and x.held is y.held is held_as(dtype) is PAIR:
+        return apply(Where(), dtype, [condition, x, y])
     require_resident(dtype, condition.dtype, x.dtype, y.dtype)
     truth, sides = as_type(condition, BOOL), [as_type(side, dtype).parts for side in (x, y)]
     return from_parts(
@@ -124,15 +140,13 @@ def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
 
 def fetch_held(x: Strided) -> HostArray:
     """A real array's elements as they are held. The result is read-only if it is no copy."""
+    if (values := x.on_host()) is not None:
+        return read_only(values)
     view = x.layout
     if not view.size:
         return np.empty(view.shape, x.held)
     start, stop = view.bounds
-    if (
-        x.cell.node.host is None
-        and is_resident(x.dtype)
-        and stop - start > max(4096, 2 * view.size)
-    ):
+    if is_resident(x.dtype) and stop - start > max(4096, 2 * view.size):
         return fetch_held(copy(x, "K"))
     return view.of(x.queue.read(x.cell, start, stop), -start)
 
@@ -204,8 +218,15 @@ def write(
 ) -> None:
     """On a device, a write to the whole of an array makes a new one, and so can be fused."""
     cell = target.cell
-    held, size, frames = cell.node.dtype, cell.node.size, tuple([x.frame for x in operands])
+    held, size, frames = cell.node.dtype, cell.node.size, tuple(map(FRAME, operands))
     step = write_step(op, held, size, target.frame, frames, size > cell.queue.small)
+    if step.work <= cell.queue.small and not (cell.loan or cell.copies):
+        with cell.queue.lock:
+            values, out = on_host_all(operands), target.on_host()
+            if values and out is not None and cell.node.tape < 0:  # no device needs the old values
+                error_state().context.copy().run(op.on_host, *values, out=out)
+                cell.node = Node(held, size, target.host_memory)
+                return
     if 0 in target.frame.shape:
         return
     if isinstance(step.op, Write):
@@ -225,17 +246,18 @@ def write(
 
 
 def assign(target: Strided, source: Strided, mask: Strided | None = None) -> None:
-    check_writeable(target)
+    if not target.writeable:
+        check_writeable(target)
     if target.imag_cell or source.imag_cell:
         with interrupts.deferred():  # so that both parts are written, or neither
             for part, values in zip(target.parts, parts_for(source, target.dtype), strict=True):
                 assign(part, values, mask)
         return
-    require_kernels(target.dtype, source.dtype)
+    op = cast_between(source.element_type, target.element_type)
     if source.cell is target.cell and source.layout == target.layout:
         return  # as the end of `a[i:] += 1` asks
     if mask is None:
-        write(cast_between(source.dtype, target.dtype), [source], target)
+        write(op, [source], target)
     else:
         require(mask.dtype == BOOL)
         write(Where(), [mask, as_type(source, target.dtype), target], target, writes_all=False)

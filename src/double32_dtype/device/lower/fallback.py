@@ -5,7 +5,7 @@ lost, unless the call is known to write to them. A result that is a view becomes
 """
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..._core import to_decimal
 from ..kernel.launch import PAIR, DType
-from ..ops.faults import FallbackWarning, warn
+from ..ops.faults import FallbackWarning, error_state, warn
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
 from . import elementwise, layout, views
@@ -30,6 +30,9 @@ from .operands import (
     warn_of_zero,
 )
 from .strided import FLOAT64, Snapshot, Strided, snapshot
+
+TINY = 512  # elements. In a longer sum, a float64 array may take another order than NumPy's.
+PLAIN = frozenset({int, bool, type(None)})
 
 
 class Floats(Enum):
@@ -152,6 +155,45 @@ class Visit:
         if dtype is None and values.dtype in (PAIR, FLOAT64):
             dtype = self.label
         return upload(self.queue, values, dtype, copy)
+
+
+def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[object] | None:
+    """None unless they are whole numbers, or tiny arrays of pairs on the host, which are noted."""
+    lent: list[object] = []
+    for x in items:
+        if isinstance(x, Strided):
+            node = x.cell.node
+            is_tiny = (
+                node.dtype is PAIR and not x.imag_cell and x.size <= min(TINY, x.cell.queue.small)
+            )
+            if not is_tiny or (values := x.on_host()) is None:
+                return None
+            arrays.append(x)
+            lent.append(values)
+        elif type(x) in PLAIN:
+            lent.append(x)
+        elif type(x) in (tuple, list) and (inner := lent_as_they_are(x, arrays)) is not None:  # type: ignore[arg-type]
+            lent.append(tuple(inner))
+        else:
+            return None
+    return lent
+
+
+def call_if_tiny(
+    function: Callable[..., object], args: Iterable[object], kwargs: Mapping[str, object]
+) -> Strided | None:
+    """The short way, for a function that only reads, and has a device's bits on pairs."""
+    arrays: list[Strided] = []
+    lent = lent_as_they_are(args, arrays)
+    if not lent or not arrays or (kwargs and not PLAIN.issuperset(map(type, kwargs.values()))):
+        return None
+    queue, label = arrays[0].cell.queue, FLOAT64
+    for x in arrays:
+        label = PAIR if x.element_type is PAIR else label
+        if x.cell.queue is not queue:
+            return None
+    result = np.asarray(error_state().context.copy().run(function, *lent, **kwargs))
+    return snapshot(upload(queue, result, label if result.dtype.kind in "f" else None))
 
 
 def call(

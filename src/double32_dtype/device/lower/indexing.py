@@ -1,12 +1,13 @@
 """Indexing, to read and to write: by slices, which give views, and by arrays."""
 
 import functools
+import operator
 from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 
-from ..kernel.launch import BOOL, INT, LONG
+from ..kernel.launch import BOOL, INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
@@ -25,16 +26,34 @@ from .operands import (
 from .selection import Item, Selection, check_known, items_of, select
 from .strided import Kind, Strided, each_part, snapshot
 
+ENDS = frozenset({int, np.int64, np.int32, type(None)})  # of a slice
 MOST_INDICES = 4  # of one gather. Metal gives a kernel only 8 buffers.
+
+
+@functools.lru_cache(4096)
+def frame_for(frame: View, key: tuple[object, ...]) -> tuple[View, int] | None:
+    """The frame and the start of a basic index. Its slices are tuples, so as to have a hash."""
+    view = views.sliced(frame, [slice(*x) if type(x) is tuple else x for x in key])
+    start = view.bounds[0] if view and view.size else 0
+    return view and (view.shifted(-start), start)
 
 
 def view_for(x: Strided, items: Sequence[object], kind: type[Kind]) -> Kind | None:
     """None unless the items are those of basic indexing."""
-    if (view := views.sliced(x.frame, items)) is None:
-        return None
-    shape, strides, offset = view
-    start = view.bounds[0] if shape and min(strides) < 0 and view.size else offset
-    return x.view_at(View(shape, strides, offset - start), x.start + start, kind)
+    key: tuple[object, ...] = ()
+    for item in items:
+        if type(item) is slice:
+            ends = item.start, item.stop, item.step
+            is_plain = type(ends[0]) in ENDS and type(ends[1]) in ENDS and type(ends[2]) in ENDS
+            key += (
+                ends if is_plain else tuple(y if y is None else operator.index(y) for y in ends),
+            )
+        elif type(item) in ENDS or item is ...:
+            key += (item,)
+        else:
+            return None
+    found = frame_for(x.frame, key)
+    return found and x.view_at(found[0], x.start + found[1], kind)
 
 
 def is_element(view: Strided, items: Sequence[object]) -> bool:
@@ -42,16 +61,17 @@ def is_element(view: Strided, items: Sequence[object]) -> bool:
 
 
 def element(view: Strided) -> Strided:
-    if not view.imag_cell and (values := view.on_host()) is not None:
-        return snapshot(Strided(view.queue.constant(values.flatten()), SCALAR, view.dtype))
-    return snapshot(elementwise.copy(view))
+    if not view.imag_cell and (memory := view.cell.node.host) is not None:
+        cell = view.cell.queue.constant(memory[view.start : view.start + 1].copy())
+        return Strided(cell, SCALAR, view.element_type)
+    return elementwise.copy(view)
 
 
 def get(x: Strided, key: object) -> Strided:
     require(x.imag_cell or not is_small(x, key))
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
-        return element(view) if is_element(view, items) else view
+        return snapshot(element(view)) if is_element(view, items) else view
     mask = items[0]
     if len(items) == 1 and isinstance(mask, Strided) and mask.held == BOOL:
         require(mask.ndim and mask.shape == x.shape[: mask.ndim])
@@ -110,8 +130,14 @@ def put(x: Strided, key: object, value: Operand) -> None:
     elementwise.check_writeable(x)
     items: Sequence[object] = key if isinstance(key, tuple) else (key,)
     view = view_for(x, items, Strided)
-    if not isinstance(value, Strided) or view is None:
-        require_no_own_meaning([key, value])
+    if view is not None and type(value) in (int, float) and x.cell.node.dtype is PAIR:
+        number = cast(float, value)
+        value = ufuncs.number_beside(x.cell.queue, PAIR, number, number or repr(number)) or value
+    if view is not None and isinstance(value, Strided) and value.cell.queue is x.cell.queue:
+        require(not (value.frame.shape and is_element(view, items)))
+        elementwise.assign(view, value)
+        return
+    require_no_own_meaning([key, value])
     if view is None:
         require(x.imag_cell or not is_small(x, key, value))
         items = items_of(x, key, to_read=False)
@@ -119,8 +145,7 @@ def put(x: Strided, key: object, value: Operand) -> None:
     if view is not None and is_element(view, items):
         require(not shape_of(value))
     source = as_array(x.queue, value, x.dtype)
-    if source.cell.queue is not x.cell.queue:
-        queue_of(x, source)
+    queue_of(x, source)
     if view is not None:
         elementwise.assign(view, source)
     else:

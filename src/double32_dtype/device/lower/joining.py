@@ -23,7 +23,7 @@ from .operands import (
     result_type,
     upload,
 )
-from .strided import COMPLEX, Strided, held_as
+from .strided import COMPLEX, Strided, held_as, on_host_all
 
 
 def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Strided:
@@ -109,8 +109,8 @@ def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> 
     )
     if not is_regular:
         raise ValueError("setting an array element with a sequence: the shape is inhomogeneous")
-    found = [values for x in arrays if not x.imag_cell and (values := x.on_host()) is not None]
-    if held_as(dtype) != COMPLEX and len(found) == len(arrays):
+    is_real = held_as(dtype) != COMPLEX and not any(x.imag_cell for x in arrays)
+    if is_real and (found := on_host_all(arrays)):
         joined = np.concatenate(found, None, dtype=held_as(dtype), casting="unsafe")
         return upload(queue, joined.reshape(shape), dtype, copy=False)
     result = elementwise.empty(queue, shape, dtype)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..kernel.launch import BOOL, PAIR, TYPES, DType
-from ..ops.faults import warn
+from ..ops.faults import ErrorState, warn
 from ..ops.view import HostArray, Shape, dense
-from ..runtime.queue import Cell, Queue
+from ..runtime.queue import Queue
 from . import layout
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, held_as, labelled
 
@@ -18,7 +18,7 @@ Operand: TypeAlias = Strided | ArrayLike | Sequence["Operand"]
 
 SMALLEST_NORMAL, OVERFLOW = 2.0**-126, 2.0**128 - 2.0**103
 WEAK = frozenset({int, float, complex})  # Python's numbers, whose type gives way to an array's
-MOST_NUMBERS = 1024
+NO_UNDERFLOW = ErrorState("warn", "warn", "ignore", "warn")
 
 
 class NoKernel(Exception):
@@ -56,13 +56,17 @@ def is_small(*operands: object) -> bool:
 
 def leaves(tree: object) -> list[object]:
     """All that is in nested tuples, lists and dicts, apart from Python's numbers."""
-    found, waiting = [], [[tree]]
-    for group in waiting:
-        for item in group:
-            if isinstance(item, (tuple, list, dict)):
-                waiting.append([*(item.values() if isinstance(item, dict) else item)])
-            elif type(item) not in WEAK:
-                found.append(item)
+    found: list[object] = []
+    waiting = [tree]
+    for item in waiting:
+        if isinstance(item, Strided):
+            found.append(item)
+        elif isinstance(item, (tuple, list)):
+            waiting += item
+        elif isinstance(item, dict):
+            waiting += item.values()
+        elif type(item) not in WEAK:
+            found.append(item)
     return found
 
 
@@ -130,7 +134,7 @@ def largest_finite(values: HostArray) -> float:
     if values.dtype.kind == "c":
         return max(largest_finite(values.real), largest_finite(values.imag))
     sizes = np.abs(values)
-    largest = float(sizes.max(initial=0))
+    largest = float(np.maximum.reduce(sizes, None, initial=0))
     return largest if math.isfinite(largest) else float(sizes[np.isfinite(sizes)].max(initial=0))
 
 
@@ -160,20 +164,6 @@ def warn_of_zero(values: HostArray) -> None:
         warn(f"{largest!r} is too small for double32, and has become 0", RuntimeWarning)
 
 
-def number(queue: Queue, value: complex, held: DType) -> Cell:
-    """A cell that is only to be read, since a loop's numbers are kept from turn to turn."""
-    key = value or repr(value), held  # 0.0 equals -0.0
-    if (cell := queue.numbers.get(key)) is None:
-        cell = queue.constant(np.array([value], held))
-        if held == PAIR and not is_in_range(abs(value)):
-            warn_of_zero(np.array(value, FLOAT64))
-            return cell
-        if len(queue.numbers) >= MOST_NUMBERS:
-            queue.numbers.clear()
-        queue.numbers[key] = cell
-    return cell
-
-
 def upload(
     queue: Queue, values: HostArray, dtype: DType | None = None, copy: bool = True
 ) -> Strided:
@@ -183,8 +173,7 @@ def upload(
         imag = values.imag if values.dtype.kind == "c" else np.zeros_like(values, BOOL)
         return labelled(from_parts(*(upload(queue, x, PAIR) for x in (values.real, imag))), dtype)
     if values.dtype != held:
-        with np.errstate(under="ignore"):
-            values, copy = values.astype(held, "K"), False
+        values, copy = NO_UNDERFLOW.context.copy().run(values.astype, held), False
     values = values.copy("K") if copy else values
     order = None if values.flags.c_contiguous else layout.order_in(values.strides)
     flat = (values if order is None else values.transpose(order)).ravel()

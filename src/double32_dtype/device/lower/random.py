@@ -14,7 +14,7 @@ from ..ops.op import Step
 from ..ops.view import Shape, View, dense
 from ..runtime.queue import Cell, Queue
 from . import elementwise, layout
-from .operands import number, require
+from .operands import require
 from .strided import FLOAT64, Strided, labelled
 
 LEAST_BLOCKS = 256  # in a table, so that every draw of up to a million numbers shares one
@@ -65,8 +65,11 @@ def record(
     state, increment = before["state"]["state"], before["state"]["inc"]
     start = random.halves([state, random.first_difference(state, increment)])
     numbers = [queue.constant(x) for x in start.reshape(4, 1)]
-    numbers += [number(queue, word, LONG) for word in words]
-    cell = queue.record(draw_step(op, size, len(numbers)), [table, number(queue, 0, INT), *numbers])
+    numbers += [elementwise.constant(queue, word, LONG).cell for word in words]
+    cell = queue.record(
+        draw_step(op, size, len(numbers)),
+        [table, elementwise.constant(queue, 0, INT).cell, *numbers],
+    )
     return Strided(cell, dense(shape), FLOAT64)
 
 

@@ -1,7 +1,7 @@
 """What lowering knows of an array: a view of a cell, and a dtype."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Self, TypeVar
 
 import numpy as np
@@ -28,22 +28,38 @@ class Strided:
     """Its layout is `frame`, shifted by `start`. The two are kept apart so that a slice that moves
     from turn to turn of a loop keeps its frame, and with it every step that was worked out."""
 
-    writeable = True
-    imag_cell: Cell | None = None  # a complex array is two real ones, so that each part fuses alone
-    owner: "Strided | None" = None  # of a view
-    is_part = False  # of a complex array, and so in NumPy's eyes every other element of its memory
-    # NumPy's view of its elements, and the memory that this was taken from.
-    host_view: HostArray
-    host_memory: HostArray | None = None
+    __slots__ = (
+        "__weakref__",
+        "cell",
+        "element_type",
+        "frame",
+        "host_memory",
+        "host_view",
+        "imag_cell",
+        "is_part",
+        "owner",
+        "start",
+        "writeable",
+    )
 
     def __init__(self, cell: Cell, frame: View, dtype: DType, start: int = 0) -> None:
-        self.cell, self.frame, self.element_type, self.start = cell, frame, dtype, start
+        self.cell, self.frame, self.element_type = cell, frame, dtype
+        self.start, self.writeable = start, True
+        # A complex array is two real ones, with one view of two cells, so that each fuses alone.
+        self.imag_cell: Cell | None = None
+        self.is_part = False  # of a complex array, and so to NumPy every other element of memory
+        self.owner: Strided | None = None  # of a view
+        self.host_memory: HostArray | None = None
+        self.host_view: HostArray | None = None  # NumPy's view of its elements in that
 
     @classmethod
     def of(cls, x: "Strided") -> Self:
         """The same array, as an instance of this class."""
         result = object.__new__(cls)
-        vars(result).update(vars(x))
+        result.cell, result.frame, result.element_type = x.cell, x.frame, x.element_type
+        result.start, result.writeable, result.imag_cell = x.start, x.writeable, x.imag_cell
+        result.is_part, result.owner = x.is_part, x.owner
+        result.host_memory = result.host_view = None
         return result
 
     @property
@@ -104,27 +120,35 @@ class Strided:
         return result
 
     def on_host(self) -> HostArray | None:
-        """NumPy's view of the elements as they are held, if they are on the host."""
-        memory = self.cell.node.host
-        if memory is not self.host_memory:
-            if memory is not None:
-                self.host_view = self.frame.of(memory, self.start)
-            self.host_memory = memory
-        return None if memory is None else self.host_view
+        """NumPy's view of a real array as it is held, if it is on the host."""
+        if (memory := self.cell.node.host) is not self.host_memory:
+            view = None if memory is None else self.frame.of(memory, self.start)
+            self.host_view, self.host_memory = view, memory
+        return self.host_view
 
 
 class Snapshot(Strided):
     """One value that never changes. It stands where NumPy would give a scalar."""
 
-    writeable = False
+    __slots__ = ()
+
+
+def on_host_all(arrays: Sequence[Strided]) -> list[HostArray] | None:
+    """`on_host` of each, or None unless they are all there."""
+    found = []
+    for x in arrays:
+        if (values := x.on_host()) is None:
+            return None
+        found.append(values)
+    return found
 
 
 def snapshot(x: Strided) -> Strided:
     """For a new result, which like a ufunc's is a scalar if it has no axes."""
-    if x.shape:
+    if x.frame.shape:
         return x
-    result = Snapshot(x.cell, x.frame, x.dtype, x.start)
-    result.imag_cell = x.imag_cell
+    result = Snapshot.of(x)
+    result.writeable, result.owner = False, None
     return result
 
 

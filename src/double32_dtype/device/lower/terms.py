@@ -34,6 +34,7 @@ def operators(ufunc: np.ufunc) -> tuple[Operator, Operator]:
 
 
 class Term(Strided):
+    __slots__ = ()
     __array_ufunc__ = None  # so that NumPy's scalars leave their operators to these
 
     __add__, __radd__ = operators(np.add)

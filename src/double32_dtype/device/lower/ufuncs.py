@@ -1,31 +1,32 @@
 """Calls of ufuncs on real operands: NumPy's choice of a loop, and its options."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import LONG, PAIR, DType
+from ..kernel.launch import LONG, PAIR, WORD, DType
 from ..ops.comparison import Float64Comparison
-from ..ops.faults import error_state
+from ..ops.faults import error_state, numpys_state, state_for
 from ..ops.op import Step
 from ..ops.pointwise import Part
 from ..ops.ufuncs import TwoResults, Ufunc, has_kernel, is_ours
 from ..ops.view import HostArray, View, dense
 from ..runtime.queue import Cell, Node, Queue
 from . import elementwise, layout
-from .elementwise import SCALAR
 from .joining import as_array, select
 from .operands import (
     WEAK,
     NoKernel,
     Operand,
     can_cast,
+    from_host,
     is_out_of_range,
     is_small,
-    number,
     queue_of,
     require,
     require_kernels,
@@ -35,8 +36,8 @@ from .operands import (
 from .strided import FLOAT64, Kind, Strided, held_as, snapshot
 
 COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
-# The numbers that the quick route takes, with their types as NumPy's promotion sees them.
-NUMBERS: dict[type, DType | type] = {int: int, float: float, np.float64: FLOAT64, np.int64: LONG}
+NUMBERS = frozenset({int, float, np.float64, np.int64})  # that the quick route takes
+MOST_PLANS = 4096
 
 
 class Loop(NamedTuple):
@@ -68,7 +69,8 @@ def resolve(ufunc: np.ufunc, operands: tuple[DType | type, ...], dtype: DType | 
     return Loop(kind(ufunc, types), tuple(FLOAT64 if x == PAIR else x for x in types[ufunc.nin :]))
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Plan:
     """All that a call takes besides its operands' values."""
 
     op: Ufunc
@@ -78,70 +80,87 @@ class Plan(NamedTuple):
     on_host: Callable[..., HostArray] | None  # if NumPy's own result would lie in C order
 
 
-@functools.lru_cache(4096)
-def plan_for(ufunc: np.ufunc, *types_and_frames: DType | type | View) -> Plan | None:
-    types = cast(tuple[DType | type, ...], types_and_frames[::2])
-    frames = cast(tuple[View, ...], types_and_frames[1::2])
+PlanKey = tuple[
+    np.ufunc, DType, View, DType, View, int
+]  # the first operand, the last, and how many
+PLANS: dict[PlanKey, Plan] = {}
+
+
+def plan_for(key: PlanKey) -> Plan | None:
+    ufunc, a_type, a_frame, b_type, b_frame, count = key
+    types, frames = (a_type, b_type)[:count], (a_frame, b_frame)[:count]
     try:
-        require(ufunc.nout == 1 and not ufunc.signature and len(types) == ufunc.nin)
+        require(ufunc.nout == 1 and not ufunc.signature and ufunc.nin == count <= 2)
         op, (dtype,) = resolve(ufunc, types, None)
     except NoKernel:
         return None
     step, view = elementwise.pointwise_step(op, op.types[-1], frames)
-    needs_casts = type(op) is not Ufunc or any(
-        isinstance(x, np.dtype) and held_as(x) != y for x, y in zip(types, op.types, strict=False)
+    is_plain = type(op) is Ufunc and {*map(held_as, types)} == {*op.types}
+    on_host = (
+        ufunc if is_plain and view.shape else functools.partial(op.on_host, out=cast(None, ...))
     )
-    is_plain = view.shape and not needs_casts and op.types[0] == op.types[-1]
-    on_host = ufunc if is_plain else functools.partial(op.on_host, out=cast(None, ...))
-    return Plan(op, step, view, dtype, on_host if view == dense(view.shape) else None)
+    if len(PLANS) >= MOST_PLANS:
+        PLANS.clear()
+    plan = PLANS[key] = Plan(op, step, view, dtype, on_host if view == dense(view.shape) else None)
+    return plan
+
+
+@functools.lru_cache(1024, typed=True)
+def number_beside(queue: Queue, held: DType, value: float, _signed: float | str) -> Strided | None:
+    """It has the type that NumPy would give it, and is kept from turn to turn of a loop.
+
+    The last argument only tells -0.0 from 0.0, which are equal as keys.
+    """
+    dtype = FLOAT64 if held == PAIR else np.result_type(held, value)
+    is_held = held != WORD and not is_out_of_range(value)
+    with contextlib.suppress(OverflowError):
+        return from_host(queue, value, dtype) if is_held else None
+    return None
 
 
 def call_quickly(
     ufunc: np.ufunc, operands: Sequence[object], kind: type[Kind], out: Kind | None = None
 ) -> Kind | None:
-    """The usual call, which has one result, and only arrays and numbers for operands.
+    """The usual call: one result, from one or two real arrays or numbers. None for any other.
 
-    Returns None for any other. This is the hot path of every program, hence the plain loops.
+    This is the hot path of every program, so it has no loop, and makes few calls.
     """
-    queue, key = None, cast(list[DType | type | View], [])
-    for x in operands:
-        if isinstance(x, Strided):
-            if x.cell.queue is not queue and queue is not None:
-                return None
-            queue = x.cell.queue
-            key += x.element_type, x.frame
-        elif type(x) in NUMBERS:
-            key += NUMBERS[type(x)], SCALAR
-        else:
+    a, b = operands[0], operands[-1]
+    if not isinstance(a, Strided):
+        if type(a) not in NUMBERS or not isinstance(b, Strided):
             return None
-    if queue is None or (plan := plan_for(ufunc, *key)) is None:
+        a = number_beside(b.cell.queue, b.cell.node.dtype, a, a or repr(a))
+    elif not isinstance(b, Strided):
+        if type(b) not in NUMBERS:
+            return None
+        b = number_beside(a.cell.queue, a.cell.node.dtype, b, b or repr(b))
+    if a is None or b is None:
         return None
-    op, step, view, dtype, on_host = plan
-    arrays = []
-    for x, held in zip(operands, op.types, strict=False):
-        if not isinstance(x, Strided):
-            if is_out_of_range(x):
-                return None
-            try:
-                x = Strided(number(queue, cast(float, x), held), SCALAR, held)
-            except OverflowError:
-                return None
-        arrays.append(x)
+    a_cell, b_cell, count = a.cell, b.cell, len(operands)
+    key = ufunc, a.element_type, a.frame, b.element_type, b.frame, count
+    plan, queue = PLANS.get(key) or plan_for(key), a_cell.queue
+    if plan is None or b_cell.queue is not queue:
+        return None
+    step = plan.step
     if out is not None:
-        if not out.writeable or out.frame.shape != view.shape or out.held != step.dtype:
+        if not out.writeable or out.shape != plan.view.shape or out.cell.node.dtype != step.dtype:
             return None
-        elementwise.write(op, arrays, out)
+        elementwise.write(plan.op, (a, b)[:count], out)
         return out
-    if on_host and step.work <= queue.small:
-        values = []
-        for array in arrays:
-            if (found := array.on_host()) is None:
-                break
-            values.append(found)
-        else:
-            flat = error_state().context.copy().run(on_host, *values).ravel()
-            return kind(Cell(queue, Node(step.dtype, step.size, flat)), view, dtype)
-    return kind(elementwise.record(step, arrays), view, dtype)
+    if step.work <= queue.small and plan.on_host:
+        x = a.host_view if a.host_memory is a_cell.node.host else a.on_host()
+        y = b.host_view if b.host_memory is b_cell.node.host else b.on_host()
+        if x is not None and y is not None:
+            run = state_for(numpys_state()).context.copy().run
+            made = run(plan.on_host, x, y) if count == 2 else run(plan.on_host, x)
+            flat = made.ravel()
+            result = kind(Cell(queue, Node(step.dtype, step.size, flat)), plan.view, plan.dtype)
+            if flat.base is made:
+                result.host_view, result.host_memory = made, flat
+            return result
+    offsets = (a.start, b.start)[:count] if a.start or b.start else ()
+    cell = queue.record(step, (a_cell, b_cell) if count == 2 else (a_cell,), offsets)
+    return kind(cell, plan.view, plan.dtype)
 
 
 def prepare(

@@ -13,8 +13,6 @@ from .strided import Strided
 
 Order = Literal["C", "F", "A"]
 
-INTEGERS = frozenset({int, np.int64, np.int32})
-
 
 def sliced(view: View, items: Sequence[object]) -> View | None:
     """None unless the items are integers, slices, None and one ellipsis, and not too many."""
@@ -40,8 +38,8 @@ def sliced(view: View, items: Sequence[object]) -> View | None:
             shape.append(length := len(chosen))
             strides.append(steps[axis] * chosen.step if length > 1 else 0)
             offset, axis = offset + (chosen.start * steps[axis] if length else 0), axis + 1
-        elif type(item) in INTEGERS:
-            place, length = int(item), lengths[axis]  # type: ignore[call-overload]
+        elif isinstance(item, int | np.integer):
+            place, length = int(item), lengths[axis]
             if not -length <= place < length:
                 raise IndexError(
                     f"index {place} is out of bounds for axis {axis} with size {length}"

@@ -4,7 +4,7 @@ import functools
 import sys
 import warnings
 from collections.abc import Callable
-from contextvars import Context, ContextVar
+from contextvars import Context
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
@@ -24,8 +24,8 @@ WORDS = {
 }
 FLAGS = {"divide": 1, "over": 2, "under": 4, "invalid": 8}
 
-# It holds a new object after each change of np.errstate. np.geterr is too slow for each call.
-NUMPYS_STATE: ContextVar[object] = vars(umath)["_extobj_contextvar"]
+# It gives a new object after each change of np.errstate. np.geterr is too slow for each call.
+numpys_state: Callable[[], object] = vars(umath)["_extobj_contextvar"].get
 
 
 class FallbackWarning(RuntimeWarning):
@@ -100,14 +100,14 @@ def state_with(modes: tuple[str, ...], buffer_size: int, handler_id: int) -> Err
 
 
 @functools.lru_cache(64)
-def read_error_state(_numpys_state: object) -> ErrorState:
+def state_for(_numpys_state: object) -> ErrorState:
     modes = tuple(map(np.geterr().get, WORDS))
     has_handler = "call" in modes or "log" in modes
     return state_with(modes, np.getbufsize(), id(np.geterrcall()) if has_handler else 0)
 
 
 def error_state() -> ErrorState:
-    return read_error_state(NUMPYS_STATE.get())
+    return state_for(numpys_state())
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The pointwise operations that are not ufuncs."""
 
+import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +24,8 @@ from ..kernel.launch import (
 from .faults import ErrorState, Failure
 from .op import ARITHMETIC, MOVE, Pointwise, Step, filled
 from .view import HostArray, Places, Shape, View
+
+Moves = tuple[tuple[int, int], ...]  # of a roll: each shift, and its axis
 
 # The casts that are one exact call.
 CASTS = {
@@ -207,18 +211,34 @@ class Roll(Gather):
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         (shape, strides, offset), (axis,) = step.views[0], self.axes
         source = View(shape, (*strides[:axis], *self.strides, *strides[axis + 1 :]), offset)
-        shift, before = -step.views[1].offset, (slice(None),) * axis
-        kept = shape[axis] - shift
-        x = source.of(operands[0])
-        result = np.empty(shape, step.dtype)
-        result[(*before, slice(shift, None))] = x[(*before, slice(kept))]
-        result[(*before, slice(shift))] = x[(*before, slice(kept, None))]
-        return result.ravel()
+        return rolled(source.of(operands[0]), ((-step.views[1].offset, axis),)).ravel()
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         address, index = map(k.let, operands)
         place = k.select(index < 0, index + k.parameter(self.lengths[0]), index)
         return address + place * k.parameter(self.strides[0])
+
+
+@functools.lru_cache(256)
+def pieces_of_roll(shape: Shape, moves: Moves) -> list[tuple[tuple[slice, ...], ...]]:
+    """For each block of the result: where it goes, and where it comes from."""
+    by_axis = []
+    for axis, length in enumerate(shape):
+        shift = sum(by for by, along in moves if along % len(shape) == axis) % length
+        kept, wrapped = (
+            (slice(shift, None), slice(length - shift)),
+            (slice(shift), slice(-shift, None)),
+        )
+        by_axis.append([kept, wrapped] if shift else [kept])
+    return [tuple(zip(*block, strict=True)) for block in itertools.product(*by_axis)]
+
+
+def rolled(x: HostArray, moves: Moves) -> HostArray:
+    """np.roll in C order, without the microseconds that it spends on its arguments."""
+    result = np.empty(x.shape, x.dtype)
+    for to, origin in pieces_of_roll(x.shape, moves):
+        result[to] = x[origin]
+    return result
 
 
 def checked_index(index: HostArray, axis: int, length: int) -> Places:

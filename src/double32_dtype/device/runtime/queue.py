@@ -21,15 +21,26 @@ from .memory import Memory
 class Node:
     """A flat array of values that never change: on the host, on a device, or yet to be made."""
 
-    # Few nodes change all of these, and to set each for every node would slow small work.
-    memory: Memory | None = None
-    failure: Failure | None = None  # why it has no values
-    tape = place = -1  # the last tape that had it, by number, and where
-    derived: tuple[tuple[object, object], ...] = ()  # what was last made of an index, each by a key
-    small_uses = 0  # the small steps that have read it, or led to it, on the device
+    __slots__ = (
+        "__weakref__",
+        "derived",
+        "dtype",
+        "failure",
+        "host",
+        "memory",
+        "place",
+        "size",
+        "small_uses",
+        "tape",
+    )
 
     def __init__(self, dtype: DType, size: int, host: HostArray | None = None) -> None:
         self.dtype, self.size, self.host = dtype, size, host
+        self.memory: Memory | None = None
+        self.failure: Failure | None = None  # why it has no values
+        self.tape = self.place = -1  # the last tape that had it, by number, and where
+        self.derived: tuple[tuple[object, object], ...] = ()  # what was made of an index, by key
+        self.small_uses = 0  # the small steps that have read it, or led to it, on the device
 
     def recall(self, key: object) -> object:
         return next((made for known, made in self.derived if known == key), None)
@@ -42,11 +53,12 @@ class Node:
 class Cell:
     """What an array and its views share. A write gives it a new node; no other cell has either."""
 
-    loan: "Loan | None" = None
-    copies: "weakref.WeakSet[Cell] | None" = None  # that stand for its views as other types
+    __slots__ = ("__weakref__", "copies", "loan", "node", "queue")
 
     def __init__(self, queue: "Queue", node: Node) -> None:
         self.queue, self.node = queue, node
+        self.loan: Loan | None = None
+        self.copies: weakref.WeakSet[Cell] | None = None  # that stand for its views as other types
 
 
 class Loan(Protocol):
@@ -85,7 +97,6 @@ class Queue:
 
     def __init__(self) -> None:
         self.tally = Tally()
-        self.numbers: dict[tuple[object, DType], Cell] = {}  # the recent ones among operands
         self.lock: AbstractContextManager[object] = threading.RLock()
 
     def constant(self, values: HostArray) -> Cell:

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..kernel.launch import Target
-from ..ops.faults import ErrorState, error_state
+from ..ops.faults import ErrorState, error_state, numpys_state, state_for
 from ..ops.op import Instruction, Step, turns_per_launch
 from ..schedule import Input
 from ..schedule.program import LEAST_TABLE
@@ -26,7 +26,9 @@ MOST_WAITING_BYTES = 2**28
 KEPT = 4096  # elements. The host keeps its copy of an array that has no more.
 FEW_SMALL_USES = 32
 
+# A named tuple's own constructor is Python code, and would take a tenth of the time to record.
 input_entry = functools.lru_cache(1024)(Input)
+instruction = functools.partial(tuple.__new__, Instruction)
 
 
 class RecordingQueue(Queue):
@@ -54,11 +56,12 @@ class RecordingQueue(Queue):
                 if isinstance(placed, Cell):
                     return placed
                 small_uses = placed
-            tape, errors = self.tape, error_state()
-            if len(tape.entries) >= ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES:
+            if len(self.tape.entries) >= ENOUGH or self.tape.waiting_bytes > MOST_WAITING_BYTES:
                 self.submit_if_due()
+            errors = state_for(numpys_state())
             cell = self.append(step, operands, offsets, errors, into)
-            cell.node.small_uses = small_uses
+            if small_uses:
+                cell.node.small_uses = small_uses
             if errors.raises:
                 self.read(cell, 0, 0)
         return cell
@@ -141,10 +144,11 @@ class RecordingQueue(Queue):
             if self.changes != changes:
                 continue
             placed = tape.step_at(step, places, offsets, self.is_held) if offsets else step
-            added = ((Instruction(placed, tuple(places), errors), weakref.ref(node)),)
+            entry, found = (instruction((placed, tuple(places), errors)),), (weakref.ref(node),)
             place = len(tape.entries)
             if self.changes == changes:
-                tape.entries += added
+                tape.entries += entry
+                tape.nodes += found
                 node.tape, node.place = number, place
                 cell.node = node
                 self.changes += 1
@@ -157,13 +161,14 @@ class RecordingQueue(Queue):
         """Returns its place on the tape, unless the queue has changed since that count."""
         tape = self.tape
         is_given = node.size == 1 and node.host is not None
-        added = ((input_entry(node.dtype, node.size, is_given), weakref.ref(node)),)
+        entry, found = (input_entry(node.dtype, node.size, is_given),), (weakref.ref(node),)
         tape.inputs.append(node)
         if node.memory is None:
             tape.waiting_bytes += node.size * node.dtype.itemsize
         place, origin = len(tape.entries), (node.tape, node.place)
         if self.changes == changes:
-            tape.entries += added
+            tape.entries += entry
+            tape.nodes += found
             if node.failure:
                 tape.failures[place] = node.failure
             if is_given:  # each use is an input, so that no plan depends on which numbers are equal

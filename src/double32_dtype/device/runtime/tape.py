@@ -12,7 +12,6 @@ from ..schedule import Input, Program
 from ..schedule.program import is_large_table
 from .queue import Node
 
-Entry = tuple[Input | Instruction, weakref.ref[Node]]
 Origin = tuple[int, int]  # the number of a tape, and a place on it
 
 SAME_ENDING = 12
@@ -32,7 +31,8 @@ class Tape:
 
     def __init__(self) -> None:
         self.number = next(self.numbers)
-        self.entries: list[Entry] = []
+        self.entries: list[Input | Instruction] = []
+        self.nodes: list[weakref.ref[Node]] = []  # of each entry
         self.inputs: list[Node] = []  # which it keeps alive until it is scheduled
         self.origins: dict[int, Origin] = {}  # for each input, where it was last recorded
         self.starts = {0: 0}  # numbers the offsets into stored arrays
@@ -52,7 +52,7 @@ class Tape:
         constants, starts = [0] * len(offsets), [0] * len(offsets)
         for i, offset in enumerate(offsets):
             if offset:
-                entry = self.entries[operands[i]][0]
+                entry = self.entries[operands[i]]
                 if in_views or (
                     type(entry) is Instruction and isinstance(entry.step.op, Pointwise)
                 ):
@@ -62,47 +62,46 @@ class Tape:
         return with_offsets(step, tuple(constants), tuple(starts))
 
     def program(self) -> tuple[Program, list[Node | None]]:
-        entries, finds = zip(*self.entries, strict=True)
-        nodes = [find() for find in finds]
-        return Program(entries, frozenset([i for i, node in enumerate(nodes) if node])), nodes
+        nodes = [find() for find in self.nodes]
+        kept = frozenset(itertools.compress(itertools.count(), nodes))
+        return Program(tuple(self.entries), kept), nodes
 
     def ending(self) -> list[int]:
         last = self.entries[-SAME_ENDING:]
-        return [entry.step.kind if type(entry) is Instruction else 0 for entry, _ in last]
+        return [entry.step.kind if type(entry) is Instruction else 0 for entry in last]
 
     def ends_as(self, ending: list[int]) -> bool:
-        last = self.entries[-1][0]
+        last = self.entries[-1]
         is_alike = type(last) is not Instruction or last.step.kind == ending[-1]
         return is_alike and self.ending() == ending
 
     def holds_a_table(self) -> bool:
         """Whether some array holds a result that is far larger than every input."""
-        held = [node.size for place in self.tables if (node := self.entries[place][1]())]
+        held = [node.size for place in self.tables if (node := self.nodes[place]())]
         largest = max((node.size for node in self.inputs), default=0) if held else 0
         return any(is_large_table(size, largest) for size in held)
 
     def uploaded(self, place: int) -> HostArray | None:
         """The values of an input, if they have not left the host."""
-        entry, find = self.entries[place]
-        node = find() if isinstance(entry, Input) else None
+        node = self.nodes[place]() if isinstance(self.entries[place], Input) else None
         return node.host if node else None
 
     def node_at(self, place: int) -> Node:
         """Even if no array holds it any more."""
-        entry, find = self.entries[place]
-        if node := find():
+        if node := self.nodes[place]():
             return node
+        entry = self.entries[place]
         assert isinstance(entry, Instruction)
         node = Node(entry.step.dtype, entry.step.size)
         node.tape, node.place = self.number, place
-        self.entries[place] = entry, weakref.ref(node)
+        self.nodes[place] = weakref.ref(node)
         return node
 
     def disown(self, start: int) -> None:
         """The results from there on were only a trial, so nobody is to hear of their errors."""
-        for place, (entry, find) in enumerate(self.entries[start:], start):
-            if isinstance(entry, Instruction) and find() is None:
-                self.entries[place] = entry._replace(errors=IGNORED), find
+        for place, entry in enumerate(self.entries[start:], start):
+            if isinstance(entry, Instruction) and self.nodes[place]() is None:
+                self.entries[place] = entry._replace(errors=IGNORED)
 
     def fail(self, places: Iterable[int], failure: Failure) -> None:
         """Marks those results, and all that has been recorded since and depends on them."""
@@ -119,9 +118,9 @@ class Tape:
 
     def spread_failures(self) -> None:
         failures = self.failures
-        for place, (entry, find) in enumerate(self.entries if failures else ()):
+        for place, entry in enumerate(self.entries if failures else ()):
             for operand in entry.operands if isinstance(entry, Instruction) else ():
                 if operand in failures:
                     failures.setdefault(place, failures[operand])
-            if place in failures and (node := find()):
+            if place in failures and (node := self.nodes[place]()):
                 node.failure, node.host = failures[place], None
