@@ -240,10 +240,10 @@ def test_histograms_count_as_numpy_does(eager_or_lazy, dtype, options):
     np.testing.assert_allclose(np.asarray(edges, float), want[1].astype(float), 2.0**-46, 2.0**-44)
 
 
-@pytest.mark.parametrize("estimator", ["auto", "scott"])
-def test_the_number_of_bins_is_estimated_on_the_device(lazy, estimator):
+@pytest.mark.parametrize("options", [("auto",), ("scott", (-1, 2))])
+def test_the_number_of_bins_is_estimated_on_the_device(lazy, options):
     x = np.random.default_rng(6).normal(size=3000)
-    assert_same(np.histogram(lazy.array(x), estimator)[0], np.histogram(x, estimator)[0])
+    assert_same(np.histogram(lazy.array(x), *options)[0], np.histogram(x, *options)[0])
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int64])

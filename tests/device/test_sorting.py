@@ -6,6 +6,7 @@ from oracle import everything
 from pinned import full_width
 from random_programs import bits, order_of
 
+import double32_dtype.numpy as xp
 from double32_dtype import double32
 
 # Around the first run, a group's stretch of a merge, and their doubles.
@@ -65,6 +66,12 @@ def test_any_axis_of_any_view_sorts_into_numpy_s_layout(eager_or_lazy, axis):
             got = function(view(eager_or_lazy.array(x)), axis, stable=True)
             assert_same(got, want)
             assert order_of(got) == order_of(want)
+
+
+def test_a_list_of_arrays_is_an_operand(lazy):
+    x = np.array([3, 1, 2, 1])
+    assert_same(xp.sort([lazy.array(x), x[::-1]], 0), np.sort([x, x[::-1]], 0))
+    assert_same(xp.unique([lazy.array(x), x + 1]), np.arange(1, 5))
 
 
 def test_a_view_is_sorted_in_place(eager_or_lazy):

@@ -80,7 +80,7 @@ declare(
 declare("convolve correlate", floats=Floats.ALL_PAIRS)
 declare(
     """isin intersect1d setdiff1d setxor1d union1d unique array_equal array_equiv digitize histogram
-    histogram2d histogramdd histogram_bin_edges searchsorted ndarray.searchsorted""",
+    histogram2d histogramdd histogram_bin_edges lexsort searchsorted ndarray.searchsorted""",
     floats=Floats.COMPARED,
 )
 declare(

@@ -69,10 +69,10 @@ def bincount(x: Operand, /, weights: Operand | None = None, minlength: int = 0) 
     return sums_in_bins(keys, bins, terms, result_type(terms, FLOAT64))
 
 
-def estimated_edges(x: Array, estimator: str, limits: Range) -> Array:
-    """NumPy's own code for "auto" and its kin, which asks only for a few statistics."""
+def estimated_bins(x: Array, estimator: str, limits: Range) -> int:
+    """By NumPy's own code for "auto" and its kin, which asks only for a few statistics."""
     require(x.dtype.kind == "f")
-    return cast(Array, borrowed(np.histogram_bin_edges)(x, estimator, limits))
+    return cast(Array, borrowed(np.histogram_bin_edges)(x, estimator, limits)).size - 1
 
 
 def edges_for(x: Array, bins: Operand, limits: Range) -> Array:
@@ -80,7 +80,7 @@ def edges_for(x: Array, bins: Operand, limits: Range) -> Array:
     require_kernels(x.dtype)
     require(x.size and x.dtype != BOOL)
     if isinstance(bins, str):
-        return estimated_edges(x, bins, limits)
+        bins = estimated_bins(x, bins, limits)
 
     def on_host(option: object) -> object:
         values = mapped(lambda y: fetch_held(y)[()] if isinstance(y, Strided) else y, option)

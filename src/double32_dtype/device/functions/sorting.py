@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from ..array import Array, published
-from ..dispatch import Function, declare, handles
+from ..dispatch import Function, accepts, declare, handles
 from ..kernel.launch import BOOL, LONG
 from ..lower import counting, elementwise, joining, sorting
 from ..lower.operands import (
@@ -22,10 +22,20 @@ from ..lower.strided import Strided
 from .borrowed import borrowed
 from .primitives import as_arrays, count, empty, on_arrays
 
-declare("sort", handler=sorting.sort)
-declare("argsort", handler=sorting.argsort)
-declare("partition", handler=sorting.partition)
-declare("argpartition", handler=sorting.argpartition)
+
+def of_any_operand(lowering: Function) -> Function:
+    """A method's lowering, as a handler whose first operand may also be a list."""
+
+    def handler(a: Operand, *args: object, **kwargs: object) -> object:
+        x = a if isinstance(a, Strided) else as_arrays(a)[0]
+        require(accepts(lowering, 1 + len(args), tuple(kwargs)))
+        return lowering(x, *args, **kwargs)
+
+    return handler
+
+
+for lowering in sorting.sort, sorting.argsort, sorting.partition, sorting.argpartition:
+    declare(lowering.__name__, handler=of_any_operand(lowering))
 
 
 @handles("lexsort")
@@ -43,7 +53,7 @@ def lexsort(keys: Sequence[Operand], axis: int = -1) -> Array:
 
 @handles("unique")
 def unique(
-    ar: Array,
+    ar: Operand,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
@@ -53,11 +63,12 @@ def unique(
     sorted: bool = True,
 ) -> Array | tuple[Array, ...]:
     """The values are sorted even if that is not asked for."""
-    require_kernels(ar.dtype)
+    (x,) = as_arrays(ar)
+    require_kernels(x.dtype)
     # Which zero stands for both is NumPy's own choice, so floats are not left to it even if few.
-    require(ar.size and (ar.dtype.kind == "f" or not (sorted and is_small(ar))))
-    along = 0 if axis is None else normalize_axis_index(axis, ar.ndim)
-    items = ar.ravel() if axis is None else on_arrays(np.moveaxis)(ar, along, 0)
+    require(x.size and (x.dtype.kind == "f" or not (sorted and is_small(x))))
+    along = 0 if axis is None else normalize_axis_index(axis, x.ndim)
+    items = x.ravel() if axis is None else on_arrays(np.moveaxis)(x, along, 0)
     if items.ndim > 1:
         order = on_arrays(np.lexsort)(items.reshape(len(items), -1).T[::-1])
         ordered = items[order]
@@ -67,31 +78,31 @@ def unique(
     else:
         ordered = published(sorting.sort(items))
 
-    is_new = empty(ar.queue, items.shape[:1], BOOL)
+    is_new = empty(x.queue, items.shape[:1], BOOL)
     is_new[0], differs = True, ordered[1:] != ordered[:-1]
     if items.ndim > 1:
         differs = differs.any(tuple(range(1, items.ndim)))
-    elif equal_nan and ar.dtype.kind == "f":
+    elif equal_nan and x.dtype.kind == "f":
         differs &= ordered[:-1] == ordered[:-1]  # only NaN can follow a NaN
     is_new[1:] = differs
     numbers = published(counting.offsets(is_new))
     total = counting.total_of(numbers)
 
-    def firsts_of(x: Array) -> Array:
-        return published(counting.compacted(x, is_new, numbers, total))
+    def firsts_of(y: Array) -> Array:
+        return published(counting.compacted(y, is_new, numbers, total))
 
     values = firsts_of(ordered)
     results = [on_arrays(np.moveaxis)(values, 0, along) if along else values]
     if return_index:
         results.append(firsts_of(order))
     if return_inverse:
-        inverse = empty(ar.queue, ar.shape if axis is None else items.shape[:1], LONG)
+        inverse = empty(x.queue, x.shape if axis is None else items.shape[:1], LONG)
         window = Strided(inverse.cell, elementwise.SCALAR.broadcast(order.shape), LONG)
-        everywhere = elementwise.constant(ar.queue, True, BOOL)
+        everywhere = elementwise.constant(x.queue, True, BOOL)
         counting.put(window, 1, order, numbers[1:].astype(LONG) - 1, everywhere)
         results.append(inverse)
     if return_counts:
-        starts = firsts_of(count(ar.queue, len(items)))
+        starts = firsts_of(count(x.queue, len(items)))
         results.append(on_arrays(np.diff)(starts.astype(LONG), append=len(items)))
     return tuple(results) if results[1:] else results[0]
 
