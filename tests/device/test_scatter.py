@@ -1,6 +1,7 @@
 """Compaction, writes through an index, and histograms. Any FallbackWarning is an error here."""
 
 import copy
+from dataclasses import replace
 
 import numpy as np
 import orders
@@ -10,6 +11,7 @@ from pinned import full_width
 from random_programs import bits, order_of
 
 from double32_dtype import double32
+from double32_dtype.device.kernel import status
 
 RNG = np.random.default_rng(0)
 
@@ -153,6 +155,63 @@ def test_values_in_doubt_are_added_in_order_too(gpu):
     values[::50] = np.ldexp(values[::50], -120)
     values[1], values[keys == 7] = np.inf, values[0]
     check(gpu, program, np.zeros(bins, double32), keys, values)
+
+
+def on_skewed_keys(x, keys):
+    """A little of everything, on products that are in doubt on WebGPU."""
+    y, sums, last = x * x * x, x[:900].copy(), x[:900].copy()
+    np.add.at(sums, keys, y)
+    last[keys] = y * x
+    return np.sort(y), np.argsort(y * x, stable=True), y[y > x], np.bincount(keys), sums, last
+
+
+@pytest.mark.parametrize(
+    ("backend", "limits"), [("webgpu", {"buffers": 7}), ("cuda", {"piece": 4096})]
+)
+def test_launches_may_be_cut_and_sent_again(new_device, monkeypatch, backend, limits):
+    gpu = new_device(backend, lambda x: setattr(x, "target", replace(x.target, **limits)))
+    monkeypatch.setattr(status, "MOST_THREADS", 2048)
+    keys, x = KEYS["skewed"][1], full_width("cut", 9000)
+    x[::97] = np.ldexp(x[::97], -40)
+    gots = on_skewed_keys(gpu.array(x), gpu.array(keys))
+    for got, want in zip(gots, on_skewed_keys(x, keys), strict=True):
+        assert_same(got, want)
+    assert gpu.queue.tally.redone or backend == "cuda"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, keys: np.argsort(x),
+        lambda x, keys: x[x > 0].copy().shape,
+        lambda x, keys: np.add.at(x, keys, x),
+        lambda x, keys: np.bincount(keys % 3, x),
+    ],
+)
+def test_scratch_memory_is_a_few_copies(new_device, call):
+    gpu = new_device("cuda")
+    x, keys = gpu.array(RNG.normal(size=2**15)) * 2, on_device(gpu, RNG.integers(2**15, size=2**15))
+    gpu.synchronize()
+    before, result = gpu.queue.pool.allocated, call(x, keys)
+    gpu.queue.submit()
+    del result
+    assert gpu.queue.pool.allocated - before <= 5 * x.nbytes
+
+
+def test_small_work_has_the_same_bits_on_the_host(new_device):
+    def program(x, keys):
+        return *on_skewed_keys(x, keys), np.bincount(keys, x), np.histogram(x, 5, weights=x)[0]
+
+    x, keys, results = full_width("small", 3000), KEYS["skewed"][1][:3000], []
+    for small in (0, 4096):
+        gpu = new_device("cuda")
+        gpu.queue.small = small
+        results.append(
+            [np.asarray(y, double32) for y in program(gpu.array(x).astype(float), gpu.array(keys))]
+        )
+        assert bool(gpu.queue.driver.counts.launches) != bool(small)
+    for got, want in zip(*results, strict=True):
+        assert_same(got, want)
 
 
 @pytest.mark.parametrize("bad", [700, -701, 2**32 + 1])

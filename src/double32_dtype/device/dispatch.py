@@ -72,7 +72,7 @@ def handles(paths: str, creates: bool = False) -> Callable[[Handler], Handler]:
 declare("copyto fill_diagonal place put put_along_axis putmask", writes=True)
 declare("ndarray.fill ndarray.partition ndarray.put ndarray.setfield ndarray.sort", writes=True)
 declare(
-    """sum mean std var max min argmax argmin cumsum sort argsort concatenate stack hstack vstack
+    """sum mean std var max min argmax argmin cumsum concatenate stack hstack vstack
     column_stack dot vdot inner outer cross linalg.norm ndarray.sum ndarray.mean ndarray.std
     ndarray.var ndarray.max ndarray.min ndarray.argmax ndarray.argmin ndarray.dot""",
     is_exact=True,

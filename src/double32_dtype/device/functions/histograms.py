@@ -25,6 +25,7 @@ from ..lower.operands import (
     shape_of,
 )
 from ..lower.strided import FLOAT64, Strided, held_as
+from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.ufuncs import Ufunc
 from .borrowed import borrowed
 from .primitives import as_array, as_arrays, full, on_arrays, select
@@ -42,7 +43,7 @@ def sums_in_bins(keys: Strided, bins: int, weights: Strided, dtype: DType) -> Ar
     sums = full((bins,), elementwise.constant(keys.queue, 0, dtype), dtype)
     terms = elementwise.as_type(weights, dtype)
     if is_small(keys, terms, sums):
-        is_short = np.bincount(fetch_held(keys)).max() <= runs.LONGEST_IN_TURN
+        is_short = np.bincount(fetch_held(keys)).max() <= LONGEST_IN_TURN
         if is_short or dtype != FLOAT64:
             on_arrays(np.add.at)(sums, published(keys), published(terms))
             return sums

@@ -11,6 +11,7 @@ from ..kernel.launch import BOOL, INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
+from ..runtime.queue import Node
 from . import counting, elementwise, layout, scatter, ufuncs, views
 from .elementwise import SCALAR
 from .joining import as_array
@@ -22,6 +23,8 @@ from .operands import (
     require_kernels,
     require_no_own_meaning,
     shape_of,
+    small_values,
+    upload,
 )
 from .selection import Item, Selection, check_known, items_of, select
 from .strided import Kind, Strided, each_part, snapshot
@@ -68,6 +71,8 @@ def element(view: Strided) -> Strided:
 
 
 def get(x: Strided, key: object) -> Strided:
+    if (found := small_values(x.cell.queue, x, key)) and found[1].ndim:
+        return upload(x.cell.queue, found[0][cast(Places, found[1])], x.element_type, copy=False)
     require(x.imag_cell or not is_small(x, key))
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
@@ -165,8 +170,24 @@ def put_by_arrays(x: Strided, items: list[Item], source: Strided) -> None:
             scatter.assign(part, selection, values)
 
 
+def at_on_host(ufunc: np.ufunc, x: Strided, key: object, values: Operand) -> bool:
+    """The usual small call, which needs no casts. Returns whether it was one."""
+    cell = x.cell
+    with cell.queue.lock:
+        found = small_values(cell.queue, x, key, values)
+        is_free = cell.node.tape < 0 and not (cell.loan or cell.copies)  # nothing else sees it
+        if not (found and is_free and found[0].dtype == found[2].dtype):
+            return False
+        ufunc.at(found[0], cast(Places, found[1]), found[2])
+        cell.node = Node(cell.node.dtype, cell.node.size, x.host_memory)
+    return True
+
+
 def at(ufunc: np.ufunc, x: Strided, key: object, values: Operand = 0) -> None:
-    require(x.writeable and ufunc.nin == 2 and not is_small(x, key, values))
+    require(x.writeable and ufunc.nin == 2)
+    if at_on_host(ufunc, x, key, values):
+        return
+    require(not is_small(x, key, values))
     selection = select(x, items_of(x, key, to_read=False))
     if selection.indices:
         scatter.at(ufunc, x, selection, values)

@@ -54,6 +54,18 @@ def is_small(*operands: object) -> bool:
     return all(x.size <= x.cell.queue.small and x.cell.node.host is not None for x in arrays)
 
 
+def small_values(queue: Queue, *operands: object) -> list[HostArray] | None:
+    """NumPy's views of the operands, if each is a small real array of that queue, on the host."""
+    found = []
+    for x in operands:
+        if not isinstance(x, Strided) or x.imag_cell or x.cell.queue is not queue:
+            return None
+        if x.frame.size > queue.small or (values := x.on_host()) is None:
+            return None
+        found.append(values)
+    return found
+
+
 def leaves(tree: object) -> list[object]:
     """All that is in nested tuples, lists and dicts, apart from Python's numbers."""
     found: list[object] = []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernel.launch import INT
+from ..ops.blocks import BLOCK, LONGEST_IN_TURN
 from ..ops.counting import LONGEST_COUNTED_RUN, CountingSort
 from ..ops.op import Step, turns_per_launch
 from ..ops.pointwise import Gather
@@ -21,7 +22,6 @@ from .reductions import reduce
 from .strided import Strided
 from .terms import Term, minimum, select
 
-LONGEST_IN_TURN, BLOCK = 512, 256
 MOST_BINS_PER_KEY = 8  # beyond which a counter for every bin costs more than a merge sort
 
 
@@ -133,11 +133,15 @@ def totals_of_blocks(
     blocks = select(is_whole, minimum(lengths, 1), (lengths + (BLOCK - 1)) // BLOCK)
     offsets = counting.offsets(blocks)
     firsts, lasts = (Term.of(views.indexed(offsets, x)) for x in (slice(-1), slice(1, None)))
-    numbers = Term.of(elementwise.count(queue, counting.total_of(offsets)))
-
-    run = sorting.search(lasts, numbers, "right")
-    starts = taken(runs.starts, run) + (numbers - taken(firsts, run)) * BLOCK
-    stops = select(numbers + 1 == taken(lasts, run), taken(runs.stops, run), starts + BLOCK)
+    # The number of blocks would take a wait, so there are as many as there could be. The extra
+    # ones belong to no run, and stop where they start.
+    terms = values.shape[0]
+    numbers = Term.of(elementwise.count(queue, terms // BLOCK + min(terms, lengths.size)))
+    run = minimum(sorting.search(lasts, numbers, "right"), lengths.size - 1)
+    end, within = taken(lasts, run), numbers - taken(firsts, run)
+    starts = select(numbers < end, taken(runs.starts, run) + within * BLOCK, 0)
+    stops = select(numbers + 1 == end, taken(runs.stops, run), starts + BLOCK)
+    stops = select(numbers < end, stops, 0)
     totals = taken(values, taken(runs.order, starts))  # so that the join needs no identity
     rests = Runs(runs.order, numbers, starts + 1, stops, longest_whole)
     join_in_turn(join, views.indexed(totals, 0), totals.size // numbers.size, values, rests)
