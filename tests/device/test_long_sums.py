@@ -164,6 +164,13 @@ def test_irregular_sums_need_no_fallback(eager_or_lazy, function):
     np.testing.assert_allclose(function(eager_or_lazy.array(x)), function(x), 1e-11)
 
 
+def test_tiny_irregular_sums_have_the_same_bits_on_the_host(lazy, host):
+    def sums(x):
+        return [exact(y) for y in (x.sum((0, 2)), np.mean(x, (0, 2)), x.sum(0, initial=1))]
+
+    assert_same_bits(*(sums(as_float64(where, terms(9, 8, 7))) for where in (lazy, host)))
+
+
 def test_scans_in_any_order_need_no_fallback(gpu):
     def scans(n, x):
         return n.cumsum(), (n > 0).cumsum(), n.reshape(-1, 2).cumsum(0), np.minimum.accumulate(x)

@@ -97,6 +97,11 @@ def test_sorting_counting_and_scattering(lazy, dtype):
         np.add.at(totals, index, a)
         ordered, counts = np.sort(a), np.bincount(index)
         found = ordered.searchsorted(a), a.take(index, mode="wrap"), a[a > 9], a.nonzero()[0]
+        found += a.repeat(index.astype(np.int8) & 3), a.repeat(index & 3)
         return totals, ordered, counts, *found, a.argsort(stable=True), *np.unique_counts(a)
 
     check(lazy, program, integers(1, dtype), integers(2, np.uint8))
+
+
+def test_a_uint64_compares_with_a_negative_number(host):
+    assert (host.array(np.arange(3, dtype=np.uint64)) != -1).all()

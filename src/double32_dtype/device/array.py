@@ -422,14 +422,14 @@ class Array(Strided):
     def cumsum(
         self, axis: int | None = None, dtype: DTypeLike | None = None, out: Operand | None = None
     ) -> Strided:
-        x = views.ravel(self) if axis is None or not self.ndim else self
+        x = self if self.ndim == 1 or (self.ndim and axis is not None) else views.ravel(self)
         return accumulate(np.add, x, axis or 0, dtype=dtype, out=out)
 
     @method
     def cumprod(
         self, axis: int | None = None, dtype: DTypeLike | None = None, out: Operand | None = None
     ) -> Strided:
-        x = views.ravel(self) if axis is None or not self.ndim else self
+        x = self if self.ndim == 1 or (self.ndim and axis is not None) else views.ravel(self)
         return accumulate(np.multiply, x, axis or 0, dtype=dtype, out=out)
 
     def trace(

@@ -74,7 +74,8 @@ declare("ndarray.fill ndarray.partition ndarray.put ndarray.setfield ndarray.sor
 declare(
     """sum mean std var max min argmax argmin cumsum concatenate stack hstack vstack
     column_stack dot vdot inner outer cross linalg.norm ndarray.sum ndarray.mean ndarray.std
-    ndarray.var ndarray.max ndarray.min ndarray.argmax ndarray.argmin ndarray.dot""",
+    ndarray.var ndarray.max ndarray.min ndarray.argmax ndarray.argmin ndarray.dot
+    ndarray.cumsum""",
     is_exact=True,
 )
 declare("convolve correlate", floats=Floats.ALL_PAIRS)

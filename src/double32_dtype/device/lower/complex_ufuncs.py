@@ -14,7 +14,7 @@ from . import complex_formulas as formulas
 from . import elementwise, layout, ufuncs
 from .complex_formulas import FORMULAS, Parts
 from .joining import as_array, as_operands, select
-from .operands import Operand, queue_of, require, require_resident, result_type
+from .operands import NoKernel, Operand, queue_of, require, require_resident, result_type
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, labelled, snapshot
 from .terms import Term, function, hypot, isfinite, isinf, isnan, rint
 
@@ -89,7 +89,10 @@ def call(
     require(ufunc in DIRECT or ufunc in FORMULAS or ufunc in LOGICAL)
     require(casting in ("same_kind", "unsafe") and order in ("K", "C", "F"))
     queue = queue_of(inputs, out, where)
-    given = zip(as_operands(queue, inputs), inputs, strict=True)
+    try:
+        given = zip(as_operands(queue, inputs), inputs, strict=True)
+    except OverflowError:  # integers, which NumPy can still compare with any Python int
+        raise NoKernel from None
     operands = [x.parts[0] if type(original) in (int, float) else x for x, original in given]
     require_resident(*(x.dtype for x in operands))
     made = ufunc.resolve_dtypes((COMPLEX,) * ufunc.nin + (None,))[-1]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..._core import to_decimal
 from ..kernel.launch import PAIR, DType
+from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.faults import FallbackWarning, error_state, warn
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
@@ -31,7 +32,7 @@ from .operands import (
 )
 from .strided import FLOAT64, Snapshot, Strided, snapshot
 
-TINY = 512  # elements. In a longer sum, a float64 array may take another order than NumPy's.
+TINY = LONGEST_IN_TURN  # elements. A longer sum may take another order than NumPy's.
 PLAIN = frozenset({int, bool, type(None)})
 
 
@@ -172,6 +173,8 @@ def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[obj
             lent.append(values)
         elif type(x) in PLAIN:
             lent.append(x)
+        elif type(x) is tuple and x and type(x[0]) is int:
+            return None  # a sum over several axes may take another order than NumPy's
         elif type(x) in (tuple, list) and (inner := lent_as_they_are(x, arrays)) is not None:  # type: ignore[arg-type]
             lent.append(tuple(inner))
         else:
@@ -186,6 +189,8 @@ def call_if_tiny(
     arrays: list[Strided] = []
     lent = lent_as_they_are(args, arrays)
     if not lent or not arrays or (kwargs and not PLAIN.issuperset(map(type, kwargs.values()))):
+        return None
+    if "initial" in kwargs:  # which a float64 array's sum adds last
         return None
     queue, label = arrays[0].cell.queue, FLOAT64
     for x in arrays:

@@ -182,7 +182,8 @@ def compress(
 
 def repeated_places(counts: Strided) -> Strided:
     """np.arange(len(counts)).repeat(counts), for which only the total is fetched."""
-    require(counts.dtype.kind == "i")
+    require(np.can_cast(counts.dtype, LONG))
+    counts = elementwise.as_type(counts, LONG)
     is_wrong = (Term.of(counts) < 0) | (Term.of(counts) > MOST_ELEMENTS)
     total = int(to_host(reduce(np.add, select(is_wrong, MOST_ELEMENTS, counts), None)))
     require(total < MOST_ELEMENTS)  # or NumPy will raise, as for a negative count
