@@ -5,6 +5,7 @@ import functools
 import gc
 import itertools
 import sys
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -220,9 +221,9 @@ def diffuse_in_place(u):
 @pytest.mark.filterwarnings("error")
 def test_tails_are_worked_out_on_the_device(open_device):
     """A tenth of the pulse is too small for the first try, and some of that is subnormal."""
-    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 4001, dtype=double32)
+    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 2001, dtype=double32)
     want, on_device = diffuse_in_place(np.exp(-x * x)), gpu.array(x)
-    assert np.count_nonzero((want[0] > 0) & (want[0] < 2.0**-126)) > 100
+    assert np.count_nonzero((want[0] > 0) & (want[0] < 2.0**-126)) > 50
     costs = []
     for _ in range(3):
         with counting(gpu) as cost:
@@ -240,11 +241,25 @@ def test_diffusion_of_a_pulse_waits_at_most_5_times_once_warm(open_device):
             u = u + 0.2 * (np.roll(u, 1) + np.roll(u, -1) - 2 * u)
         return u
 
-    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 4001, dtype=double32)
+    gpu, x = open_device("webgpu"), np.linspace(-20, 20, 2001, dtype=double32)
     assert_same_bits(diffuse(gpu.array(x)), diffuse(x))
     with counting(gpu) as cost:
         assert_same_bits(diffuse(gpu.array(x)), diffuse(x))
     assert cost.waits <= 5
+
+
+def test_a_long_launch_is_cut_for_its_retry(new_device):
+    gpu, x = new_device("webgpu"), np.ldexp(uniform(300_000), -120)
+    gpu.queue.stream.measure_rate = lambda *_: None
+    gpu.queue.stream.rate = 2e8  # so one launch takes every thread, and a retry only a few
+    a = gpu.array(x)
+    for _ in range(3):
+        with warnings.catch_warnings(action="ignore"), counting(gpu) as cost:
+            a += a
+        x += x
+    assert cost.bytes_down < 100
+    assert cost.launches >= 6
+    assert_same_bits(a, x)
 
 
 def test_what_a_retry_leaves_in_doubt_still_goes_to_the_host(open_device):

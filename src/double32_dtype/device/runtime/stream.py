@@ -32,7 +32,7 @@ MOST_IN_FLIGHT = 256  # dispatches
 MOST_SECONDS_IN_FLIGHT = 1.0
 FIRST_RATE, LEAST_RATE = 2e10, 1e8  # of cost, per second. The first is a weak GPU's.
 LEAST_THREADS = 32 * GROUP
-RETRY_COST = 20  # as a multiple of its dispatch's, if every thread is in doubt
+RETRY_COST = 32  # times its dispatch's, if every thread is in doubt: 14 for sums, 45 for products
 MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
 
 
@@ -84,7 +84,6 @@ class Stream:
         """The status is the first of the buffers."""
         cost = work.terms * work.cost
         affordable = int(self.rate * SUBMISSION_SECONDS / cost)
-        affordable //= RETRY_COST if self.driver.retry_for(program) else 1
         most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
         for first in range(0, work.threads, most):
             count = min(most, work.threads - first)
@@ -111,12 +110,28 @@ class Stream:
             or self.cost_in_flight > self.rate * MOST_SECONDS_IN_FLIGHT
         )
 
-    def can_afford_retry(self, cost: int) -> bool:
-        return RETRY_COST * cost <= self.rate * MOST_RETRY_SECONDS
+    def retry_seconds(self, dispatch: Dispatch, threads: int) -> float:
+        return RETRY_COST * threads * dispatch.cost / dispatch.threads / self.rate
 
-    def call(self, one: Dispatch, program: object, rank: int, seconds: float) -> Call:
+    def threads_to_retry(self, dispatch: Dispatch) -> int:
+        """How many of its threads one retry is to take. It is none, if they are too long."""
+        affordable = int(SUBMISSION_SECONDS / self.retry_seconds(dispatch, GROUP)) * GROUP
+        threads = min(dispatch.threads, max(LEAST_THREADS, affordable))
+        return threads if self.retry_seconds(dispatch, threads) <= MOST_RETRY_SECONDS else 0
+
+    def cut(self, dispatch: Dispatch, threads: int) -> Dispatch:
+        """Returns its first threads, and puts the rest back to be sent next."""
+        if rest := dispatch.threads - threads:
+            cost, first = dispatch.cost // dispatch.threads, dispatch.first_thread + threads
+            self.unsent.appendleft(
+                replace(dispatch, first_thread=first, threads=rest, cost=rest * cost)
+            )
+            return replace(dispatch, threads=threads, cost=threads * cost)
+        return dispatch
+
+    def call(self, one: Dispatch, program: object, rank: int, cost: int) -> Call:
         header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
-        return Call(program, one.buffers, header + one.parameters, one.threads, seconds)
+        return Call(program, one.buffers, header + one.parameters, one.threads, cost / self.rate)
 
     def send_some(self) -> None:
         calls = []
@@ -124,12 +139,13 @@ class Stream:
             self.first_sent = time.perf_counter()
         while self.unsent and not self.is_full():
             one, rank = self.unsent.popleft(), MOST_IN_FLIGHT - len(self.in_flight)
-            seconds = one.cost / self.rate
-            if (retry := self.driver.retry_for(one.program)) and self.can_afford_retry(one.cost):
-                calls.append(self.call(one, one.program, status.FIRST_TRY, seconds))
-                calls.append(self.call(one, retry, rank, RETRY_COST * seconds))
+            retry = self.driver.retry_for(one.program)
+            if retry and (threads := self.threads_to_retry(one)):
+                one = self.cut(one, threads)
+                calls.append(self.call(one, one.program, status.FIRST_TRY, one.cost))
+                calls.append(self.call(one, retry, rank, RETRY_COST * one.cost))
             else:
-                calls.append(self.call(one, one.program, rank, seconds))
+                calls.append(self.call(one, one.program, rank, one.cost))
             self.in_flight.append((one, self.next_fault_word))
             self.next_fault_word += -(-len(one.work.launch.faults) // status.FAULTS_PER_WORD)
             self.cost_in_flight += one.cost
@@ -185,13 +201,8 @@ class Stream:
             self.unsent.extendleft(reversed(ran[place + 1 :]))
             del ran[place + 1 :], self.in_flight[place + 1 :]
         self.measure_rate(sum(dispatch.cost for dispatch in ran), started)
-        if not rank or self.starts_retrying(ran[-1]):
-            self.window = min(MOST_IN_FLIGHT, 2 * self.window)
-        else:
-            waits = self.driver.counts.waits
-            self.redo(ran[-1])
-            self.since_report.waits += 1 + self.driver.counts.waits - waits
-            self.window = 1
+        may_last = bool(rank) and self.settle_doubt(ran[-1])
+        self.window = 1 if may_last else min(MOST_IN_FLIGHT, 2 * self.window)
         self.in_flight, self.cost_in_flight, self.next_fault_word = [], 0, status.FAULTS_START
         return not rank
 
@@ -223,17 +234,21 @@ class Stream:
         rows, bits = np.unpackbits(bitmap[marked, None], axis=1, bitorder="little").nonzero()
         return dispatch.first_thread + 8 * marked[rows] + bits
 
-    def starts_retrying(self, dispatch: Dispatch) -> bool:
-        """If the kernel now gets a retry, that is sent next, to the threads that are marked.
+    def settle_doubt(self, dispatch: Dispatch) -> bool:
+        """Returns whether the doubt may well come again: not if the kernel has just got a retry.
 
-        A dispatch that is too long for that goes to the host, and later ones are cut shorter.
+        That retry is sent next, to the threads that are marked. If the dispatch is too long for
+        it, the host does the work this last time.
         """
-        shortest = dispatch.cost // dispatch.threads * min(dispatch.threads, LEAST_THREADS)
-        is_new = self.can_afford_retry(shortest) and self.driver.build_retry(dispatch.program)
-        if not (is_new and self.can_afford_retry(dispatch.cost)):
-            return False
-        self.unsent.appendleft(replace(dispatch, program=self.driver.retry_for(dispatch.program)))
-        return True
+        driver, program = self.driver, dispatch.program
+        has_new_retry = self.threads_to_retry(dispatch) > 0 and driver.build_retry(program)
+        if has_new_retry and self.retry_seconds(dispatch, dispatch.threads) <= MOST_RETRY_SECONDS:
+            self.unsent.appendleft(replace(dispatch, program=driver.retry_for(program)))
+        else:
+            waits = driver.counts.waits
+            self.redo(dispatch)
+            self.since_report.waits += 1 + driver.counts.waits - waits
+        return not has_new_retry
 
     def redo(self, dispatch: Dispatch) -> None:
         run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
