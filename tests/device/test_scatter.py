@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import orders
@@ -236,6 +237,19 @@ def test_an_index_stays_on_the_device_and_is_sorted_once(lazy, write):
     index[0] = 5000
     with pytest.raises(IndexError):
         write(x, index, 0.5)
+
+
+def test_an_index_is_sorted_again_if_memory_ran_out(new_device, monkeypatch):
+    gpu, keys = new_device("cuda"), KEYS["short runs"][1]
+    driver, index = gpu.queue.driver, on_device(gpu, keys)
+    lost, x = gpu.array(np.zeros(700, int)), gpu.array(np.zeros(700, int))
+    np.add.at(lost, index, 1)  # which has counted the keys, but has yet to sort them
+    with monkeypatch.context() as patch:
+        patch.setattr(driver, "allocate", Mock(side_effect=MemoryError))
+        with pytest.raises(MemoryError):
+            np.asarray(lost)
+    np.add.at(x, index, 1)
+    assert_same(x, np.bincount(keys, minlength=700))
 
 
 @pytest.mark.parametrize("name", KEYS)

@@ -17,7 +17,8 @@ INDEX = np.arange(N) * 7 % 5000
 
 
 def added_at(x, y):
-    np.add.at(x, INDEX[:5000], y[:5000])
+    np.add.at(x, INDEX, y)
+    x[INDEX] = y
     return x
 
 
@@ -48,6 +49,7 @@ PROGRAMS = {
     "stencil": stencil,
     "gather": lambda x, y: x[INDEX],
     "scatter": added_at,
+    "sort": lambda x, y: (np.sort(x[:32]), y[:32].astype(float).argsort(), x.searchsorted(y)),
     "loop": lambda x, y: device.repeat(100, lambda z: (z * z + y,), (x,)),
     "sum": lambda x, y: x.sum(),
     "short sums": lambda x, y: (x.reshape(-1, 16).sum(1), y.reshape(-1, 4).sum(1)),
@@ -64,11 +66,18 @@ PROGRAMS = {
 }
 
 
+def read_or_make_up(cell, start, stop):
+    """A scatter asks for its longest run, which no kernel has counted."""
+    node = cell.node
+    return np.full(stop - start, 100, node.dtype) if node.host is None else node.host[start:stop]
+
+
 def kernels(program, target):
     """For each launch, the names that it needs from the library, and its text."""
     queue = StandIns(target)
     queue.is_held = False
     queue.longest_loop = lambda cost: 2048
+    queue.read = read_or_make_up
     dtype = np.dtype(double32)
     arrays = [device.Array(Cell(queue, Node(dtype, N)), dense((N,)), dtype) for _ in "xy"]
     results = program(*arrays)

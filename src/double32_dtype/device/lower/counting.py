@@ -1,14 +1,16 @@
 """Counting and compaction. A count decides a shape, so it is all that the host fetches."""
 
+import functools
+
 import numpy as np
 
-from ..kernel.launch import BOOL, INT, LONG, check_size
+from ..kernel.launch import BOOL, INT, LONG, DType, check_size
 from ..ops.counting import Count, Offsets
 from ..ops.op import Step
 from ..ops.pointwise import Address
 from ..ops.scatters import Put
 from ..ops.view import View, dense
-from . import elementwise, layout, views
+from . import elementwise, layout
 from .operands import is_resident, is_small, require, require_resident, upload
 from .strided import Strided, each_part
 
@@ -39,15 +41,23 @@ def counts_by_tile(keys: Strided, bins: int) -> Strided:
     return Strided(elementwise.record(step, [keys]), dense(step.shape), INT)
 
 
+@functools.lru_cache(1024)
+def put_step(
+    stride: int, held: DType, size: int, window: View, places: View, values: View, where: View
+) -> Step:
+    leading = len(places.shape)
+    ones = (1,) * (len(values.shape) - leading)
+    places, where = (View(x.shape + ones, x.strides + ones, x.offset) for x in (places, where))
+    # Neighbouring threads should write neighbouring elements.
+    order = layout.order_in([*[stride] * leading, *window.strides[leading:]])
+    frames = [x.broadcast(values.shape).permuted(order) for x in (window, places, values, where)]
+    return Step(Put(stride), (size,), held, tuple(frames))
+
+
 def put(window: Strided, stride: int, places: Strided, values: Strided, where: Strided) -> None:
     """Records a Put. The places and `where` have the leading axes of the other two."""
-    shape, rest = values.shape, [None] * (values.ndim - places.ndim)
-    places = elementwise.as_type(places, INT)
-    operands = [window, views.indexed(places, ..., *rest), values, views.indexed(where, ..., *rest)]
-    # Neighbouring threads should write neighbouring elements.
-    order = layout.order_in([*[stride] * places.ndim, *window.frame.strides[places.ndim :]])
-    frames = tuple([x.frame.broadcast(shape).permuted(order) for x in operands])
-    step = Step(Put(stride), (window.cell.node.size,), window.held, frames)
+    operands = [window, elementwise.as_type(places, INT), values, where]
+    step = put_step(stride, window.held, window.cell.node.size, *[x.frame for x in operands])
     elementwise.record(step, operands, window.cell)
 
 

@@ -4,11 +4,12 @@ NumPy takes the values in turn, so where a key repeats, their order is part of t
 are therefore sorted, stably, into a run for each bin, and one thread takes each run in turn.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from ..kernel.launch import INT
+from ..kernel.launch import INT, DType
 from ..ops.blocks import BLOCK, LONGEST_IN_TURN
 from ..ops.counting import LONGEST_COUNTED_RUN, CountingSort
 from ..ops.op import Step, turns_per_launch
@@ -97,20 +98,26 @@ def join_in_turn(join: Ufunc, window: Strided, stride: int, values: Strided, run
             )
 
 
-def join_some(op: Scatter, window: Strided, values: Strided, runs: Runs, done: int) -> None:
-    shape, nowhere = (runs.starts.size, *window.shape), (0,) * window.ndim
-    by_run = runs.bins, runs.starts, runs.stops
+@functools.lru_cache(1024)
+def scatter_step(
+    op: Scatter, held: DType, size: int, window: View, values: View, *by_run: View
+) -> Step:
+    shape, nowhere = (*by_run[0].shape, *window.shape), (0,) * len(window.shape)
     frames = [
-        View(shape, (0, *window.frame.strides), window.frame.offset),
-        View(shape, (0, *values.frame.strides[1:]), values.frame.offset),
+        View(shape, (0, *window.strides), window.offset),
+        View(shape, (0, *values.strides[1:]), values.offset),
         View(shape, (0, *nowhere)),
-        *(View(shape, (*x.frame.strides, *nowhere), x.frame.offset) for x in by_run),
+        *(View(shape, (*x.strides, *nowhere), x.offset) for x in by_run),
         View(shape, (0, *nowhere)),
     ]
     # Neighbouring threads should write neighbouring elements.
-    order = layout.order_in((op.stride, *window.frame.strides))
-    frames = [frame.broadcast(shape).permuted(order) for frame in frames]
-    step = Step(op, (window.cell.node.size,), window.held, tuple(frames))
+    order = layout.order_in((op.stride, *window.strides))
+    return Step(op, (size,), held, tuple([x.broadcast(shape).permuted(order) for x in frames]))
+
+
+def join_some(op: Scatter, window: Strided, values: Strided, runs: Runs, done: int) -> None:
+    by_run, size = (runs.bins, runs.starts, runs.stops), window.cell.node.size
+    step = scatter_step(op, window.held, size, *[x.frame for x in (window, values, *by_run)])
     operands = [window, values, runs.order, *by_run, elementwise.constant(window.queue, done, INT)]
     elementwise.record(step, operands, window.cell)
 

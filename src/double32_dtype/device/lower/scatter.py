@@ -18,7 +18,7 @@ from ..ops.op import Step
 from ..ops.pointwise import Offset
 from ..ops.view import View, dense
 from . import counting, elementwise, layout, runs, ufuncs, views
-from .operands import NoKernel, Operand, queue_of, require, require_kernels
+from .operands import NoKernel, Operand, arrays_in, queue_of, require, require_kernels
 from .reductions import is_in_any_order
 from .selection import Selection, check_known
 from .strided import Strided
@@ -57,7 +57,9 @@ class Bins:
         nodes = [(weakref.ref(x.cell.node), x.layout) for x in indices]
         key = make, self.axes.shape, self.axes.strides, nodes
         node = next(iter(indices)).cell.node
-        if (made := node.recall(key)) is None:
+        made = node.recall(key)
+        # What ran out of memory the last time may succeed now.
+        if made is None or any(x.cell.node.failure for x in arrays_in(made)):
             node.remember(key, made := make(self))
         return cast(Made, made)
 
