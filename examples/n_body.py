@@ -62,9 +62,10 @@ def main():
     options = parser.parse_args()
 
     axes = Figure(layout="constrained").subplots()
-    for dtype, backend in [(np.float32, "numpy"), (np.float64, options.backend)]:
+    runs = [("float32", np.float32, "numpy"), ("double32", np.float64, options.backend)]
+    for arithmetic, dtype, backend in runs:
         with device.Device(backend) as gpu:
-            name = f"{dtype.__name__}, {gpu.backend}"
+            name = f"{arithmetic}, {gpu.backend}"
             errors = drift(name, solar_system(options.bodies, dtype), options.points)
             axes.semilogy(STEPS_PER_POINT * np.arange(1, options.points + 1), errors, label=name)
         print(f"{name}: the energy drifts by up to {errors.max():.1e}")
