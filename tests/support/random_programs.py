@@ -227,6 +227,33 @@ class Program:
             lambda a: ufunc.at(a[i], key(a), values(a)), lambda a: np.bincount(bins(a)),
         ])  # fmt: skip
 
+    def masked(self):
+        """Work on selections by one mask, which is written out again at each use."""
+        i, x = self.pick(lambda x: isinstance(x, np.ndarray) and x.ndim)
+        j, axes = self.partner(x), int(self.rng.integers(x.ndim)) + 1
+        unary, binary = self.choose(UNARY[kind(x)]), self.choose(BINARY[kind(x)])
+        rest = self.choose([(), self.basic_key(x)[axes:]])
+
+        def other(a):
+            return np.broadcast_to(a[j], x.shape)
+
+        def key(a):
+            return ((a[i] >= np.flip(a[j]))[(..., *[0] * (x.ndim - axes))], *rest)
+
+        def both(a):
+            return binary(a[i][key(a)], other(a)[key(a)])
+
+        def in_place(a):
+            chosen = a[i][key(a)]
+            a[i][key(a)] = binary(chosen, other(a)[key(a)], out=chosen)
+            return chosen
+
+        return self.choose([
+            lambda a: a[i][key(a)], lambda a: unary(a[i][key(a)]), both, in_place,
+            lambda a: a[i].__setitem__(key(a), both(a)),
+            lambda a: a[i].__setitem__(key(a), np.where(both(a), other(a)[key(a)], 1)),
+        ])  # fmt: skip
+
     def step(self):
         kinds = [
             self.unary,
@@ -239,6 +266,7 @@ class Program:
             self.sort,
             self.compact,
             self.scatter,
+            self.masked,
         ]
         return self.choose(kinds)()
 
@@ -247,6 +275,10 @@ def order_of(x):
     return np.argsort(
         [-abs(step) for n, step in zip(x.shape, x.strides, strict=True) if n > 1], kind="stable"
     ).tolist()
+
+
+def assert_same_layout(got, want):
+    assert got.shape == want.shape and (not want.size or order_of(got) == order_of(want))
 
 
 def check_random_program(gpu, seed, steps=14):
@@ -260,12 +292,9 @@ def check_random_program(gpu, seed, steps=14):
             step = program.step()
             want, got = step(wants), step(gots)
             if want is not None and np.size(want) < 100_000:
-                assert (got.shape, got.dtype, np.isscalar(got)) == (
-                    want.shape,
-                    want.dtype,
-                    np.isscalar(want),
-                )
-                assert not want.size or order_of(got) == order_of(want)
+                assert (got.dtype, np.isscalar(got)) == (want.dtype, np.isscalar(want))
+                if not got.is_lazy:  # to ask for its shape would compact it
+                    assert_same_layout(got, want)
                 wants.append(want), gots.append(got)
             if len(wants) > 4 and program.rng.random() < 0.5:  # what no array holds can be fused
                 dropped = program.rng.integers(3, len(wants) - 1)
@@ -274,6 +303,7 @@ def check_random_program(gpu, seed, steps=14):
                 gpu.synchronize()
         del want, got
         for number, (want, got) in enumerate(zip(wants, gots, strict=True)):
+            assert_same_layout(got, want)
             assert np.array_equal(bits(np.asarray(got)), bits(want)), (seed, number)
 
 

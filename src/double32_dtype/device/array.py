@@ -21,6 +21,7 @@ from .lower import (
     indexing,
     methods,
     products,
+    selected,
     sorting,
     views,
 )
@@ -36,10 +37,10 @@ from .lower.operands import (
     shape_of,
 )
 from .lower.reductions import Axes, into, place_of
-from .lower.strided import COMPLEX, Snapshot, Strided, snapshot
+from .lower.strided import COMPLEX, FLOAT64, Snapshot, Strided, snapshot
 from .lower.ufunc_methods import accumulate, reduce
 from .lower.ufuncs import call_quickly
-from .ops.view import HostArray, Shape
+from .ops.view import HostArray, Shape, View
 from .runtime.queue import Owner
 
 inside_jit = ContextVar("inside_jit", default=False)
@@ -56,6 +57,8 @@ def published(x: Strided) -> "Array":
     """A result of lowering, as the user is to see it."""
     if isinstance(x, Array):
         return x
+    if type(x) is selected.Selected:
+        return Selected(x.element_type, x.cell, x.imag_cell)
     if isinstance(x.owner, Snapshot):  # NumPy makes an array of a scalar before it takes a view
         x = elementwise.copy(x, "K")
     result = (Scalar if isinstance(x, Snapshot) else Array).of(x)
@@ -636,6 +639,30 @@ class Array(Strided):
 
     def __invert__(self) -> "Array":
         return operate(np.invert, self)
+
+
+class Selected(Array, selected.Selected):
+    """`x[mask]`, until something needs its length. It then becomes a plain Array."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> View:
+        frame = selected.Selected.__getattr__(self, name)
+        self.__class__ = Array  # type: ignore[assignment]
+        return frame
+
+    def _part(self, name: str) -> Array:
+        if not (self.imag_cell and self.is_lazy):
+            return Array._part(self, name)
+        part = Selected(FLOAT64, self.imag_cell if name == "imag" else self.cell)
+        part.writeable, part.is_part = self.writeable, True
+        return part
+
+    def copy(self, order: str = "C") -> Array:
+        return self.astype(self.dtype, order)
+
+    def conjugate(self) -> Array:
+        return operate(np.conjugate, self) if self.imag_cell else self
 
 
 class HasNoLength(AttributeError, TypeError):

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from ..array import Array, published
 from ..dispatch import handles
 from ..kernel.launch import BOOL, DType
-from ..lower import counting, elementwise, joining, layout, views
+from ..lower import counting, elementwise, joining, layout, masks, views
 from ..lower.operands import (
     WEAK,
     Operand,
@@ -73,6 +73,8 @@ def append(arr: Operand, values: Operand, axis: int | None = None) -> Strided:
 @handles("where")
 def where(condition: Operand, /, *choices: Operand) -> Strided | tuple[Strided, ...]:
     require(len(choices) in (0, 2))
+    if choices and (lazy := masks.choose(condition, *choices)) is not None:
+        return lazy
     return (
         joining.select(condition, *choices) if choices else counting.nonzero(*as_arrays(condition))
     )

@@ -13,7 +13,7 @@ from ..ops.view import Shape, dense
 from . import complex_formulas as formulas
 from . import elementwise, layout, ufuncs
 from .complex_formulas import FORMULAS, Parts
-from .joining import as_array, as_operands, select
+from .joining import as_array, as_operands
 from .operands import NoKernel, Operand, queue_of, require, require_resident, result_type
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, labelled, snapshot
 from .terms import Term, function, hypot, isfinite, isinf, isnan, rint
@@ -99,8 +99,9 @@ def call(
     require(result_type(*operands) == COMPLEX if dtype is None else dtype == made == COMPLEX)
     targets = ufuncs.targets_among(out, [made], operands, casting)
     mask = None if where is True else as_array(queue, where)
-    if mask is not None:  # nobody is to hear of errors in the elements that are left out
-        operands = [select(mask, x, 0.5) for x in operands]
+    if mask is not None:
+        floats = (x if x.imag_cell else elementwise.as_type(x, FLOAT64) for x in operands)
+        operands = [elementwise.masked(mask, x, 0.5) for x in floats]
 
     views = [x.frame for x in operands]
     shape = layout.broadcast_shape([view.shape for view in views])

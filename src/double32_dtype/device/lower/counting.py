@@ -11,8 +11,8 @@ from ..ops.pointwise import Address
 from ..ops.scatters import Put
 from ..ops.view import View, dense
 from . import elementwise, layout
-from .operands import is_resident, is_small, require, require_resident, upload
-from .strided import Strided, each_part
+from .operands import is_resident, is_small, require, upload
+from .strided import Strided
 
 LEAST_TILE_BITS = 8
 KEYS_PER_COUNTER_BITS = 4  # a tile has at least 2^4 keys for each bin
@@ -69,15 +69,6 @@ def compacted(x: Strided, mask: Strided, places: Strided, count: int) -> Strided
         window = result.viewed(View(x.shape, (0,) * mask.ndim + strides[1:]))
         put(window, result.size // count, places.viewed(dense(mask.shape)), x, mask)
     return result
-
-
-def selected(x: Strided, mask: Strided) -> Strided:
-    """x[mask], in C order. Requires: the mask has the leading axes of x."""
-    require_resident(x.dtype)
-    require(mask.size)
-    places = offsets(mask)
-    count = total_of(places)
-    return each_part(lambda part: compacted(part, mask, places, count), x)
 
 
 def nonzero(x: Strided) -> tuple[Strided, ...]:

@@ -138,6 +138,12 @@ def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
     )
 
 
+def masked(where: Strided, x: Strided, harmless: float) -> Strided:
+    """Each part has that value where the mask is false, so that nobody hears of errors there."""
+    parts = [choose(where, y, constant(x.queue, harmless, y.dtype), y.dtype) for y in x.parts]
+    return from_parts(*parts)
+
+
 def fetch_held(x: Strided) -> HostArray:
     """A real array's elements as they are held. The result is read-only if it is no copy."""
     if (values := x.on_host()) is not None:
@@ -173,18 +179,29 @@ def check_writeable(target: Strided) -> None:
         raise ValueError("assignment destination is read-only")
 
 
+def detach_readers(cell: Cell) -> None:
+    with cell.queue.lock:
+        for other in list(cell.copies or ()):
+            if not isinstance(other, Cell):
+                other.detach(cell)
+
+
 def mark_copies_stale(cell: Cell) -> None:
-    copies, cell.copies = cell.copies or (), None
+    with cell.queue.lock:
+        detach_readers(cell)  # since another thread may have added some during the write
+        copies, cell.copies = cell.copies or (), None
     for other in copies:
-        node = Node(other.node.dtype, other.node.size)
-        node.failure, other.node = STALE, node
-        mark_copies_stale(other)
+        if isinstance(other, Cell):
+            mark_copies_stale(other)
+            node = Node(other.node.dtype, other.node.size)
+            node.failure, other.node = STALE, node
 
 
 @contextlib.contextmanager
 def writing(target: Strided, writes_all: bool) -> Iterator[None]:
     """Surrounds a write to a real array, for the sake of whatever mirrors its cell."""
     cell = target.cell
+    detach_readers(cell)
     with (
         cell.loan.writing(cell, target.layout, writes_all)
         if cell.loan

@@ -7,12 +7,12 @@ from typing import cast
 
 import numpy as np
 
-from ..kernel.launch import BOOL, INT, LONG, PAIR
+from ..kernel.launch import INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
 from ..runtime.queue import Node
-from . import counting, elementwise, layout, scatter, ufuncs, views
+from . import elementwise, layout, masks, scatter, ufuncs, views
 from .elementwise import SCALAR
 from .joining import as_array
 from .operands import (
@@ -77,11 +77,8 @@ def get(x: Strided, key: object) -> Strided:
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
         return snapshot(element(view)) if is_element(view, items) else view
-    mask = items[0]
-    if len(items) == 1 and isinstance(mask, Strided) and mask.held == BOOL:
-        require(mask.ndim and mask.shape == x.shape[: mask.ndim])
-        if mask.ndim == x.ndim or x.is_contiguous():  # so that NumPy's result is in C order
-            return counting.selected(x, mask)
+    if (lazy := masks.get(x, items)) is not None:
+        return lazy
     selection = select(x, items)
     result = each_part(lambda part: gather(part, selection), x)
     return snapshot(result) if is_element(result, items) else result
@@ -158,11 +155,7 @@ def put(x: Strided, key: object, value: Operand) -> None:
 
 
 def put_by_arrays(x: Strided, items: list[Item], source: Strided) -> None:
-    mask = items[0]
-    if len(items) == 1 and isinstance(mask, Strided) and mask.held == BOOL and not source.shape:
-        # One value under a mask of the leading axes needs no count, and so no wait.
-        require(mask.shape == x.shape[: mask.ndim])
-        elementwise.assign(x, source, views.indexed(mask, ..., *[None] * (x.ndim - mask.ndim)))
+    if masks.put(x, items, source):
         return
     selection = select(x, items)
     with interrupts.deferred():  # so that both parts are written, or neither

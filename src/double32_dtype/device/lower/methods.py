@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from ..kernel.launch import INT, LONG, MOST_ELEMENTS, PAIR
 from ..ops.view import Places
-from . import counting, elementwise, indexing, joining, products, sorting, views
+from . import counting, elementwise, indexing, joining, masks, products, sorting, views
 from .joining import as_array, as_arrays, to_host
 from .operands import (
     Operand,
@@ -38,6 +38,8 @@ def astype(
     if not copy and x.dtype == needed and (order in "KA" or x.is_contiguous(order.upper())):
         return x
     require(casting in ("unsafe", "safe", "same_kind") and can_cast(x.dtype, needed, casting))
+    if x.is_lazy and order in ("K", "C") and (lazy := masks.astype(x, needed)) is not None:
+        return lazy
     result = elementwise.copy(x, order, None if x.dtype == needed else needed)
     return snapshot(result) if isinstance(x, Snapshot) else result
 

@@ -84,11 +84,14 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
         require(options.keys() <= {"out", "where", "order"})
         return cast(Callable[..., Strided], ufuncs.call)(ours, *operands, **options)
 
-    require(options.keys() <= {"out"})
+    require(options.keys() <= {"out", "where"})
     out = cast(tuple[object, ...], options.get("out", ()))
     targets = ufuncs.targets_among(out, [dtype], operands, "same_kind")
+    mask = as_array(queue, options["where"]) if "where" in options else None
+    if mask is not None:
+        operands = [elementwise.masked(mask, x, 0.75) for x in operands]
     # A formula's branches are to test every bit, so it is given double32.
     result = ours(*(Term.of(labelled(x, PAIR)) for x in operands))
     for target in targets:
-        elementwise.assign(target, result)
+        elementwise.assign(target, result, mask)
     return targets[0] if targets else snapshot(labelled(result, dtype))

@@ -42,6 +42,8 @@ class Strided:
         "writeable",
     )
 
+    is_lazy = False  # a selection by a mask that has yet to be counted
+
     def __init__(self, cell: Cell, frame: View, dtype: DType, start: int = 0) -> None:
         self.cell, self.frame, self.element_type = cell, frame, dtype
         self.start, self.writeable = start, True

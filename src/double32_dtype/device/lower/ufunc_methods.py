@@ -9,7 +9,17 @@ from numpy.typing import DTypeLike
 from ..kernel.launch import BOOL
 from ..ops.ufuncs import LOGICAL
 from ..runtime import interrupts
-from . import complex_ufuncs, elementwise, indexing, products, reductions, special, ufuncs, views
+from . import (
+    complex_ufuncs,
+    elementwise,
+    indexing,
+    masks,
+    products,
+    reductions,
+    special,
+    ufuncs,
+    views,
+)
 from .joining import as_array, as_arrays
 from .operands import NoKernel, Operand, queue_of, require
 from .strided import COMPLEX, Strided, from_parts, snapshot
@@ -33,10 +43,13 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
         )
         return PRODUCTS[ufunc](*inputs, **options)
     if ufunc in special.OF_SCIPY:
-        return special.call(ufunc, *inputs, **options)
+        lazy = masks.call(special.call, ufunc, inputs, options)
+        return special.call(ufunc, *inputs, **options) if lazy is None else lazy
     require(options.keys() <= OPTIONS)
     if not options and (result := ufuncs.call_quickly(ufunc, inputs, Strided)) is not None:
         return snapshot(result)
+    if (result := masks.call(call, ufunc, inputs, options)) is not None:
+        return result
     if not any(isinstance(x, Strided) and x.imag_cell for x in inputs):
         try:
             return cast(Method, ufuncs.call)(ufunc, *inputs, **options)

@@ -18,7 +18,7 @@ from ..ops.ufuncs import TwoResults, Ufunc, has_kernel, is_ours
 from ..ops.view import HostArray, View, dense
 from ..runtime.queue import Cell, Node, Queue
 from . import elementwise, layout
-from .joining import as_array, select
+from .joining import as_array
 from .operands import (
     WEAK,
     NoKernel,
@@ -126,11 +126,11 @@ def call_quickly(
     This is the hot path of every program, so it has no loop, and makes few calls.
     """
     a, b = operands[0], operands[-1]
-    if not isinstance(a, Strided):
-        if type(a) not in NUMBERS or not isinstance(b, Strided):
+    if type(a) is not kind and not (isinstance(a, Strided) and not a.is_lazy):
+        if type(a) not in NUMBERS or not isinstance(b, Strided) or b.is_lazy:
             return None
         a = number_beside(b.cell.queue, b.cell.node.dtype, a, a or repr(a))
-    elif not isinstance(b, Strided):
+    elif type(b) is not kind and not (isinstance(b, Strided) and not b.is_lazy):
         if type(b) not in NUMBERS:
             return None
         b = number_beside(a.cell.queue, a.cell.node.dtype, b, b or repr(b))
@@ -210,9 +210,7 @@ def call(
     targets = targets_among(out, dtypes, operands, casting)
     mask = None if where is True else as_array(queue, where)
     if mask is not None:
-        # Nobody is to hear of errors in the elements that are left out.
-        harmless = 0 if ufunc is np.arctanh else 1
-        operands = [select(mask, x, as_array(queue, harmless, x.dtype)) for x in operands]
+        operands = [elementwise.masked(mask, x, 0 if ufunc is np.arctanh else 1) for x in operands]
     elif len(targets) == ufunc.nout == 1 and targets[0].held == op.types[-1]:
         elementwise.write(op, operands, targets[0])
         return targets[0]

@@ -117,6 +117,7 @@ class DeviceQueue(RecordingQueue):
         if not tape.entries:
             return
         self.tape = tape.next = Tape()
+        self.last_tape = tape
         self.changes += 1
         program, nodes = tape.program()
         tape.inputs.clear()

@@ -58,7 +58,15 @@ class Cell:
     def __init__(self, queue: "Queue", node: Node) -> None:
         self.queue, self.node = queue, node
         self.loan: Loan | None = None
-        self.copies: weakref.WeakSet[Cell] | None = None  # that stand for its views as other types
+        # The cells that stand for its views as other types, and the copies that are yet to be made.
+        self.copies: weakref.WeakSet[Cell | Reader] | None = None
+
+
+class Reader(Protocol):
+    """Stands for a copy of a cell, and reads the cell itself for as long as that is unchanged."""
+
+    def detach(self, cell: Cell) -> None:
+        """Makes the copy, unless it has done so already."""
 
 
 class Loan(Protocol):

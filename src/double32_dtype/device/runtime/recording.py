@@ -35,7 +35,7 @@ class RecordingQueue(Queue):
     def __init__(self, target: Target, small: float = 0) -> None:
         super().__init__()
         self.target, self.small = target, small
-        self.tape = Tape()
+        self.last_tape, self.tape = Tape(), Tape()
         self.changes = 0  # counts the steps recorded and the tapes replaced
         self.is_held = False
         self.last_ending: list[int] = []

@@ -1,0 +1,196 @@
+"""Reading, working and writing through a mask, with no count and so no wait.
+
+Pointwise work on selections by one mask runs over every element, with `where=` that mask. Their
+assignment through it is a `where` too. So `x[m] = f(x[m], y[m])` fuses like any other line.
+"""
+
+import contextlib
+import functools
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import cast
+
+import numpy as np
+
+from ..kernel.launch import BOOL, DType
+from ..ops.view import Shape
+from . import elementwise, layout, views
+from .joining import as_array, select
+from .operands import WEAK, NoKernel, can_cast, is_resident, is_small, require, shape_of
+from .selected import Frozen, LazyCell, Mask, Selected, cells_of, full_size, make_room
+from .selection import Item
+from .strided import Strided
+
+Function = Callable[..., Strided]
+
+MOST_GROWTH = 4  # by broadcasting. A table of all pairs is better made of the selected ones alone.
+
+
+def spread(truth: Strided, rest: Shape) -> Strided:
+    return views.indexed(truth, ..., *[None] * len(rest)) if rest else truth
+
+
+def converted(where: Strided, x: Strided, dtype: DType) -> Strided:
+    return elementwise.as_type(elementwise.masked(where, x, 0), dtype)
+
+
+def split(x: Strided, items: Sequence[Item]) -> tuple[Strided, Strided] | None:
+    """The mask of a key, and the view whose leading axes it selects from.
+
+    None unless only integers come before the mask, and only basic indices after it.
+    """
+    place = next(i for i, item in enumerate(items) if type(item) is not int)
+    truth = items[place]
+    if not isinstance(truth, Strided) or truth.held != BOOL or not is_resident(x.dtype):
+        return None
+    if len(items) > 1:
+        view = views.sliced(
+            x.layout, [*items[:place], *[slice(None)] * truth.ndim, *items[place + 1 :]]
+        )
+        if view is None or not truth.ndim:
+            return None
+        x = x.viewed(view)
+    return (truth, x) if x.shape[: truth.ndim] == truth.shape else None
+
+
+def is_in_c_order(x: Strided, first_axis: int = 0) -> bool:
+    """Whether what NumPy makes from those axes is. A selection is lazy only if it will be so."""
+    if x.ndim - first_axis < 2:
+        return True
+    shape, strides, _ = x.frame.permuted(range(first_axis, x.ndim))
+    steps = [abs(stride) for length, stride in zip(shape, strides, strict=True) if length > 1]
+    return all(a > b > 0 for a, b in itertools.pairwise(steps))
+
+
+def get(x: Strided, items: Sequence[Item]) -> Selected | None:
+    if (found := split(x, items)) is None:
+        return None
+    truth, source = found
+    if not (truth.ndim and source.size and is_in_c_order(source, truth.ndim)) or is_small(found):
+        return None
+    with x.queue.lock:
+        known = dict.fromkeys(cell.mask for cell in reversed(make_room(x.queue, source.size)))
+        mask = next((mask for mask in known if mask.equals(truth)), None) or Mask(truth)
+        rest = source.shape[truth.ndim :]
+        return Selected(x.dtype, *(LazyCell(mask, Frozen.watching(y), rest) for y in source.parts))
+
+
+def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
+    """Returns whether it could be done with no count."""
+    if (found := split(x, items)) is None:
+        return False
+    truth, target = found
+    rest = target.shape[truth.ndim :]
+    with x.queue.lock:
+        if isinstance(source, Selected) and source.cell.mask.equals(truth):
+            if len(source.cell.rest) != len(rest) or not fits(source.cell.rest, rest):
+                return False
+            source = full_size(source)
+            if source.held != target.held:
+                source = converted(spread(truth, rest), source, target.dtype)
+        elif not fits(source.shape, rest):
+            return False
+        elementwise.assign(target, source, spread(truth, rest))
+    return True
+
+
+def fits(shape: Shape, rest: Shape) -> bool:
+    pairs = zip(reversed(shape), reversed(rest), strict=False)
+    return len(shape) <= len(rest) and all(n in (1, m) for n, m in pairs)
+
+
+def at_full_size(x: object, mask: Mask, axes: int) -> object:
+    """An operand beside selections that have that many more axes. It must not meet their first."""
+    if isinstance(x, Selected) and x.cell.mask is mask:
+        require(len(x.cell.rest) == axes)
+        return full_size(x)
+    if type(x) in WEAK or isinstance(x, np.generic):
+        return x
+    array = as_array(mask.queue, x)
+    require(array.ndim <= axes and is_in_c_order(array))
+    return array
+
+
+def first_lazy(operands: Sequence[object]) -> Selected | None:
+    for x in operands:
+        if isinstance(x, Strided) and x.is_lazy:
+            return cast(Selected, x)
+    return None
+
+
+def pointwise(function: Function, *operands: object) -> Strided | None:
+    """The selections from the results of `function(where, *operands at full size)`.
+
+    None if no operand is lazy, or if they must be compacted. Requires: the results are new arrays.
+    """
+    if (first := first_lazy(operands)) is None:
+        return None
+    mask, rest = first.cell.mask, first.cell.rest
+    with mask.queue.lock, contextlib.suppress(NoKernel):
+        make_room(mask.queue, mask.size * math.prod(rest))
+        if mask.truth is None:
+            return None
+        truth = mask.truth.values
+        full = [at_full_size(x, mask, len(rest)) for x in operands]
+        require(not rest or can_broadcast(full))
+
+        def selected(x: Strided) -> Selected:
+            shape = x.shape[truth.ndim :]
+            return Selected(x.dtype, *(LazyCell(mask, Frozen(y), shape) for y in x.parts))
+
+        results = function(spread(truth, rest), *full)
+        lazy = tuple(map(selected, results)) if isinstance(results, tuple) else selected(results)
+        require(mask.truth)  # or else a handler of a signal or a warning has compacted the operands
+        return lazy
+    return None
+
+
+def can_broadcast(operands: Sequence[object]) -> bool:
+    """False if they do not match, since NumPy's error has the count in it."""
+    shapes = [*map(shape_of, operands)]
+    with contextlib.suppress(ValueError):
+        size = math.prod(layout.broadcast_shape(shapes))
+        return 0 < size <= MOST_GROWTH * max(map(math.prod, shapes))
+    return False
+
+
+def astype(x: Strided, dtype: DType) -> Strided | None:
+    return pointwise(functools.partial(converted, dtype=dtype), x)
+
+
+def choose(*operands: object) -> Strided | None:
+    return pointwise(lambda _, *full: select(*full), *operands)
+
+
+def call(
+    function: Function, ufunc: np.ufunc, inputs: Sequence[object], options: Mapping[str, object]
+) -> Strided | None:
+    """For a call of a ufunc, which `function` makes."""
+    if first_lazy(inputs) is None or not options.keys() <= {"dtype", "out"}:
+        return None
+    others = {name: x for name, x in options.items() if name != "out"}
+
+    def work(where: Strided, *full: object) -> Strided:
+        return function(ufunc, *full, where=where, **others)
+
+    match options.get("out"):
+        case None:
+            return pointwise(work, *inputs)
+        case (Selected(is_lazy=True, writeable=True) as target,):
+            return in_place(work, target, inputs)
+    return None
+
+
+def in_place(work: Function, target: Selected, inputs: Sequence[object]) -> Selected | None:
+    def replacement(where: Strided, old: Strided, *full: object) -> Strided:
+        new = work(where, *full)
+        require(new.shape == old.shape and can_cast(new.dtype, old.dtype, "same_kind"))
+        return elementwise.as_type(new, old.dtype)
+
+    with target.queue.lock:
+        if not isinstance(result := pointwise(replacement, target, *inputs), Selected):
+            return None
+        for cell, new in zip(cells_of(target), cells_of(result), strict=True):
+            cell.full = new.full
+    return target
