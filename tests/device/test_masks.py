@@ -284,14 +284,16 @@ USES = [
 def test_any_other_use_sees_an_ordinary_array(use):
     x, m = uniform(6, 3), np.array([1, 0, 1, 1, 0, 1], bool)
     chosen = replaying_device().array(x)[m] * 2
-    assert isinstance(chosen, device.Array) and chosen.is_lazy
+    assert isinstance(chosen, device.Array)
+    assert chosen.is_lazy
     got, want = use(chosen), use(x[m] * 2)
     if isinstance(want, np.ndarray):
         assert_same(got, want)
         assert order_of(got) == order_of(want)
     else:
         assert repr(got) == repr(want)
-    assert len(chosen) == 4 and type(chosen) is device.Array
+    assert len(chosen) == 4
+    assert type(chosen) is device.Array
 
 
 def test_layouts_are_numpys():
@@ -331,7 +333,8 @@ def test_the_selections_by_one_mask_fetch_one_count(lazy):
     with counting(lazy) as cost:
         a, b = x[m], y[m] * 2
         assert len(a) == len(b) == len(a + b)
-    assert cost.waits <= 3 and cost.bytes_down < 1000
+    assert cost.waits <= 3
+    assert cost.bytes_down < 1000
 
 
 def test_few_selections_stay_lazy(lazy):
@@ -360,7 +363,28 @@ def test_threads_share_selections(lazy):
     assert found == [[[*range(i + 1, 65)] for i in range(8)]] * 3
 
 
-def test_small_work_on_the_host_is_never_lazy(lazy, monkeypatch):
+def test_small_work_stays_on_the_host(lazy, monkeypatch):
     monkeypatch.setattr(lazy.queue, "small", 100)
-    for x in (lazy.array([1.0, -1]), lazy.array([1j, -1])):
-        assert type(x[x.real > 0]) is device.Array
+    for values in (np.arange(6.0), np.arange(6) * (1 + 2j), np.arange(6)):
+        want = values.reshape(3, 2)
+        got, m = lazy.array(want), np.array([True, False, True])
+        with counting(lazy) as cost:
+            for x, mask in (want, m), (got, lazy.array(m)):
+                chosen = x[::-1][mask]
+                x[mask] = chosen * chosen
+                x.real[x.real > 20] = -1
+                x[mask] += x[1]
+        assert type(chosen) is device.Array
+        assert not cost.launches
+        assert (got.dtype, chosen.dtype, got.tolist()) == (want.dtype, want.dtype, want.tolist())
+        with pytest.raises(ValueError, match="shape mismatch"):
+            got[mask] = got
+        assert got.tolist() == want.tolist()
+
+
+def test_a_small_write_leaves_what_the_device_has_yet_to_read(lazy, monkeypatch):
+    monkeypatch.setattr(lazy.queue, "small", 10)
+    x, large = lazy.array([1.0, 2]), lazy.array(np.zeros((20, 2)))
+    total = large + x
+    x[x > 1] = 7
+    assert (total[0].tolist(), x.tolist()) == ([1, 2], [1, 7])

@@ -278,7 +278,8 @@ def order_of(x):
 
 
 def assert_same_layout(got, want):
-    assert got.shape == want.shape and (not want.size or order_of(got) == order_of(want))
+    assert got.shape == want.shape
+    assert not want.size or order_of(got) == order_of(want)
 
 
 def check_random_program(gpu, seed, steps=14):

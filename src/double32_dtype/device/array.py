@@ -14,6 +14,7 @@ from . import dispatch
 from .dispatch import Arguments, Function, Keywords
 from .kernel.launch import BOOL, PAIR, WORD
 from .lower import (
+    complex_ufuncs,
     counting,
     elementwise,
     fallback,
@@ -123,6 +124,8 @@ def finish(ufunc: np.ufunc, result: "Array | None", *operands: Operand) -> "Arra
     """If the quick route gave no result, any other kind of array gets its turn, through NumPy."""
     if result is not None:
         return result if result.frame.shape else as_scalar(result)
+    if (made := complex_ufuncs.call_quickly(ufunc, operands)) is not None:
+        return published(made)
     if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
         return published(product)
     if any(map(wants_operators, operands)):

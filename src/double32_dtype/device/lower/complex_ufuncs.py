@@ -35,6 +35,7 @@ DIRECT: dict[np.ufunc, Callable[..., Sequence[Term]]] = {
     np.equal: lambda a, b, c, d: ((a == c) & (b == d),),
     np.not_equal: lambda a, b, c, d: ((a != c) | (b != d),),
 }
+QUICK = {np.add, np.subtract, np.multiply, np.square, np.absolute}  # whose parts are new arrays
 
 
 def parts_of(operands: Sequence[Strided], dtype: DType = PAIR) -> list[Term]:
@@ -74,6 +75,20 @@ def evaluate(
         estimate = by_formula(ufunc, parts, last, not operands[-1].imag_cell)
     cases = NonfiniteCases(ufunc)
     return [elementwise.apply(Part(cases, i), PAIR, [*estimate, *parts], axes) for i in (0, 1)]
+
+
+def call_quickly(ufunc: np.ufunc, operands: Sequence[object]) -> Strided | None:
+    """The usual arithmetic, on complex arrays of one shape in C order. None for any other call."""
+    parts: list[Term] = []
+    for x in operands:
+        if not (ufunc in QUICK and isinstance(x, Strided) and x.imag_cell and not x.is_lazy):
+            return None
+        frame, queue = (parts[0].frame, parts[0].queue) if parts else (dense(x.shape), x.queue)
+        if x.frame != frame or x.queue is not queue or not frame.shape:
+            return None
+        parts += [Term(cell, frame, FLOAT64, x.start) for cell in (x.cell, x.imag_cell)]
+    real, *imag = DIRECT[ufunc](*parts)
+    return from_parts(real, *imag) if imag else Strided.of(real)
 
 
 def call(

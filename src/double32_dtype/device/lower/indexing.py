@@ -27,10 +27,11 @@ from .operands import (
     upload,
 )
 from .selection import Item, Selection, check_known, items_of, select
-from .strided import Kind, Strided, each_part, snapshot
+from .strided import Kind, Strided, each_part, from_parts, snapshot
 
 ENDS = frozenset({int, np.int64, np.int32, type(None)})  # of a slice
 MOST_INDICES = 4  # of one gather. Metal gives a kernel only 8 buffers.
+MOST_COPIED = 4096  # elements of an array, for the sake of one small write to it
 
 
 @functools.lru_cache(4096)
@@ -71,8 +72,11 @@ def element(view: Strided) -> Strided:
 
 
 def get(x: Strided, key: object) -> Strided:
-    if (found := small_values(x.cell.queue, x, key)) and found[1].ndim:
-        return upload(x.cell.queue, found[0][cast(Places, found[1])], x.element_type, copy=False)
+    if (found := small_values(x.cell.queue, *x.parts, key)) and (index := found.pop()).ndim:
+        parts = [upload(x.cell.queue, part[cast(Places, index)], copy=False) for part in found]
+        result = from_parts(*parts)
+        result.element_type = x.element_type
+        return result
     require(x.imag_cell or not is_small(x, key))
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
@@ -139,6 +143,8 @@ def put(x: Strided, key: object, value: Operand) -> None:
         require(not (value.frame.shape and is_element(view, items)))
         elementwise.assign(view, value)
         return
+    if put_on_host(x, key, value):
+        return
     require_no_own_meaning([key, value])
     if view is None:
         require(x.imag_cell or not is_small(x, key, value))
@@ -152,6 +158,33 @@ def put(x: Strided, key: object, value: Operand) -> None:
         elementwise.assign(view, source)
     else:
         put_by_arrays(x, cast(list[Item], items), source)
+
+
+def put_on_host(x: Strided, key: object, value: Operand) -> bool:
+    """The usual small write through an array, which needs no cast. Returns whether it was one.
+
+    It writes to copies, so that both parts of a complex array change, or neither.
+    """
+    queue, size, parts = x.cell.queue, x.cell.node.size, x.parts
+    if size > MOST_COPIED or not (found := small_values(queue, *parts, key)) or not found[-1].ndim:
+        return False
+    if type(value) in (int, float) and x.held is PAIR:
+        value = as_array(queue, value, x.dtype)
+    if not isinstance(value, Strided) or value.held != x.held:
+        return False
+    with queue.lock:
+        nodes = []
+        for part, source in zip(parts, value.parts, strict=True):
+            memory, values = part.cell.node.host, small_values(queue, source)
+            if memory is None or values is None or part.cell.loan or part.cell.copies:
+                return False
+            memory = memory.copy()
+            x.frame.of(memory, x.start)[cast(Places, found[-1])] = values[0]
+            nodes.append(Node(memory.dtype, size, memory))
+        x.cell.node = nodes[0]
+        if x.imag_cell:
+            x.imag_cell.node = nodes[1]
+    return True
 
 
 def put_by_arrays(x: Strided, items: list[Item], source: Strided) -> None:

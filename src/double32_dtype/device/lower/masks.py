@@ -40,7 +40,7 @@ def split(x: Strided, items: Sequence[Item]) -> tuple[Strided, Strided] | None:
 
     None unless only integers come before the mask, and only basic indices after it.
     """
-    place = next(i for i, item in enumerate(items) if type(item) is not int)
+    place = next((i for i, item in enumerate(items) if type(item) is not int), 0)
     truth = items[place]
     if not isinstance(truth, Strided) or truth.held != BOOL or not is_resident(x.dtype):
         return None

@@ -48,6 +48,8 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
     require(options.keys() <= OPTIONS)
     if not options and (result := ufuncs.call_quickly(ufunc, inputs, Strided)) is not None:
         return snapshot(result)
+    if not options and (result := complex_ufuncs.call_quickly(ufunc, inputs)) is not None:
+        return result
     if (result := masks.call(call, ufunc, inputs, options)) is not None:
         return result
     if not any(isinstance(x, Strided) and x.imag_cell for x in inputs):
