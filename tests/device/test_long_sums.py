@@ -4,6 +4,7 @@ Run this file to print tests/digests/blocks.txt. Never change a line that is the
 """
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -110,6 +111,29 @@ def test_many_levels(new_device, host, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK", 4)
     x, y = (as_float64(where, terms(2, 1029, 3)) for where in (new_device("cuda"), host))
     assert_same_bits([exact(x.cumsum(1)), exact(x.sum(1))], [exact(y.cumsum(1)), exact(y.sum(1))])
+
+
+def test_costly_terms_take_several_launches_for_each_block(lazy, host):
+    def sums(x):
+        """The casts are in doubt where they are too large, which is in a later launch."""
+        total = (np.exp(np.sin(x)) + x.astype(np.int32)).sum(0)
+        return [exact(total), exact((np.exp(np.cos(x)) + x.astype(np.int32)).cumsum(0))]
+
+    x = terms(800, 3)
+    x[[456, 799], 1] = 1e10
+    with np.errstate(invalid="ignore"):
+        assert_same_bits(sums(as_float64(lazy, x)), sums(as_float64(host, x)))
+
+
+def test_passes_bind_no_more_arrays_than_the_scheduler_left_room_for(new_device, host):
+    def few_buffers(driver):
+        driver.target = replace(driver.target, buffers=4)
+
+    def results(where):
+        a, b, c = (as_float64(where, x) for x in terms(3, 900))
+        return [exact((a + b + c).cumsum()), np.asarray((a - b - c).argmax())]
+
+    assert_same_bits(results(new_device("cuda", few_buffers)), results(host))
 
 
 @pytest.mark.parametrize("first", range(2))

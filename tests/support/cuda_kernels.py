@@ -56,6 +56,11 @@ PROGRAMS = {
     "sum in chunks": lambda x, y: x.reshape(1024, -1)[1:, 1:].sum(),
     "column sums": lambda x, y: x.reshape(1024, -1).sum(0),
     "cumsum": lambda x, y: x.reshape(1024, -1).cumsum(0),
+    "sums in blocks": lambda x, y: (
+        x.astype(float).cumsum(),
+        y.astype(float).reshape(-1, 8).sum(0),
+    ),
+    "narrow integers": lambda x, y: (x.astype(np.uint8) - y.astype(np.uint8)).sum() >> 3,
     "prod": lambda x, y: x.reshape(1024, -1).prod(1),
     "argmax": lambda x, y: x.argmax(),
     "reduceat": lambda x, y: np.add.reduceat(x, np.arange(0, N, 1000)),
