@@ -247,7 +247,7 @@ def test_two_elements_in_a_thread(new_device, monkeypatch):
     monkeypatch.setattr(writes, "LEAST_INTERLEAVED", 2)
     monkeypatch.setattr(Formula, "in_halves", lambda x: halved.append(x) or in_halves(x))
     gpu = new_device("cuda", interleave)
-    for seed in range(5000, 5045):
+    for seed in range(5000, 5070):
         check_random_program(gpu, seed)
     assert len(halved) >= 10
 
