@@ -52,7 +52,7 @@ def in_place(x, y, n):
 def functions(x, y, n):
     m = x > 0
     y[m] = np.where(y[m] > 0, np.log(x[m]), np.clip(y[m].real.copy(), -0.5, 0.1))
-    x[m] = np.modf(x[m].clip(0.3) * 5)[0]
+    x[m] = np.round(np.modf(x[m].clip(0.3) * 5)[0], 2)
 
 
 def casts(x, y, n):

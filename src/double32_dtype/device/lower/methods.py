@@ -148,6 +148,10 @@ def clip(
 
 
 def round(x: Strided, decimals: int = 0, out: object = None) -> Strided:
+    if x.is_lazy and out is None:
+        lazy = masks.pointwise(lambda where, y: round(elementwise.masked(where, y, 0), decimals), x)
+        if lazy is not None:
+            return lazy
     if x.imag_cell:
         return into(out, each_part(lambda part: round(part, decimals), x))
     require(x.dtype.kind in "iuf" and abs(decimals) < 23)
