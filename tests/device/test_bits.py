@@ -7,7 +7,7 @@ import pytest
 from device_programs import PROGRAMS, check, uniform
 from oracle import everything, words
 from pinned import full_width
-from random_programs import check_random_program
+from random_programs import Rows, check_random_program
 from ufunc_table import arguments_for, as_bytes
 
 from double32_dtype import device, double32
@@ -237,6 +237,16 @@ def test_random_programs(any_device, first):
     start = 1000 * ["numpy", "cuda", "opencl", "webgpu"].index(any_device.backend)
     for seed in range(start + first, start + count, 6):
         check_random_program(any_device, seed)
+
+
+@pytest.mark.parametrize(("buffers", "seeds"), [(64, range(20)), (7, range(20, 30))])
+def test_random_programs_on_rows(new_device, buffers, seeds):
+    def limit(driver):
+        driver.target = replace(driver.target, buffers=buffers)
+
+    gpu = new_device("cuda", limit)
+    for seed in seeds:
+        check_random_program(gpu, seed, 6, Rows)
 
 
 def test_two_elements_in_a_thread(new_device, monkeypatch):

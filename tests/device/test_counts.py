@@ -418,3 +418,147 @@ def test_a_step_that_picks_many_elements_is_still_one_loop(lazy):
 
     device.repeat(100, step, (lazy.array(uniform(8)) / 9,))
     assert len(calls) == 2
+
+
+def launches(gpu, function, *arguments):
+    """Of one call, whose results must have NumPy's bits."""
+    arrays = [gpu.array(x) for x in arguments]
+    with counting(gpu) as cost:
+        got = function(*arrays)
+    assert_same_bits(got, function(*[x.copy() for x in arguments]))
+    return cost.launches
+
+
+def copied_column(p):
+    p[:, -1] = p[:, -2]
+    return p
+
+
+def interpolated(u):
+    u[:, 1:-1:2] = 0.5 * (u[:, :-2:2] + u[:, 2::2])
+    return u
+
+
+def changed_where_it_lies(p):
+    p[1:-1, 0] = p[1:-1, 0] * 2 + p[1:-1, 1] * p[1:-1, 2]
+    return p
+
+
+def read_before_a_write(u):
+    v = u[1:] * 2
+    u[0] = 0
+    return u, np.sqrt(abs(v)) + 1
+
+
+def read_before_it_is_overwritten(u):
+    v = u * 2
+    u[0] = 0
+    return u, np.sqrt(abs(v)) + u
+
+
+def filled_by_rows(s):
+    slope, shared = np.empty_like(s[:3]), s[0] * s[1]
+    slope[0] = shared - s[2]
+    slope[1] = shared + s[2]
+    slope[2] = 0
+    return slope
+
+
+def streamed(f):
+    density = f[0] + f[1] + f[2]
+    for i in range(9):
+        f[i] = np.roll(f[i] + 0.8 * (density - f[i]), i - 4)
+    return f
+
+
+@pytest.mark.parametrize(
+    ("function", "count"),
+    [
+        (copied_column, 1),
+        (interpolated, 1),
+        (changed_where_it_lies, 1),
+        (read_before_a_write, 2),
+        (read_before_it_is_overwritten, 3),
+        (filled_by_rows, 1),
+        (streamed, 2),
+    ],
+)
+def test_a_write_stops_only_the_fusion_of_what_it_overwrites(lazy, function, count):
+    assert launches(lazy, function, uniform(9, 11)) == count
+
+
+def test_a_plan_is_not_used_for_offsets_that_make_its_slices_overlap(new_device):
+    def shifted(u, source, target):
+        u[target : target + 8] = u[source : source + 8] * 2
+        return u
+
+    gpu = new_device("cuda")
+    for source, target, count in (1, 20, 1), (30, 2, 1), (5, 6, 2), (3, 11, 1), (4, 11, 2):
+        step = functools.partial(shifted, source=source, target=target)
+        assert launches(gpu, step, uniform(40)) == count
+    assert gpu.queue.plans.kept.cache_info().misses == 1
+
+
+def test_runge_kutta_steps_with_stacks_are_one_launch(gpu):
+    def slope(s):
+        x, y, z = s
+        return np.stack([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
+
+    def steps(s):
+        for _ in range(2):
+            a = slope(s)
+            s = s + 0.005 * (a + slope(s + 0.01 * a))
+        return s
+
+    assert launches(gpu, steps, uniform(3, 50)) == 1
+
+
+@pytest.mark.parametrize(
+    "join", [np.concatenate, np.stack, np.vstack, np.hstack, np.dstack, np.column_stack]
+)
+def test_a_join_is_fused_with_its_pieces_and_its_reader(lazy, join):
+    assert launches(lazy, lambda a, b: join([a + b, a * b, a]) * 2, *uniform(2, 4, 5)) == 1
+    assert launches(lazy, lambda a, b: join([a + b, a * b, a]) * 2, *uniform(2, 5)) == 1
+
+
+def test_an_array_of_arrays_is_one_launch(lazy):
+    a, b = map(lazy.array, values := uniform(2, 5))
+    with counting(lazy) as cost:
+        got = lazy.array([[a + b, a], [b, a * b]])
+    a, b = values
+    assert_same_bits(got, np.array([[a + b, a], [b, a * b]]))
+    assert cost.launches == 1
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_thousands_of_pieces_of_a_few_arrays_are_one_launch(gpu, axis):
+    def ragged(a, b):
+        sides = [(a, b[::-1])[i % 2][i % 37 :][: i % 5] for i in range(4000)]
+        return np.concatenate([x.T if axis else x for x in sides], axis)
+
+    a, b = uniform(2, 1400, 3)
+    assert launches(gpu, ragged, a, b) == 1
+    assert launches(gpu, lambda a: np.stack([a[i % 999 :][:9] for i in range(4000)], axis), a) == 1
+
+
+@pytest.mark.parametrize(("buffers", "count"), [(64, 2), (7, 20)])
+def test_separate_pieces_fill_the_buffers_of_each_launch(new_device, buffers, count):
+    gpu, values = new_device("cuda", with_limits(buffers=buffers)), uniform(100, 4200)
+    assert launches(gpu, lambda *pieces: np.stack(pieces), *values) == count
+
+
+def test_many_small_pieces_on_the_host_go_up_together(lazy):
+    pieces = [uniform(2, i % 7 + 1) for i in range(500)]
+    assert launches(lazy, lambda x: np.hstack([x * 2, *pieces]), uniform(2, 9)) == 2
+
+
+def test_scalars_are_worked_out_in_the_kernels_that_use_them(gpu):
+    def update(x, p, size, product):
+        length = size / product
+        x += length * p
+        return x, p - size / length * x, length
+
+    x, p = uniform(2, 300)
+    assert launches(gpu, update, x, p, *map(np.array, uniform(2))) == 1
+    x[[0, 7]] = 2.0**-130  # threads in doubt must not lose the scalar
+    check(gpu, update, x, p, *map(np.array, uniform(2)))

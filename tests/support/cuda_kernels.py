@@ -86,7 +86,7 @@ def kernels(program, target):
     dtype = np.dtype(double32)
     arrays = [device.Array(Cell(queue, Node(dtype, N)), dense((N,)), dtype) for _ in "xy"]
     results = program(*arrays)
-    tasks, _ = schedule(queue.tape.program()[0], target)
+    tasks = schedule(queue.tape.program()[0], target).tasks
     del results
     for task in tasks:
         for work in task.general.form.passes(target):

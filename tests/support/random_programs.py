@@ -271,6 +271,78 @@ class Program:
         return self.choose(kinds)()
 
 
+class Rows(Program):
+    """Joins, writes to rows and scalars, on arrays of one shape, so that many share a kernel."""
+
+    def __init__(self, seed):
+        self.rng, self.seed = np.random.default_rng(seed), seed
+        self.shape = (self.choose([2, 3, 4]), self.choose([4, 6]))
+        size = int(np.prod(self.shape))
+        self.arrays = [full_width(f"{seed} {i}", size).reshape(self.shape) for i in range(3)]
+
+    def part(self):
+        """Returns what makes keys, all of which select one shape."""
+        (rows, columns), integer = self.shape, lambda n: int(self.rng.integers(n))
+        return self.choose([
+            *[lambda: (integer(rows), slice(None, None, self.choose([1, 1, -1])))] * 2,
+            lambda: (slice(None), integer(columns)),
+            lambda: (slice(None), slice(integer(2), None, 2)),
+            lambda: (slice(None), slice(at := integer(columns - 1), at + 2)),
+            lambda: (integer(rows), integer(columns)),
+        ])  # fmt: skip
+
+    def term(self, key, depth=2):
+        """Returns a function of the list of arrays, whose result has the shape of those keys."""
+        i, _ = self.pick(lambda x: x.shape == self.shape)
+        j, _ = self.pick(lambda x: x.shape == ())
+        where, function = key(), self.choose([np.add, np.subtract, np.multiply])
+        if not depth:
+            return lambda a: a[i][where]
+        x, y = (self.term(key, int(self.rng.integers(depth))) for _ in "xy")
+        return self.choose([
+            x, lambda a: function(x(a), y(a)), lambda a: function(x(a), y(a)),
+            lambda a: x(a) * (a[j] if j else 0.75),
+        ])  # fmt: skip
+
+    def joined(self):
+        (rows, columns), whole = self.shape, self.term(lambda: ...)
+        across = [self.term(lambda: int(self.rng.integers(rows))) for _ in range(rows)]
+        down = [self.term(lambda: (..., int(self.rng.integers(columns)))) for _ in range(columns)]
+        cut = int(self.rng.integers(1, columns))
+        join = self.choose([
+            lambda a: np.stack([x(a) for x in across]),
+            lambda a: np.column_stack([x(a) for x in down]),
+            lambda a: np.concatenate([whole(a)[:, cut:], whole(a)[:, :cut]], 1),
+        ])  # fmt: skip
+        return self.choose([join, lambda a: whole(a) + 0.5 * join(a)])
+
+    def write(self):
+        i, _ = self.pick(lambda x: x.shape == self.shape)
+        key = self.part()
+        keys, values = zip(*((key(), self.term(key)) for _ in range(3)), strict=True)
+        whole = self.joined()
+
+        def in_turn(a):
+            for where, value in zip(keys, values, strict=True):
+                a[i][where] = value(a)
+
+        def at_once(a):
+            for where, value in zip(keys, [x(a) for x in values], strict=True):
+                a[i][where] = value
+
+        def add(a):
+            a[i][:, 1:] += whole(a)[:, 1:]
+
+        return self.choose([in_turn, in_turn, at_once, add])
+
+    def step(self):
+        whole, element = self.term(lambda: ...), self.term(lambda: (1, 1))
+        return self.choose([
+            self.write(), self.write(), self.joined(), self.joined(),
+            lambda a: np.roll(whole(a), 1, 1), lambda a: element(a) / 3, lambda a: whole(a).max(),
+        ])  # fmt: skip
+
+
 def order_of(x):
     return np.argsort(
         [-abs(step) for n, step in zip(x.shape, x.strides, strict=True) if n > 1], kind="stable"
@@ -282,8 +354,8 @@ def assert_same_layout(got, want):
     assert not want.size or order_of(got) == order_of(want)
 
 
-def check_random_program(gpu, seed, steps=14):
-    program = Program(seed)
+def check_random_program(gpu, seed, steps=14, kind=Program):
+    program = kind(seed)
     wants, gots = program.arrays, [gpu.array(x) for x in program.arrays]
     with (
         np.errstate(all="ignore"),

@@ -32,8 +32,8 @@ AS_THEY_ARE = """
     unique_all unique_counts unique_inverse unique_values union1d
 """
 BORROWED = """
-    diagonal ravel trace matrix_transpose atleast_1d atleast_2d atleast_3d block column_stack dstack
-    expand_dims flip fliplr flipud hstack kron meshgrid pad rot90 tile vstack
+    diagonal ravel trace matrix_transpose atleast_1d atleast_2d atleast_3d block expand_dims flip
+    fliplr flipud kron meshgrid pad rot90 tile
 
     diag extract select take_along_axis tril triu vander
 

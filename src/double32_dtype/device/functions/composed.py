@@ -2,7 +2,8 @@
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
@@ -30,8 +31,41 @@ from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, sn
 from ..lower.ufunc_methods import call
 from ..ops.op import Step
 from ..ops.pointwise import Moves, Roll, rolled
-from ..ops.view import View, dense
+from ..ops.view import Shape, View, dense
 from .primitives import as_arrays, on_arrays, select
+
+
+def pieces_of(operands: Sequence[Operand], out: Operand | None = None) -> list[Strided]:
+    require(isinstance(operands, list | tuple | Array) and len(operands))
+    given = [*operands]
+    if all([isinstance(x, Strided) for x in given]):  # noqa: C419 (a generator is a call a piece)
+        return cast(list[Strided], given)
+    queue = queue_of(given, out)
+    return [joining.as_array(queue, x) for x in given]
+
+
+def join(
+    arrays: list[Strided],
+    axis: int,
+    with_axes: joining.WithAxes,
+    out: Operand | None = None,
+    dtype: DTypeLike | None = None,
+    casting: "np._CastingKind" = "same_kind",
+) -> Strided:
+    require(out is None or dtype is None)
+    if isinstance(out, Strided):
+        queue_of(arrays[0], out)
+        dtype = out.dtype
+    asked = None if dtype is None else np.dtype(dtype)
+    needed = joined_type(frozenset([x.element_type for x in arrays]), asked, casting)
+    return into(out, joining.concatenate(arrays, operator.index(axis), needed, with_axes))
+
+
+@functools.lru_cache(256)
+def joined_type(dtypes: frozenset[DType], asked: DType | None, casting: "np._CastingKind") -> DType:
+    needed = result_type(*dtypes) if asked is None else asked
+    require(all(can_cast(x, needed, casting) for x in dtypes))
+    return needed
 
 
 @handles("concatenate")
@@ -44,25 +78,51 @@ def concatenate(
     dtype: DTypeLike | None = None,
     casting: "np._CastingKind" = "same_kind",
 ) -> Strided:
-    queue = queue_of(pieces, out)
-    arrays = [joining.as_array(queue, x) for x in pieces]
-    require(arrays and (out is None or dtype is None))
+    arrays = pieces_of(pieces, out)
     if axis is None:
         arrays, axis = [*map(views.ravel, arrays)], 0
-    dtypes = {x.dtype for x in arrays}
-    dtype = out.dtype if isinstance(out, Strided) else dtype
-    needed = result_type(*dtypes) if dtype is None else np.dtype(dtype)
-    require(all(can_cast(x, needed, casting) for x in dtypes))
-    return into(out, joining.concatenate(arrays, axis, needed))
+    return join(arrays, axis, joining.unchanged, out, dtype, casting)
 
 
 @handles("stack")
-def stack(arrays: Sequence[Operand], axis: int = 0, out: None = None, **options: None) -> Strided:
-    require(isinstance(arrays, list | tuple | Array))
-    pieces = joining.as_arrays(*arrays)
-    require(len({x.shape for x in pieces}) == 1)
-    before = [slice(None)] * normalize_axis_index(axis, pieces[0].ndim + 1)
-    return concatenate([views.indexed(x, *before, None) for x in pieces], axis, out, **options)  # type: ignore[arg-type]
+def stack(
+    arrays: Sequence[Operand],
+    axis: int = 0,
+    out: Operand | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    casting: "np._CastingKind" = "same_kind",
+) -> Strided:
+    with_axis = joining.adding_axis(operator.index(axis))
+    return join(pieces_of(arrays, out), axis, with_axis, out, dtype, casting)
+
+
+def stacking(axis: int, *added: Shape) -> Callable[..., Strided]:
+    """A handler that joins along that axis. A piece with n axes first gets those in `added[n]`."""
+
+    @functools.lru_cache(256)
+    def with_axes(frame: View) -> View:
+        for new_axis in added[len(frame.shape)] if len(frame.shape) < len(added) else ():
+            frame = joining.adding_axis(new_axis)(frame)
+        return frame
+
+    def handler(
+        tup: Sequence[Operand],
+        *,
+        dtype: DTypeLike | None = None,
+        casting: "np._CastingKind" = "same_kind",
+    ) -> Strided:
+        arrays = pieces_of(tup)
+        last_axis = len(with_axes(arrays[0].frame).shape) - 1
+        return join(arrays, min(axis, last_axis), with_axes, None, dtype, casting)
+
+    return handler
+
+
+handles("vstack")(stacking(0, (0, 0), (0,)))
+handles("hstack")(stacking(1, (0,)))
+handles("column_stack")(stacking(1, (0, 0), (1,)))
+handles("dstack")(stacking(2, (0, 0, 0), (0, 2), (2,)))
 
 
 @handles("append")

@@ -12,7 +12,7 @@ from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
 from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Where
-from ..ops.view import HostArray, Shape, View, dense
+from ..ops.view import HostArray, Shape, View, dense, share_elements
 from ..ops.writes import Empty, Write
 from ..runtime import interrupts
 from ..runtime.queue import Cell, Node, Queue, read_only
@@ -222,12 +222,10 @@ def write_step(
     return Step(Write(op), (size,), held, (place, *others))
 
 
-def overlaps(a: View, b: View) -> bool:
-    """Whether a kernel that writes one might read an element of the other that it has written."""
-    if a == b:
-        return False
-    (a_start, a_stop), (b_start, b_stop) = a.bounds, b.bounds
-    return a_start < b_stop and b_start < a_stop
+def overlaps(target: Strided, x: Strided) -> bool:
+    """Whether one thread of a write might read an element of x that another one writes."""
+    a, b, distance = target.frame, x.frame, x.start - target.start
+    return a != b.shifted(distance) and share_elements(a, b, distance)
 
 
 def write(
@@ -247,7 +245,7 @@ def write(
     if 0 in target.frame.shape:
         return
     if isinstance(step.op, Write):
-        shared = [x.cell is cell and overlaps(target.layout, x.layout) for x in operands]
+        shared = [x.cell is cell and overlaps(target, x) for x in operands]
         if any(shared):
             pairs = zip(operands, shared, strict=True)
             write(

@@ -1,29 +1,40 @@
-"""Arrays made of others, by writing each to its place; and so any operand as an array."""
+"""Arrays made of others, and so any operand as an array."""
 
+import functools
+import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from typing import cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ..kernel.launch import DType
-from ..ops.view import HostArray, Shape, View
-from ..runtime.queue import Queue
+from ..kernel.launch import INT, PAIR, DType
+from ..ops.faults import error_state
+from ..ops.joins import MOST_PIECES, CopyPieces, Join
+from ..ops.op import Step
+from ..ops.view import HostArray, Shape, View, dense
+from ..runtime.queue import Cell, Queue
+from ..runtime.recording import KEPT, RecordingQueue
 from . import elementwise, layout
 from .operands import (
     WEAK,
     Operand,
     arrays_in,
     from_host,
+    is_resident,
     mapped,
     queue_of,
     require,
+    require_kernels,
     require_resident,
     result_type,
-    upload,
 )
-from .strided import COMPLEX, Strided, held_as, on_host_all
+from .strided import COMPLEX, Strided, held_as
+
+MOST_LENGTHS = 4  # among the pieces of a Join, since each length takes a launch
+
+WithAxes = Callable[[View], View]  # gives a piece the axes of length 1 that it lacks
 
 
 def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Strided:
@@ -60,62 +71,195 @@ def select(condition: Operand, x: Operand, y: Operand) -> Strided:
     return elementwise.choose(as_array(queue, condition), a, b, result_type(a, b))
 
 
-def concatenate(arrays: Sequence[Strided], axis: int, dtype: DType) -> Strided:
-    require(arrays and arrays[0].ndim)
-    queue, axis = arrays[0].queue, normalize_axis_index(axis, arrays[0].ndim)
-    sides = {(x.ndim, x.shape[:axis], x.shape[axis + 1 :]) for x in arrays}
+def unchanged(frame: View) -> View:
+    return frame
+
+
+@functools.lru_cache(256)
+def adding_axis(axis: int) -> WithAxes:
+    @functools.lru_cache(256)
+    def with_axis(frame: View) -> View:
+        (shape, strides, offset), i = frame, normalize_axis_index(axis, len(frame.shape) + 1)
+        return View((*shape[:i], 1, *shape[i:]), (*strides[:i], 0, *strides[i:]), offset)
+
+    return with_axis
+
+
+class Arrangement(NamedTuple):
+    """How pieces are put together."""
+
+    axis: int
+    shape: Shape  # of the result
+    order: Shape  # its axes, from the outermost in
+
+
+@functools.lru_cache(256)
+def arrangement_of(frames: tuple[View, ...], axis: int) -> Arrangement:
+    distinct = dict.fromkeys(frames)
+    require(frames[0].shape)
+    axis = normalize_axis_index(axis, ndim := len(frames[0].shape))
+    sides = {(len(shape), shape[:axis], shape[axis + 1 :]) for shape, _, _ in distinct}
     require(len(sides) == 1)
-    require_resident(dtype)
     ((_, before, after),) = sides
-    shape = (*before, sum(x.shape[axis] for x in arrays), *after)
-    result = elementwise.empty(queue, shape, dtype, joined_order(arrays, axis))
-    strides, start = result.frame.strides, 0
-    for x in arrays:
-        elementwise.assign(result.view_at(View(x.shape, strides), start, Strided), x)
-        start += x.shape[axis] * strides[axis]
-    return result
+    shape = (*before, sum([frame.shape[axis] for frame in frames]), *after)
+    if all(map(layout.is_contiguous, distinct)):
+        return Arrangement(axis, shape, tuple(range(ndim)))
+    samples = map(layout.sample, dict.fromkeys(map(layout.small, distinct)))
+    return Arrangement(axis, shape, layout.order_in(np.concatenate([*samples] * 2, axis).strides))
 
 
-def joined_order(arrays: Sequence[Strided], axis: int) -> Shape | None:
-    if all(layout.is_contiguous(x.frame) for x in arrays):
-        return None
-    samples = map(layout.sample, dict.fromkeys(layout.small(x.frame) for x in arrays))
-    return layout.order_in(np.concatenate([*samples] * 2, axis).strides)
-
-
-def pieces_of(nested: object, index: Shape = ()) -> Iterator[tuple[Shape, object]]:
-    """Each device array, and each largest piece that has none in it, with its place."""
-    if isinstance(nested, list | tuple) and arrays_in(nested):
-        for i, item in enumerate(nested):
-            yield from pieces_of(item, (*index, i))
-    else:
-        yield index, nested
+def concatenate(
+    arrays: Sequence[Strided], axis: int, dtype: DType, with_axes: WithAxes = unchanged
+) -> Strided:
+    require(arrays)
+    require_resident(dtype)
+    arrangement = arrangement_of(tuple([with_axes(x.frame) for x in arrays]), axis)
+    view = dense(arrangement.shape, arrangement.order)
+    return joined(arrays, with_axes, arrangement, view, dtype)
 
 
 def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> Strided:
     """np.array of lists or tuples with device arrays in them."""
-    pieces = [(index, as_array(queue, x, dtype)) for index, x in pieces_of(nested)]
-    arrays = [x for _, x in pieces]
-    dtype = result_type(*{x.dtype for x in arrays}) if dtype is None else dtype
-    queue_of(arrays)
-    lengths: list[int] = []
-    first: object = nested
-    for _ in pieces[0][0]:
-        assert isinstance(first, list | tuple)
-        lengths, first = [*lengths, len(first)], first[0]
-    shape = (*lengths, *arrays[0].shape)
-    is_regular = sum(x.size for x in arrays) == math.prod(shape) and all(
-        x.shape == shape[len(index) :] and all(map(int.__lt__, index, shape)) for index, x in pieces
-    )
-    if not is_regular:
+    lengths, items = [len(nested)], nested
+    while all(isinstance(x, list | tuple) and arrays_in(x) for x in items):
+        rows = cast(Sequence[Sequence[object]], items)
+        if len({*map(len, rows)}) > 1:
+            break
+        lengths.append(len(rows[0]))
+        items = [*itertools.chain(*rows)]
+    arrays = [x if isinstance(x, Strided) else as_array(queue, x, dtype) for x in items]
+    shape, *others = {x.frame.shape for x in arrays}
+    if others:
         raise ValueError("setting an array element with a sequence: the shape is inhomogeneous")
-    is_real = held_as(dtype) != COMPLEX and not any(x.imag_cell for x in arrays)
-    if is_real and (found := on_host_all(arrays)):
-        joined = np.concatenate(found, None, dtype=held_as(dtype), casting="unsafe")
-        return upload(queue, joined.reshape(shape), dtype, copy=False)
-    result = elementwise.empty(queue, shape, dtype)
-    strides = result.frame.strides
-    for index, x in pieces:
-        start = sum(map(int.__mul__, index, strides))
-        elementwise.assign(result.view_at(View(x.shape, strides[len(index) :]), start, Strided), x)
+    dtype = result_type(*{x.element_type for x in arrays}) if dtype is None else dtype
+    arrangement = Arrangement(0, (len(arrays), *shape), tuple(range(len(shape) + 1)))
+    return joined(arrays, adding_axis(0), arrangement, dense((*lengths, *shape)), dtype)
+
+
+def joined(
+    arrays: Sequence[Strided], with_axes: WithAxes, how: Arrangement, view: View, dtype: DType
+) -> Strided:
+    """The result has that view of the joined elements."""
+    queue, *others = {x.cell.queue for x in arrays}
+    if others:
+        queue_of(arrays)  # raises
+    held, dtypes = held_as(dtype), {held_as(x) for x in {x.element_type for x in arrays}}
+    if held != COMPLEX and COMPLEX not in dtypes:
+        return Strided(join_real(queue, arrays, with_axes, how, held), view, dtype)
+    parts = zip(*(parts_like(x, dtype) for x in arrays), strict=True)
+    held = PAIR if held == COMPLEX else held
+    real, *imag = (join_real(queue, part, with_axes, how, held) for part in parts)
+    result = Strided(real, view, dtype)
+    result.imag_cell = imag[0] if imag else None
     return result
+
+
+def parts_like(x: Strided, dtype: DType) -> list[Strided]:
+    """The imaginary part of a real piece is a zero, which this gives the piece's shape."""
+    parts = elementwise.parts_for(x, dtype)
+    return [y if y.shape == x.shape else y.viewed(y.layout.broadcast(x.shape)) for y in parts]
+
+
+def join_real(
+    queue: Queue, arrays: Sequence[Strided], with_axes: WithAxes, how: Arrangement, held: DType
+) -> Cell:
+    if not math.prod(how.shape):
+        return queue.constant(np.empty(0, held))
+    if found := small_on_host(arrays, with_axes, queue.small if is_resident(held) else math.inf):
+        run = error_state().context.copy().run
+        values = run(np.concatenate, found, how.axis, dtype=held, casting="unsafe")
+        return queue.constant(values.transpose(how.order).ravel())
+    require_kernels(held, *{x.element_type for x in arrays})
+    pieces = [
+        x if x.cell.node.dtype is held else elementwise.as_type(x, held)
+        for x in arrays
+        if 0 not in x.frame.shape
+    ]
+    frames = tuple([with_axes(x.frame) for x in pieces])
+    if len(pieces) <= MOST_PIECES and (step := join_step(frames, how, held)):
+        return elementwise.record(step, pieces)
+    assert isinstance(queue, RecordingQueue)  # since on any other all arrays are on the host
+    return copy_pieces(queue, pieces, frames, how)
+
+
+def small_on_host(arrays: Sequence[Strided], with_axes: WithAxes, most: float) -> list[HostArray]:
+    """Empty unless each is on the host, and has at most so many elements."""
+    found = []
+    for x in arrays:
+        if (values := x.on_host()) is None or values.size > most:
+            return []
+        found.append(values.reshape(with_axes(x.frame).shape))
+    return found
+
+
+@functools.lru_cache(1024)
+def join_step(frames: tuple[View, ...], how: Arrangement, held: DType) -> Step | None:
+    axis, shape, order = how
+    if len({frame.shape[axis] for frame in frames}) > MOST_LENGTHS:
+        return None
+    views = tuple([frame.broadcast(frame.shape).permuted(order) for frame in frames])
+    return Step(Join(order.index(axis)), dense(shape).permuted(order).shape, held, views)
+
+
+class Piece(NamedTuple):
+    view: View  # with its axes in the order of the result's memory
+    start: int  # which is added to the view's offset
+    place: int  # where it begins along the result's axis
+
+
+def copy_pieces(
+    queue: RecordingQueue, arrays: Sequence[Strided], frames: Sequence[View], how: Arrangement
+) -> Cell:
+    """A launch copies all the pieces that lie in as many arrays as it can bind."""
+    held, axis = arrays[0].cell.node.dtype, how.order.index(how.axis)
+    permuted = {frame: frame.permuted(how.order) for frame in set(frames)}
+    sources: dict[Cell, list[Piece]] = {}
+    loose: list[tuple[HostArray, int]] = []  # small pieces on the host, which go up as one array
+    place = 0
+    for x, frame in zip(arrays, frames, strict=True):
+        node, view = x.cell.node, permuted[frame]
+        if node.host is not None and node.size <= KEPT:
+            loose.append((view.of(node.host, x.start), place))
+        else:
+            sources.setdefault(x.cell, []).append(Piece(view, x.start, place))
+        place += view.shape[axis]
+    if loose:
+        starts = itertools.accumulate([values.size for values, _ in loose], initial=0)
+        sources[queue.constant(np.concatenate([values for values, _ in loose], None))] = [
+            Piece(dense(values.shape), start, place)
+            for (values, place), start in zip(loose, starts, strict=False)
+        ]
+    target = elementwise.empty(queue, dense(how.shape).permuted(how.order).shape, held)
+    for group in groups_that_fit(queue, sources, target.size):
+        copy_group(target, axis, {cell: sources[cell] for cell in group})
+    return target.cell
+
+
+def groups_that_fit(
+    queue: RecordingQueue, sources: Iterable[Cell], size: int
+) -> Iterator[list[Cell]]:
+    """Each can be bound together with the table, and with a result of that size."""
+    target, group, used = queue.target, list[Cell](), 0
+    room = target.buffers - 1 - target.pieces(size)
+    for cell in sources:
+        buffers = target.pieces(cell.node.size)
+        if group and used + buffers > room:
+            yield group
+            group, used = [], 0
+        group.append(cell)
+        used += buffers
+    yield group
+
+
+def copy_group(target: Strided, axis: int, sources: dict[Cell, list[Piece]]) -> None:
+    (shape, strides, _), queue = target.frame, target.queue
+    rows, length = [], 0
+    for number, pieces in enumerate(sources.values()):
+        for view, start, place in pieces:
+            rows.append((length, number, view.offset + start, place * strides[axis], *view.strides))
+            length += view.shape[axis]
+    table = queue.constant(np.array(rows, INT).ravel())
+    shape = (*shape[:axis], length, *shape[axis + 1 :])
+    views = View(shape, strides), *[dense(()).broadcast(shape)] * (1 + len(sources))
+    step = Step(CopyPieces(axis, len(sources)), (target.size,), target.held, views)
+    queue.record(step, [target.cell, table, *sources], into=target.cell)

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -85,6 +86,22 @@ def merged(shape: Shape, strides: Sequence[Shape]) -> tuple[Shape, list[Shape]]:
             lengths.append(length)
             columns.append(column)
     return tuple(lengths), [tuple([x[i] for x in columns]) for i in range(len(strides))]
+
+
+@functools.lru_cache(4096)
+def share_elements(a: View, b: View, distance: int = 0) -> bool:
+    """With `b` shifted by that distance. Views that are too intricate to tell count as sharing."""
+    (a_start, a_stop), (b_start, b_stop) = a.bounds, b.bounds
+    if a_start >= b_stop + distance or b_start + distance >= a_stop:
+        return False
+    return np.may_share_memory(without_memory(a), without_memory(b.shifted(distance)), 1000)  # type: ignore[arg-type]
+
+
+def without_memory(view: View) -> HostArray:
+    """An array of bytes with those addresses, for NumPy to compare. Nothing may read it."""
+    data = 2**32 + view.offset, True
+    interface = {"shape": view.shape, "strides": view.strides, "typestr": "u1", "data": data}
+    return np.asarray(SimpleNamespace(__array_interface__=interface | {"version": 3}))
 
 
 def unravel(address: int, shape: Shape) -> list[int]:

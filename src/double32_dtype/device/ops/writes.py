@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernel.launch import KernelBuilder, Target
-from .formula import Formula, Job, Read, Rows, Stored, Term
-from .op import ARITHMETIC, ELEMENTARY, Host, Pass, Pointwise, Step
+from .formula import Formula, Job, Rows, Stored
+from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Step
 from .view import HostArray, Places, View
 
 LEAST_INTERLEAVED = 2**16  # elements, that are worth another kernel of twice the length
@@ -25,25 +25,29 @@ def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
 
 
 def by_threads(formula: Formula, target: Target, turns: int) -> Pass:
-    """One for each element of the formula."""
-    rows, slots = Rows(formula), [read.slot for read in formula.results[::2]]
+    """One for each element of the formula. The first of them alone stores a scalar."""
+    rows, outputs = Rows(formula), formula.results[::2]
+    is_scalar = {read: rows.count > 1 and not any(read.view.strides) for read in outputs}
     k = KernelBuilder(target)
     results = rows.element(k, k.thread)
     with k.unless_in_doubt():
-        for slot, address, value in zip(slots, results[::2], results[1::2], strict=True):
-            k.store(slot, address, value)
+        for output, address, value in zip(outputs, results[::2], results[1::2], strict=True):
+            with k.when(k.thread.equals(0)) if is_scalar[output] else contextlib.nullcontext():
+                k.store(output.slot, address, value)
 
     def redo(host: Host, threads: Places) -> None:
         results = rows.on_host(host, threads)
-        for slot, addresses, values in zip(slots, results[::2], results[1::2], strict=True):
-            host.put(slot, addresses.astype(np.intp), values)
+        for output, addresses, values in zip(outputs, results[::2], results[1::2], strict=True):
+            wanted = slice(1 if is_scalar[output] else None)
+            host.put(output.slot, addresses[wanted].astype(np.intp), values[wanted])
 
+    slots = {output.slot for output in outputs}
     is_in_place = any(read.slot in slots and not read.is_address for read in formula.loads)
     return Pass(k.finish(can_run_twice=not is_in_place), rows.count, 1, turns * rows.cost, redo)
 
 
 @dataclass(frozen=True)
-class Write(Stored):
+class Write(Op):
     """The first operand, with what `inner` makes of the others put through its view.
 
     Requires: no other operand reads an element that a different place of that view writes.
@@ -71,12 +75,6 @@ class Write(Stored):
         out, *others = map(View.of, step.views, operands)
         self.inner.on_host(*others, out=out)
         return operands[0]
-
-    def passes(self, job: Job) -> list[Pass]:
-        address, *operands = job.formula.results
-        value = Read(job.scratch(job.output.dtype, 0), address.view)
-        terms = job.formula.terms | {value: Term(self.inner, tuple(operands), job.errors)}
-        return [store_each(Formula(job.formula.shape, [address, value], terms), job.target)]
 
 
 @dataclass(frozen=True)

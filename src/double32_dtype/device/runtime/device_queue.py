@@ -122,14 +122,14 @@ class DeviceQueue(RecordingQueue):
         program, nodes = tape.program()
         tape.inputs.clear()
         tape.spread_failures()
+        starts = list(tape.starts)
         try:
-            tasks, homes = self.plans.find(program)
+            tasks, homes, _ = self.plans.find(program, starts)
         except Exception as error:  # whatever it is, only this batch is to suffer
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
             return
         made: dict[int, Memory | HostArray] = {}
-        starts = list(tape.starts)
         for task in tasks:
             arrays = {}
             for number, slot in task.arrays.items():

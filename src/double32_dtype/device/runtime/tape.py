@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable, Sequence
 
 from ..ops.faults import IGNORED, Failure
+from ..ops.joins import Join
 from ..ops.op import Instruction, Pointwise, Step
 from ..ops.view import HostArray, Shape
 from ..schedule import Input, Program
@@ -54,7 +55,7 @@ class Tape:
             if offset:
                 entry = self.entries[operands[i]]
                 if in_views or (
-                    type(entry) is Instruction and isinstance(entry.step.op, Pointwise)
+                    type(entry) is Instruction and isinstance(entry.step.op, (Pointwise, Join))
                 ):
                     constants[i] = offset
                 else:

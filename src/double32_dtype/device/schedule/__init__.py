@@ -2,7 +2,8 @@
 
 from .cache import Plans
 from .form import Form
-from .plan import Plan, Task
+from .plan import Plan
 from .program import Input, Program
+from .task import Task
 
 __all__ = ["Form", "Input", "Plan", "Plans", "Program", "Task"]

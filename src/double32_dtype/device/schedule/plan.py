@@ -1,68 +1,315 @@
 """Places each value, from the last to the first, when all that read it have been placed."""
 
-import functools
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
 from ..ops.faults import IGNORED
 from ..ops.formula import Read, StoredPart, Term
+from ..ops.joins import MOST_PIECES, Join
 from ..ops.loop import LoopState
-from ..ops.op import ARITHMETIC, MOVE, Instruction, Pointwise
+from ..ops.op import ARITHMETIC, ELEMENTARY, MOVE, Instruction, Pointwise
+from ..ops.pointwise import Cast
 from ..ops.view import Shape, View, compose, dense
-from .form import Form, General, Renaming
-from .program import Facts, Program, is_large_table
+from ..ops.writes import Write
+from .hazards import Apart, Hazards
+from .program import Facts, Program, is_large_table, loop_shape
+from .task import Task
 
 # A value may be worked out more than once, at this many places and for this much more per element.
 MOST_COPIES, MOST_WASTE = 8, 4 * ARITHMETIC
 FREE_WEIGHT = 4 * MOVE  # about that of a load
+LAUNCH_COST = 2**24  # the work that a GPU does in about the time of a launch
+MOST_SCALAR_WEIGHT = 2 * ELEMENTARY
+# Writes share a kernel only while it is small, since each number of them is another to compile.
+MOST_WRITES, MOST_WRITES_COST = 16, ELEMENTARY
+MOST_TRIED = 3  # kernels of its shape, for a value that is to be stored
+MOST_FORESEEN = 256  # values, in a search for a read that would come too late
 
 RESERVED_PARAMETERS = 48  # for the lengths that an operation's own kernel takes
-
-
-@dataclass(eq=False)
-class Task:
-    """The work of one kernel, or of the passes of one operation. It runs at its last entry."""
-
-    time: int
-    home: Slot  # of that entry's result
-    shape: Shape
-    outputs: list[int] = field(default_factory=list)
-    instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
-    terms: dict[Read, Term] = field(default_factory=dict)  # likewise
-    results: list[Read] = field(default_factory=list)
-    loads: set[Read] = field(default_factory=set)  # unless they come to be fused
-    cost: int = 0
-
-    @property
-    def root(self) -> Instruction:
-        return self.instructions[self.time]
-
-    @functools.cached_property
-    def general(self) -> General:
-        """Requires: the task is complete."""
-        (step, _, errors), names = self.root, Renaming()
-        terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
-        results = tuple(map(names.read, self.results))
-        form = Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
-        return General(form, names.slots, list(names.offsets))
-
-    @functools.cached_property
-    def arrays(self) -> dict[int, Slot]:
-        """The stored arrays that it reads or writes, by their numbers in its form."""
-        return {self.general.slots[read.slot].number: read.slot for read in self.loads}
 
 
 class Plan(NamedTuple):
     tasks: list[Task]
     homes: list[Slot]
+    conditions: list[Apart]  # which the offsets of a batch must meet
 
 
 class Use(NamedTuple):
     task: Task
     view: View
+
+
+class Recipe(NamedTuple):
+    """How a thread works out its element of some view of a value."""
+
+    op: Pointwise
+    operands: Sequence[int]
+    reads: Sequence[Read]
+    target: Read  # where it goes, if it is stored
+
+
+class Scheduler:
+    def __init__(self, program: Program, target: Target, starts: Sequence[int] | None) -> None:
+        self.program, self.target, self.facts = program, target, Facts(program, target)
+        self.hazards = Hazards(self.facts.overwriters, starts)
+        self.tasks: list[Task] = []
+        self.uses: dict[int, dict[Use, int]] = defaultdict(dict)  # each with its depth
+        self.of_shape: dict[Shape, list[Task]] = defaultdict(list)  # the elementwise ones
+        self.in_time: set[tuple[int, Use]] = set()  # what `reads_in_time` has found
+
+    def place(self, place: int, instruction: Instruction) -> None:
+        op = instruction.step.op
+        if not self.uses[place] and place not in self.program.kept:
+            # Nothing wants its value, but NumPy would have warned.
+            is_harmless = isinstance(op, Join) or (isinstance(op, Pointwise) and not op.can_fault)
+            if instruction.errors is IGNORED or is_harmless:
+                return
+        elif place not in self.facts.must_store and self.fuse(place):
+            return
+        if isinstance(op, LoopState):
+            self.store_loop_state(place, instruction)
+        elif isinstance(op, Pointwise | Join | Write):
+            self.store_elementwise(place)
+        elif self.tasks and is_earlier_part(place, instruction, task := self.tasks[-1]):
+            address = Read(self.facts.homes[place], dense(()), True)
+            task.outputs.append(place)
+            task.instructions[place] = instruction
+            task.results.append(address)
+            task.loads.add(address)
+        else:
+            views = instruction.step.views
+            task = self.new_task(place, views[0].shape if views else (), is_elementwise=False)
+            task.outputs.append(place)
+            task.results += (reads := self.reads(instruction, views))
+            self.add_reads(task, place, instruction.operands, reads, op.cost)
+            task.loads.add(Read(self.facts.homes[place], dense(()), True))
+
+    def new_task(self, time: int, shape: Shape, is_elementwise: bool) -> Task:
+        self.tasks.append(Task(time, self.facts.homes[time], shape, is_elementwise))
+        return self.tasks[-1]
+
+    def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
+        homes, step = self.facts.homes, instruction.step
+        return [
+            Read(homes[operand], view, i < step.op.windows, step.starts[i])
+            for i, (operand, view) in enumerate(zip(instruction.operands, views, strict=True))
+        ]
+
+    def recipe(self, place: int, view: View) -> Recipe | None:
+        """None if strides cannot say what that view reads. For a write, it is a view of what is
+        written."""
+        step, operands, _ = instruction = self.program.instruction(place)
+        op, target = step.op, Read(self.facts.homes[place], view, True)
+        if isinstance(op, Join):
+            if (found := op.locate(step, view)) is None:
+                return None
+            i, piece = found
+            read = Read(self.facts.homes[operands[i]], piece, False, step.starts[i])
+            return Recipe(Cast(step.dtype, step.dtype), [operands[i]], [read], target)
+        if (views := compose(view, loop_shape(step), step.views)) is None:
+            return None
+        reads = self.reads(instruction, views)
+        if isinstance(op, Write):
+            return Recipe(op.inner, operands[1:], reads[1:], reads[0])
+        assert isinstance(op, Pointwise)
+        return Recipe(op, operands, reads, target)
+
+    def add_reads(
+        self, task: Task, place: int, operands: Sequence[int], reads: Sequence[Read], depth: int
+    ) -> None:
+        for operand, read in zip(operands, reads, strict=True):
+            uses, use = self.uses[operand], Use(task, read.view)
+            uses[use] = max(depth, uses.get(use, 0))
+        task.instructions[place] = instruction = self.program.instruction(place)
+        task.loads.update(reads)
+        task.cost += instruction.step.op.cost
+
+    def add_term(self, use: Use, place: int, recipe: Recipe) -> Read:
+        step, _, errors = self.program.instruction(place)
+        read = Read(Slot(place, step.dtype, step.size), use.view)
+        depth = self.uses[place].get(use, 0) + step.op.cost
+        self.add_reads(use.task, place, recipe.operands, recipe.reads, depth)
+        use.task.terms[read] = Term(recipe.op, tuple(recipe.reads), errors)
+        use.task.loads.discard(read)
+        return read
+
+    def add_output(self, use: Use, place: int, recipe: Recipe) -> None:
+        task, target, (step, operands, _) = use.task, recipe.target, self.program.instruction(place)
+        task.outputs.append(place)
+        task.results += target, self.add_term(use, place, recipe)
+        task.loads.add(target)
+        task.targets.add(target)
+        if isinstance(step.op, Write):
+            self.uses[operands[0]].setdefault(Use(task, target.view), 0)
+            self.hazards.writes[place].append((task, target))
+            self.in_time.clear()
+
+    # What a kernel can take
+
+    def fits(self, task: Task, place: int, recipes: list[Recipe], is_stored: bool) -> bool:
+        """Whether the task can work out those views of a value, in place of loading them."""
+        loads = task.loads - {Read(self.facts.homes[place], x.target.view) for x in recipes}
+        for recipe in recipes:
+            loads.update(recipe.reads, [recipe.target] * is_stored)
+        slots = {x.slot for x in loads if not x.slot.is_given}
+        strides = {x.view.strides for x in loads}
+        words = sum(3 if x.slot.is_given or x.is_address else 1 for x in loads)
+        cost = len(recipes) * self.program.instruction(place).step.op.cost
+        return (
+            task.cost + cost <= self.target.most_cost
+            and sum(self.target.pieces(slot.size) for slot in slots) <= self.target.buffers
+            and words + len(task.shape) * len(strides)
+            <= self.target.parameters - RESERVED_PARAMETERS
+        )
+
+    def is_in_reach(self, use: Use, place: int, recipe: Recipe) -> bool:
+        depth = self.uses[place].get(use, 0) + self.program.instruction(place).step.op.cost
+        return depth <= self.target.most_depth and self.reads_in_time(use.task, place, recipe)
+
+    def reads_in_time(self, task: Task, place: int, recipe: Recipe) -> bool:
+        """Whether no write spoils the recipe's operands before the task runs.
+
+        It looks on through the operands that may be fused too. If a write would spoil one of their
+        reads, it is better to store this one value than each of those.
+        """
+        facts, waiting, seen = self.facts, [recipe], set()
+        if not task.is_elementwise and task.time >= facts.deadlines[place]:
+            return False
+        while waiting:
+            recipe = waiting.pop()
+            for operand, read in zip(recipe.operands, recipe.reads, strict=True):
+                if not self.hazards.can_read(task, operand, read):
+                    return False
+                is_at_risk = place <= facts.deadlines[operand] <= task.time
+                key = operand, Use(task, read.view)
+                is_known = operand in facts.must_store or key in seen or key in self.in_time
+                if is_at_risk and not is_known:
+                    seen.add(key)
+                    waiting += filter(None, [self.recipe(operand, read.view)])
+            if len(seen) > MOST_FORESEEN:
+                return False
+        self.in_time |= seen
+        return True
+
+    # Fusing
+
+    def is_cheap_scalar(self, place: int, task: Task) -> bool:
+        """Whether each thread may as well work it out. The time is less than a launch's, or is
+        hidden by that of the thread's loads."""
+        weight = self.facts.weights[place]
+        if self.facts.homes[place].size > 1 or weight > MOST_SCALAR_WEIGHT:
+            return False
+        arrays = sum(any(read.view.strides) for read in task.loads) * task.is_elementwise
+        is_hidden = weight - FREE_WEIGHT <= arrays * ARITHMETIC
+        return is_hidden or weight * dense(task.shape).size <= LAUNCH_COST
+
+    def is_worth_storing(self, place: int) -> bool:
+        uses, size = self.uses[place], self.facts.homes[place].size
+        copies = sum(use.view.size for use in uses) / size
+        if len(uses) > (MOST_COPIES if copies > 1 else MOST_PIECES):
+            return True
+        if is_large_table(size, self.facts.sources[place]) and copies <= MOST_COPIES:
+            return False
+        waste = (copies - 1) * max(0, self.facts.weights[place] - FREE_WEIGHT)
+        return waste > MOST_WASTE and not all(self.is_cheap_scalar(place, x.task) for x in uses)
+
+    def fuse(self, place: int) -> bool:
+        """Into every kernel that reads it, or into none."""
+        if self.is_worth_storing(place):
+            return False
+        is_join = isinstance(self.program.instruction(place).step.op, Join)
+        found: dict[Task, list[Recipe]] = defaultdict(list)
+        for use in self.uses[place]:
+            # The host may do any other task again step by step, and would need every piece.
+            if is_join and not use.task.is_elementwise:
+                return False
+            recipe = self.recipe(place, use.view)
+            if recipe is None or not self.is_in_reach(use, place, recipe):
+                return False
+            found[use.task].append(recipe)
+        if not all(self.fits(task, place, more, is_stored=False) for task, more in found.items()):
+            return False
+        for task, recipes in found.items():
+            for recipe in recipes:
+                self.add_term(Use(task, recipe.target.view), place, recipe)
+        return True
+
+    # Storing
+
+    def store_loop_state(self, place: int, instruction: Instruction) -> None:
+        """All the arrays of one loop's state are stored by one kernel."""
+        step = instruction.step
+        if not (self.tasks and is_same_loop(instruction, (task := self.tasks[-1]).root)):
+            task = self.new_task(place, step.shape, is_elementwise=False)
+        recipe = self.recipe(place, dense(step.shape))
+        assert recipe
+        self.add_output(Use(task, dense(step.shape)), place, recipe)
+
+    def store_elementwise(self, place: int) -> None:
+        """Each part goes into a kernel that stores other values of its shape, if one can wait."""
+        step = self.program.instruction(place).step
+        shape, cuts = loop_shape(step), self.facts.cuts.get(place)
+        parts = cuts.parts(shape) if cuts else [dense(shape)]
+        if isinstance(step.op, Write):
+            self.hazards.writes[place] = []
+            next_parts = self.hazards.writes.get(self.facts.overwriters.get(place, -1))
+            first_choice = next_parts[0][0] if next_parts else None
+        else:
+            readers = (use.task for use in self.uses[place])
+            first_choice = min(readers, key=lambda task: task.time, default=None)
+            if first_choice and self.store_scalar_in(first_choice, place):
+                return
+        for part in parts:
+            recipe = self.recipe(place, part)
+            assert recipe
+            # The latest is tried first, so that like stages of independent chains end up together.
+            others = self.of_shape[part.shape][-(MOST_TRIED if first_choice else 1) :]
+            for task in (first_choice, *others):
+                if task and self.can_store(Use(task, part), place, recipe, parts):
+                    break
+            else:
+                task = self.new_task(place, part.shape, is_elementwise=True)
+                self.of_shape[part.shape].append(task)
+            self.add_output(Use(task, part), place, recipe)
+
+    def store_scalar_in(self, task: Task, place: int) -> bool:
+        """A kernel of any shape can work it out in each thread, and store it from the first."""
+        use = Use(task, dense(()).broadcast(task.shape))
+        recipe = self.recipe(place, use.view) if self.is_cheap_scalar(place, task) else None
+        if recipe is None or not self.can_store(use, place, recipe, [use.view]):
+            return False
+        self.add_output(use, place, recipe)
+        return True
+
+    def can_store(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
+        task = use.task
+        if not (task.is_elementwise and task.shape == use.view.shape):
+            return False
+        if task.time > place and not self.can_wait(task, place, recipe, parts):
+            return False
+        is_in_reach = task.time == place or self.is_in_reach(use, place, recipe)
+        return is_in_reach and self.fits(task, place, [recipe], is_stored=True)
+
+    def can_wait(self, task: Task, place: int, recipe: Recipe, parts: list[View]) -> bool:
+        """Whether nothing needs the stored value before that task has run."""
+        op = self.program.instruction(place).step.op
+        if isinstance(op, Write):
+            return (
+                len(task.targets) < MOST_WRITES
+                and task.cost + self.facts.weights[place] <= MOST_WRITES_COST
+                and self.hazards.can_write(task, recipe.target, reversed(self.tasks))
+            )
+        return (
+            task.time < self.facts.overwriters.get(place, task.time + 1)
+            and not task.has_window_on(place)
+            and all(
+                use.task.time > task.time or (use.task is task and use.view in parts)
+                for use in self.uses[place]
+            )
+        )
 
 
 def is_earlier_part(place: int, instruction: Instruction, task: Task) -> bool:
@@ -79,159 +326,17 @@ def is_earlier_part(place: int, instruction: Instruction, task: Task) -> bool:
     )
 
 
-class Scheduler:
-    def __init__(self, program: Program, target: Target) -> None:
-        self.program, self.target, self.facts = program, target, Facts(program)
-        self.tasks: list[Task] = []
-        self.uses: dict[int, dict[Use, int]] = defaultdict(dict)  # each with its depth
-        self.latest_of_shape: dict[Shape, Task] = {}
-
-    def place(self, place: int, instruction: Instruction) -> None:
-        op = instruction.step.op
-        if not self.uses[place] and place not in self.program.kept:
-            # Nothing wants its value, but NumPy would have warned.
-            if instruction.errors is IGNORED or (isinstance(op, Pointwise) and not op.can_fault):
-                return
-        elif place not in self.facts.must_store and self.fuse(place, instruction):
-            return
-        if isinstance(op, Pointwise):
-            self.store_pointwise(place, instruction)
-        elif self.tasks and is_earlier_part(place, instruction, task := self.tasks[-1]):
-            address = Read(self.facts.homes[place], dense(()), True)
-            task.outputs.append(place)
-            task.instructions[place] = instruction
-            task.results.append(address)
-            task.loads.add(address)
-        else:
-            views = instruction.step.views
-            task = self.new_task(place, views[0].shape if views else ())
-            task.outputs.append(place)
-            task.results += self.read_operands(task, place, instruction, views, op.cost)
-            task.loads.add(Read(self.facts.homes[place], dense(()), True))
-
-    def new_task(self, time: int, shape: Shape) -> Task:
-        self.tasks.append(Task(time, self.facts.homes[time], shape))
-        return self.tasks[-1]
-
-    def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
-        homes, step = self.facts.homes, instruction.step
-        return [
-            Read(homes[operand], view, i < step.op.windows, step.starts[i])
-            for i, (operand, view) in enumerate(zip(instruction.operands, views, strict=True))
-        ]
-
-    def read_operands(
-        self, task: Task, place: int, instruction: Instruction, views: Iterable[View], depth: int
-    ) -> tuple[Read, ...]:
-        reads = self.reads(instruction, views)
-        for operand, read in zip(instruction.operands, reads, strict=True):
-            uses, use = self.uses[operand], Use(task, read.view)
-            uses[use] = max(depth, uses.get(use, 0))
-        task.instructions[place] = instruction
-        task.loads.update(reads)
-        task.cost += instruction.step.op.cost
-        return tuple(reads)
-
-    def add_term(
-        self, use: Use, place: int, instruction: Instruction, views: Iterable[View]
-    ) -> Read:
-        step, _, errors = instruction
-        assert isinstance(step.op, Pointwise)
-        read = Read(Slot(place, step.dtype, step.size), use.view)
-        depth = self.uses[place].get(use, 0) + step.op.cost
-        operands = self.read_operands(use.task, place, instruction, views, depth)
-        use.task.terms[read] = Term(step.op, operands, errors)
-        use.task.loads.discard(read)
-        return read
-
-    def fits(self, task: Task, place: int, reads: list[Read], cost: int) -> bool:
-        """Whether the task can make those reads in place of any of that value."""
-        loads = {x for x in task.loads if x.slot.number != place}.union(reads)
-        slots = {x.slot for x in loads if not x.slot.is_given}
-        strides = {x.view.strides for x in loads}
-        words = sum(3 if x.slot.is_given or x.is_address else 1 for x in loads)
-        return (
-            task.cost + cost <= self.target.most_cost
-            and sum(self.target.pieces(slot.size) for slot in slots) <= self.target.buffers
-            and words + len(task.shape) * len(strides)
-            <= self.target.parameters - RESERVED_PARAMETERS
-        )
-
-    def is_worth_storing(self, place: int, size: int) -> bool:
-        uses = self.uses[place]
-        copies = sum(use.view.size for use in uses) / size
-        if is_large_table(size, self.facts.sources[place]) and copies <= MOST_COPIES:
-            return len(uses) > MOST_COPIES
-        waste = (copies - 1) * max(0, self.facts.weights[place] - FREE_WEIGHT)
-        return len(uses) > MOST_COPIES or waste > MOST_WASTE
-
-    def is_in_reach(self, use: Use, place: int, cost: int) -> bool:
-        depth = self.uses[place].get(use, 0)
-        return (
-            use.task.time < self.facts.deadlines[place] and depth + cost <= self.target.most_depth
-        )
-
-    def fuse(self, place: int, instruction: Instruction) -> bool:
-        """Into every kernel that reads it, or into none."""
-        step = instruction.step
-        if self.is_worth_storing(place, step.size):
-            return False
-        found: dict[Use, list[View]] = {}
-        reads: dict[Task, list[Read]] = defaultdict(list)
-        for use in self.uses[place]:
-            views = compose(use.view, step.shape, step.views)
-            if views is None or not self.is_in_reach(use, place, step.op.cost):
-                return False
-            found[use] = views
-            reads[use.task] += self.reads(instruction, views)
-        cost = len(found) * step.op.cost
-        if not all(self.fits(task, place, more, cost) for task, more in reads.items()):
-            return False
-        for use, views in found.items():
-            self.add_term(use, place, instruction, views)
-        return True
-
-    def can_join(self, task: Task, place: int, instruction: Instruction, address: Read) -> bool:
-        """Whether a kernel that stores other values of this shape can store this one too."""
-        step, root = instruction.step, task.root
-        if isinstance(step.op, LoopState) and isinstance(root.step.op, LoopState):
-            return (step.op.whole, instruction.operands) == (root.step.op.whole, root.operands)
-        own = Use(task, address.view)
-        return (
-            task.shape == step.shape
-            and isinstance(root.step.op, Pointwise)
-            and root.step.op.overwrites is step.op.overwrites is None
-            and all(use == own or use.task.time > task.time for use in self.uses[place])
-            and (own not in self.uses[place] or not self.is_window(task, place))
-            and self.is_in_reach(own, place, step.op.cost)
-            and self.fits(
-                task, place, [address, *self.reads(instruction, step.views)], step.op.cost
-            )
-        )
-
-    def is_window(self, task: Task, place: int) -> bool:
-        return any(read.is_address and read.slot.number == place for read in task.loads)
-
-    def store_pointwise(self, place: int, instruction: Instruction) -> None:
-        step = instruction.step
-        address = Read(self.facts.homes[place], dense(step.shape), True)
-        first_reader = min((x.task for x in self.uses[place]), key=lambda x: x.time, default=None)
-        for task in (first_reader, self.latest_of_shape.get(step.shape)):
-            if task and self.can_join(task, place, instruction, address):
-                break
-        else:
-            task = self.latest_of_shape[step.shape] = self.new_task(place, step.shape)
-        task.outputs.append(place)
-        task.results += (
-            address,
-            self.add_term(Use(task, address.view), place, instruction, step.views),
-        )
-        task.loads.add(address)
+def is_same_loop(a: Instruction, b: Instruction) -> bool:
+    first, second = a.step.op, b.step.op
+    if not (isinstance(first, LoopState) and isinstance(second, LoopState)):
+        return False
+    return (first.whole, a.operands) == (second.whole, b.operands)
 
 
-def schedule(program: Program, target: Target) -> Plan:
-    scheduler = Scheduler(program, target)
+def schedule(program: Program, target: Target, starts: Sequence[int] | None = None) -> Plan:
+    """Without the values of the program's offsets, the plan holds for any."""
+    scheduler = Scheduler(program, target, starts)
     for place, entry in reversed(list(enumerate(program.entries))):
         if isinstance(entry, Instruction):
             scheduler.place(place, entry)
-    return Plan(scheduler.tasks[::-1], scheduler.facts.homes)
+    return Plan(scheduler.tasks[::-1], scheduler.facts.homes, list(scheduler.hazards.conditions))

@@ -1,13 +1,19 @@
 """What is scheduled, and what can be known of each value before any is placed."""
 
+import itertools
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from ..kernel.launch import DType, Slot
-from ..ops.op import Instruction, Pointwise
+from ..kernel.launch import DType, Slot, Target
+from ..ops.joins import Join
+from ..ops.loop import LoopState
+from ..ops.op import ELEMENTARY, Instruction, Pointwise, Step
 from ..ops.pointwise import Address
+from ..ops.view import Shape, View, dense
+from ..ops.writes import Write
 
 LEAST_TABLE = 2**20  # elements
+MOST_CUT_COST = 2 * ELEMENTARY  # of the code that is repeated for the parts of one result
 
 
 class Input(NamedTuple):
@@ -22,18 +28,44 @@ class Program(NamedTuple):
     entries: tuple[Input | Instruction, ...]
     kept: frozenset[int]  # the results that some array still holds
 
+    def instruction(self, place: int) -> Instruction:
+        return cast(Instruction, self.entries[place])
+
 
 def is_large_table(size: int, source_size: int) -> bool:
     """Such as one of all pairs. It is better worked out several times than given memory."""
     return size > LEAST_TABLE and size >= 16 * source_size > 16
 
 
+class Cuts(NamedTuple):
+    """Where a result is cut along one axis, so that each part reads only one piece of a join."""
+
+    axis: int
+    edges: Shape
+    cost: int  # of the longest chain of steps since the join, which each part has its own code for
+
+    def parts(self, shape: Shape) -> list[View]:
+        """A part of length 1 loses the axis, and so has the shape of what was stacked."""
+        axis, strides, parts = self.axis, dense(shape).strides, []
+        for start, stop in itertools.pairwise(self.edges):
+            lengths = (*shape[:axis], stop - start, *shape[axis + 1 :])
+            kept = [i for i in range(len(shape)) if i != axis or stop - start > 1]
+            parts.append(View(lengths, strides, start * strides[axis]).permuted(kept))
+        return parts
+
+
+def loop_shape(step: Step) -> Shape:
+    """What an elementwise step runs over."""
+    return step.views[0].shape if isinstance(step.op, Write) else step.shape
+
+
 class Facts:
     """Each list has an item for each entry of a program."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, target: Target) -> None:
         self.must_store = set(program.kept)
-        overwritten: dict[int, int] = {}
+        self.overwriters: dict[int, int] = {}
+        """The entry that takes each value's memory, if any does."""
         for place, entry in enumerate(program.entries):
             if isinstance(entry, Input):
                 self.must_store.add(place)
@@ -41,10 +73,10 @@ class Facts:
             op = entry.step.op
             self.must_store.update(entry.operands[: op.windows])
             if op.overwrites is not None:
-                overwritten[entry.operands[op.overwrites]] = place
-            if op.overwrites is not None or not isinstance(op, Pointwise):
+                self.overwriters[entry.operands[op.overwrites]] = place
+            if op.overwrites is not None or not isinstance(op, Pointwise | Join):
                 self.must_store.add(place)
-        self.must_store.update(overwritten)
+        self.must_store.update(self.overwriters)
 
         self.homes: list[Slot] = []
         """The array that a value lies in, if it is stored."""
@@ -53,31 +85,57 @@ class Facts:
         self.sources: list[int] = []
         """The size of the largest stored array that it is made from."""
         self.deadlines: list[float] = []
-        """The first entry that overwrites one of those arrays."""
+        """The first later entry that overwrites one of those arrays."""
+        self.cuts: dict[int, Cuts] = {}
 
         for place, entry in enumerate(program.entries):
-            weight, source, deadline = 0, 0, math.inf
             if isinstance(entry, Input):
-                is_given = entry.is_given and place not in overwritten
-                home = Slot(place, entry.dtype, entry.size, is_given)
+                is_given = entry.is_given and place not in self.overwriters
+                self.add(Slot(place, entry.dtype, entry.size, is_given), 0, 0, math.inf)
             else:
-                step, operands, _ = entry
-                home = Slot(place, step.dtype, step.size)
-                if step.op.overwrites is not None:
-                    home = self.homes[operands[step.op.overwrites]]
-                weight, source = step.op.cost, step.size if isinstance(step.op, Address) else 0
-                for operand in set(operands):
-                    # Its own operands have been overwritten by now, so it cannot be fused here.
-                    if self.deadlines[operand] < place:
-                        self.must_store.add(operand)
-                    if operand in self.must_store:
-                        source = max(source, self.homes[operand].size)
-                        deadline = min(deadline, overwritten.get(operand, math.inf))
-                    else:
-                        weight += self.weights[operand]
-                        source = max(source, self.sources[operand])
-                        deadline = min(deadline, self.deadlines[operand])
-            self.homes.append(home)
-            self.weights.append(min(weight, 2**20))
-            self.sources.append(source)
-            self.deadlines.append(deadline)
+                self.add_instruction(place, entry)
+                self.add_cuts(place, program, min(MOST_CUT_COST, target.most_cost))
+
+    def add(self, home: Slot, weight: int, source: int, deadline: float) -> None:
+        self.homes.append(home)
+        self.weights.append(min(weight, 2**20))
+        self.sources.append(source)
+        self.deadlines.append(deadline)
+
+    def add_instruction(self, place: int, instruction: Instruction) -> None:
+        (step, operands, _), op = instruction, instruction.step.op
+        weights, deadlines = [0], [math.inf]
+        sources = [step.size if isinstance(op, Address | Join) else 0]
+        for operand in set(operands):
+            # If its own operands have been written to by now, it is likely to be stored.
+            if operand in self.must_store or self.deadlines[operand] < place:
+                sources.append(self.homes[operand].size)
+                deadlines.append(self.overwriters.get(operand, math.inf))
+            else:
+                weights.append(self.weights[operand])
+                sources.append(self.sources[operand])
+                deadlines.append(self.deadlines[operand])
+        home = Slot(place, step.dtype, step.size)
+        if op.overwrites is not None:
+            home = self.homes[operands[op.overwrites]]
+        weight = max(weights) if isinstance(op, Join) else op.cost + sum(weights)
+        self.add(home, weight, max(sources), min(deadlines))
+
+    def add_cuts(self, place: int, program: Program, most_cost: int) -> None:
+        """A step takes over the cuts of an operand that it reads along the whole of their axis."""
+        step, operands, _ = program.instruction(place)
+        if isinstance(step.op, Join):
+            self.cuts[place] = Cuts(step.op.axis, step.op.edges(step), 0)
+        elif isinstance(step.op, Pointwise | Write) and not isinstance(step.op, LoopState):
+            found = []
+            for operand, view in zip(operands, step.views, strict=True):
+                if operand in self.cuts and operand not in self.must_store:
+                    axis, edges, cost = self.cuts[operand]
+                    stride = dense(program.instruction(operand).step.shape).strides[axis]
+                    axes = list(zip(view.shape, view.strides, strict=True))
+                    if (edges[-1], stride) in axes:
+                        found.append(Cuts(axes.index((edges[-1], stride)), edges, cost))
+            if found:
+                axis, edges, cost = max(found, key=lambda cuts: cuts.cost)
+                if (cost + step.op.cost) * (len(edges) - 1) <= most_cost:
+                    self.cuts[place] = Cuts(axis, edges, cost + step.op.cost)

@@ -11,8 +11,6 @@ from ...device.lower.layout import fitted
 from . import views
 from .rows import Kind, array, has_floats, places_along, real, row
 
-MOST_CHOICES = 4
-
 
 @row("clone _to_copy", Kind.COPY)
 def clone(x: Array, **options: object) -> Array:
@@ -42,14 +40,7 @@ def concatenate(parts: Sequence[Array], dim: int = 0) -> Array:
     others = [x for x in parts if x.shape != (0,)]
     if not others:
         return parts[0]
-    if len(others) > MOST_CHOICES or any(x.shape[dim] != 1 for x in others):
-        return primitives.on_arrays(np.concatenate)(others, dim)
-    # A short stack is a choice among its parts, which unlike writes is fused.
-    result, shape = others[0], list(others[0].shape)
-    shape[dim] = len(others)
-    for place, part in enumerate(others[1:], 1):
-        result = primitives.select(places_along(shape, dim) == place, part, result)
-    return result
+    return primitives.on_arrays(np.concatenate)(others, dim)
 
 
 @row("flip", Kind.COPY)
