@@ -562,3 +562,11 @@ def test_scalars_are_worked_out_in_the_kernels_that_use_them(gpu):
     assert launches(gpu, update, x, p, *map(np.array, uniform(2))) == 1
     x[[0, 7]] = 2.0**-130  # threads in doubt must not lose the scalar
     check(gpu, update, x, p, *map(np.array, uniform(2)))
+
+
+@pytest.mark.parametrize("axes", [(0, 2), (2, 1, 0), (1, -2, 0)])
+def test_a_roll_along_several_axes_is_one_launch(lazy, axes):
+    def rolled(a):
+        return np.roll(a[1:].transpose(1, 2, 0), (2, -1, 7)[: len(axes)], axes) * 2
+
+    assert launches(lazy, rolled, uniform(4, 5, 6)) == 1

@@ -190,11 +190,10 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
     moves = find(shift, axis, a.ndim)
     if a.size <= a.queue.small and layout.is_contiguous(a.frame) and (x := a.on_host()) is not None:
         return Strided(a.queue.constant(rolled(x, moves).ravel()), dense(x.shape), a.dtype)
-    for by, along in moves:
-        step, view = roll_step(a.frame, a.dtype, by, along)
-        cell = a.queue.record(step, [a.cell] * 2, (a.start, 0) if a.start else ())
-        a = Strided(cell, view, a.dtype)
-    return a
+    step, view = roll_step(a.frame, a.dtype, moves)
+    count = len(step.views)
+    starts = (a.start, *[0] * (count - 1)) if a.start else ()
+    return Strided(a.queue.record(step, [a.cell] * count, starts), view, a.dtype)
 
 
 @functools.lru_cache(1024)
@@ -205,14 +204,17 @@ def moves_of(shift: Operand, axis: Axes, ndim: int) -> Moves:
 
 
 @functools.lru_cache(1024)
-def roll_step(source: View, dtype: DType, shift: int, axis: int) -> tuple[Step, View]:
+def roll_step(source: View, dtype: DType, moves: Moves) -> tuple[Step, View]:
     require_kernels(dtype)
     (shape, strides, offset), order = source, layout.copy_order(source)
-    along = [int(other == axis) for other in range(len(shape))]
-    rest = View(shape, (*strides[:axis], 0, *strides[axis + 1 :]), offset)
-    index = View(shape, tuple(along), -(shift % shape[axis]))
-    op = Roll((order.index(axis),), (shape[axis],), (strides[axis],))
-    return elementwise.pointwise_step(op, held_as(dtype), (rest, index), order)
+    axes, indices = sorted({axis for _, axis in moves}), []
+    for axis in axes:
+        shift = sum(by for by, along in moves if along == axis) % shape[axis]
+        indices.append(View(shape, tuple([int(i == axis) for i in range(len(shape))]), -shift))
+    rest = View(shape, tuple([0 if i in axes else x for i, x in enumerate(strides)]), offset)
+    rolled_axes = source.permuted(axes)
+    op = Roll(tuple(map(order.index, axes)), rolled_axes.shape, rolled_axes.strides)
+    return elementwise.pointwise_step(op, held_as(dtype), (rest, *indices), order)
 
 
 @handles("delete")

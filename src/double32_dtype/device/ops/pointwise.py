@@ -195,28 +195,32 @@ class Gather(Offset):
 
 @dataclass(frozen=True)
 class Roll(Gather):
-    """Its index is an address too: a count from minus the shift, which cannot be out of bounds.
+    """Each index is an address too: a count from minus the shift, which cannot be out of bounds.
 
-    Its axis is counted in the step's own order.
+    Its axes are counted in the step's own order.
     """
 
     @property
     def windows(self) -> int:
-        return 2
+        return 1 + len(self.axes)
 
     @property
     def can_fault(self) -> bool:
         return False
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        (shape, strides, offset), (axis,) = step.views[0], self.axes
-        source = View(shape, (*strides[:axis], *self.strides, *strides[axis + 1 :]), offset)
-        return rolled(source.of(operands[0]), ((-step.views[1].offset, axis),)).ravel()
+        (shape, rest, offset), *indices = step.views
+        own = dict(zip(self.axes, self.strides, strict=True))
+        source = View(shape, tuple([own.get(axis, x) for axis, x in enumerate(rest)]), offset)
+        moves = tuple(zip([-index.offset for index in indices], self.axes, strict=True))
+        return rolled(source.of(operands[0]), moves).ravel()
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
-        address, index = map(k.let, operands)
-        place = k.select(index < 0, index + k.parameter(self.lengths[0]), index)
-        return address + place * k.parameter(self.strides[0])
+        address, *indices = map(k.let, operands)
+        for length, stride, index in zip(self.lengths, self.strides, indices, strict=True):
+            place = k.select(index < 0, index + k.parameter(length), index)
+            address = address + place * k.parameter(stride)
+        return address
 
 
 @functools.lru_cache(256)
