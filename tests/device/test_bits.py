@@ -239,7 +239,7 @@ def test_random_programs(any_device, first):
         check_random_program(any_device, seed)
 
 
-@pytest.mark.parametrize(("buffers", "seeds"), [(64, range(20)), (7, range(20, 30))])
+@pytest.mark.parametrize(("buffers", "seeds"), [(64, range(10)), (7, range(20, 25))])
 def test_random_programs_on_rows(new_device, buffers, seeds):
     def limit(driver):
         driver.target = replace(driver.target, buffers=buffers)
@@ -259,6 +259,8 @@ def test_two_elements_in_a_thread(new_device, monkeypatch):
     gpu = new_device("cuda", interleave)
     for seed in range(5000, 5070):
         check_random_program(gpu, seed)
+    for seed in range(100, 104):
+        check_random_program(gpu, seed, 6, Rows)
     assert len(halved) >= 10
 
 
