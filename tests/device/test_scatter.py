@@ -22,6 +22,7 @@ KEYS = {
     "few bins": (3, RNG.integers(3, size=7001)),
     "few keys": (9000, RNG.integers(40, size=300) * 200),
     "skewed": (900, np.minimum(RNG.zipf(1.6, 9000), 900) - 1),
+    "few bins used": (900, RNG.integers(4, size=9000) * 290),
     "one bin": (600, np.full(4500, 17)),
     "one key": (5, np.array([3])),
 }

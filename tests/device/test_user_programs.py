@@ -22,7 +22,7 @@ FALLBACKS = {
     "multigrid": set(),
     "particle_in_cell": set(),
     "portfolio_risk": {"solve"},
-    "ray_tracer": {"astype"},
+    "ray_tracer": set(),
 }
 # WebGPU's software driver is the slowest to compile, so it gets those with the fewest kernels.
 ON_WEBGPU = {"ising_model", "lattice_boltzmann", "multigrid"}

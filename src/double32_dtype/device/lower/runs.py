@@ -5,13 +5,14 @@ are therefore sorted, stably, into a run for each bin, and one thread takes each
 """
 
 import functools
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernel.launch import INT, DType
 from ..ops.blocks import BLOCK, LONGEST_IN_TURN
-from ..ops.counting import LONGEST_COUNTED_RUN, CountingSort
+from ..ops.counting import LONGEST_COUNTED_RUN, CountingSort, OverTiles
 from ..ops.op import Step, turns_per_launch
 from ..ops.pointwise import Gather
 from ..ops.scatters import Scatter
@@ -61,13 +62,23 @@ def runs_of(keys: Strided, bins: int) -> Runs:
     starts = Term.of(views.indexed(offsets, slice(0, -1, tiles)))
     stops = Term.of(views.indexed(offsets, slice(tiles, None, tiles)))
     maxima = greatest(counts, stops - starts) if tiles > 1 else greatest(counts)
+    every_bin = elementwise.count(keys.queue, bins)
     if maxima[0] <= LONGEST_COUNTED_RUN:
         frames = (View(keys.shape, (0,)),) * 2
         step = Step(CountingSort(counting.tile_bits(bins)), keys.shape, INT, frames)
         order = Strided(elementwise.record(step, [keys, offsets]), dense(keys.shape), INT)
-    else:
-        order = sorting.places_in_order(keys)
-    return Runs(order, elementwise.count(keys.queue, bins), starts, stops, maxima[-1])
+        return Runs(order, every_bin, starts, stops, maxima[-1])
+
+    # Fewer bins get shorter tiles, so it may be enough to leave the empty ones out.
+    is_used = stops > starts
+    numbers = counting.offsets(is_used)
+    used = counting.total_of(numbers)
+    shorter = OverTiles(counting.tile_bits(used)).tiles(keys.size)
+    if shorter > tiles and maxima[-1] <= shorter * LONGEST_COUNTED_RUN:
+        used_bins = counting.compacted(every_bin, is_used, numbers, used)
+        runs = runs_of(taken(numbers, keys), used)
+        return runs._replace(bins=taken(used_bins, runs.bins))
+    return Runs(sorting.places_in_order(keys), every_bin, starts, stops, maxima[-1])
 
 
 def runs_of_few(keys: Strided) -> Runs:
@@ -87,15 +98,15 @@ def join_in_turn(join: Ufunc, window: Strided, stride: int, values: Strided, run
     """
     most = turns_per_launch(join.cost)
     usual = min(most, -(-values.shape[0] // runs.starts.size))
-    join_some(Scatter(join, stride, values.frame.strides[0], usual), window, values, runs, 0)
-    if runs.longest > most:
+    op = Scatter(join, stride, values.frame.strides[0], usual)
+    join_some(op, window, values, runs, 0)
+    if runs.longest > most > usual:
         (long,) = counting.nonzero(runs.stops - runs.starts > most)
         bins, starts, stops = (taken(x, long) for x in (runs.bins, runs.starts, runs.stops))
-        op = Scatter(join, stride, values.frame.strides[0], most)
-        for done in range(most, runs.longest, most):
-            join_some(
-                op, window, values, runs._replace(bins=bins, starts=starts, stops=stops), done
-            )
+        runs = runs._replace(bins=bins, starts=starts, stops=stops)
+        op = replace(op, usual_terms=most)
+    for done in range(most, runs.longest, most):
+        join_some(op, window, values, runs, done)
 
 
 @functools.lru_cache(1024)
