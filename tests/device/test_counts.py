@@ -541,10 +541,19 @@ def test_thousands_of_pieces_of_a_few_arrays_are_one_launch(gpu, axis):
     assert launches(gpu, lambda a: np.stack([a[i % 999 :][:9] for i in range(4000)], axis), a) == 1
 
 
-@pytest.mark.parametrize(("buffers", "count"), [(64, 2), (7, 20)])
+@pytest.mark.parametrize(("buffers", "count"), [(64, 3), (7, 20)])
 def test_separate_pieces_fill_the_buffers_of_each_launch(new_device, buffers, count):
     gpu, values = new_device("cuda", with_limits(buffers=buffers)), uniform(100, 4200)
     assert launches(gpu, lambda *pieces: np.stack(pieces), *values) == count
+
+
+def test_a_growing_list_is_stacked_by_few_kernels(new_device):
+    gpu, values, history = new_device("cuda"), uniform(70, 4200), []
+    with counting(gpu) as cost:
+        for row in values:
+            history.append(gpu.array(row) * 2)
+            assert_same_bits(np.stack(history), values[: len(history)] * 2)
+    assert cost.compiles <= 24
 
 
 def test_many_small_pieces_on_the_host_go_up_together(lazy):

@@ -9,7 +9,7 @@ from ..array import Array, fetched, published
 from ..device import Device, current
 from ..dispatch import Function, handles
 from ..lower import elementwise, fallback, fetches, loans
-from ..lower.joining import from_nested
+from ..lower.joining import from_nested, from_small_list
 from ..lower.operands import (
     NoKernel,
     Operand,
@@ -78,6 +78,14 @@ def array(
     like: Operand | None = None,
     device: Where = None,
 ) -> Made:
+    is_usual = (
+        dtype is like is device is None
+        and copy is not False
+        and order in ("K", "C", None)
+        and not ndmin
+    )
+    if is_usual and type(object) in (list, tuple) and (small := from_small_list(object)):  # type: ignore[arg-type]
+        return published(small)
     queue, needed = queue_for(device, object, like), None if dtype is None else np.dtype(dtype)
     for part in leaves(object):
         if isinstance(part, np.ndarray) and hasattr(part, "mask"):

@@ -22,6 +22,7 @@ from .operands import (
     Operand,
     arrays_in,
     from_host,
+    is_out_of_range,
     is_resident,
     mapped,
     queue_of,
@@ -30,9 +31,10 @@ from .operands import (
     require_resident,
     result_type,
 )
-from .strided import COMPLEX, Strided, held_as
+from .strided import COMPLEX, FLOAT64, Strided, held_as
 
 MOST_LENGTHS = 4  # among the pieces of a Join, since each length takes a launch
+MOST_STORED = 8  # arrays among them, since each number of pieces is another kernel to compile
 
 WithAxes = Callable[[View], View]  # gives a piece the axes of length 1 that it lacks
 
@@ -118,6 +120,26 @@ def concatenate(
     return joined(arrays, with_axes, arrangement, view, dtype)
 
 
+def from_small_list(items: Sequence[object]) -> Strided | None:
+    """The short way for np.array of small float64 arrays on the host, and of floats after them."""
+    queue, found = None, list[object]()
+    for x in items:
+        if isinstance(x, Strided):
+            values, queue = x.on_host(), queue or x.cell.queue
+            is_plain = x.element_type is FLOAT64 and x.cell.queue is queue
+            if not is_plain or values is None or values.size > queue.small:
+                return None
+            found.append(values)
+        elif queue and type(x) is float and not is_out_of_range(x):
+            found.append(x)
+        else:
+            return None
+    if queue is None:
+        return None
+    values = np.array(found, PAIR)
+    return Strided(queue.constant(values.ravel()), dense(values.shape), FLOAT64)
+
+
 def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> Strided:
     """np.array of lists or tuples with device arrays in them."""
     lengths, items = [len(nested)], nested
@@ -176,10 +198,20 @@ def join_real(
         if 0 not in x.frame.shape
     ]
     frames = tuple([with_axes(x.frame) for x in pieces])
-    if len(pieces) <= MOST_PIECES and (step := join_step(frames, how, held)):
+    if is_worth_fusing(pieces) and (step := join_step(frames, how, held)):
         return elementwise.record(step, pieces)
     assert isinstance(queue, RecordingQueue)  # since on any other all arrays are on the host
     return copy_pieces(queue, pieces, frames, how)
+
+
+def is_worth_fusing(pieces: Sequence[Strided]) -> bool:
+    """A list of earlier results, which may grow at each turn of a loop, is not."""
+    if not MOST_STORED < len(pieces) <= MOST_PIECES:
+        return len(pieces) <= MOST_STORED
+    nodes = {x.cell.node for x in pieces}
+    return (
+        sum([bool(x.memory) or (x.host is not None and x.size > 1) for x in nodes]) <= MOST_STORED
+    )
 
 
 def small_on_host(arrays: Sequence[Strided], with_axes: WithAxes, most: float) -> list[HostArray]:
@@ -238,7 +270,8 @@ def copy_pieces(
 def groups_that_fit(
     queue: RecordingQueue, sources: Iterable[Cell], size: int
 ) -> Iterator[list[Cell]]:
-    """Each can be bound together with the table, and with a result of that size."""
+    """Each can be bound together with the table, and with a result of that size. Each length of a
+    group is another kernel, so what is left at the end is cut into powers of two."""
     target, group, used = queue.target, list[Cell](), 0
     room = target.buffers - 1 - target.pieces(size)
     for cell in sources:
@@ -248,7 +281,12 @@ def groups_that_fit(
             group, used = [], 0
         group.append(cell)
         used += buffers
-    yield group
+    while len(group) > MOST_STORED:
+        length = 2 ** (len(group).bit_length() - 1)
+        yield group[:length]
+        del group[:length]
+    if group:
+        yield group
 
 
 def copy_group(target: Strided, axis: int, sources: dict[Cell, list[Piece]]) -> None:
