@@ -160,6 +160,7 @@ def test_plain_numpy_cannot_lose_a_write():
     assert not np.may_share_memory(x, np.array(x))
 
 
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
 def test_views_and_copies_are_numpy_s():
     def program(np):
         z, a = np.arange(4.0) * (1 + 2j), np.arange(4.0)

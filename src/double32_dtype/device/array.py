@@ -531,7 +531,7 @@ class Array(Strided):
     def __bool__(self) -> bool:
         if self.size != 1:
             return bool(np.empty(min(self.size, 2)))  # for NumPy's error
-        return bool(elementwise.fetch(self) if self.imag_cell else elementwise.fetch_held(self))
+        return bool(elementwise.fetch_held(self) if self.dtype is BOOL else elementwise.fetch(self))
 
     def __float__(self) -> float:
         return float(fetched(self))
@@ -554,7 +554,7 @@ class Array(Strided):
         return self.copy("K")
 
     def __reduce__(self) -> tuple[object, ...]:
-        parts = [elementwise.fetch(part, part.held) for part in self.parts]
+        parts = [elementwise.fetch_exactly(part) for part in self.parts]
         return self.device.pickled(parts, self.dtype, isinstance(self, Scalar))
 
     # NumPy's protocols

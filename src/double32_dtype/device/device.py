@@ -17,8 +17,19 @@ from .jit import Jitted
 from .kernel.launch import DType
 from .lower import elementwise, fetches
 from .lower.joining import from_nested
-from .lower.operands import NoKernel, Operand, arrays_in, from_host, is_numeric, mapped, upload
+from .lower.operands import (
+    NoKernel,
+    Operand,
+    arrays_in,
+    from_host,
+    is_double,
+    is_numeric,
+    mapped,
+    upload,
+    with_scale,
+)
 from .lower.strided import Strided, from_parts, labelled, snapshot
+from .ops import scale
 from .ops.faults import warn
 from .ops.view import HostArray
 from .runtime import backends
@@ -163,7 +174,10 @@ def restore_parts(
         device = restore_device(backend, index, flush)
     except (ImportError, RuntimeError, ValueError):
         device = current()
-    x = labelled(from_parts(*(upload(device.queue, part) for part in parts)), dtype)
+    held = [upload(device.queue, part, has_tails=False) for part in parts]
+    x = labelled(from_parts(*held), dtype)
+    if is_double(dtype) and not x.is_wide:
+        with_scale(x, scale.hull([*map(scale.measured, parts)]).without_tails().unless_ordinary())
     return published(snapshot(x) if is_scalar else x)
 
 

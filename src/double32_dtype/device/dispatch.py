@@ -12,19 +12,16 @@ from typing import TypeVar
 import numpy as np
 
 from .kernel.launch import PAIR
-from .lower import elementwise, fallback, ufunc_methods
+from .lower import fallback, ufunc_methods
 from .lower.fallback import Floats
 from .lower.operands import (
     NoKernel,
-    arrays_in,
     has_own_meaning,
     is_numeric,
-    is_out_of_range,
     leaves,
     queue_of,
     require_no_own_meaning,
 )
-from .lower.strided import Snapshot
 from .lower.ufuncs import COMPARISONS
 from .ops.ufuncs import ON_PAIRS
 from .runtime.queue import Queue
@@ -209,10 +206,6 @@ def is_of_pandas(x: object) -> bool:
 
 
 def call_ufunc(ufunc: np.ufunc, method: str, inputs: Arguments, kwargs: Keywords) -> object:
-    if any(map(is_out_of_range, inputs)) and not kwargs:
-        scalars = [elementwise.fetch(x) if isinstance(x, Snapshot) else x for x in inputs]
-        if not arrays_in(scalars):  # a call on scalars alone can keep that number's value
-            return getattr(ufunc, method)(*scalars)
     try:
         require_no_own_meaning(inputs)
         options = {name: x for name, x in kwargs.items() if x is not np._NoValue}

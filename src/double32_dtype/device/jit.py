@@ -11,19 +11,20 @@ from numpy.lib.array_utils import byte_bounds
 
 from .._core import to_decimal
 from .array import Array, fetched, inside_jit, published
+from .kernel.launch import PAIR
 from .lower import elementwise, layout
 from .lower.fallback import differs
 from .lower.operands import (
     arrays_in,
-    check_range,
     is_numeric,
     leaves,
     mapped,
     queue_of,
     refuse_own_meaning,
+    upload,
 )
-from .lower.strided import COMPLEX, Strided, from_parts, held_as, labelled
-from .ops.view import HostArray, View, dense
+from .lower.strided import COMPLEX, FLOAT64, Strided, from_parts, held_as, labelled
+from .ops.view import HostArray, View
 from .runtime.queue import Cell, Owner, Queue, Tally
 from .source import function_source
 
@@ -55,11 +56,11 @@ class Loan:
         else:
             self.views, size = shared_views(arguments)
         self.parts = [getattr(x, part) if part else x for x in arguments]
-        self.before = np.zeros(size, held_as(self.parts[0].dtype))
+        values = np.zeros(size, self.parts[0].dtype.newbyteorder("="))
         for x, view in zip(self.parts, self.views, strict=True):
-            with np.errstate(under="ignore"):
-                view.of(self.before)[...] = x
-        self.cell = queue.constant(self.before.copy())
+            view.of(values)[...] = x
+        self.whole = upload(queue, values, copy=False)
+        self.cell, self.before = self.whole.cell, elementwise.fetch_exactly(self.whole)
         self.cell.loan, self.lent = self, self.cell.node
         self.written: set[View] = set()
 
@@ -74,13 +75,12 @@ class Loan:
         self.cell.loan = None
         if self.cell.node is self.lent:
             return
-        after = elementwise.fetch_held(
-            Strided(self.cell, dense(self.before.shape), self.before.dtype)
-        )
-        changed = differs(after, self.before)
+        before, after = self.before, elementwise.fetch_exactly(self.whole)
+        if self.whole.dtype == FLOAT64:
+            before, after = (to_decimal(x) if x.dtype == PAIR else x for x in (before, after))
+        changed = differs(after, before)
         for view in self.written:
             view.of(changed)[...] = True
-        after = to_decimal(after) if self.parts[0].dtype.type is np.float64 else after
         for x, view in zip(self.parts, self.views, strict=True):
             if x.flags.writeable:
                 np.copyto(x, view.of(after), "unsafe", view.of(changed))
@@ -88,8 +88,6 @@ class Loan:
 
 def lend(queue: Queue, arguments: list[HostArray]) -> tuple[list[Loan], dict[int, Array]]:
     """The loans for arguments that share memory, and the array for each of those, by its id."""
-    for x in arguments:
-        check_range(x)
     parts = ["real", "imag"] if held_as(arguments[0].dtype) == COMPLEX else [None]
     loans, arrays = [Loan(queue, arguments, part) for part in parts], {}
     for x, view in zip(arguments, loans[0].views, strict=True):

@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from .array import Array, Scalar, published
 from .lower import elementwise, layout
-from .lower.operands import is_resident, is_small, queue_of
+from .lower.foresight import passed_on
+from .lower.operands import is_resident, is_small, queue_of, with_scale
 from .lower.strided import Strided, each_part, snapshot
 from .ops.loop import Loop, LoopState
 from .ops.op import Instruction, Pointwise, Step
@@ -39,7 +40,7 @@ def repeat(n: int, step: StepFunction, state: Sequence[object]) -> State:
         queue = arrays[0].queue if arrays else None
         if may_fuse and turns > 2 and len(arrays) == len(now) and isinstance(queue, RecordingQueue):
             may_fuse = False
-            has_kernels = all(x.size and is_resident(x.dtype) for x in arrays)
+            has_kernels = all(x.size and is_resident(x.dtype) and not x.is_wide for x in arrays)
             is_alike = len({x.shape for x in arrays}) == 1
             if has_kernels and is_alike and not is_small(arrays) and not can_draw(step):
                 now, done = in_one_kernel(queue, turns, step, arrays)
@@ -92,7 +93,8 @@ def private_copies(queue: RecordingQueue, state: list[Array]) -> list[Array]:
     def copy(x: Strided) -> Strided:
         op, order = elementwise.cast_between(x.dtype, x.dtype), tuple(range(x.ndim))
         step, view = elementwise.pointwise_step(op, x.held, (x.layout,), order)
-        return Strided(queue.record_together([step], [x.cell])[0], view, x.dtype)
+        result = Strided(queue.record_together([step], [x.cell])[0], view, x.dtype)
+        return with_scale(result, passed_on(x))
 
     copies = [(each_part(copy, x), isinstance(x, Scalar)) for x in state]
     return [published(snapshot(x) if is_scalar else x) for x, is_scalar in copies]
@@ -121,8 +123,10 @@ def in_one_kernel(
         )
         if not found or not fits(queue, found, parts_of(state)):
             return now, 2
+        estimates = [part.cell.node.scale for part in parts_of(cast(list[Array], now))]
         del now
-        parts = iter(record_loop(queue, found, trials[0], turns, parts_of(state)))
+        results = record_loop(queue, found, trials[0], turns, parts_of(state))
+        parts = map(with_scale, results, estimates)
         return tuple(published(each_part(lambda _: next(parts), x)) for x in state), turns
 
 

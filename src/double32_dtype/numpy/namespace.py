@@ -115,7 +115,13 @@ def adapted(value: object) -> object:
     def function(*args: object, **kwargs: object) -> object:
         if record.is_exact and (result := fallback.call_if_tiny(value, args, kwargs)):
             return published(result)
-        return creator(*args, **kwargs) if creator else call(value, args, kwargs)
+        if not creator:
+            return call(value, args, kwargs)
+        try:
+            return creator(*args, **kwargs)
+        except NoKernel:
+            pass
+        return all_published(dispatch.fall_back(value, args, kwargs, current().queue))
 
     return function
 

@@ -13,6 +13,7 @@ from ..array import Array, published
 from ..dispatch import handles
 from ..kernel.launch import BOOL, DType
 from ..lower import counting, elementwise, joining, layout, masks, views
+from ..lower.foresight import passed_on
 from ..lower.operands import (
     WEAK,
     Operand,
@@ -32,6 +33,7 @@ from ..lower.ufunc_methods import call
 from ..ops.op import Step
 from ..ops.pointwise import Moves, Roll, rolled
 from ..ops.view import Shape, View, dense
+from ..runtime.queue import Cell, Node
 from .primitives import as_arrays, on_arrays, select
 
 
@@ -189,11 +191,11 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
     find = moves_of if {int}.issuperset(map(type, given)) else moves_of.__wrapped__
     moves = find(shift, axis, a.ndim)
     if a.size <= a.queue.small and layout.is_contiguous(a.frame) and (x := a.on_host()) is not None:
-        return Strided(a.queue.constant(rolled(x, moves).ravel()), dense(x.shape), a.dtype)
+        node = Node(x.dtype, x.size, rolled(x, moves).ravel(), passed_on(a))
+        return Strided(Cell(a.queue, node), dense(x.shape), a.dtype)
     step, view = roll_step(a.frame, a.dtype, moves)
-    count = len(step.views)
-    starts = (a.start, *[0] * (count - 1)) if a.start else ()
-    return Strided(a.queue.record(step, [a.cell] * count, starts), view, a.dtype)
+    indices = [Strided(a.cell, a.frame, a.dtype)] * (len(step.views) - 1)  # only their addresses
+    return Strided(elementwise.record(step, [a, *indices]), view, a.dtype)
 
 
 @functools.lru_cache(1024)

@@ -22,7 +22,6 @@ from ..lower.operands import (
     refuse_own_meaning,
     require,
     upload,
-    warn_of_zero,
 )
 from ..lower.strided import Snapshot, Strided
 from ..ops.view import HostArray
@@ -43,10 +42,7 @@ def queue_for(device: Where, *operands: object) -> Queue:
 
 def placed(queue: Queue, values: HostArray) -> Made:
     """Takes over a new array."""
-    if not is_numeric(values.dtype):
-        return values
-    warn_of_zero(values)
-    return published(upload(queue, values, copy=False))
+    return published(upload(queue, values, copy=False)) if is_numeric(values.dtype) else values
 
 
 def asnumpy(x: Operand, dtype: DTypeLike | None = None) -> HostArray:

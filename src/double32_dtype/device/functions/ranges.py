@@ -12,9 +12,19 @@ from ..array import Array, published
 from ..dispatch import handles
 from ..kernel.launch import INT, LONG, PAIR
 from ..lower import elementwise
+from ..lower.foresight import estimate_of
 from ..lower.joining import as_operands
-from ..lower.operands import Operand, is_numeric, result_type, upload
-from ..lower.strided import held_as
+from ..lower.operands import (
+    Operand,
+    OutOfRange,
+    is_numeric,
+    is_out_of_range,
+    result_type,
+    upload,
+    with_scale,
+)
+from ..lower.strided import FLOAT64, Strided, held_as
+from ..ops import scale
 from .conversion import Made, Where, queue_for
 from .primitives import as_array, as_type, count, on_arrays, select
 
@@ -25,6 +35,15 @@ def steps(first: float, last: float, by: float) -> int:
     if isinstance(ratio, double32) and ratio > 1:
         ratio -= min(2.0**-10, 2.0**-46 * (abs(first) + abs(last)) / abs(by))
     return max(0, math.ceil(ratio))
+
+
+def between(x: Strided, first: float, last: float) -> Array:
+    """Its ends tell its scale better than the steps that made it do."""
+    if x.dtype == FLOAT64:
+        with_scale(
+            x, scale.hull([scale.of_number(float(y)) for y in (first, last)]).unless_ordinary()
+        )
+    return published(x)
 
 
 @handles("arange", creates=True)
@@ -47,24 +66,31 @@ def arange(
     types = [x.dtype if isinstance(x, Array) else np.asarray(x).dtype for x in given]
     needed = result_type(LONG, *types) if dtype is None else np.dtype(dtype)
     first, last, by = (
-        elementwise.fetch(x, x.held)[()] if isinstance(x, Array) else x for x in given
+        elementwise.fetch_exactly(x)[()] if isinstance(x, Array) else x for x in given
     )
+    if needed == FLOAT64 and any(map(is_out_of_range, (first, last, by))):
+        raise OutOfRange
     is_whole, held = all(x.kind in "iu" for x in types), held_as(needed)
     has_kernel = by and (held == PAIR or (is_whole and held in (INT, LONG)))
     if not has_kernel or (last - first) / by <= queue.small:
         values = np.arange(first, last, by, dtype=held if is_numeric(held) else needed)
         if any(isinstance(x, double32) for x in (first, last, by)):
             values = values[: steps(first, last, by)]
-        return published(upload(queue, values, needed, copy=False)) if is_numeric(held) else values
+        return (
+            between(upload(queue, values, needed, False), first, last)
+            if is_numeric(held)
+            else values
+        )
     length = len(range(int(first), int(last), int(by))) if is_whole else steps(first, last, by)
     places = count(queue, length)
     if held != PAIR:
         return as_type(places.astype(held) * int(by) + int(first), needed)
     if (first, by) == (0, 1):
-        return places.astype(needed)
+        return between(places.astype(needed), first, last)
     zeroth, next_one = (as_array(queue, PAIR.type(x)) for x in (first, first + by))
     later = on_arrays(fma)(places.astype(PAIR), next_one - zeroth, zeroth)
-    return as_type(select(places < 2, select(places, next_one, zeroth), later), needed)
+    values = select(places < 2, select(places, next_one, zeroth), later)
+    return between(as_type(values, needed), first, last)
 
 
 @handles("linspace", creates=True)
@@ -91,6 +117,8 @@ def linspace(
     values = places.astype(span.dtype) * step + first
     if endpoint and num > 1:
         values = select(places == num - 1, last, values)
+    if not any(x.is_wide for x in (first, last, values)):  # as in `between`
+        with_scale(values, scale.hull([*map(estimate_of, (first, last))]).unless_ordinary())
     values = on_arrays(np.moveaxis)(values, 0, axis) if axis else values
     if dtype is not None:
         values = on_arrays(np.floor)(values) if np.dtype(dtype).kind in "iu" else values

@@ -1,6 +1,7 @@
 """NumPy's ufuncs on complex pairs. A real operand x is x + 0i, as in NumPy."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,10 +12,19 @@ from ..ops.pointwise import Part
 from ..ops.ufuncs import LOGICAL
 from ..ops.view import Shape, dense
 from . import complex_formulas as formulas
-from . import elementwise, layout, ufuncs
+from . import elementwise, foresight, layout, ufuncs
 from .complex_formulas import FORMULAS, Parts
 from .joining import as_array, as_operands
-from .operands import NoKernel, Operand, queue_of, require, require_resident, result_type
+from .operands import (
+    NoKernel,
+    Operand,
+    OutOfRange,
+    queue_of,
+    require,
+    require_resident,
+    result_type,
+    with_scale,
+)
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, labelled, snapshot
 from .terms import Term, function, hypot, isfinite, isinf, isnan, rint
 
@@ -86,9 +96,17 @@ def call_quickly(ufunc: np.ufunc, operands: Sequence[object]) -> Strided | None:
         frame, queue = (parts[0].frame, parts[0].queue) if parts else (dense(x.shape), x.queue)
         if x.frame != frame or x.queue is not queue or not frame.shape:
             return None
-        parts += [Term(cell, frame, FLOAT64, x.start) for cell in (x.cell, x.imag_cell)]
+        parts += [Term(cell, frame, PAIR, x.start) for cell in (x.cell, x.imag_cell)]
+    estimate = None
+    if any(x.cell.node.scale for x in parts):
+        try:
+            found = foresight.of_ufunc(ufunc, cast(Sequence[Strided], operands), parts[0].size)
+        except OutOfRange:
+            return None
+        estimate = found.unless_ordinary()
     real, *imag = DIRECT[ufunc](*parts)
-    return from_parts(real, *imag) if imag else Strided.of(real)
+    result = from_parts(real, *imag) if imag else labelled(real, FLOAT64)
+    return with_scale(result, estimate) if estimate else result
 
 
 def call(
@@ -113,6 +131,7 @@ def call(
     made = ufunc.resolve_dtypes((COMPLEX,) * ufunc.nin + (None,))[-1]
     require(result_type(*operands) == COMPLEX if dtype is None else dtype == made == COMPLEX)
     targets = ufuncs.targets_among(out, [made], operands, casting)
+    estimate = foresight.of_ufunc(ufunc, operands, max(x.size for x in operands)).unless_ordinary()
     mask = None if where is True else as_array(queue, where)
     if mask is not None:
         floats = (x if x.imag_cell else elementwise.as_type(x, FLOAT64) for x in operands)
@@ -129,6 +148,7 @@ def call(
         for x in evaluate(ufunc, operands, inputs[-1], axes)
     ]
     result = snapshot(labelled(from_parts(*parts), made))
+    with_scale(result, None if made == BOOL else estimate)
     for target in targets:
         elementwise.assign(target, result, mask)
     return targets[0] if targets else result

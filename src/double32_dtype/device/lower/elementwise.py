@@ -9,21 +9,26 @@ import numpy as np
 
 from ..._core import to_decimal
 from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
+from ..ops import scale
 from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Where
 from ..ops.view import HostArray, Shape, View, dense, share_elements
 from ..ops.writes import Empty, Write
 from ..runtime import interrupts
-from ..runtime.queue import Cell, Node, Queue, read_only
+from ..runtime.queue import Cell, Node, Queue, WideNode, read_only
 from . import layout
+from .foresight import foresee, passed_on, warn_if_vanished
 from .operands import (
+    OutOfRange,
     from_host,
     is_out_of_range,
     is_resident,
     require,
     require_kernels,
     require_resident,
+    upload,
+    with_scale,
 )
 from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled, on_host_all
 
@@ -36,11 +41,15 @@ FRAME = operator.attrgetter("frame")
 
 def record(step: Step, operands: Sequence[Strided], into: Cell | None = None) -> Cell:
     """For a step that was made from the operands' frames."""
-    cells, starts = [], []
+    cells, starts, needs_foresight = [], [], step.is_steep
     for x in operands:
         cells.append(x.cell)
         starts.append(x.start)
-    return cells[0].queue.record(step, cells, starts if any(starts) else (), into)
+        needs_foresight |= x.cell.node.scale is not None
+    estimate = foresee(step, operands) if needs_foresight else None
+    cell = cells[0].queue.record(step, cells, starts if any(starts) else (), into)
+    cell.node.scale = estimate
+    return cell
 
 
 @functools.lru_cache(4096)
@@ -69,8 +78,11 @@ def cast_between(source: DType, dtype: DType) -> Cast:
 
 def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
     if (held := held_as(dtype)) == PAIR and is_out_of_range(value):
-        return from_host(queue, value, dtype)  # which warns
-    return Strided(queue.constant(np.array([value], held)), SCALAR, dtype)
+        return from_host(queue, value, dtype)
+    cell = queue.constant(np.array([value], held))
+    if dtype == FLOAT64 and value - value == 0:
+        cell.node.scale = scale.of_number(value).unless_ordinary()
+    return Strided(cell, SCALAR, dtype)
 
 
 def parts_for(x: Strided, dtype: DType) -> tuple[Strided, ...]:
@@ -99,26 +111,33 @@ def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None)
 
 def copy(x: Strided, order: str | None = "C", dtype: DType | None = None) -> Strided:
     axes = layout.copy_order(x.frame, order)
+    if x.is_wide:
+        values = fetch(x, dtype).transpose(axes).copy().transpose(np.argsort(axes))
+        return upload(x.queue, values, copy=False, has_tails=False)
     is_small = x.size <= x.cell.queue.small and x.cell.node.host is not None and not x.imag_cell
     if dtype is None and (is_small or not is_resident(x.dtype)):
         values = fetch_held(x).transpose(axes).flatten()
-        return Strided(x.queue.constant(values), dense(x.shape, axes), x.dtype)
+        result = Strided(x.queue.constant(values), dense(x.shape, axes), x.dtype)
+        result.cell.node.scale = passed_on(x)
+        return result
     return full(x.shape, x, x.dtype if dtype is None else dtype, axes)
 
 
 def as_type(x: Strided, dtype: DType) -> Strided:
     """For an operand: it may share the cell."""
-    if x.held == held_as(dtype):
+    if x.held == held_as(dtype) and not (x.is_wide and dtype == PAIR):
         return x if x.dtype == dtype else labelled(x, dtype)
     return copy(x, "K", dtype)
 
 
 def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) -> Strided:
     if held_as(dtype) == COMPLEX:
-        return labelled(from_parts(*(empty(queue, shape, PAIR, order) for _ in range(2))), dtype)
+        return labelled(from_parts(*(empty(queue, shape, FLOAT64, order) for _ in range(2))), dtype)
     require_kernels(dtype)
     view = dense(shape, order)
-    return Strided(queue.record(Step(Empty(), (view.size,), held_as(dtype), ()), ()), view, dtype)
+    cell = queue.record(Step(Empty(), (view.size,), held_as(dtype), ()), ())
+    cell.node.scale = scale.UNSET if dtype == FLOAT64 else None
+    return Strided(cell, view, dtype)
 
 
 def count(queue: Queue, length: int, start: int = 0) -> Strided:
@@ -141,13 +160,15 @@ def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
 def masked(where: Strided, x: Strided, harmless: float) -> Strided:
     """Each part has that value where the mask is false, so that nobody hears of errors there."""
     parts = [choose(where, y, constant(x.queue, harmless, y.dtype), y.dtype) for y in x.parts]
-    return from_parts(*parts)
+    return with_scale(from_parts(*parts), passed_on(x))
 
 
 def fetch_held(x: Strided) -> HostArray:
     """A real array's elements as they are held. The result is read-only if it is no copy."""
     if (values := x.on_host()) is not None:
         return read_only(values)
+    if x.is_wide:
+        raise OutOfRange
     view = x.layout
     if not view.size:
         return np.empty(view.shape, x.held)
@@ -157,19 +178,32 @@ def fetch_held(x: Strided) -> HostArray:
     return view.of(x.queue.read(x.cell, start, stop), -start)
 
 
+def fetch_part(x: Strided, dtype: DType) -> HostArray:
+    if isinstance(node := x.cell.node, WideNode):
+        return read_only(x.layout.of(node.values))
+    if node.scale is scale.UNSET:
+        return np.zeros(x.shape, FLOAT64)
+    is_float64 = x.dtype.type is np.float64 and dtype.type is not PAIR.type
+    return to_decimal(fetch_held(x), out=...) if is_float64 else fetch_held(x)
+
+
 def fetch(x: Strided, dtype: DType | None = None) -> HostArray:
     """A copy on the host, with its axes in the same order. Only double32 takes both words."""
     dtype = x.dtype if dtype is None else dtype
     if x.imag_cell:
-        real, imag = map(fetch, x.parts)
+        real, imag = (fetch_part(part, FLOAT64) for part in x.parts)
         values = np.empty_like(real, COMPLEX)
         values.real, values.imag = real, imag
     else:
-        values = fetch_held(x)
-        if x.dtype.type is np.float64 and dtype.type is not PAIR.type:
-            values = to_decimal(values, out=...)
+        values = fetch_part(x, dtype)
+    warn_if_vanished(x, values)
     is_own = values.flags.writeable and (values.flags.c_contiguous or values.flags.f_contiguous)
     return values.astype(dtype, "K", copy=not is_own)
+
+
+def fetch_exactly(x: Strided) -> HostArray:
+    """A real array with all the bits that are held of it."""
+    return fetch(x, x.dtype if x.is_wide else x.held)
 
 
 def check_writeable(target: Strided) -> None:
@@ -236,11 +270,17 @@ def write(
     held, size, frames = cell.node.dtype, cell.node.size, tuple(map(FRAME, operands))
     step = write_step(op, held, size, target.frame, frames, size > cell.queue.small)
     if step.work <= cell.queue.small and not (cell.loan or cell.copies):
+        needs_foresight = step.is_steep or cell.node.scale is not None
+        for x in operands:
+            needs_foresight |= x.cell.node.scale is not None
         with cell.queue.lock:
             values, out = on_host_all(operands), target.on_host()
             if values and out is not None and cell.node.tape < 0:  # no device needs the old values
+                node = Node(held, size, target.host_memory)
+                if needs_foresight:
+                    node.scale = foresee(step, [target] * isinstance(step.op, Write) + [*operands])
                 error_state().context.copy().run(op.on_host, *values, out=out)
-                cell.node = Node(held, size, target.host_memory)
+                cell.node = node
                 return
     if 0 in target.frame.shape:
         return

@@ -7,32 +7,38 @@ lost, unless the call is known to write to them. A result that is a view becomes
 import contextlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core import to_decimal
 from ..kernel.launch import PAIR, DType
+from ..ops import scale
 from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.faults import FallbackWarning, error_state, warn
-from ..ops.view import HostArray
-from ..runtime.queue import Cell, Queue
-from . import elementwise, layout, views
+from ..ops.view import HostArray, dense
+from ..runtime.queue import Cell, Queue, WideNode
+from . import elementwise, layout, stand_ins, views
 from .operands import (
-    is_in_range,
+    OutOfRange,
+    arrays_in,
+    is_double,
     is_numeric,
+    is_out_of_range,
     is_resident,
     is_small,
-    largest_finite,
     leaves,
     mapped,
     queue_of,
     upload,
-    warn_of_zero,
+    with_scale,
 )
 from .strided import FLOAT64, Snapshot, Strided, snapshot
 
 TINY = LONGEST_IN_TURN  # elements. A longer sum may take another order than NumPy's.
+QUIET = 4096  # elements. Work in real float64 on so few gives no warning.
+NEEDS_RESCALING = "its values leave the range of double32, 2e-31 to 3e38. Rescale them"
 PLAIN = frozenset({int, bool, type(None)})
 
 
@@ -55,26 +61,66 @@ def as_pairs(x: object) -> object:
     if isinstance(x, list | tuple):
         return (list if isinstance(x, list) else tuple)(map(as_pairs, x))
     if type(x) in (float, np.float64) and isinstance(x, float):
-        return PAIR.type(x) if is_in_range(abs(x)) or not np.isfinite(x) else x
+        return x if is_out_of_range(x) else PAIR.type(x)
     if type(x) is not np.ndarray or x.dtype != FLOAT64:
         return x
     with np.errstate(under="ignore", over="ignore"):
         pairs = x.astype(PAIR)
-    if is_in_range(largest_finite(x)):
+    if scale.measured(x).fits(has_tails=True):
         return pairs
     return np.where(np.isinf(pairs) | (pairs == 0), x, pairs)
 
 
-def write_back(x: Strided, values: HostArray, changed: NDArray[np.bool_] | None) -> None:
+def write_back(
+    x: Strided, values: HostArray, changed: NDArray[np.bool_] | None, has_tails: bool = True
+) -> None:
     """Only the elements of that view, since other threads may be writing to the rest."""
-    if is_resident(x.dtype):
-        mask = None if changed is None else upload(x.queue, changed)
-        elementwise.assign(x, upload(x.queue, values), mask)
-        return
-    with x.queue.lock, elementwise.writing(x, writes_all=False):
-        memory = x.queue.read(x.cell, 0, x.cell.node.size).copy()
-        x.layout.of(memory)[...] = values
-        x.cell.node = x.queue.constant(memory).node
+    if is_resident(x.dtype) and not x.is_wide:
+        with contextlib.suppress(OutOfRange):
+            mask = None if changed is None else upload(x.queue, changed)
+            return elementwise.assign(x, upload(x.queue, values, has_tails=has_tails), mask)
+    with x.queue.lock, contextlib.ExitStack() as writes:
+        for part in x.parts:
+            writes.enter_context(elementwise.writing(part, writes_all=False))
+        node, chosen = x.cell.node, True if changed is None else changed
+        if isinstance(node, WideNode) and not x.imag_cell and 2 * x.size < node.size:
+            # To copy the whole array for each element that is written would be quadratic.
+            np.copyto(x.layout.of(node.values), values, "unsafe", chosen)
+            return
+        memory = elementwise.fetch(x.view_at(dense((node.size,)), 0, Strided))
+        np.copyto(x.layout.of(memory), values, "unsafe", chosen)
+        written = upload(x.queue, memory, copy=False, has_tails=has_tails)
+        for part, new in zip(x.parts, written.parts, strict=True):
+            part.cell.node = new.cell.node
+
+
+class Guards(NamedTuple):
+    """The number in `x / (norm + 1e-300)` is no tail, and must not be lost as one."""
+
+    numbers: list[float]
+    are_in_arrays: bool
+
+    @classmethod
+    def among(cls, operands: Sequence[object]) -> "Guards":
+        numbers = [abs(x) for x in map(stand_ins.wide_number, operands) if x and abs(x) < 1]
+        scales = [x.cell.node.scale for x in operands if isinstance(x, Strided) and x.is_wide]
+        return cls(numbers, any(x and x.fits(has_tails=True) for x in scales))
+
+    def allow_tails(self, values: HostArray) -> bool:
+        return not (
+            self.are_in_arrays or (self.numbers and np.isin(abs(values), self.numbers).any())
+        )
+
+
+def needs_float64(x: object) -> bool:
+    """Whether NumPy's arithmetic on pairs might leave their range, given this operand."""
+    if isinstance(x, Strided):
+        return not x.is_near_one and x.cell.node.scale != scale.VANISHING
+    if isinstance(x, list | tuple):
+        return any(map(needs_float64, x))
+    if type(x) is np.ndarray and is_double(x.dtype):
+        return not scale.measured(x).fits(x.size > scale.FEW)
+    return is_out_of_range(abs(x) if isinstance(x, complex) else x)
 
 
 class Visit:
@@ -85,7 +131,7 @@ class Visit:
     ) -> None:
         self.queue, self.floats, self.targets = queue, floats, targets
         self.label = label  # of results that are pairs or float64. None if it lends no array.
-        self.written = {x.cell for x in targets}
+        self.written, self.guards = {x.cell for x in targets}, Guards([], False)
         self.memories: dict[tuple[Cell, Cell | None], HostArray] = {}
         self.lent: list[tuple[Strided, HostArray, HostArray]] = []  # with its values and memory
 
@@ -113,10 +159,16 @@ class Visit:
                 continue
             if memory is x.cell.node.host:
                 x.cell.node = self.queue.constant(memory).node
+                x.cell.node.scale = self.estimate_for(memory)
             elif values.dtype == x.cell.node.dtype:
                 write_back(x, values, None)
             else:  # only what has changed, since a pair may have more bits than its float64
-                write_back(x, values, differs(values, elementwise.fetch(x, values.dtype)))
+                changed = differs(values, elementwise.fetch(x, values.dtype))
+                write_back(x, values, changed, self.guards.allow_tails(values))
+
+    def estimate_for(self, values: HostArray) -> scale.Scale | None:
+        is_float64 = self.label is FLOAT64 and values.dtype == PAIR
+        return scale.measured(values).without_tails().unless_ordinary() if is_float64 else None
 
     def bring_back(self, result: object, operands: list[object]) -> object:
         if isinstance(result, Strided) or not isinstance(result, np.ndarray | np.generic):
@@ -152,10 +204,10 @@ class Visit:
         return result.copy() if is_lent else result
 
     def placed(self, values: HostArray, copy: bool, dtype: DType | None = None) -> Strided:
-        warn_of_zero(values)
         if dtype is None and values.dtype in (PAIR, FLOAT64):
             dtype = self.label
-        return upload(self.queue, values, dtype, copy)
+        result = upload(self.queue, values, dtype, copy, self.guards.allow_tails(values))
+        return with_scale(result, self.estimate_for(values)) if values.dtype == PAIR else result
 
 
 def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[object] | None:
@@ -167,7 +219,7 @@ def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[obj
             is_tiny = (
                 node.dtype is PAIR and not x.imag_cell and x.size <= min(TINY, x.cell.queue.small)
             )
-            if not is_tiny or (values := x.on_host()) is None:
+            if not is_tiny or not x.is_near_one or (values := x.on_host()) is None:
                 return None
             arrays.append(x)
             lent.append(values)
@@ -221,14 +273,19 @@ def call(
     typed = [x.dtype for x in operands if isinstance(x, Strided | np.ndarray | np.generic)]
     typed += [PAIR for x in operands if x is PAIR or x is PAIR.type]
     is_double32 = PAIR in ([asked] if asked is not None and asked in (PAIR, FLOAT64) else typed)
+    given = [*args, *kwargs.values()]
+    is_far = not is_double32 and any(map(needs_float64, given))
+    floats = Floats.FETCHED if is_far else floats
     if floats in (Floats.ALL_PAIRS, Floats.COMPARED) and any(x.held == PAIR for x in arrays):
         args, kwargs = [*map(as_pairs, args)], {key: as_pairs(x) for key, x in kwargs.items()}
     if arrays and floats is not Floats.FETCHED and asked is not None and asked == FLOAT64:
         kwargs = {**kwargs, "dtype": PAIR}
     is_quiet = not name or is_small(arrays)
+    is_quiet |= is_far and all(x.size <= max(queue.small, QUIET) for x in arrays)
 
     written = [x for x in targets if isinstance(x, Strided)]
     visit = Visit(queue, floats, (PAIR if is_double32 else FLOAT64) if arrays else None, written)
+    visit.guards = Guards.among(given) if is_far else visit.guards
     with contextlib.ExitStack() as writes:
         for part in (part for x in written for part in x.parts):
             writes.enter_context(queue.lock)
@@ -239,5 +296,7 @@ def call(
         visit.write_back()
     result = mapped(lambda x: visit.bring_back(x, operands), result)
     if not is_quiet:
-        warn(f"{name} ran on the host: it has no kernel for these operands", FallbackWarning)
+        is_wide = is_far and any(x.is_wide for x in (*arrays, *arrays_in(result)))
+        cause = NEEDS_RESCALING if is_wide else "it has no kernel for these operands"
+        warn(f"{name} ran on the host: {cause}", FallbackWarning)
     return result

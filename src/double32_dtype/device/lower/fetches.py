@@ -6,7 +6,8 @@ import weakref
 from ..ops.view import HostArray
 from ..runtime.queue import Cell, Queue
 from . import elementwise, layout
-from .operands import upload
+from .foresight import passed_on
+from .operands import upload, with_scale
 from .strided import Strided, each_part, labelled
 
 # By the id of each copy's memory. The first reference only removes the entry when that goes.
@@ -31,7 +32,9 @@ def moved(x: Strided, queue: Queue) -> Strided:
     """From any device, with both words of each pair."""
     if x.queue is queue:
         return x
-    result = each_part(
-        lambda part: upload(queue, elementwise.fetch(part, part.held), copy=False), x
-    )
-    return labelled(result, x.dtype)
+
+    def move(part: Strided) -> Strided:
+        result = upload(queue, elementwise.fetch_exactly(part), copy=False, has_tails=False)
+        return result if part.is_wide else with_scale(result, passed_on(part))
+
+    return labelled(each_part(move, x), x.dtype)

@@ -18,7 +18,8 @@ from ..ops.fourier import TANGLE, UNTANGLE, Stage, Transform
 from ..ops.op import Step
 from ..ops.view import Shape, View, dense, merged
 from ..runtime.queue import Queue
-from . import elementwise, joining, layout, twiddles
+from . import elementwise, foresight, joining, layout, twiddles
+from .operands import with_scale
 from .strided import COMPLEX, FLOAT64, Strided, each_part, from_parts
 from .terms import Term, fma
 from .twiddles import HOST, LONGEST_SHORT, places, roots
@@ -67,10 +68,11 @@ def run_stages(
     queue, steps = real.queue, steps_of(real.frame, imag.frame, stages, scale, interleaves)
     cells = [real.cell, imag.cell, *[twiddles.table(queue, stage) for stage in stages]]
     offsets = [real.start, imag.start, *[0] * len(stages)] if real.start or imag.start else ()
+    estimate = foresight.hull((foresight.estimate_of(real), foresight.estimate_of(imag)))
     first, *others = queue.record_parts(steps, cells, offsets)
     result = Strided(first, dense(steps[0].shape), COMPLEX if others else FLOAT64)
     result.imag_cell = others[0] if others else None
-    return result
+    return with_scale(result, estimate.unless_ordinary())
 
 
 def exchanged(z: Strided) -> Strided:
@@ -186,7 +188,9 @@ def of_complex(x: Strided, n: int, scale: double32, is_inverse: bool) -> Strided
 
 def with_real_first_term(half: Strided) -> Strided:
     result = elementwise.copy(half, "C", COMPLEX)
-    elementwise.assign(indexed(result.parts[1], ALL, 0), elementwise.constant(half.queue, 0, PAIR))
+    elementwise.assign(
+        indexed(result.parts[1], ALL, 0), elementwise.constant(half.queue, 0, FLOAT64)
+    )
     return result
 
 

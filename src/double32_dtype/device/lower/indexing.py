@@ -11,9 +11,10 @@ from ..kernel.launch import INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
-from ..runtime.queue import Node
+from ..runtime.queue import Cell, Node
 from . import elementwise, layout, masks, scatter, ufuncs, views
 from .elementwise import SCALAR
+from .foresight import passed_on
 from .joining import as_array
 from .operands import (
     Operand,
@@ -66,8 +67,12 @@ def is_element(view: Strided, items: Sequence[object]) -> bool:
 
 def element(view: Strided) -> Strided:
     if not view.imag_cell and (memory := view.cell.node.host) is not None:
-        cell = view.cell.queue.constant(memory[view.start : view.start + 1].copy())
-        return Strided(cell, SCALAR, view.element_type)
+        values, estimate = memory[view.start : view.start + 1].copy(), passed_on(view)
+        return Strided(
+            Cell(view.cell.queue, Node(memory.dtype, 1, values, estimate)),
+            SCALAR,
+            view.element_type,
+        )
     return elementwise.copy(view)
 
 

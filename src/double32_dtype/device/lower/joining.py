@@ -13,16 +13,17 @@ from ..kernel.launch import INT, PAIR, DType
 from ..ops.faults import error_state
 from ..ops.joins import MOST_PIECES, CopyPieces, Join
 from ..ops.op import Step
+from ..ops.scale import ORDINARY, hull
 from ..ops.view import HostArray, Shape, View, dense
 from ..runtime.queue import Cell, Queue
 from ..runtime.recording import KEPT, RecordingQueue
 from . import elementwise, layout
+from .foresight import estimate_of
 from .operands import (
     WEAK,
     Operand,
     arrays_in,
     from_host,
-    is_out_of_range,
     is_resident,
     mapped,
     queue_of,
@@ -30,6 +31,7 @@ from .operands import (
     require_kernels,
     require_resident,
     result_type,
+    with_scale,
 )
 from .strided import COMPLEX, FLOAT64, Strided, held_as
 
@@ -126,11 +128,11 @@ def from_small_list(items: Sequence[object]) -> Strided | None:
     for x in items:
         if isinstance(x, Strided):
             values, queue = x.on_host(), queue or x.cell.queue
-            is_plain = x.element_type is FLOAT64 and x.cell.queue is queue
+            is_plain = x.element_type is FLOAT64 and x.cell.queue is queue and not x.cell.node.scale
             if not is_plain or values is None or values.size > queue.small:
                 return None
             found.append(values)
-        elif queue and type(x) is float and not is_out_of_range(x):
+        elif queue and type(x) is float and (not x or 2.0**-ORDINARY < abs(x) < 2.0**ORDINARY):
             found.append(x)
         else:
             return None
@@ -166,14 +168,18 @@ def joined(
     if others:
         queue_of(arrays)  # raises
     held, dtypes = held_as(dtype), {held_as(x) for x in {x.element_type for x in arrays}}
+    has_scales = held in (PAIR, COMPLEX) and {x.cell.node.scale for x in arrays} != {None}
+    estimate = hull([*map(estimate_of, arrays)]).unless_ordinary() if has_scales else None
     if held != COMPLEX and COMPLEX not in dtypes:
-        return Strided(join_real(queue, arrays, with_axes, how, held), view, dtype)
+        cell = join_real(queue, arrays, with_axes, how, held)
+        cell.node.scale = estimate
+        return Strided(cell, view, dtype)
     parts = zip(*(parts_like(x, dtype) for x in arrays), strict=True)
     held = PAIR if held == COMPLEX else held
     real, *imag = (join_real(queue, part, with_axes, how, held) for part in parts)
     result = Strided(real, view, dtype)
     result.imag_cell = imag[0] if imag else None
-    return result
+    return with_scale(result, estimate)
 
 
 def parts_like(x: Strided, dtype: DType) -> list[Strided]:

@@ -42,7 +42,12 @@ def split(x: Strided, items: Sequence[Item]) -> tuple[Strided, Strided] | None:
     """
     place = next((i for i, item in enumerate(items) if type(item) is not int), 0)
     truth = items[place]
-    if not isinstance(truth, Strided) or truth.held != BOOL or not is_resident(x.dtype):
+    if (
+        not isinstance(truth, Strided)
+        or truth.held != BOOL
+        or not is_resident(x.dtype)
+        or x.is_wide
+    ):
         return None
     if len(items) > 1:
         view = views.sliced(

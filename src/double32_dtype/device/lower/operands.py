@@ -8,21 +8,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..kernel.launch import BOOL, PAIR, TYPES, DType
+from ..ops import scale
 from ..ops.faults import ErrorState, warn
-from ..ops.view import HostArray, Shape, dense
-from ..runtime.queue import Queue
+from ..ops.view import HostArray, Shape, View, dense
+from ..runtime.queue import Cell, Queue, WideNode
 from . import layout
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, held_as, labelled
 
 Operand: TypeAlias = Strided | ArrayLike | Sequence["Operand"]
 
-SMALLEST_NORMAL, OVERFLOW = 2.0**-126, 2.0**128 - 2.0**103
+SMALLEST, OVERFLOW = 2.0**scale.LEAST, 2.0**128 - 2.0**103  # of the range of full precision
 WEAK = frozenset({int, float, complex})  # Python's numbers, whose type gives way to an array's
 NO_UNDERFLOW = ErrorState("warn", "warn", "ignore", "warn")
 
 
 class NoKernel(Exception):
     """The call is left to NumPy, on the host. So it is too if NumPy is to raise its own error."""
+
+
+class OutOfRange(NoKernel):
+    """An operand or the result is float64 that pairs cannot hold."""
 
 
 def require(condition: object) -> None:
@@ -51,7 +56,9 @@ def is_numeric(dtype: DType) -> bool:
 def is_small(*operands: object) -> bool:
     """Whether the arrays among them are small and on the host, where NumPy itself is quickest."""
     arrays = arrays_in(operands)
-    return all(x.size <= x.cell.queue.small and x.cell.node.host is not None for x in arrays)
+    return all(
+        x.size <= x.queue.small and x.is_near_one and x.cell.node.host is not None for x in arrays
+    )
 
 
 def small_values(queue: Queue, *operands: object) -> list[HostArray] | None:
@@ -60,7 +67,7 @@ def small_values(queue: Queue, *operands: object) -> list[HostArray] | None:
     for x in operands:
         if not isinstance(x, Strided) or x.imag_cell or x.cell.queue is not queue:
             return None
-        if x.frame.size > queue.small or (values := x.on_host()) is None:
+        if x.frame.size > queue.small or not x.is_near_one or (values := x.on_host()) is None:
             return None
         found.append(values)
     return found
@@ -132,22 +139,10 @@ def require_no_own_meaning(operands: Iterable[object]) -> None:
     require(not others)
 
 
-def is_in_range(size: float) -> bool:
-    return not size or SMALLEST_NORMAL <= size < OVERFLOW
-
-
 def is_out_of_range(x: object) -> bool:
-    """Whether it is a float that a pair cannot stand for."""
-    size = abs(cast(float, x)) if type(x) in (float, np.float64) else 0
-    return 0 < size < SMALLEST_NORMAL or OVERFLOW <= size < math.inf
-
-
-def largest_finite(values: HostArray) -> float:
-    if values.dtype.kind == "c":
-        return max(largest_finite(values.real), largest_finite(values.imag))
-    sizes = np.abs(values)
-    largest = float(np.maximum.reduce(sizes, None, initial=0))
-    return largest if math.isfinite(largest) else float(sizes[np.isfinite(sizes)].max(initial=0))
+    """Whether it is a real number that a pair cannot stand for."""
+    size = abs(cast(float, x)) if type(x) in (float, int, np.float64) else 0
+    return 0 < size < SMALLEST or OVERFLOW <= size < math.inf
 
 
 def is_double(dtype: DType) -> bool:
@@ -156,40 +151,71 @@ def is_double(dtype: DType) -> bool:
 
 
 def require_all_in_range(*operands: object) -> None:
-    """For a search, in which a host's number must not be taken for zero or infinity."""
+    """Where not even a tail may be taken for zero, as in a search or a logarithm."""
     for x in operands:
-        if not arrays_in(x) and is_double((values := np.asarray(x)).dtype):
-            sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-            require(not sizes.size or (is_in_range(sizes.min()) and is_in_range(sizes.max())))
-
-
-def check_range(values: HostArray) -> None:
-    if is_double(values.dtype) and not is_in_range(largest := largest_finite(values)):
-        raise ValueError(
-            f"a {values.dtype.name} operand of size {largest:.3g} is outside the range of "
-            "double32, 1.2e-38 to 3.4e38: choose other units, or scale it"
-        )
-
-
-def warn_of_zero(values: HostArray) -> None:
-    if is_double(values.dtype) and 0 < (largest := largest_finite(values)) <= 2.0**-150:
-        warn(f"{largest!r} is too small for double32, and has become 0", RuntimeWarning)
+        is_held = arrays_in(x) or not is_double((values := np.asarray(x)).dtype)
+        if not (is_held or scale.measured(values).fits(has_tails=False)):
+            raise OutOfRange
 
 
 def upload(
-    queue: Queue, values: HostArray, dtype: DType | None = None, copy: bool = True
+    queue: Queue,
+    values: HostArray,
+    dtype: DType | None = None,
+    copy: bool = True,
+    has_tails: bool = True,
 ) -> Strided:
     """With its axes in the same order. Without `copy`, nobody else may hold the values."""
-    dtype = values.dtype if dtype is None else dtype
+    dtype, estimate = values.dtype if dtype is None else dtype, None
+    if is_double(dtype) and values.dtype is not PAIR:
+        found = scale.measured(values)
+        if not found.fits(has_tails and values.size > scale.FEW):
+            return keep_wide(queue, values, dtype, found)
+        estimate = found.without_tails().unless_ordinary()
     if (held := held_as(dtype)) == COMPLEX:
         imag = values.imag if values.dtype.kind == "c" else np.zeros_like(values, BOOL)
-        return labelled(from_parts(*(upload(queue, x, PAIR) for x in (values.real, imag))), dtype)
+        parts = [upload(queue, x, PAIR) for x in (values.real, imag)]
+        return with_scale(labelled(from_parts(*parts), dtype), estimate)
     if values.dtype != held:
         values, copy = NO_UNDERFLOW.context.copy().run(values.astype, held), False
-    values = values.copy("K") if copy else values
+    flat, view = flattened(values.copy("K") if copy else values)
+    cell = queue.constant(flat)
+    cell.node.scale = estimate
+    return Strided(cell, view, dtype)
+
+
+def flattened(values: HostArray) -> tuple[HostArray, View]:
     order = None if values.flags.c_contiguous else layout.order_in(values.strides)
-    flat = (values if order is None else values.transpose(order)).ravel()
-    return Strided(queue.constant(flat), dense(values.shape, order), dtype)
+    return (values if order is None else values.transpose(order)).ravel(), dense(
+        values.shape, order
+    )
+
+
+def keep_wide(queue: Queue, values: HostArray, dtype: DType, found: scale.Scale) -> Strided:
+    parts = []
+    for part in (values.real, values.imag)[: 1 + (dtype.kind == "c")]:
+        flat, view = flattened(np.array(part, FLOAT64, order="K"))
+        parts.append(Strided(Cell(queue, WideNode(flat, found)), view, FLOAT64))
+    return labelled(from_parts(*parts), dtype)
+
+
+def with_scale(x: Strided, estimate: scale.Scale | None) -> Strided:
+    """Requires: it is a new array."""
+    for part in x.parts:
+        part.cell.node.scale = estimate
+    return x
+
+
+def check_range(values: HostArray, is_number: bool) -> None:
+    """For float64 that is to become double32. A number is only rounded, as one in a formula is."""
+    high = scale.measured(values).high if is_double(values.dtype) else 0
+    if is_number and -math.inf < high < -150:
+        warn(f"{np.abs(values).max()} is too small for double32, and has become 0", RuntimeWarning)
+    elif not is_number and (-math.inf < high < -126 or high > scale.MOST):
+        raise ValueError(
+            f"a {values.dtype.name} operand of size {2.0**high:.0e} is outside the range of "
+            "double32, 1.2e-38 to 3.4e38: choose other units, or scale it"
+        )
 
 
 def from_host(queue: Queue, x: object, dtype: DType | None = None) -> Strided:
@@ -198,12 +224,13 @@ def from_host(queue: Queue, x: object, dtype: DType | None = None) -> Strided:
     values = np.asarray(x)
     require(is_numeric(values.dtype if dtype is None or isinstance(x, np.ndarray) else dtype))
     dtype = values.dtype if dtype is None else dtype
-    if held_as(dtype) in (PAIR, COMPLEX):
-        (check_range if isinstance(x, np.ndarray) else warn_of_zero)(values)
-    is_exact = values.dtype.kind == "f" or (dtype == COMPLEX and is_numeric(values.dtype))
+    if dtype == PAIR:
+        check_range(values, is_number=not isinstance(x, np.ndarray))
+    is_exact = values.dtype.kind in "biuf" or (dtype == COMPLEX and is_numeric(values.dtype))
     if isinstance(x, np.ndarray | np.generic) or (is_exact and held_as(dtype) in (PAIR, COMPLEX)):
         return upload(queue, values, dtype)
-    return upload(queue, np.array(x, held_as(dtype)), dtype, copy=False)
+    is_large = is_double(dtype) and values.dtype == object  # a Python int of over 64 bits
+    return upload(queue, np.array(x, dtype if is_large else held_as(dtype)), dtype, copy=False)
 
 
 def shape_of(x: object) -> Shape:

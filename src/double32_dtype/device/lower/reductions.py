@@ -1,5 +1,6 @@
 """The methods of ufuncs that reduce: which order NumPy takes, and so which kernel has its bits."""
 
+import contextlib
 import functools
 import math
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ from ..ops.segments import LONGEST_RUN, ReduceAt
 from ..ops.sums import ROW, GatheredSum, LongProduct, ShortSum, Sum
 from ..ops.ufuncs import has_kernel, named
 from ..ops.view import Shape, View, dense, merged
-from . import elementwise, layout, ufuncs
+from . import elementwise, foresight, layout, ufuncs
 from .joining import as_array, select, to_host
 from .operands import Operand, is_small, queue_of, require, require_kernels, upload
 from .strided import FLOAT64, Strided, held_as, snapshot
@@ -172,6 +173,13 @@ def axes_of(x: Strided, axis: Axes) -> Shape:
     return tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
 
 
+def loud_if_lost(ufunc: np.ufunc, total: DType) -> contextlib.AbstractContextManager[None]:
+    """A product of many factors can underflow unforeseen, and float64's would not have."""
+    if ufunc is not np.multiply or total != FLOAT64 or error_state().heeds("under"):
+        return contextlib.nullcontext()
+    return np.errstate(under="warn" if error_state().heeds("over") else "ignore")
+
+
 def reduce(
     ufunc: np.ufunc,
     x: Strided,
@@ -199,8 +207,12 @@ def reduce(
         op, step, view, has_few_terms = plan_for(
             ufunc, x.frame, x.dtype, total, axes, bool(keepdims), buffer_size
         )
-        is_pointwise = has_few_terms and not is_small(x)
-        cell = of_few_terms(op, x).cell if is_pointwise else elementwise.record(step, [x])
+        with loud_if_lost(ufunc, total):
+            if has_few_terms and not is_small(x):
+                estimate, cell = foresight.foresee(step, [x]), of_few_terms(op, x).cell
+                cell.node.scale = estimate
+            else:
+                cell = elementwise.record(step, [x])
         result = Strided(cell, view, total)
         if initial is not None:
             ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
@@ -283,5 +295,8 @@ def reduceat(
     permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
     op = ReduceAt(ufunc, held, x.frame.strides[axis], longest)
     cells = [x.cell, *(upload(x.queue, numbers, INT).cell for numbers in (starts, counts))]
+    require(x.is_near_one or ufunc is not np.multiply)
+    estimate = foresight.passed_on(x)
     cell = x.queue.record(Step(op, permuted[0].shape, held, permuted), cells)
+    cell.node.scale = estimate
     return into(out, Strided(cell, dense(shape, order), total))

@@ -13,7 +13,7 @@ from ... import _core
 from ..kernel.launch import PAIR, DType
 from . import elementwise, ufuncs
 from .joining import as_array
-from .operands import OVERFLOW, SMALLEST_NORMAL, WEAK, Operand, is_out_of_range, queue_of, require
+from .operands import WEAK, Operand, queue_of, require, require_all_in_range
 from .strided import FLOAT64, Strided, labelled, snapshot
 from .terms import Term, exp, function, isnan, log1p, minimum, select
 
@@ -49,18 +49,6 @@ FUNCTIONS: dict[str, np.ufunc | Callable[..., Term]] = {
 OF_SCIPY: dict[np.ufunc, np.ufunc | Callable[..., Term]] = {}
 
 
-def keeps_its_values(x: Operand) -> bool:
-    """Whether pairs can stand for an operand. A logarithm would show any element that became 0."""
-    if isinstance(x, Strided) or type(x) in WEAK:
-        return not is_out_of_range(x)
-    if not isinstance(x, np.ndarray | np.generic) or x.dtype.kind not in "biuf":
-        return False
-    sizes = np.abs(x.astype(FLOAT64))
-    return not np.any(
-        (sizes > 0) & (sizes < np.inf) & ((sizes < SMALLEST_NORMAL) | (sizes >= OVERFLOW))
-    )
-
-
 def result_type(ufunc: np.ufunc, inputs: Sequence[Operand]) -> DType:
     """Only SciPy's loop for float64 has a kernel. Its others run on the host."""
     types = [getattr(x, "dtype", type(x)) for x in inputs]
@@ -77,7 +65,10 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
         result = ufuncs.call_quickly(ours, inputs, Strided)
         if result is not None:
             return snapshot(result)
-    require(all(map(keeps_its_values, inputs)))
+    require(
+        all(isinstance(x, Strided | np.ndarray | np.generic) or type(x) in WEAK for x in inputs)
+    )
+    require_all_in_range(*inputs)
     queue, dtype = queue_of(inputs, options), result_type(ufunc, inputs)
     operands = [elementwise.as_type(as_array(queue, x, dtype), dtype) for x in inputs]
     if isinstance(ours, np.ufunc):

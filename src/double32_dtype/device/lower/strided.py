@@ -7,8 +7,9 @@ from typing import Self, TypeVar
 import numpy as np
 
 from ..kernel.launch import PAIR, DType
+from ..ops.scale import ZERO
 from ..ops.view import HostArray, Shape, View
-from ..runtime.queue import Cell, Queue
+from ..runtime.queue import Cell, Queue, WideNode
 from . import layout
 
 FLOAT64: DType = np.dtype(np.float64)
@@ -76,6 +77,18 @@ class Strided:
     def held(self) -> DType:
         """For a complex array that is complex128, which has no kernels, and keeps real code off."""
         return held_as(self.element_type)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it is held as real float64, since pairs lack the range."""
+        return isinstance(self.cell.node, WideNode) or (
+            self.imag_cell is not None and isinstance(self.imag_cell.node, WideNode)
+        )
+
+    @property
+    def is_near_one(self) -> bool:
+        """Whether a short way may leave the estimates of `foresight` out."""
+        return (scale := self.cell.node.scale) is None or scale == ZERO
 
     @property
     def layout(self) -> View:

@@ -17,11 +17,12 @@ from . import (
     products,
     reductions,
     special,
+    stand_ins,
     ufuncs,
     views,
 )
 from .joining import as_array, as_arrays
-from .operands import NoKernel, Operand, queue_of, require
+from .operands import NoKernel, Operand, OutOfRange, queue_of, require
 from .strided import COMPLEX, Strided, from_parts, snapshot
 
 Method = Callable[..., Strided]
@@ -55,6 +56,8 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
     if not any(isinstance(x, Strided) and x.imag_cell for x in inputs):
         try:
             return cast(Method, ufuncs.call)(ufunc, *inputs, **options)
+        except OutOfRange:
+            return stand_ins.call(ufunc, inputs, **options)
         except NoKernel:
             pass
     return cast(Method, complex_ufuncs.call)(ufunc, *inputs, **options)

@@ -18,11 +18,13 @@ from ..ops.ufuncs import TwoResults, Ufunc, has_kernel, is_ours
 from ..ops.view import HostArray, View, dense
 from ..runtime.queue import Cell, Node, Queue
 from . import elementwise, layout
+from .foresight import foresee, of_op
 from .joining import as_array
 from .operands import (
     WEAK,
     NoKernel,
     Operand,
+    OutOfRange,
     can_cast,
     from_host,
     is_out_of_range,
@@ -145,8 +147,17 @@ def call_quickly(
     if out is not None:
         if not out.writeable or out.shape != plan.view.shape or out.cell.node.dtype != step.dtype:
             return None
-        elementwise.write(plan.op, (a, b)[:count], out)
+        try:
+            elementwise.write(plan.op, (a, b)[:count], out)
+        except OutOfRange:
+            return None
         return out
+    estimate = None
+    if a_cell.node.scale or b_cell.node.scale or step.is_steep:
+        try:
+            estimate = foresee(step, (a, b)[:count])
+        except OutOfRange:
+            return None
     if step.work <= queue.small and plan.on_host:
         x = a.host_view if a.host_memory is a_cell.node.host else a.on_host()
         y = b.host_view if b.host_memory is b_cell.node.host else b.on_host()
@@ -154,12 +165,14 @@ def call_quickly(
             run = state_for(numpys_state()).context.copy().run
             made = run(plan.on_host, x, y) if count == 2 else run(plan.on_host, x)
             flat = made.ravel()
-            result = kind(Cell(queue, Node(step.dtype, step.size, flat)), plan.view, plan.dtype)
+            node = Node(step.dtype, step.size, flat, estimate)
+            result = kind(Cell(queue, node), plan.view, plan.dtype)
             if flat.base is made:
                 result.host_view, result.host_memory = made, flat
             return result
     offsets = (a.start, b.start)[:count] if a.start or b.start else ()
     cell = queue.record(step, (a_cell, b_cell) if count == 2 else (a_cell,), offsets)
+    cell.node.scale = estimate
     return kind(cell, plan.view, plan.dtype)
 
 
@@ -169,8 +182,10 @@ def prepare(
     found = [x if type(x) in WEAK else as_array(queue, x) for x in operands]
     types: list[DType | type] = [x.dtype if isinstance(x, Strided) else type(x) for x in found]
     loop = resolve(ufunc, tuple(types), dtype)
+    is_double32 = any(x is PAIR for x in (*types, *loop.results))
+    labels = [FLOAT64 if x == PAIR and not is_double32 else x for x in loop.op.types]
     try:
-        return loop, [as_array(queue, x, t) for x, t in zip(found, loop.op.types, strict=False)]
+        return loop, [as_array(queue, x, t) for x, t in zip(found, labels, strict=False)]
     except OverflowError:  # NumPy compares a narrower integer with any Python int
         require(ufunc in COMPARISONS and loop.op.types[0].itemsize < LONG.itemsize)
         wider = [elementwise.as_type(x, LONG) if isinstance(x, Strided) else x for x in found]
@@ -210,6 +225,7 @@ def call(
     targets = targets_among(out, dtypes, operands, casting)
     mask = None if where is True else as_array(queue, where)
     if mask is not None:
+        of_op(op, operands, mask.size)  # now, since the harmless values would mislead a measurement
         operands = [elementwise.masked(mask, x, 0 if ufunc is np.arctanh else 1) for x in operands]
     elif len(targets) == ufunc.nout == 1 and targets[0].held == op.types[-1]:
         elementwise.write(op, operands, targets[0])

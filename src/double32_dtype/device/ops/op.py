@@ -43,6 +43,11 @@ class Op:
         """The operand whose memory the result takes. Nothing recorded later reads that operand."""
         return None
 
+    @property
+    def is_steep(self) -> bool:
+        """Whether operands near 1 can take it out of range, as they can `exp`."""
+        return False
+
     def run_on_host(self, step: "Step", operands: Sequence[HostArray]) -> HostArray:
         """The definition. The operands and the result are flat."""
         raise NotImplementedError
@@ -75,7 +80,7 @@ class Step:
     steps are one object, so that a tape of them is quick to hash and to compare.
     """
 
-    __slots__ = ("dtype", "kind", "op", "shape", "size", "starts", "views", "work")
+    __slots__ = ("dtype", "is_steep", "kind", "op", "shape", "size", "starts", "views", "work")
 
     op: Op
     shape: Shape
@@ -84,6 +89,7 @@ class Step:
     starts: Shape
     """For each operand, which of the program's offsets is added to its view. The first is zero."""
     size: int
+    is_steep: bool
     work: int
     """How many elements it runs over. Pointwise work on scalars counts as none."""
     kind: int
@@ -107,7 +113,7 @@ def interned_step(
 ) -> Step:
     step = object.__new__(Step)
     step.op, step.shape, step.dtype, step.views, step.starts = op, shape, dtype, views, starts
-    step.size, step.kind = dense(shape).size, hash(op)
+    step.size, step.kind, step.is_steep = dense(shape).size, hash(op), op.is_steep
     made = step.size if op.overwrites is None else 0
     is_scalar = isinstance(op, Pointwise) and not shape
     step.work = 0 if is_scalar else max([made, *(view.size for view in views)])

@@ -27,6 +27,7 @@ def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
     return {getattr(np, name): prefix + (function or name) for name, _, function in found}
 
 
+STEEP = {"exp", "exp2", "power", "float_power", "erfc", "ndtr"}
 REMAINDERS = functions("d32_", "fmod remainder floor_divide divmod")
 ON_PAIRS = {ufunc: row.function for ufunc, row in OPERATIONS.items()} | REMAINDERS
 ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt square:mul")
@@ -133,6 +134,10 @@ class Ufunc(Pointwise):
     @functools.cached_property
     def cost(self) -> int:
         return cost_of(self.ufunc, self.types[0])
+
+    @property
+    def is_steep(self) -> bool:
+        return self.types[-1] == PAIR and self.ufunc.__name__ in STEEP
 
     @property
     def can_fault(self) -> bool:

@@ -64,6 +64,10 @@ class Write(Op):
         return self.inner.cost
 
     @property
+    def is_steep(self) -> bool:
+        return self.inner.is_steep
+
+    @property
     def windows(self) -> int:
         return 1
 

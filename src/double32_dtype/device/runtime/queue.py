@@ -10,12 +10,15 @@ from typing import Protocol
 
 import numpy as np
 
-from ..kernel.launch import DType
+from ..kernel.launch import PAIR, DType
 from ..ops.faults import Failure, error_state
 from ..ops.formula import StoredPart
 from ..ops.op import Step
+from ..ops.scale import Scale
 from ..ops.view import HostArray, View
 from .memory import Memory
+
+OUT_OF_RANGE = Failure(ValueError, "these values are outside the range of double32")
 
 
 class Node:
@@ -29,18 +32,22 @@ class Node:
         "host",
         "memory",
         "place",
+        "scale",
         "size",
         "small_uses",
         "tape",
     )
 
-    def __init__(self, dtype: DType, size: int, host: HostArray | None = None) -> None:
+    def __init__(
+        self, dtype: DType, size: int, host: HostArray | None = None, scale: Scale | None = None
+    ) -> None:
         self.dtype, self.size, self.host = dtype, size, host
         self.memory: Memory | None = None
         self.failure: Failure | None = None  # why it has no values
         self.tape = self.place = -1  # the last tape that had it, by number, and where
         self.derived: tuple[tuple[object, object], ...] = ()  # what was made of an index, by key
         self.small_uses = 0  # the small steps that have read it, or led to it, on the device
+        self.scale = scale  # of float64, unless its elements are about 1
 
     def recall(self, key: object) -> object:
         return next((made for known, made in self.derived if known == key), None)
@@ -48,6 +55,16 @@ class Node:
     def remember(self, key: object, made: object) -> None:
         """A loop may read, write and add through one index, which needs something for each."""
         self.derived = ((key, made), *self.derived[:3])
+
+
+class WideNode(Node):
+    """float64 values that pairs cannot hold. They stay on the host, and no step can read them."""
+
+    __slots__ = ("values",)
+
+    def __init__(self, values: HostArray, scale: Scale) -> None:
+        super().__init__(PAIR, values.size, None, scale)
+        self.values, self.failure = values, OUT_OF_RANGE
 
 
 class Cell:
@@ -105,6 +122,7 @@ class Queue:
 
     def __init__(self) -> None:
         self.tally = Tally()
+        self.findings: dict[object, object] = {}  # of the measurements that `foresight` has made
         self.lock: AbstractContextManager[object] = threading.RLock()
 
     def constant(self, values: HostArray) -> Cell:
@@ -124,14 +142,13 @@ class Queue:
         """
         if not step.size:
             return into or self.constant(np.empty(0, step.dtype))
-        flats = [x for cell in operands if (x := cell.node.host) is not None]
-        return self.run_on_host(step, flats, offsets, into)
+        return self.run_on_host(step, [*map(values_in, operands)], offsets, into)
 
     def record_parts(
         self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
     ) -> list[Cell]:
         """The same for a step for each `StoredPart` of one operation, which runs only once."""
-        step, flats = steps[0], [x for cell in operands if (x := cell.node.host) is not None]
+        step, flats = steps[0], [*map(values_in, operands)]
         assert isinstance(step.op, StoredPart)
         flats = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
         results = error_state().context.copy().run(step.op.whole.run_on_host, step, flats)
@@ -149,8 +166,7 @@ class Queue:
 
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
         """Those elements. They are read-only, unless they are a copy that the caller may keep."""
-        assert cell.node.host is not None
-        return read_only(cell.node.host[start:stop])
+        return read_only(values_in(cell)[start:stop])
 
     def submit(self) -> None:
         """Starts all that was recorded."""
@@ -160,6 +176,14 @@ class Queue:
 
     def synchronize(self) -> None:
         """Waits for all that was recorded, and reports the errors that no read has raised."""
+
+
+def values_in(cell: Cell) -> HostArray:
+    """Requires: they are on the host, if it has any."""
+    if (node := cell.node).host is None:
+        assert node.failure
+        node.failure.report()
+    return node.host
 
 
 def read_only(values: HostArray) -> HostArray:

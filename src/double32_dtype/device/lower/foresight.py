@@ -1,0 +1,196 @@
+"""Foreseeing that a float64 result would leave the range of pairs, so that the host takes the call.
+
+Only products can leave it by surprise. When the estimate of one nears the edge, its operands are
+measured, and decide. Nothing here depends on where an array is, so neither do the bits.
+"""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from ... import _core
+from ..kernel.launch import PAIR
+from ..ops import scale
+from ..ops.faults import error_state, warn
+from ..ops.op import Op, Step
+from ..ops.products import Product, ShortProduct
+from ..ops.reductions import Reduction
+from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
+from ..ops.ufuncs import STEEP, Ufunc
+from ..ops.view import HostArray
+from ..ops.writes import Write
+from .operands import OutOfRange, is_double
+from .strided import Strided
+
+Degrees = tuple[float, ...]
+
+DEGREES: dict[np.ufunc, Degrees] = {
+    np.multiply: (1, 1),
+    np.divide: (1, -1),
+    np.floor_divide: (1, -1),
+    np.square: (2,),
+    np.reciprocal: (-1,),
+    np.sqrt: (1 / 2,),
+    np.cbrt: (1 / 3,),
+}
+SUMS = {np.add, np.subtract, np.hypot}
+POWERS = {np.power, np.float_power}
+# These are about x where x is small, and near 1 elsewhere.
+THROUGH_ZERO = {np.sin, np.tan, np.sinh, np.tanh, np.arcsin, np.arctan, np.arcsinh, np.arctanh}
+THROUGH_ZERO |= {np.expm1, np.log1p, _core.erf}
+NEAR_ONE = {np.cos, np.cosh, np.arccos, np.arccosh, np.arctan2, np.log, np.log2, np.log10, np.sign}
+MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
+MOST_FINDINGS = 4096
+
+
+@dataclass
+class Finding:
+    """What the operands of a product were last measured to be, when their estimates were the same.
+
+    A loop near the edge would else wait in each turn. It waits in turns 1, 2, 32, 512 and so on.
+    """
+
+    scales: tuple[Scale, ...] = ()
+    turns: int = 0
+    due: int = 1
+
+
+def values_of(x: Strided) -> HostArray:
+    start, stop = x.layout.bounds
+    return x.layout.of(x.queue.read(x.cell, start, stop), -start)
+
+
+def measure(x: Strided) -> Scale:
+    if not x.size or x.cell.node.dtype is not PAIR:
+        return ONE
+    found = scale.hull([scale.measured(values_of(part)) for part in x.parts])
+    return found._replace(may_vanish=estimate_of(x).may_vanish)
+
+
+def estimate_of(x: Strided) -> Scale:
+    if x.is_wide:
+        raise OutOfRange
+    found = x.cell.node.scale or ONE
+    if x.imag_cell:
+        found = hull((found, x.imag_cell.node.scale or ONE))
+    return found if not found.may_vanish or is_whole(x) else found._replace(may_vanish=False)
+
+
+def passed_on(x: Strided) -> Scale | None:
+    """For an array whose elements are taken from these."""
+    return x.cell.node.scale and estimate_of(x).unless_ordinary()
+
+
+def is_whole(x: Strided) -> bool:
+    """A slice may hold only tails, and a complex number's part may be zero in truth."""
+    return x.size >= x.cell.node.size and not x.is_part
+
+
+def remeasured(operands: Sequence[Strided], key: object) -> tuple[Scale, ...]:
+    findings = operands[0].queue.findings
+    if len(findings) > MOST_FINDINGS:
+        findings.clear()
+    finding = cast(Finding, findings.setdefault(key, Finding()))
+    finding.turns += 1
+    is_free = all(x.size <= FEW and x.cell.node.host is not None for x in operands)
+    if is_free or finding.turns >= finding.due:
+        before, finding.scales = finding.scales, tuple(map(measure, operands))
+        drifts = [abs(a.high - b.high) for a, b in zip(before, finding.scales, strict=False)]
+        is_steady = before and not any(drift > scale.ORDINARY for drift in drifts)
+        finding.due = 16 * finding.turns if is_steady else finding.turns + 1
+    return finding.scales
+
+
+def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: int = 1) -> Scale:
+    """Each element is a sum of so many products."""
+    highest = scale.MOST - 2 - terms.bit_length()
+    scales, are_numbers = tuple(map(estimate_of, operands)), tuple(x.size == 1 for x in operands)
+    result = product(scales, degrees, are_numbers)
+    # What would be the tails of a whole array may be all that a slice of it has.
+    has_tails = size > FEW and all(2 * x.size >= x.cell.node.size for x in operands)
+    if not result.fits(has_tails, MARGIN) or result.high > highest:
+        key = degrees, scales, *(x.layout for x in operands)
+        result = product(remeasured(operands, key), degrees, are_numbers)
+        if not result.fits(size > FEW) or result.high > highest:
+            operands[0].queue.findings.pop(key, None)
+            raise OutOfRange
+    return result.without_tails()
+
+
+def vanishing() -> Scale:
+    """To lose a whole result is as bad as an overflow, so `np.errstate` treats them alike."""
+    return VANISHING if error_state().heeds("over") else ONE
+
+
+product = functools.lru_cache(4096)(scale.of_product)
+hull = functools.lru_cache(4096)(scale.hull)
+of_sum = functools.lru_cache(4096)(scale.of_sum)
+
+
+def of_power(base: Strided, exponent: Strided, size: int) -> Scale:
+    is_ordinary = estimate_of(base)[:2] == (0, 0)
+    is_number = exponent.size == 1 and not exponent.imag_cell
+    if not is_number or (is_ordinary and exponent.cell.node.host is None):
+        if estimate_of(base) != ZERO and abs(estimate_of(base).high) > 2 * scale.ORDINARY:
+            raise OutOfRange
+        return ONE if is_number else vanishing()
+    degree = float(values_of(exponent).flat[0])
+    if is_ordinary or not math.isfinite(degree):
+        return vanishing() if abs(degree) > MOST_FORESEEN else ONE
+    return of_product([base], (degree,), size)
+
+
+def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
+    if ufunc in DEGREES:
+        return of_product(operands, DEGREES[ufunc], size)
+    scales = tuple(map(estimate_of, operands))
+    if ufunc in SUMS:
+        return of_sum(scales, tuple(x.size == 1 for x in operands))
+    if ufunc in POWERS:
+        return of_power(operands[0], operands[1], size)
+    if ufunc.__name__ in STEEP:
+        return vanishing()
+    if ufunc in NEAR_ONE or (ufunc in THROUGH_ZERO and scales[0].high > 0):
+        return ONE
+    return hull(scales)
+
+
+def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
+    scales = tuple([estimate_of(x) for x in operands if x.cell.node.dtype is PAIR])
+    if not scales or any(x.element_type is PAIR for x in operands):  # double32 has its own range
+        return ONE
+    if isinstance(op, Write):
+        target, written = operands[0], of_op(op.inner, operands[1:], operands[0].size)
+        return written if target.size == size else hull((scales[0], written))
+    if isinstance(op, Ufunc) and op.types[-1] == PAIR:
+        return of_ufunc(op.ufunc, operands, size)
+    if isinstance(op, Product | ShortProduct):
+        terms = max(operands[0].shape, default=1)  # at most
+        return of_product([operands[0], operands[-1]], (1, 1), size, terms)
+    if isinstance(op, Reduction) and op.ufunc in (np.add, np.multiply):
+        terms = math.prod(operands[0].shape[axis] for axis in op.reduced)
+        if op.ufunc is np.multiply:
+            return of_product(operands, (terms,), size)
+        if scales[0].high + terms.bit_length() > scale.MOST - MARGIN:
+            return of_product(operands, (1,), size, terms)
+    return hull(scales)
+
+
+def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:
+    """The estimate for a step's result. Raises OutOfRange if pairs could not hold that."""
+    found = of_op(step.op, operands, step.size)
+    return found.unless_ordinary() if step.dtype is PAIR else None
+
+
+def warn_if_vanished(x: Strided, values: HostArray) -> None:
+    """Whether `exp` has underflowed as a whole shows only when the values reach the host."""
+    node = x.cell.node
+    if node.scale and node.scale.may_vanish and is_whole(x):
+        node.scale = node.scale._replace(may_vanish=False).unless_ordinary()
+        if is_double(x.dtype) and np.all(np.abs(values) < 2.0**scale.LEAST):
+            message = "underflow: a whole result of exp or a power is too small for double32"
+            warn(message, RuntimeWarning)

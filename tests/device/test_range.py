@@ -1,0 +1,193 @@
+"""float64 programs that leave the range of pairs. NumPy's float64 is the behaviour to match."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pytest
+
+import double32_dtype.numpy as xp
+from double32_dtype import device, double32
+
+M, HBAR = 9.1e-31, 1.05e-34
+
+
+@pytest.fixture(autouse=True)
+def on(any_device):
+    with any_device:
+        yield
+
+
+def assert_close(got, want, scale_of=None):
+    got, want = np.asarray(got), np.asarray(want)
+    assert got.dtype == want.dtype
+    atol = 0 if scale_of is None else 1e-12 * np.abs(scale_of).max()
+    np.testing.assert_allclose(got, want, rtol=1e-12, atol=atol)
+
+
+def guarded(np, n):
+    x = np.arange(n) % 3 * 0.5
+    s = 1 / (x + 1e-20)
+    return np.exp(-s) * s**2
+
+
+def some_zeros(np, n):
+    return (np.arange(n) % 3 - 1) * 0.7
+
+
+def data(np, n):
+    return (2 + np.cos(np.arange(n))) * 1e-23
+
+
+def spacing(np, n):
+    x = np.linspace(0, 1e-9, n)
+    dx = x[1] - x[0]
+    return HBAR**2 / (2 * M * dx**2)
+
+
+def filled_in(np, n):
+    x = np.zeros(n)
+    x[1], x[2:] = 3e-50, 1e-55
+    x[3] += 1e-51
+    x *= 1e50
+    return x
+
+
+def guarded_by_assignment(np, n):
+    x = some_zeros(np, n)
+    norm = abs(x)
+    norm[norm == 0] = 1e-300
+    return x / norm
+
+
+ROWS = {
+    "kinetic energy": lambda np, n: (HBAR * np.linspace(1e9, 2e9, n)) ** 2 / (2 * M),
+    "norm": lambda np, n: np.linalg.norm(np.resize([3e-24, 4e-24], n)),
+    "std": lambda np, n: data(np, n).std(),
+    "average": lambda np, n: np.average(data(np, n), weights=data(np, n)),
+    "cov": lambda np, n: np.cov(data(np, n), 2 * data(np, n)),
+    "spacing": spacing,
+    "numbers alone": lambda np, n: [np.sqrt(2 * M * 1.6e-19), np.exp(-200.0)],
+    "there and back": lambda np, n: np.ones(n) * 1e-44 * 1e30,
+    "Planck": lambda np, n: np.linspace(1e14, 1e16, n) ** 3 * 1e-34,
+    "masses": lambda np, n: np.full(n, 2e30) * np.full(n, 6e24),
+    "guard": guarded,
+    "tiny guard": lambda np, n: some_zeros(np, n) / (abs(some_zeros(np, n)) + 1e-100),
+    "guard under a root": lambda np, n: 1 / np.sqrt(some_zeros(np, n) ** 2 + 1e-200),
+    "guard by maximum": lambda np, n: np.log(np.maximum(some_zeros(np, n), 1e-300)),
+    "guard by assignment": guarded_by_assignment,
+    "sentinel": lambda np, n: np.full(n, 1e99).min(),
+    "sentinel by where": lambda np, n: np.where(some_zeros(np, n) > 0, 1e100, 2.0),
+    "sentinel for infinity": lambda np, n: np.minimum(np.full(n, np.inf), 1e100),
+    "small end": lambda np, n: np.linspace(1e-8, 1e-6, n) ** 5,
+    "small slice": lambda np, n: np.array([1e-25] * n + [1.0] * 2 * n)[:n] ** 2,
+    "list of constants": lambda np, n: [x**2 for x in np.array([3e8, 3e8, M, 1e-60])],
+    "added to zeros": lambda np, n: (np.zeros(n) + data(np, n)) ** 2,
+    "filled in": filled_in,
+    "complex": lambda np, n: (-1j * HBAR * np.exp(1j * np.arange(n))) ** 2,
+    "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],
+    "huge integer": lambda np, n: np.ones(n) * 10**50,
+    "joined": lambda np, n: np.concatenate([data(np, n), data(np, n) * 1e-30]) ** 2,
+    "solve": lambda np, n: np.linalg.det(np.eye(3) * 1e-20),
+}
+
+
+@pytest.mark.filterwarnings("ignore::double32_dtype.device.FallbackWarning")
+@pytest.mark.parametrize("n", [7, 10_007])
+@pytest.mark.parametrize("row", ROWS)
+def test_a_program_in_any_units_gets_float64_s_answer(row, n):
+    assert_close(ROWS[row](xp, n), ROWS[row](np, n))
+
+
+FORMULAS = [
+    lambda np, x, y: 0.5 * x * y**2,
+    lambda np, x, y: x * y / (x * x + y * y) ** 1.5,
+    lambda np, x, y: np.sqrt(np.sum(x**2 / y)),
+    lambda np, x, y: [x.var(), np.mean(x * y), np.std(y), np.median(x), x @ y],
+    lambda np, x, y: np.corrcoef(x, y),
+    lambda np, x, y: x.reshape(8, 5) @ y.reshape(5, 8),
+    lambda np, x, y: np.einsum("i,i,i", x, y, x),
+    lambda np, x, y: np.cross(x[:3], y[:3]),
+    lambda np, x, y: [x[:3].prod(), np.trapezoid(y, np.cumsum(x))],
+    lambda np, x, y: np.gradient(y, x[0]),
+    lambda np, x, y: abs(np.fft.fft(x + 1j * x[::-1])) ** 2 * y,
+    lambda np, x, y: np.fft.irfft(np.fft.rfft(x) * np.fft.rfft(y)),
+    lambda np, x, y: np.convolve(x, y),
+    lambda np, x, y: (x + 1j * x) / (y - 2j * y) * np.sqrt(x + 0j),
+    lambda np, x, y: np.sort(x)[np.argsort(y)] * np.roll(y, 3) * x.reshape(20, 2).max(1).repeat(2),
+    lambda np, x, y: np.bincount(np.arange(40) % 3, x) ** 2 * np.interp(x[:3], np.sort(x), y),
+]
+
+
+@pytest.mark.parametrize("number", range(len(FORMULAS)))
+def test_formulas_at_every_scale(number):
+    rng, formula = np.random.default_rng(number), FORMULAS[number]
+    for powers in rng.integers(-60, 61, (24, 2)) // np.repeat([1, 2, 3], 8)[:, None]:
+        x, y = (rng.uniform(1, 2, 40) * 10.0**power for power in powers)
+        want = formula(np, x, y)
+        got = formula(xp, xp.array(x), xp.array(y))
+        for a, b in zip(got, want, strict=True) if isinstance(want, list) else [(got, want)]:
+            assert_close(a, b, scale_of=b)
+
+
+@pytest.mark.parametrize(
+    "vanishes",
+    [
+        lambda: xp.prod(xp.full(200, 0.3)),
+        lambda: xp.exp(xp.full(9, -200.0)),
+        lambda: (3 * xp.exp(xp.full(9000, -200.0))).sum(),
+        lambda: xp.full(9, 0.3) ** 200,
+        lambda: xp.exp(xp.full(9, -200.0 + 1j)),
+    ],
+)
+def test_an_underflow_that_cannot_be_foreseen_is_loud(vanishes):
+    with pytest.warns(RuntimeWarning, match="underflow"):
+        vanishes().tolist()
+    with np.errstate(all="ignore"):
+        vanishes().tolist()
+
+
+def test_zeros_and_tails_are_quiet():
+    bell = xp.exp(-(xp.linspace(-30, 30, 5001) ** 2))
+    zeros = [bell[0], (bell - bell).max(), xp.prod(xp.arange(5.0)), xp.exp(0j * bell).imag.sum()]
+    assert [float(x) for x in zeros] == [0] * 4
+
+
+def test_large_work_in_float64_says_to_rescale_and_comes_back(lazy):
+    x = xp.ones(5000, device=lazy) * 1e-20
+    with pytest.warns(device.FallbackWarning, match="Rescale") as caught:
+        back = x * x * 1e40
+    assert caught[0].filename == __file__
+    assert_close(back * 2, np.full(5000, 2.0))
+
+
+def test_a_number_out_of_range_stays_on_the_device_where_it_changes_nothing():
+    def program(np):
+        x = np.linspace(1, 2, 5000)
+        yield from (x * 1e25 * 1e-44, 1e-44 / (x * 1e-30), x * 1e-20 / 1e-44, x / (x + 1e-300))
+        yield from (np.minimum(x, 1e100), np.clip(x, -1e300, 1e300), np.maximum(x, 1e-300))
+        edges = np.resize([0, -0.0, 1, -1, np.inf, -np.inf, np.nan, 3e38], 5000)
+        for number in (1e100, -1e100, 1e-300, -1e-300):
+            yield from (edges < number, edges <= number, number < edges, number <= edges)
+            yield from (edges == number, edges != number, np.less(number, edges))
+
+    for got, want in zip(program(xp), program(np), strict=True):
+        assert_close(got, want)
+
+
+def test_values_out_of_range_survive_every_way_in_and_out(any_device, host):
+    values = np.array([1e-200, 3.0, -1e200])
+    x = xp.array(values)
+    copies = [x, x.copy(), pickle.loads(pickle.dumps(x)), x.to_device(host)]
+    for copy in [*copies, any_device.jit(lambda y: y * 1)(values), xp.asarray(values)[::-1][::-1]]:
+        assert np.asarray(copy).tobytes() == values.tobytes()
+    any_device.jit(lambda y: np.multiply(y, 2, out=y))(values)
+    assert values.tolist() == [2e-200, 6, -2e200]
+    assert bool(x[0]) and float(x[2]) == -1e200
+
+
+def test_double32_keeps_the_range_of_float32():
+    x = xp.full(5, 1e-25, double32)
+    assert not np.asarray(x * x).any()
+    with warnings.catch_warnings(action="ignore"):
+        assert np.isinf(np.asarray(1 / x / x)).all()
