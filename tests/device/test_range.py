@@ -1,5 +1,6 @@
 """float64 programs that leave the range of pairs. NumPy's float64 is the behaviour to match."""
 
+import itertools
 import pickle
 import warnings
 
@@ -8,6 +9,7 @@ import pytest
 
 import double32_dtype.numpy as xp
 from double32_dtype import device, double32
+from double32_dtype.device.lower import foresight
 
 M, HBAR = 9.1e-31, 1.05e-34
 
@@ -191,3 +193,47 @@ def test_double32_keeps_the_range_of_float32():
     assert not np.asarray(x * x).any()
     with warnings.catch_warnings(action="ignore"):
         assert np.isinf(np.asarray(1 / x / x)).all()
+
+
+def orbit(n):
+    angles = xp.linspace(0, 6, n)[:, None] + xp.array([0, np.pi / 2])
+    x, v = 1.496e11 * xp.cos(angles), -2.98e4 * xp.sin(angles)
+    while True:
+        r = xp.sqrt((x**2).sum(1, keepdims=True))
+        v = v - 6.674e-11 * 1.989e30 * x / r**3 * 3600.0
+        x = x + v * 3600.0
+        yield x
+
+
+def absorbed_wave(n):
+    x = np.linspace(-40, 40, n)
+    u, before = xp.array(np.exp(-x * x)), xp.array(np.exp(-((x + 0.01) ** 2)))
+    damping = xp.exp(-0.1 * xp.maximum(abs(xp.array(x)) - 30, 0) ** 2)
+    while True:
+        new = xp.zeros(n)
+        new[1:-1] = 2 * u[1:-1] - before[1:-1] + 0.25 * (u[2:] - 2 * u[1:-1] + u[:-2])
+        new[0] = u[1] - (new[1] - u[0]) / 3
+        before, u = u * damping, new * damping
+        yield u
+
+
+def converging(n):
+    r = xp.exp(-(xp.linspace(-3, 3, n) ** 2))
+    p, size = r, r @ r
+    while True:
+        q = 2.5 * p - xp.roll(p, 1) - xp.roll(p, -1)
+        r = r - size / (p @ q) * q
+        size, before = r @ r, size
+        p = r + size / before * p
+        yield r
+
+
+@pytest.mark.parametrize(
+    ("loop", "turns", "most"), [(orbit, 1000, 20), (absorbed_wave, 100, 0), (converging, 40, 0)]
+)
+def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch):
+    measured, measure = [], foresight.measure
+    monkeypatch.setattr(foresight, "measure", lambda x: measured.append(x.size) or measure(x))
+    *_, last = itertools.islice(loop(100), turns)
+    assert not last.is_wide
+    assert len(measured) <= most

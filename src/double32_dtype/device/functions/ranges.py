@@ -89,8 +89,8 @@ def arange(
         return between(places.astype(needed), first, last)
     zeroth, next_one = (as_array(queue, PAIR.type(x)) for x in (first, first + by))
     later = on_arrays(fma)(places.astype(PAIR), next_one - zeroth, zeroth)
-    values = select(places < 2, select(places, next_one, zeroth), later)
-    return between(as_type(values, needed), first, last)
+    every = select(places < 2, select(places, next_one, zeroth), later)
+    return between(as_type(every, needed), first, last)
 
 
 @handles("linspace", creates=True)

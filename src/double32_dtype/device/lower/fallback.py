@@ -7,7 +7,6 @@ lost, unless the call is known to write to them. A result that is a view becomes
 import contextlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,7 @@ from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.faults import FallbackWarning, error_state, warn
 from ..ops.view import HostArray, dense
 from ..runtime.queue import Cell, Queue, WideNode
-from . import elementwise, layout, stand_ins, views
+from . import elementwise, layout, views
 from .operands import (
     OutOfRange,
     arrays_in,
@@ -94,30 +93,12 @@ def write_back(
             part.cell.node = new.cell.node
 
 
-class Guards(NamedTuple):
-    """The number in `x / (norm + 1e-300)` is no tail, and must not be lost as one."""
-
-    numbers: list[float]
-    are_in_arrays: bool
-
-    @classmethod
-    def among(cls, operands: Sequence[object]) -> "Guards":
-        numbers = [abs(x) for x in map(stand_ins.wide_number, operands) if x and abs(x) < 1]
-        scales = [x.cell.node.scale for x in operands if isinstance(x, Strided) and x.is_wide]
-        return cls(numbers, any(x and x.fits(has_tails=True) for x in scales))
-
-    def allow_tails(self, values: HostArray) -> bool:
-        return not (
-            self.are_in_arrays or (self.numbers and np.isin(abs(values), self.numbers).any())
-        )
-
-
-def needs_float64(x: object) -> bool:
-    """Whether NumPy's arithmetic on pairs might leave their range, given this operand."""
+def is_wide(x: object) -> bool:
+    """Whether this operand has float64 values that pairs cannot hold."""
     if isinstance(x, Strided):
-        return not x.is_near_one and x.cell.node.scale != scale.VANISHING
+        return x.is_wide
     if isinstance(x, list | tuple):
-        return any(map(needs_float64, x))
+        return any(map(is_wide, x))
     if type(x) is np.ndarray and is_double(x.dtype):
         return not scale.measured(x).fits(x.size > scale.FEW)
     return is_out_of_range(abs(x) if isinstance(x, complex) else x)
@@ -131,7 +112,9 @@ class Visit:
     ) -> None:
         self.queue, self.floats, self.targets = queue, floats, targets
         self.label = label  # of results that are pairs or float64. None if it lends no array.
-        self.written, self.guards = {x.cell for x in targets}, Guards([], False)
+        self.written = {x.cell for x in targets}
+        # What a wide operand brings in may be a guard, as in `x / (norm + 1e-300)`, and no tail.
+        self.has_tails = True
         self.memories: dict[tuple[Cell, Cell | None], HostArray] = {}
         self.lent: list[tuple[Strided, HostArray, HostArray]] = []  # with its values and memory
 
@@ -164,7 +147,7 @@ class Visit:
                 write_back(x, values, None)
             else:  # only what has changed, since a pair may have more bits than its float64
                 changed = differs(values, elementwise.fetch(x, values.dtype))
-                write_back(x, values, changed, self.guards.allow_tails(values))
+                write_back(x, values, changed, self.has_tails)
 
     def estimate_for(self, values: HostArray) -> scale.Scale | None:
         is_float64 = self.label is FLOAT64 and values.dtype == PAIR
@@ -206,7 +189,7 @@ class Visit:
     def placed(self, values: HostArray, copy: bool, dtype: DType | None = None) -> Strided:
         if dtype is None and values.dtype in (PAIR, FLOAT64):
             dtype = self.label
-        result = upload(self.queue, values, dtype, copy, self.guards.allow_tails(values))
+        result = upload(self.queue, values, dtype, copy, self.has_tails)
         return with_scale(result, self.estimate_for(values)) if values.dtype == PAIR else result
 
 
@@ -273,8 +256,8 @@ def call(
     typed = [x.dtype for x in operands if isinstance(x, Strided | np.ndarray | np.generic)]
     typed += [PAIR for x in operands if x is PAIR or x is PAIR.type]
     is_double32 = PAIR in ([asked] if asked is not None and asked in (PAIR, FLOAT64) else typed)
-    given = [*args, *kwargs.values()]
-    is_far = not is_double32 and any(map(needs_float64, given))
+    has_wide = not is_double32 and is_wide([*args, *kwargs.values()])
+    is_far = has_wide or not (is_double32 or all(x.is_near_one for x in arrays))
     floats = Floats.FETCHED if is_far else floats
     if floats in (Floats.ALL_PAIRS, Floats.COMPARED) and any(x.held == PAIR for x in arrays):
         args, kwargs = [*map(as_pairs, args)], {key: as_pairs(x) for key, x in kwargs.items()}
@@ -285,7 +268,7 @@ def call(
 
     written = [x for x in targets if isinstance(x, Strided)]
     visit = Visit(queue, floats, (PAIR if is_double32 else FLOAT64) if arrays else None, written)
-    visit.guards = Guards.among(given) if is_far else visit.guards
+    visit.has_tails = not has_wide
     with contextlib.ExitStack() as writes:
         for part in (part for x in written for part in x.parts):
             writes.enter_context(queue.lock)
@@ -296,7 +279,7 @@ def call(
         visit.write_back()
     result = mapped(lambda x: visit.bring_back(x, operands), result)
     if not is_quiet:
-        is_wide = is_far and any(x.is_wide for x in (*arrays, *arrays_in(result)))
-        cause = NEEDS_RESCALING if is_wide else "it has no kernel for these operands"
+        has_wide |= any(x.is_wide for x in (*written, *arrays_in(result)))
+        cause = NEEDS_RESCALING if has_wide else "it has no kernel for these operands"
         warn(f"{name} ran on the host: {cause}", FallbackWarning)
     return result

@@ -40,8 +40,8 @@ DEGREES: dict[np.ufunc, Degrees] = {
 SUMS = {np.add, np.subtract, np.hypot}
 POWERS = {np.power, np.float_power}
 # These are about x where x is small, and near 1 elsewhere.
-THROUGH_ZERO = {np.sin, np.tan, np.sinh, np.tanh, np.arcsin, np.arctan, np.arcsinh, np.arctanh}
-THROUGH_ZERO |= {np.expm1, np.log1p, _core.erf}
+THROUGH_ZERO: set[np.ufunc] = {_core.erf, np.expm1, np.log1p, np.sin, np.tan, np.sinh, np.tanh}
+THROUGH_ZERO |= {np.arcsin, np.arctan, np.arcsinh, np.arctanh}
 NEAR_ONE = {np.cos, np.cosh, np.arccos, np.arccosh, np.arctan2, np.log, np.log2, np.log10, np.sign}
 MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
 MOST_FINDINGS = 4096

@@ -6,13 +6,13 @@ from typing import cast
 
 import numpy as np
 
-from ..kernel.launch import PAIR
+from ..._core import double32
 from ..ops import scale
 from . import elementwise, reductions, ufuncs
 from .operands import Operand, OutOfRange, is_out_of_range
 from .strided import FLOAT64, Strided
 
-LARGEST, SMALLEST = np.finfo(PAIR).max, 2.0**-149
+LARGEST, SMALLEST = np.finfo(double32).max, 2.0**-149
 # Whether `x < number` and its kin mean the same of the next pair up, or else of the next one down.
 ROUNDS_UP = {np.less: True, np.greater_equal: True, np.greater: False, np.less_equal: False}
 # For each operand, the sign of the infinity that never changes the result.
@@ -32,12 +32,12 @@ def next_pair(number: float, is_up: bool) -> float:
     """Requires: the number is beyond all pairs, or nearer to zero than any."""
     is_outward = is_up == (number > 0)
     sizes = (LARGEST, math.inf) if abs(number) > 1 else (0.0, SMALLEST)
-    return cast(float, sizes[is_outward] * math.copysign(1, number))
+    return cast(float, sizes[is_outward]) * math.copysign(1, number)
 
 
 def in_comparison(ufunc: np.ufunc, number: float, is_first: bool) -> Operand:
     if SMALLEST <= abs(number) < 1:
-        return PAIR.type(number)
+        return double32(number)
     return next_pair(number, ROUNDS_UP[ufunc] != is_first) if ufunc in ROUNDS_UP else math.nan
 
 
@@ -45,7 +45,7 @@ def beside(ufunc: np.ufunc, number: float, place: int, x: Strided) -> float:
     """A guard counts only beside a zero, and a sentinel beside an infinity. Looking is a wait."""
     sizes, sign = ufuncs.call(np.absolute, x), math.copysign(1, number)
     if abs(number) < 1:
-        counts = ufuncs.call(np.less, sizes, PAIR.type(abs(number) * 2.0**scale.TAIL) + SMALLEST)
+        counts = ufuncs.call(np.less, sizes, double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL)))
     elif ufunc.__name__ in NEUTRAL and NEUTRAL[ufunc.__name__][place] == sign:
         counts = ufuncs.call(np.isinf, x)
     else:
