@@ -118,18 +118,16 @@ def test_float64_is_worked_out_in_pairs_and_double32_wins(gpu):
 
 
 @pytest.mark.parametrize("size", [1e-39, 1e39])
-def test_a_float64_operand_out_of_range_is_refused(gpu, size):
-    values = np.array([0, size, np.inf])
-    for use in (gpu.array, gpu.jit(np.negative), lambda x: gpu.array([1.0]) * x):
-        with pytest.raises(ValueError, match="outside the range"):
-            use(values)
-    assert gpu.array(np.array([1, 1e-300])).tolist() == [1, 0]
+def test_float64_out_of_range_is_refused_as_double32(gpu, size):
+    with pytest.raises(ValueError, match="outside the range"):
+        gpu.array(np.array([0, size, np.inf]), double32)
+    assert gpu.array(np.array([1, 1e-300]), double32).tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("number", [1e-60, 1e60])
-def test_a_python_float_out_of_range_warns(gpu, number):
+def test_a_python_float_out_of_range_warns_beside_double32(gpu, number):
     with pytest.warns(RuntimeWarning):
-        gpu.array([1.0, 2.0]) + number
+        gpu.array([1.0, 2.0], double32) + number
 
 
 def test_nothing_is_converted_in_silence(gpu):

@@ -1,4 +1,4 @@
-"""A float64 program's arrays are pairs inside, and float64 to everything that looks from outside."""
+"""A float64 program's arrays are pairs inside, and float64 to all that looks from outside."""
 
 import io
 import pickle
@@ -63,11 +63,25 @@ def test_types_and_values_are_float64_s():
     def program(np):
         x = np.array([0.1, 0.7])
         yield from (x.dtype == np.dtype(float), np.float64 is sys.modules["numpy"].float64)
-        yield from (isinstance(x.sum(), float), float(x[0]), x.tolist(), repr(x), f"{x[1]}", x.item(0))
+        yield from (
+            isinstance(x.sum(), float),
+            float(x[0]),
+            x.tolist(),
+            repr(x),
+            f"{x[1]}",
+            x.item(0),
+        )
         yield from (x.astype(str), x.astype(object), np.frombuffer(struct.pack("d", 9.81)))
         yield from (type(np.sqrt(2)), np.exp(-200.0), np.finfo(float).dtype, np.result_type(x, 1))
-        yield from ((x + np.finfo(float).eps).dtype, np.sort(x[::-1]), np.linalg.inv(np.eye(2) * 10))
-        yield from (np.apply_along_axis(lambda row: row.dtype.itemsize * row.dtype.num, 0, x), x * 1j)
+        yield from (
+            (x + np.finfo(float).eps).dtype,
+            np.sort(x[::-1]),
+            np.linalg.inv(np.eye(2) * 10),
+        )
+        yield from (
+            np.apply_along_axis(lambda row: row.dtype.itemsize * row.dtype.num, 0, x),
+            x * 1j,
+        )
 
     as_in_numpy(program)
     assert xp.finfo(complex).eps == 2.0**-47

@@ -338,10 +338,8 @@ def test_jit_writes_back_only_what_was_written(host, replaying):
         assert np.array_equal(got, want)
 
 
-def test_the_range_of_complex128_is_checked(host):
-    for size, enter in itertools.product([1e39, 1e-39], [host.array, host.jit(abs)]):
-        with pytest.raises(ValueError, match="outside the range"):
-            enter(np.array([1j * size]))
+def test_complex128_keeps_its_range(host):
+    for size, enter in itertools.product([1e39, 1e-39], [host.array, host.jit(np.positive)]):
+        assert enter(np.array([1j * size])).tolist() == [1j * size]
     assert host.array(np.array([1 + 1e-60j]))[0] == 1
-    with pytest.warns(RuntimeWarning, match="has become 0"):
-        host.array([1.0]) * 1e-60j
+    assert (host.array([1.0]) * 1e-60j).tolist() == [1e-60j]

@@ -205,6 +205,8 @@ def test_scans_in_any_order_need_no_fallback(gpu):
 
 def test_errors_in_a_long_sum_are_reported(any_device):
     x = any_device.array(np.full((600, 2), 1e36))
+    assert np.sum(x, 0).tolist() == pytest.approx([6e38] * 2, 1e-13)
+    x = x.astype(double32)
     for function in (np.sum, np.cumsum):
         with pytest.warns(RuntimeWarning, match="overflow"):
             assert np.isinf(np.asarray(function(x, 0))).any()

@@ -199,13 +199,13 @@ def test_the_elements_left_out_are_silent(gpu):
 def test_no_ufunc_has_an_error_where_nothing_is_selected():
     gpu = replaying_device()
     none = gpu.array(np.zeros(4, bool))
-    real, whole = gpu.array([np.inf, 0, -3e38, 7]), gpu.array([0, -1, -(2**63), 7])
+    real, whole = gpu.array([np.inf, 0, -3e38, 7], double32), gpu.array([0, -1, -(2**63), 7])
     with np.errstate(all="raise"):
         for x, ufuncs in (real, ON_PAIRS), (whole, ON_LONGS):
             for ufunc in ufuncs.keys() - {np.ldexp}:
                 results = ufunc(x[none], *[0] * (ufunc.nin - 1))
                 assert all(y.is_lazy for y in (results if ufunc.nout > 1 else [results]))
-        z = gpu.array([np.inf, 0, 1, 3e38j])
+        z = gpu.array([np.inf, 0, 1, 3j])
         assert all(y.is_lazy for y in (1 / z[none], np.log(z[none]), np.arctanh(z[none])))
 
 
@@ -214,7 +214,7 @@ def test_no_ufunc_has_an_error_where_nothing_is_selected():
     [
         (lambda s: 1 / s, "divide by zero"),
         (lambda s: np.log(s - 1), "invalid value"),
-        (lambda s: (s + 2) * 3e38, "overflow"),
+        (lambda s: (s + 2) * double32(3e38), "overflow"),
     ],
 )
 def test_the_selected_elements_warn(lazy, work, message):

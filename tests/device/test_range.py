@@ -62,6 +62,11 @@ def guarded_by_assignment(np, n):
     return x / norm
 
 
+def masked(np, n):
+    x, chosen = data(np, n), some_zeros(np, n) > 0
+    return np.multiply(x, x, where=chosen, out=np.zeros(n))[chosen] + x[chosen] ** 2
+
+
 ROWS = {
     "kinetic energy": lambda np, n: (HBAR * np.linspace(1e9, 2e9, n)) ** 2 / (2 * M),
     "norm": lambda np, n: np.linalg.norm(np.resize([3e-24, 4e-24], n)),
@@ -72,6 +77,7 @@ ROWS = {
     "numbers alone": lambda np, n: [np.sqrt(2 * M * 1.6e-19), np.exp(-200.0)],
     "there and back": lambda np, n: np.ones(n) * 1e-44 * 1e30,
     "Planck": lambda np, n: np.linspace(1e14, 1e16, n) ** 3 * 1e-34,
+    "one large factor": lambda np, n: [np.full(n, 900.0) * 1e37, np.full(n, 0.001) * 3e-31],
     "masses": lambda np, n: np.full(n, 2e30) * np.full(n, 6e24),
     "guard": guarded,
     "tiny guard": lambda np, n: some_zeros(np, n) / (abs(some_zeros(np, n)) + 1e-100),
@@ -86,6 +92,7 @@ ROWS = {
     "list of constants": lambda np, n: [x**2 for x in np.array([3e8, 3e8, M, 1e-60])],
     "added to zeros": lambda np, n: (np.zeros(n) + data(np, n)) ** 2,
     "filled in": filled_in,
+    "masked": masked,
     "complex": lambda np, n: (-1j * HBAR * np.exp(1j * np.arange(n))) ** 2,
     "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],
     "huge integer": lambda np, n: np.ones(n) * 10**50,
@@ -185,7 +192,8 @@ def test_values_out_of_range_survive_every_way_in_and_out(any_device, host):
         assert np.asarray(copy).tobytes() == values.tobytes()
     any_device.jit(lambda y: np.multiply(y, 2, out=y))(values)
     assert values.tolist() == [2e-200, 6, -2e200]
-    assert bool(x[0]) and float(x[2]) == -1e200
+    assert bool(x[0])
+    assert float(x[2]) == -1e200
 
 
 def test_double32_keeps_the_range_of_float32():

@@ -96,6 +96,4 @@ def test_xlogy_takes_numbers_and_host_arrays(lazy):
     x = np.array([0, 0.5, 3])
     for other in 0, 2, 0.5, x[::-1], np.arange(3):
         np.testing.assert_allclose(special.xlogy(other, lazy.array(x)), special.xlogy(other, x))
-    with pytest.warns(device.FallbackWarning):
-        got = special.xlogy(lazy.array(x), 1e-300)
-    np.testing.assert_allclose(got, special.xlogy(x, 1e-300))
+    np.testing.assert_allclose(special.xlogy(lazy.array(x), 1e-300), special.xlogy(x, 1e-300))

@@ -119,6 +119,12 @@ def solve_ivp(original: Function, /, *args: object, **kwargs: object) -> object:
     return original(*call.args, **call.kwargs)
 
 
+@patch("scipy.integrate", "tanhsinh", when=callable)
+def tanhsinh(original: Function, /, f: Function, *args: object, **kwargs: object) -> object:
+    """It writes to what the integrand returns."""
+    return original(lambda *x: with_copies(lambda y: y, f(*x)), *args, **kwargs)
+
+
 @patch("pandas", "core.common.apply_if_callable", lambda x: isinstance(x, Array) or callable(x))
 def fetched_key(original: Function, /, *args: object, **kwargs: object) -> object:
     """pandas passes every key through this function, and knows only NumPy's masks and integers."""

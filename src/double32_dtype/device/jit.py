@@ -79,6 +79,10 @@ class Loan:
         if self.whole.dtype == FLOAT64:
             before, after = (to_decimal(x) if x.dtype == PAIR else x for x in (before, after))
         changed = differs(after, before)
+        if self.before.dtype == FLOAT64:  # it was out of range, and may since have become pairs
+            with np.errstate(all="ignore"):
+                is_rounded = ~differs(after, to_decimal(before.astype(PAIR)))
+                changed &= ~(is_rounded & np.isclose(after, before, 2.0**-24, 0))
         for view in self.written:
             view.of(changed)[...] = True
         for x, view in zip(self.parts, self.views, strict=True):

@@ -36,6 +36,7 @@ from .operands import (
 from .strided import FLOAT64, Snapshot, Strided, snapshot
 
 TINY = LONGEST_IN_TURN  # elements. A longer sum may take another order than NumPy's.
+SAFE_MARGIN = 40  # bits. With an operand nearer to the edge, NumPy is given real float64.
 QUIET = 4096  # elements. Work in real float64 on so few gives no warning.
 NEEDS_RESCALING = "its values leave the range of double32, 2e-31 to 3e38. Rescale them"
 PLAIN = frozenset({int, bool, type(None)})
@@ -93,15 +94,15 @@ def write_back(
             part.cell.node = new.cell.node
 
 
-def is_wide(x: object) -> bool:
-    """Whether this operand has float64 values that pairs cannot hold."""
+def is_in_range(x: object, margin: int = 0) -> bool:
+    """Whether pairs can hold this operand's float64 values, with so many bits to spare."""
     if isinstance(x, Strided):
-        return x.is_wide
+        return x.is_near_one if margin else not x.is_wide
     if isinstance(x, list | tuple):
-        return any(map(is_wide, x))
-    if type(x) is np.ndarray and is_double(x.dtype):
-        return not scale.measured(x).fits(x.size > scale.FEW)
-    return is_out_of_range(abs(x) if isinstance(x, complex) else x)
+        return all(is_in_range(item, margin) for item in x)
+    if isinstance(x, float | complex) or (type(x) is np.ndarray and is_double(x.dtype)):
+        return scale.measured(np.asarray(x)).fits(np.size(x) > scale.FEW, margin)
+    return not is_out_of_range(x)
 
 
 class Visit:
@@ -256,8 +257,9 @@ def call(
     typed = [x.dtype for x in operands if isinstance(x, Strided | np.ndarray | np.generic)]
     typed += [PAIR for x in operands if x is PAIR or x is PAIR.type]
     is_double32 = PAIR in ([asked] if asked is not None and asked in (PAIR, FLOAT64) else typed)
-    has_wide = not is_double32 and is_wide([*args, *kwargs.values()])
-    is_far = has_wide or not (is_double32 or all(x.is_near_one for x in arrays))
+    given = [*args, *kwargs.values()]
+    is_far = not is_double32 and not is_in_range(given, SAFE_MARGIN)
+    has_wide = is_far and not is_in_range(given)
     floats = Floats.FETCHED if is_far else floats
     if floats in (Floats.ALL_PAIRS, Floats.COMPARED) and any(x.held == PAIR for x in arrays):
         args, kwargs = [*map(as_pairs, args)], {key: as_pairs(x) for key, x in kwargs.items()}

@@ -31,8 +31,8 @@ def wide_number(x: object) -> float | None:
 def next_pair(number: float, is_up: bool) -> float:
     """Requires: the number is beyond all pairs, or nearer to zero than any."""
     is_outward = is_up == (number > 0)
-    sizes = (LARGEST, math.inf) if abs(number) > 1 else (0.0, SMALLEST)
-    return cast(float, sizes[is_outward]) * math.copysign(1, number)
+    sizes = (LARGEST, math.inf) if abs(number) > 1 else (0.0, double32(SMALLEST))
+    return cast(float, sizes[is_outward] if number > 0 else -sizes[is_outward])
 
 
 def in_comparison(ufunc: np.ufunc, number: float, is_first: bool) -> Operand:
