@@ -39,7 +39,7 @@ def test_a_scalar_is_a_snapshot(gpu):
     assert ["a", "b", "c"][a.argmax()] == "b"
     assert [0] * (a > 2).sum() == [0, 0]
     with pytest.raises(TypeError):
-        t[...] = 0
+        dt[...] = 0
     t[None][0] = 0
     assert t == 4
 

@@ -28,6 +28,20 @@ CALLS = [
     "spatial.transform.Rotation.from_rotvec(y[:3]).apply(m[:, :3])",
     "spatial.transform.Rotation.from_quat(m).as_matrix()",
     "sparse.csr_array((y[:2], np.arange(2), np.arange(3))).__imul__(2).toarray()",
+    "spatial.transform.Rotation.from_mrp(y[:3]).as_quat()",
+    "spatial.transform.RigidTransform.from_exp_coords(y[:6]).as_matrix()",
+    "sparse.coo_array((y[:2], [np.arange(2), np.arange(2)])).__imul__(2).toarray()",
+    "sparse.dia_array((m[:2], np.arange(2)), shape=(4, 4)).__imul__(2).toarray()",
+    "sparse.bsr_array((m[None], np.arange(1), np.arange(2))).__imul__(2).toarray()",
+    "[sparse.csr_array(m) + m, 2 * m - sparse.csc_array(m), sparse.coo_array(m) - 2 * m]",
+    "sparse.linalg.cg(m + m.T, y[:4], rtol=1e-13)[0]",
+    "interpolate.RegularGridInterpolator([t[:4], t[:4]], m).values.__imul__(2).data",
+    "interpolate.RegularGridInterpolator((np.linspace(0, 0.1, 4), t[:4]), m)([0.1, t[3]])",
+    "[abs(fft.fft(y + 1j, overwrite_x=True)), fft.dct(y + 0, 2, None, -1, None, True)]",
+    "fftpack.rfft(y + 0, overwrite_x=True)",
+    "signal.detrend(y + 0, overwrite_data=True)",
+    "signal.sosfilt(np.array([[1, 0.5, 0, 1, 0.1, 0]]), y)",
+    "signal.sosfiltfilt(np.array([[1, 0.5, 0, 1, 0.1, 0]]), y)",
     "linalg.det(m)",
     "linalg.expm(m)",
     "signal.lfilter(t[:3], 1, y)",
@@ -49,7 +63,7 @@ CALLS = [
 def test_it_gives_what_it_does_for_float64(eager_or_lazy, call):
     neighbour("scipy")
     modules = "optimize", "integrate", "linalg", "signal", "ndimage", "spatial", "sparse"
-    modules += ("special",)
+    modules += "special", "interpolate", "fft", "fftpack"
 
     def result(module):
         names = {name: importlib.import_module(f"scipy.{name}") for name in modules}

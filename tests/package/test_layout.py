@@ -32,9 +32,9 @@ def test_includes_point_down(root, layers):
 PACKAGE = ROOT / "src" / "double32_dtype"
 # From the bottom up. Whatever is not named belongs to the dtype, which is below them all.
 DEVICE_LAYERS = "library kernel ops schedule runtime lower dispatch array"
-DEVICE_LAYERS += " randomness source jit device repeat report functions"
+DEVICE_LAYERS += " randomness source jit device repeat report profiling functions"
 PYTHON_LAYERS = [*(f"device.{name}" for name in DEVICE_LAYERS.split()), "_patches.device_arrays"]
-PYTHON_LAYERS += ["device", "numpy", "torch", "__main__"]
+PYTHON_LAYERS += ["_patches.hooks", "device", "numpy", "torch", "_launcher", "__main__"]
 
 
 def height(module):

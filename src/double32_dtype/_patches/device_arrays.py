@@ -1,6 +1,7 @@
 """What only device arrays need of other libraries. The device layer imports this."""
 
 import inspect
+import itertools
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -11,20 +12,28 @@ from ..device.array import Array, fetched, published
 from ..device.functions.strides import as_strided
 from ..device.lower import special
 from ..device.lower.fetches import is_implicit
-from ..device.lower.operands import arrays_in, mapped
+from ..device.lower.operands import arrays_in, from_host, mapped, queue_of
 from . import Function, has_pairs, on_import, patch
-from .libraries import SCIPY_RANK_FUNCTIONS
+from .libraries import FFTPACK_TRANSFORMS, SCIPY_RANK_FUNCTIONS, scipy_follows_array_api
 
-# These keep an operand as their storage, or write to it, or refuse one that is read-only.
+# These keep an operand as their storage, or write to it, or refuse one that is read-only or that
+# is no ndarray. pandas would also store a list of our scalars as objects.
 NEED_COPIES = {
-    "pandas": "Series.__init__ Index.__new__",
-    "scipy.interpolate": "RegularGridInterpolator.__init__",
+    "pandas": """Series.__init__ DataFrame.__init__ Index.__new__ Series.groupby DataFrame.groupby
+        DataFrame.set_index factorize unique""",
+    "scipy.fftpack": " ".join(f"{name} i{name}" for name in FFTPACK_TRANSFORMS),
     "scipy.sparse": """_compressed._cs_matrix.__init__ _coo._coo_base.__init__
-        _bsr._bsr_base.__init__ _dia._dia_base.__init__""",
-    "scipy.spatial.transform": """Rotation.__init__ Rotation.from_rotvec Rotation.from_matrix
-        Rotation.from_euler Rotation.from_mrp Rotation.apply Rotation.align_vectors""",
-    "scipy.fft": "_pocketfft.helper._asfarray",
+        _bsr._bsr_base.__init__ _dia._dia_base.__init__
+        csr_array.__add__ csr_array.__sub__ csr_array.__rsub__""",
+    "scipy.sparse.linalg": "aslinearoperator",
 }
+# The same, unless SciPy follows the array API, in which case they take device arrays as they are.
+NEED_COPIES_OR_ARRAY_API = {
+    "scipy.interpolate": "RegularGridInterpolator.__init__",
+    "scipy.spatial.transform": """Rotation.from_rotvec Rotation.from_mrp Rotation.apply
+        RigidTransform.from_exp_coords""",
+}
+MOST_FIELDS = 32
 
 
 def is_on_device(x: object) -> bool:
@@ -32,7 +41,17 @@ def is_on_device(x: object) -> bool:
 
 
 def holds_device_arrays(x: object) -> bool:
-    return is_on_device(x) or (isinstance(x, tuple) and any(map(holds_device_arrays, x)))
+    """Every call pays for this, so it sees only the ends of a list, and the start of a record."""
+    if isinstance(x, list):
+        return bool(x) and (holds_device_arrays(x[-1]) or (len(x) > 1 and is_on_device(x[0])))
+    if isinstance(x, tuple | dict):
+        fields = x.values() if isinstance(x, dict) else x
+        return any(map(holds_device_arrays, itertools.islice(fields, MOST_FIELDS)))
+    return isinstance(x, Array)
+
+
+def are_foreign_to_scipy(x: object) -> bool:
+    return holds_device_arrays(x) and not scipy_follows_array_api()
 
 
 def with_copies(original: Function, /, *args: object, **kwargs: object) -> object:
@@ -45,6 +64,44 @@ def with_copies(original: Function, /, *args: object, **kwargs: object) -> objec
 for module, names in NEED_COPIES.items():
     for name in names.split():
         patch(module, name, when=holds_device_arrays)(with_copies)
+for module, names in NEED_COPIES_OR_ARRAY_API.items():
+    for name in names.split():
+        patch(module, name, when=are_foreign_to_scipy)(with_copies)
+
+
+@patch("scipy.signal", "sosfilt", when=is_on_device)
+@patch("scipy.signal", "sosfiltfilt", when=is_on_device)
+def with_copies_and_back(original: Function, /, *args: object, **kwargs: object) -> object:
+    """These refuse read-only sections even if SciPy follows the array API."""
+    result = with_copies(original, *args, **kwargs)
+    if not scipy_follows_array_api():
+        return result
+    queue = queue_of(args, kwargs)
+    return mapped(lambda x: published(from_host(queue, x)), result)
+
+
+@patch("scipy.signal", "detrend", when=is_on_device)
+def without_overwriting(original: Function, /, *args: object, **kwargs: object) -> object:
+    """Such an option only permits a write, which the read-only copy would refuse."""
+    call = inspect.signature(original).bind(*args, **kwargs)
+    call.arguments.update({name: False for name in call.arguments if name.startswith("overwrite")})
+    return original(*call.args, **call.kwargs)
+
+
+class NeverOverwritingBackend:
+    __ua_domain__ = "numpy.scipy.fft"
+
+    @staticmethod
+    def __ua_function__(fft: Function, args: tuple[object], kwargs: dict[str, object]) -> object:
+        is_ours = is_on_device(args[0] if args else kwargs.get("x"))
+        if is_ours and inspect.signature(fft).bind(*args, **kwargs).arguments.get("overwrite_x"):
+            return without_overwriting(fft, *args, **kwargs)
+        return NotImplemented
+
+
+@on_import("scipy.fft", "overwrite_x")
+def add_fft_backend() -> None:
+    import_module("scipy.fft").register_backend(NeverOverwritingBackend)
 
 
 @patch("numpy", "lib.stride_tricks.as_strided", when=is_on_device)
@@ -119,7 +176,7 @@ def solve_ivp(original: Function, /, *args: object, **kwargs: object) -> object:
     return original(*call.args, **call.kwargs)
 
 
-@patch("scipy.integrate", "tanhsinh", when=callable)
+@patch("scipy.integrate", "tanhsinh", when=lambda x: callable(x) and not scipy_follows_array_api())
 def tanhsinh(original: Function, /, f: Function, *args: object, **kwargs: object) -> object:
     """It writes to what the integrand returns."""
     return original(lambda *x: with_copies(lambda y: y, f(*x)), *args, **kwargs)

@@ -39,6 +39,10 @@ def in_float64(function: Function, /, *args: object, **kwargs: object) -> object
     return function(*map(widened, args), **{name: widened(x) for name, x in kwargs.items()})
 
 
+def scipy_follows_array_api() -> bool:
+    return bool(os.environ.get("SCIPY_ARRAY_API"))
+
+
 class WideningBackend:
     """SciPy's transforms hand whatever has the kind of a float to loops for the builtin types."""
 
@@ -46,7 +50,9 @@ class WideningBackend:
 
     @staticmethod
     def __ua_function__(fft: Function, args: tuple[object], kwargs: dict[str, object]) -> object:
-        is_ours = converts_to_pairs(args[0] if args else kwargs.get("x"))
+        x = args[0] if args else kwargs.get("x")
+        has_own_fft = hasattr(x, "__array_namespace__") and not isinstance(x, np.ndarray)
+        is_ours = converts_to_pairs(x) and not (has_own_fft and scipy_follows_array_api())
         return in_float64(fft, *args, **kwargs) if is_ours else NotImplemented
 
 

@@ -1,10 +1,11 @@
 """The array on a device, and the snapshot that stands where NumPy would give a scalar."""
 
 import functools
+import importlib
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
-from types import GenericAlias
+from types import GenericAlias, ModuleType
 from typing import IO, Concatenate, NoReturn, ParamSpec, SupportsIndex, cast
 
 import numpy as np
@@ -299,18 +300,30 @@ class Array(Strided):
         items = key if isinstance(key, tuple) else (key,)
         if (view := indexing.view_for(self, items, Array)) is not None:
             is_element = not view.frame.shape and indexing.is_element(view, items)
-            return as_scalar(indexing.element(view)) if is_element else view
+            return self._element(indexing.element(view)) if is_element else view
         try:
-            return published(indexing.get(self, key))
+            found = indexing.get(self, key)
         except NoKernel:
-            pass
-        return self._run(operator.getitem, "indexing", key)
+            if self._is_masked_whole(key):
+                return self[None][cast(Array, key)[None]]
+            found = self._run(operator.getitem, "indexing", key)
+        return self._element(found) if isinstance(found, Snapshot) else published(found)
+
+    def _is_masked_whole(self, key: object) -> bool:
+        """By a mask with no axes, as array API libraries do with a result that has none."""
+        return isinstance(key, Array) and key.dtype == BOOL and not (key.ndim or self.ndim)
+
+    def _element(self, value: Strided) -> "Scalar":
+        result = as_scalar(value)
+        result.is_element = bool(self.frame.shape)
+        return result
 
     def __setitem__(self, key: object, value: Operand) -> None:
         try:
             return indexing.put(self, key, value)
         except NoKernel:
-            pass
+            if self._is_masked_whole(key):
+                return self[None].__setitem__(cast(Array, key)[None], value)
         self._run(operator.setitem, "assignment", key, value, writes=True)
 
     # Views and copies
@@ -336,7 +349,7 @@ class Array(Strided):
 
     @method
     def copy(self, order: str = "C") -> Strided:
-        return self if isinstance(self, Scalar) else elementwise.copy(self, order)
+        return snapshot(self) if isinstance(self, Scalar) else elementwise.copy(self, order)
 
     @method
     def flatten(self, order: str | None = "C") -> Strided:
@@ -597,6 +610,32 @@ class Array(Strided):
         with self.device:  # which is where `like=` asks for the result
             return all_published(dispatch.call(function, args, kwargs, self.cell.queue))
 
+    # The protocols of the array API standard
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version is not None:
+            np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
+        return importlib.import_module("double32_dtype.numpy")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        """The host, since no other library could read the pairs on a device as float64."""
+        return np.empty(0).__dlpack_device__()
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        if copy is False:
+            raise BufferError("an array cannot leave its device without a copy")
+        can_be_read_only = max_version is not None and max_version >= (1, 0)
+        values = self.__array__(copy=copy if can_be_read_only else True)
+        return values.__dlpack__(stream=stream, max_version=max_version, dl_device=dl_device)  # type: ignore[misc]
+
     # Operators
 
     def __pow__(self, exponent: Operand) -> "Array":
@@ -673,9 +712,10 @@ class HasNoLength(AttributeError, TypeError):
 
 
 class Scalar(Array, Snapshot):
-    """One value that never changes. It stays on its device until Python needs it."""
+    """One value, which no write to an array changes. It stays on its device until it is read."""
 
-    __slots__ = ()
+    __slots__ = ("is_element",)
+    is_element: bool  # of an array, which a write to it would not reach. Only indexing sets this.
 
     def __new__(cls, value: float) -> np.float64:  # type: ignore[misc]
         """`statistics` and others convert their results with `type(x)(value)`."""
@@ -705,8 +745,17 @@ class Scalar(Array, Snapshot):
     def __getitem__(self, key: object) -> Array:
         return published(elementwise.copy(self))[key]
 
-    def __setitem__(self, key: object, value: Operand) -> NoReturn:
-        raise TypeError("a scalar does not support item assignment")
+    def __setitem__(self, key: object, value: Operand) -> None:
+        """The standard has only arrays, so libraries write to a result through `...` or a mask."""
+        is_mask = isinstance(key, bool) or getattr(key, "dtype", None) == BOOL
+        is_whole = key is ... or (isinstance(key, tuple) and key in ((), (...,)))
+        if getattr(self, "is_element", False) or not (is_mask or is_whole):
+            raise TypeError("a scalar does not support item assignment")
+        changed = published(elementwise.copy(self))
+        changed[key] = value
+        self.cell, self.imag_cell = changed.cell, changed.imag_cell
+        self.frame, self.start = changed.frame, changed.start
+        self.host_memory = self.host_view = None
 
     def __mul__(self, other: Operand) -> Array:
         return NotImplemented if self._repeats(other) else operate(np.multiply, self, other)

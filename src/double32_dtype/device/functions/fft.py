@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import cast
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..._core import double32, rsqrt
 from ..array import Array
@@ -60,13 +61,18 @@ def _places(n: int, d: float | Array, device: Where, is_half: bool) -> Array:
 
 
 @handles("fft.fftfreq", creates=True)
-def fftfreq(n: int, d: float | Array = 1.0, device: Where = None) -> Array:
+def fftfreq(
+    n: int, d: float | Array = 1.0, device: Where = None, *, dtype: DTypeLike | None = None
+) -> Array:
     places, length = _places(n, d, device, is_half=False), int(n)
-    return select(places < (length + 1) // 2, places, places - length).astype(FLOAT64) / (
-        length * d
-    )
+    signed = select(places < (length + 1) // 2, places, places - length)
+    result = signed.astype(FLOAT64) / (length * d)
+    return result if dtype is None else result.astype(dtype, copy=False)
 
 
 @handles("fft.rfftfreq", creates=True)
-def rfftfreq(n: int, d: float | Array = 1.0, device: Where = None) -> Array:
-    return _places(n, d, device, is_half=True).astype(FLOAT64) / (int(n) * d)
+def rfftfreq(
+    n: int, d: float | Array = 1.0, device: Where = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    result = _places(n, d, device, is_half=True).astype(FLOAT64) / (int(n) * d)
+    return result if dtype is None else result.astype(dtype, copy=False)

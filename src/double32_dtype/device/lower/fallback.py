@@ -41,6 +41,8 @@ QUIET = 4096  # elements. Work in real float64 on so few gives no warning.
 NEEDS_RESCALING = "its values leave the range of double32, 2e-31 to 3e38. Rescale them"
 PLAIN = frozenset({int, bool, type(None)})
 
+observer: Callable[[], None] | None = None  # a profile, which counts the fallbacks that warn
+
 
 class Floats(Enum):
     """What NumPy is given for float64."""
@@ -281,6 +283,8 @@ def call(
         visit.write_back()
     result = mapped(lambda x: visit.bring_back(x, operands), result)
     if not is_quiet:
+        if observer:
+            observer()
         has_wide |= any(x.is_wide for x in (*written, *arrays_in(result)))
         cause = NEEDS_RESCALING if has_wide else "it has no kernel for these operands"
         warn(f"{name} ran on the host: {cause}", FallbackWarning)

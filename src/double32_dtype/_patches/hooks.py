@@ -1,0 +1,47 @@
+"""Registers device arrays with the libraries that offer a way to. Nothing of theirs is replaced."""
+
+import uuid
+import weakref
+from importlib import import_module
+
+import numpy as np
+
+from ..device.array import Array
+from ..device.runtime.queue import Node
+from . import on_import
+
+tokens = weakref.WeakKeyDictionary[Node, str]()
+einops_backends: list[type] = []  # einops knows its back ends only as subclasses, which are weak
+
+
+def dask_token(x: Array) -> object:
+    """Equal only for equal values. Those on a device never change, so they need not be fetched."""
+
+    def name_of(node: Node) -> object:
+        if node.host is not None:
+            return import_module("dask.base").tokenize(node.host.view(np.uint8))
+        return tokens.setdefault(node, uuid.uuid4().hex)
+
+    values = [name_of(part.cell.node) for part in x.parts]
+    return type(x).__name__, id(x.device), str(x.dtype), tuple(x.layout), values
+
+
+@on_import("dask.array", "Dask")
+def register_with_dask() -> None:
+    import_module("dask.array").register_chunk_type(Array)
+    import_module("dask.base").normalize_token.register(Array, dask_token)
+    import_module("dask.sizeof").sizeof.register(Array, lambda x: x.nbytes)
+
+
+@on_import("einops", "einops")
+def register_with_einops() -> None:
+    class Backend(import_module("einops._backends").NumpyBackend):  # type: ignore[misc]
+        framework_name = "double32_dtype"
+
+        def __init__(self) -> None:
+            self.np = import_module("double32_dtype.numpy")
+
+        def is_appropriate_type(self, x: object) -> bool:
+            return isinstance(x, Array)
+
+    einops_backends.append(Backend)

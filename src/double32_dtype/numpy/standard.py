@@ -1,0 +1,84 @@
+"""What the array API standard asks for, where NumPy lacks it or knows only its own device."""
+
+from typing import cast
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..device import dispatch
+from ..device.array import Array
+from ..device.device import Device, current, opened
+from ..device.functions.conversion import Made, Where, asarray, queue_for
+from ..device.lower.operands import Operand
+from .namespace import adapted
+
+numpys_info = np.__array_namespace_info__()
+numpys: dict[str, dispatch.Function] = {
+    name: adapted(getattr(np, name))  # type: ignore[misc]
+    for name in ("argsort", "flip", "sort", "unique")
+}
+
+
+class Info:
+    """The standard's inspection functions. Every device has the same dtypes, which are NumPy's."""
+
+    def capabilities(self) -> dict[str, object]:
+        return dict(numpys_info.capabilities())
+
+    def default_device(self) -> Device:
+        return current()
+
+    def devices(self) -> list[Device]:
+        """The current device, the host, and any other that the program has opened."""
+        return list(dict.fromkeys([current(), Device("numpy"), *opened.values()]))
+
+    def default_dtypes(self, *, device: Where = None) -> dict[str, object]:
+        queue_for(device)  # for its error
+        return dict(numpys_info.default_dtypes())
+
+    def dtypes(self, *, device: Where = None, kind: None = None) -> dict[str, object]:
+        queue_for(device)
+        return dict(numpys_info.dtypes(kind=kind))
+
+
+def from_dlpack(x: Operand, /, *, device: Where = None, copy: bool | None = None) -> Made:
+    """Another library's array comes by way of the host, since its float64 must become pairs."""
+    if isinstance(x, Array):
+        return asarray(x, device=device, copy=copy)
+    if copy is False:
+        raise BufferError("an array cannot move to a device without a copy")
+    is_on_host = x.__dlpack_device__()[0] == 1  # type: ignore[union-attr]
+    values = np.from_dlpack(x, device=None if is_on_host else "cpu")  # type: ignore[arg-type]
+    return asarray(values, device=device, copy=copy)
+
+
+def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: Where = None) -> Made:
+    if not isinstance(x, Array | np.ndarray | np.generic):
+        raise TypeError(f"astype needs an array or a NumPy scalar, not {type(x).__name__}")
+    return (x if device is None else asarray(x, device=device)).astype(dtype, copy=copy)
+
+
+def sort(
+    a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
+) -> object:
+    """NumPy's, with the standard's `descending`."""
+    if not descending:
+        return numpys["sort"](a, axis, *args, **kwargs)
+    flip = numpys["flip"]  # twice, so that equal elements keep their order
+    return flip(numpys["sort"](flip(a, axis), axis, *args, **kwargs), axis)
+
+
+def argsort(
+    a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
+) -> object:
+    """NumPy's, with the standard's `descending`."""
+    if not descending:
+        return numpys["argsort"](a, axis, *args, **kwargs)
+    flip = numpys["flip"]
+    places = cast(Array, flip(numpys["argsort"](flip(a, axis), axis, *args, **kwargs), axis))
+    return places.shape[axis or 0] - 1 - places
+
+
+def unique_values(x: Operand, /) -> object:
+    """Sorted, unlike NumPy's, because scikit-learn takes the order for that of the classes."""
+    return numpys["unique"](x, equal_nan=False)
