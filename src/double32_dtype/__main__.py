@@ -1,16 +1,22 @@
-"""Prints what a bug report needs: versions, the SIMD path and the self-check."""
+"""Prints what a bug report needs: versions, the SIMD path and the self-check.
+
+To run a NumPy script on a device instead, see `python -m double32_dtype run --help`.
+"""
 
 import argparse
 import platform
+import sys
 
 import numpy as np
 
-from . import __version__, self_check, simd_level
+from . import __version__, _launcher, self_check, simd_level
 from ._core import simd_levels
 from .device.report import report
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["run"]:
+        return _launcher.main(sys.argv[2:])
     parser = argparse.ArgumentParser("python -m double32_dtype", description=__doc__)
     parser.add_argument(
         "--devices",

@@ -23,12 +23,12 @@ PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def sections():
-    """`sh` blocks install the package, so they are left to .ci/run. `python` ones need a Mac."""
+    """`sh` blocks install the package, so they are left to .ci/run. `python` ones need a Mac,
+    and `text` ones show output that differs from device to device."""
+    not_run = "sh", "python", "text"
     for page in PAGES:
         for section in re.split(r"^## ", page.read_text(encoding="utf-8"), flags=re.M):
-            if blocks := [
-                block for block in BLOCK.findall(section) if block[0] not in ("sh", "python")
-            ]:
+            if blocks := [block for block in BLOCK.findall(section) if block[0] not in not_run]:
                 yield pytest.param(blocks, id=f"{page.name}: {section.splitlines()[0]}")
 
 
