@@ -174,3 +174,11 @@ def test_special_functions_have_scipys_names(name):
     result = getattr(xp.special, name)(*map(replaying_device().array, operands))
     assert result.device is replaying_device()
     np.testing.assert_allclose(np.asarray(result), theirs(*operands), 1e-13)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [bool, np.int32, np.int64, np.uint64])
+def test_integer_labels_are_checked_for_nan_on_the_device(lazy, dtype):
+    labels = lazy.array([0, 1, 7], dtype)
+    found = xp.stack([xp.isnan(labels), xp.isinf(labels), xp.isfinite(labels)])
+    assert found.tolist() == [[False] * 3, [False] * 3, [True] * 3]

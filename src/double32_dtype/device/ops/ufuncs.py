@@ -47,6 +47,8 @@ ON_BOOLS: dict[np.ufunc, Callable[..., Value]] = {
     **dict.fromkeys(named("logical_or bitwise_or add maximum fmax"), operator.or_),
     **dict.fromkeys(named("logical_xor bitwise_xor not_equal"), Value.differs),
     **dict.fromkeys(named("logical_not invert"), operator.invert),
+    **dict.fromkeys(named("isnan isinf"), lambda x: x & ~x),
+    np.isfinite: lambda x: x | ~x,
     np.equal: Value.equals,
     np.absolute: lambda x: x,
     np.less: lambda x, y: ~x & y,
@@ -60,6 +62,8 @@ IGNORE_SIGNS = named(
     invert left_shift equal not_equal"""
 )
 LOGICAL = named("logical_and logical_or logical_xor logical_not")
+# An integer is always finite, so for these it can take the kernel of a bool.
+CLASSIFIERS = named("isnan isinf isfinite")
 
 # These only move or test bits.
 MOVES = named("negative positive conjugate absolute fabs copysign isnan isfinite signbit")
@@ -97,7 +101,7 @@ def has_kernel(ufunc: np.ufunc, types: Sequence[DType]) -> bool:
         return ufunc in ON_PAIRS
     if types[0] == WORD:
         return ufunc in ON_WORDS or ufunc in EXACT
-    return ufunc in (ON_BOOLS if types[0] == BOOL else ON_LONGS)
+    return ufunc in (ON_BOOLS if types[0] == BOOL or ufunc in CLASSIFIERS else ON_LONGS)
 
 
 def cost_of(ufunc: np.ufunc, dtype: DType) -> int:
@@ -154,7 +158,7 @@ class Ufunc(Pointwise):
     def values(self, k: KernelBuilder, errors: ErrorState, *given: Value) -> list[Value]:
         ufunc, dtype, result = self.ufunc, self.types[0], self.types[-1]
         operands = [cast(k, x, needed) for x, needed in zip(given, self.types, strict=False)]
-        if ufunc in LOGICAL or dtype == BOOL:
+        if ufunc in LOGICAL or dtype == BOOL or (ufunc in CLASSIFIERS and dtype.kind in "iu"):
             return [k.let(ON_BOOLS[ufunc](*(cast(k, x, BOOL) for x in operands)))]
         if dtype == PAIR or is_ours(ufunc):
             return self.on_pairs(k, errors, operands)
