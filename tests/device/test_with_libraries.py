@@ -47,6 +47,16 @@ def test_a_result_stays_on_the_device(call):
         assert isinstance(compare(call, units=units, **libraries), device.Array)
 
 
+def test_units_are_attached_with_no_wait(lazy):
+    units, x = neighbour("pint").UnitRegistry(), lazy.array([1.0, 2.0]) + 1
+    with device.profile() as report:
+        speed = x / units.s * units.km + x / (2 * units.s) * units.m
+        is_slow = x < speed / (2.5 * units.km / units.s)
+    assert not report.total["waits"]
+    assert speed.to("m/s").magnitude.tolist() == pytest.approx([2001, 3001.5])
+    assert is_slow.tolist() == [False, False]
+
+
 def test_dasks_tokens_follow_the_values_and_fetch_nothing(eager_or_lazy):
     tokenize = neighbour("dask.base").tokenize
     neighbour("dask.array")

@@ -1,12 +1,14 @@
 """Registers device arrays with the libraries that offer a way to. Nothing of theirs is replaced."""
 
+import operator
 import uuid
 import weakref
+from collections.abc import Sequence
 from importlib import import_module
 
 import numpy as np
 
-from ..device.array import Array
+from ..device.array import OPERATOR_HOOKS, Array
 from ..device.runtime.queue import Node
 from . import on_import
 
@@ -45,3 +47,19 @@ def register_with_einops() -> None:
             return isinstance(x, Array)
 
     einops_backends.append(Backend)
+
+
+@on_import("pint", "pint")
+def defer_to_pint() -> None:
+    """Given a ufunc, it would read each element of a device array, to look for a quantity."""
+    pint = import_module("pint")
+
+    def by_pints_operator(ufunc: np.ufunc, operands: Sequence[object]) -> object:
+        other = operands[-1]
+        is_unit = isinstance(other, pint.Unit)
+        if is_unit and ufunc is np.divide:  # a unit divides only NumPy's own arrays
+            return operator.mul(operands[0], operator.pow(other, -1))
+        is_theirs = isinstance(other, pint.Quantity) or (is_unit and ufunc is np.multiply)
+        return NotImplemented if is_theirs else None
+
+    OPERATOR_HOOKS.append(by_pints_operator)

@@ -50,6 +50,8 @@ inside_numpy = ContextVar("inside_numpy", default=False)  # in its own code, run
 
 # SciPy's optimizers pass what a user's function returns through these, and then to compiled code.
 CONVERSIONS = {np.atleast_1d, np.atleast_2d}
+# For other libraries' operands. Each gives an operator's result, or None to leave it to the ufunc.
+OPERATOR_HOOKS: list[Callable[[np.ufunc, Sequence[object]], object]] = []
 
 P = ParamSpec("P")
 Operator = Callable[["Array", Operand], "Array"]
@@ -129,6 +131,9 @@ def finish(ufunc: np.ufunc, result: "Array | None", *operands: Operand) -> "Arra
         return published(made)
     if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
         return published(product)
+    for hook in OPERATOR_HOOKS:
+        if (foreign := hook(ufunc, operands)) is not None:
+            return cast(Array, foreign)
     if any(map(wants_operators, operands)):
         return cast(Array, NotImplemented)
     return cast(Array, cast(Function, ufunc)(*operands))
