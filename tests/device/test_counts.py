@@ -499,11 +499,12 @@ def test_a_plan_is_not_used_for_offsets_that_make_its_slices_overlap(new_device)
     assert gpu.queue.plans.kept.cache_info().misses == 1
 
 
-def test_runge_kutta_steps_with_stacks_are_one_launch(gpu):
-    def slope(s):
-        x, y, z = s
-        return np.stack([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
+def slope(s):
+    x, y, z = s
+    return np.stack([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
 
+
+def test_runge_kutta_steps_with_stacks_are_one_launch(gpu):
     def steps(s):
         for _ in range(2):
             a = slope(s)
@@ -511,6 +512,21 @@ def test_runge_kutta_steps_with_stacks_are_one_launch(gpu):
         return s
 
     assert launches(gpu, steps, uniform(3, 50)) == 1
+
+
+def test_each_long_step_with_stacks_has_the_same_kernel(new_device):
+    def steps(s):
+        for _ in range(6):
+            a = slope(s)
+            b = slope(s + 0.005 * a)
+            c = slope(s + 0.005 * b)
+            s = s + 0.01 / 6 * (a + 2 * b + 2 * c + slope(s + 0.01 * c))
+        return s
+
+    gpu = new_device("cuda")
+    with counting(gpu) as cost:
+        assert launches(gpu, steps, uniform(3, 50)) == 6
+    assert cost.compiles <= 2
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ LAUNCH_COST = 2**24  # the work that a GPU does in about the time of a launch
 MOST_SCALAR_WEIGHT = 2 * ELEMENTARY
 # Writes share a kernel only while it is small, since each number of them is another to compile.
 MOST_WRITES, MOST_WRITES_COST = 16, ELEMENTARY
+LEAST_TURN_COST = 2 * ELEMENTARY  # at which a kernel's arithmetic hides its loads and stores
 MOST_TRIED = 3  # kernels of its shape, for a value that is to be stored
 MOST_FORESEEN = 256  # values, in a search for a read that would come too late
 
@@ -167,7 +168,21 @@ class Scheduler:
 
     def is_in_reach(self, use: Use, place: int, recipe: Recipe) -> bool:
         depth = self.uses[place].get(use, 0) + self.program.instruction(place).step.op.cost
-        return depth <= self.target.most_depth and self.reads_in_time(use.task, place, recipe)
+        return (
+            depth <= self.target.most_depth
+            and not self.is_between_turns(use.task, place)
+            and self.reads_in_time(use.task, place, recipe)
+        )
+
+    def is_between_turns(self, task: Task, place: int) -> bool:
+        """Whether the value is like the state of a Runge-Kutta loop: it is made of joins, and is
+        all that a long kernel still lacks. If that ends here, each turn has the same kernel."""
+        facts, op = self.facts, self.program.instruction(place).step.op
+        if place not in facts.cuts or isinstance(op, Join) or task.cost < LEAST_TURN_COST:
+            return False
+        numbers = {read.slot.number for read in task.loads}
+        others = {number for number in numbers if number < place} - facts.must_store
+        return place in numbers and not others and place not in task.instructions
 
     def reads_in_time(self, task: Task, place: int, recipe: Recipe) -> bool:
         """Whether no write spoils the recipe's operands before the task runs.
@@ -302,6 +317,10 @@ class Scheduler:
                 and task.cost + self.facts.weights[place] <= MOST_WRITES_COST
                 and self.hazards.can_write(task, recipe.target, reversed(self.tasks))
             )
+        # Only short kernels are interleaved, which on a CPU gains more than to pass a write does.
+        is_long = task.cost + self.facts.weights[place] >= ELEMENTARY
+        if self.target.interleaves and is_long and task.time > self.facts.deadlines[place]:
+            return False
         return (
             task.time < self.facts.overwriters.get(place, task.time + 1)
             and not task.has_window_on(place)
