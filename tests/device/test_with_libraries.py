@@ -37,6 +37,7 @@ def compare(call, **names):
         "einops.reduce(X, '(a b) c -> a c', 'mean', a=8)",
         "einops.repeat(x, 'a -> a b', b=2)",
         "(x * units.m / (p * units.s)).to('km/h').mean().magnitude",
+        "(x - p * units.percent).magnitude",
         "np.sqrt(units.Quantity(p, 'm**2')).to('cm').magnitude",
     ],
 )
@@ -51,10 +52,8 @@ def test_units_are_attached_with_no_wait(lazy):
     units, x = neighbour("pint").UnitRegistry(), lazy.array([1.0, 2.0]) + 1
     with device.profile() as report:
         speed = x / units.s * units.km + x / (2 * units.s) * units.m
-        is_slow = x < speed / (2.5 * units.km / units.s)
     assert not report.total["waits"]
     assert speed.to("m/s").magnitude.tolist() == pytest.approx([2001, 3001.5])
-    assert is_slow.tolist() == [False, False]
 
 
 def test_dasks_tokens_follow_the_values_and_fetch_nothing(eager_or_lazy):

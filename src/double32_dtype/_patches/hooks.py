@@ -55,11 +55,11 @@ def defer_to_pint() -> None:
     pint = import_module("pint")
 
     def by_pints_operator(ufunc: np.ufunc, operands: Sequence[object]) -> object:
+        """Only for * and /, since its other operators may choose other units than its ufuncs."""
         other = operands[-1]
-        is_unit = isinstance(other, pint.Unit)
-        if is_unit and ufunc is np.divide:  # a unit divides only NumPy's own arrays
+        if ufunc is np.divide and isinstance(other, pint.Unit):  # which knows only NumPy's arrays
             return operator.mul(operands[0], operator.pow(other, -1))
-        is_theirs = isinstance(other, pint.Quantity) or (is_unit and ufunc is np.multiply)
-        return NotImplemented if is_theirs else None
+        is_theirs = isinstance(other, pint.Quantity | pint.Unit)
+        return NotImplemented if is_theirs and ufunc in (np.multiply, np.divide) else None
 
     OPERATOR_HOOKS.append(by_pints_operator)
