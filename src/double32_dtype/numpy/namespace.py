@@ -36,7 +36,7 @@ def moved(x: object) -> object:
 
 def call(function: Function, args: Arguments, kwargs: Keywords) -> object:
     queue = None
-    for x in leaves([*args, *kwargs.values()]):
+    for x in leaves([*args, *kwargs.values()] if kwargs else args):
         if isinstance(x, Array):
             queue = queue or x.cell.queue
         elif has_own_meaning(x):

@@ -10,7 +10,7 @@ import numpy as np
 from ..._core import to_decimal
 from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
 from ..ops import scale
-from ..ops.faults import Failure, error_state, warn
+from ..ops.faults import Failure, numpys_state, state_for, warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Where
 from ..ops.view import HostArray, Shape, View, dense, share_elements
@@ -30,7 +30,7 @@ from .operands import (
     upload,
     with_scale,
 )
-from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled, on_host_all
+from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled
 
 STALE = Failure(
     ValueError, "this view as another dtype is stale, since its source has been written"
@@ -262,26 +262,41 @@ def overlaps(target: Strided, x: Strided) -> bool:
     return a != b.shifted(distance) and share_elements(a, b, distance)
 
 
+def step_for_write(op: Pointwise, operands: Sequence[Strided], target: Strided) -> Step:
+    """On a device, a write to the whole of an array makes a new one, and so can be fused."""
+    node, frames = target.cell.node, tuple(map(FRAME, operands))
+    may_replace = node.size > target.cell.queue.small
+    return write_step(op, node.dtype, node.size, target.frame, frames, may_replace)
+
+
+def write_if_small(op: Pointwise, operands: Sequence[Strided], target: Strided) -> bool:
+    """In place, on the host. Returns whether it could be done."""
+    cell, values = target.cell, []
+    with cell.queue.lock:
+        node, out = cell.node, target.on_host()
+        is_free = node.tape < 0 and not (cell.loan or cell.copies)  # nothing needs the old values
+        if out is None or out.size > cell.queue.small or not is_free:
+            return False
+        estimate, needs_foresight = None, node.scale or op.is_steep
+        for x in operands:
+            if (value := x.on_host()) is None:
+                return False
+            values.append(value)
+            needs_foresight = needs_foresight or x.cell.node.scale
+        if needs_foresight:
+            estimate = foresee(step_for_write(op, operands, target), [target, *operands])
+        state_for(numpys_state()).context.copy().run(op.on_host, *values, out=out)
+        cell.node = Node(node.dtype, node.size, target.host_memory, estimate)
+    return True
+
+
 def write(
     op: Pointwise, operands: Sequence[Strided], target: Strided, writes_all: bool = True
 ) -> None:
-    """On a device, a write to the whole of an array makes a new one, and so can be fused."""
     cell = target.cell
-    held, size, frames = cell.node.dtype, cell.node.size, tuple(map(FRAME, operands))
-    step = write_step(op, held, size, target.frame, frames, size > cell.queue.small)
-    if step.work <= cell.queue.small and not (cell.loan or cell.copies):
-        needs_foresight = step.is_steep or cell.node.scale is not None
-        for x in operands:
-            needs_foresight |= x.cell.node.scale is not None
-        with cell.queue.lock:
-            values, out = on_host_all(operands), target.on_host()
-            if values and out is not None and cell.node.tape < 0:  # no device needs the old values
-                node = Node(held, size, target.host_memory)
-                if needs_foresight:
-                    node.scale = foresee(step, [target] * isinstance(step.op, Write) + [*operands])
-                error_state().context.copy().run(op.on_host, *values, out=out)
-                cell.node = node
-                return
+    if cell.node.host is not None and write_if_small(op, operands, target):
+        return
+    step = step_for_write(op, operands, target)
     if 0 in target.frame.shape:
         return
     if isinstance(step.op, Write):

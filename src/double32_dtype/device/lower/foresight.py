@@ -16,7 +16,7 @@ from ... import _core
 from ..kernel.launch import PAIR
 from ..ops import scale
 from ..ops.faults import error_state, warn
-from ..ops.op import Op, Step
+from ..ops.op import Op, Pointwise, Step
 from ..ops.products import Product, ShortProduct
 from ..ops.reductions import Reduction
 from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
@@ -45,6 +45,8 @@ THROUGH_ZERO |= {np.arcsin, np.arctan, np.arcsinh, np.arctanh}
 NEAR_ONE = {np.cos, np.cosh, np.arccos, np.arccosh, np.arctan2, np.log, np.log2, np.log10, np.sign}
 MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
 MOST_FINDINGS = 4096
+
+MILD: dict[object, Scale | None] = {}  # the estimates that no values could have changed
 
 
 @dataclass
@@ -182,8 +184,16 @@ def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
 
 def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:
     """The estimate for a step's result. Raises OutOfRange if pairs could not hold that."""
+    key = step, *[(x.cell.node.scale, x.element_type) for x in operands]
+    if key in MILD:
+        return MILD[key]
     found = of_op(step.op, operands, step.size)
-    return found.unless_ordinary() if step.dtype is PAIR else None
+    estimate = found.unless_ordinary() if step.dtype is PAIR else None
+    is_mild = all((x.cell.node.scale or ONE).is_mild for x in operands)
+    is_mild &= isinstance(step.op, Pointwise | Write) and not step.is_steep
+    if is_mild and len(MILD) < MOST_FINDINGS:
+        MILD[key] = estimate
+    return estimate
 
 
 def warn_if_vanished(x: Strided, values: HostArray) -> None:

@@ -57,8 +57,14 @@ def view_for(x: Strided, items: Sequence[object], kind: type[Kind]) -> Kind | No
             key += (item,)
         else:
             return None
-    found = frame_for(x.frame, key)
-    return found and x.view_at(found[0], x.start + found[1], kind)
+    if (found := frame_for(x.frame, key)) is None:
+        return None
+    view = x.view_at(found[0], x.start + found[1], kind)
+    if (memory := x.cell.node.host) is not None and found[0].shape:  # NumPy's way is the quickest
+        values = x.host_view if x.host_memory is memory else x.on_host()
+        if values is not None:
+            view.host_view, view.host_memory = values[(*items,)], memory  # type: ignore[index]
+    return view
 
 
 def is_element(view: Strided, items: Sequence[object]) -> bool:

@@ -109,7 +109,7 @@ def arrays_in(tree: object) -> list[Strided]:
 
 
 def queue_of(*operands: object) -> Queue:
-    queue, *others = {x.cell.queue for x in arrays_in(operands)}
+    queue, *others = {x.cell.queue for x in leaves(operands) if isinstance(x, Strided)}
     if others:
         raise ValueError("the operands are on different devices: move one with gpu.array")
     return queue
@@ -239,7 +239,9 @@ def shape_of(x: object) -> Shape:
 
 def result_type(*operands: Strided | DType | complex) -> DType:
     """NumPy's, except that double32 wins over float64."""
-    types = [x.dtype if isinstance(x, Strided) else x for x in operands]
+    types = [x.element_type if isinstance(x, Strided) else x for x in operands]
+    if all([x is FLOAT64 for x in types]):  # noqa: C419 (a list is quicker than a generator)
+        return FLOAT64
     found: DType = np.result_type(*types)
     has_double32 = any(isinstance(x, np.dtype) and x.type is PAIR.type for x in types)
     return PAIR if has_double32 and found == FLOAT64 else found

@@ -27,6 +27,11 @@ class Scale(NamedTuple):
     high: float
     may_vanish: bool = False  # as the whole result of `exp` may, whatever the estimate says
 
+    @property
+    def is_mild(self) -> bool:
+        """Whether no product of two such comes near the edge."""
+        return not self.may_vanish and self.low >= -GUARD and self.high <= GUARD
+
     def fits(self, has_tails: bool, margin: int = 0) -> bool:
         low = max(self.low, self.high - TAIL) if has_tails else self.low
         return low >= LEAST + margin and self.high <= MOST - margin
