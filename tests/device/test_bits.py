@@ -231,6 +231,13 @@ def test_repeated_indices_are_written_in_numpy_s_order(any_device):
     )
 
 
+@pytest.mark.parametrize("small", [6, 30])
+def test_random_programs_split_between_host_and_device(lazy, small, monkeypatch):
+    monkeypatch.setattr(lazy.queue, "small", small)
+    for seed in range(100 * small, 100 * small + 40):
+        check_random_program(lazy, seed)
+
+
 @pytest.mark.parametrize("first", range(6))
 def test_random_programs(any_device, first):
     count = {"numpy": 600, "cuda": 90, "opencl": 24, "webgpu": 24}[any_device.backend]

@@ -595,3 +595,15 @@ def test_a_roll_along_several_axes_is_one_launch(lazy, axes):
         return np.roll(a[1:].transpose(1, 2, 0), (2, -1, 7)[: len(axes)], axes) * 2
 
     assert launches(lazy, rolled, uniform(4, 5, 6)) == 1
+
+
+@pytest.mark.parametrize("size", [8, 100_000])
+def test_a_sum_takes_at_most_40_python_calls(lazy, size):
+    x, calls = lazy.array(np.arange(size) / 7), []
+    np.sum(x)
+    sys.setprofile(lambda frame, event, _: calls.append(frame) if event == "call" else None)
+    try:
+        np.sum(x)
+    finally:
+        sys.setprofile(None)
+    assert 0 < len(calls) <= 40

@@ -213,6 +213,26 @@ def orbit(n):
         yield x
 
 
+def orbit_as_one_state(n):
+    """Positions and velocities share an array, and so an estimate."""
+
+    def slope(y):
+        r = y[:, :2]
+        return xp.hstack([y[:, 2:], -1.327e20 * r / xp.linalg.norm(r, axis=1)[:, None] ** 3])
+
+    y = xp.tile(xp.array([1.496e11, 1e3, 0, 2.98e4]), (n, 1))
+    while True:
+        y = y + 86400.0 * slope(y + 43200.0 * slope(y))
+        yield y
+
+
+def satellites(n):
+    r, v = xp.full((n, 3), 9000.0), xp.full((n, 3), 1.0)
+    while True:
+        r, v = r + 3 * v, v - 3 * 398600.0 * r / xp.linalg.norm(r, axis=1, keepdims=True) ** 3
+        yield r
+
+
 def absorbed_wave(n):
     x = np.linspace(-40, 40, n)
     u, before = xp.array(np.exp(-x * x)), xp.array(np.exp(-((x + 0.01) ** 2)))
@@ -237,11 +257,11 @@ def converging(n):
 
 
 @pytest.mark.parametrize(
-    ("loop", "turns", "most"), [(orbit, 1000, 20), (absorbed_wave, 100, 0), (converging, 40, 0)]
+    ("loop", "turns", "most"), [(orbit, 1000, 20), (orbit_as_one_state, 1000, 20), (satellites, 100, 0), (absorbed_wave, 100, 0), (converging, 40, 0)]
 )
 def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch):
-    measured, measure = [], foresight.measure
-    monkeypatch.setattr(foresight, "measure", lambda x: measured.append(x.size) or measure(x))
+    fetched, fetch = [], foresight.values_of
+    monkeypatch.setattr(foresight, "values_of", lambda x: fetched.append(x.size) or fetch(x))
     *_, last = itertools.islice(loop(100), turns)
     assert not last.is_wide
-    assert len(measured) <= most
+    assert sum(size > 1 for size in fetched) <= most  # the numbers are on the host

@@ -9,6 +9,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from types import FunctionType, ModuleType
+from typing import cast
 
 import numpy as np
 
@@ -186,6 +187,17 @@ def as_it_is(function: Function) -> Function:
     return handler
 
 
+def by_method(function: Function, method: Function) -> Function:
+    """For the commonest calls, which NumPy's own code would only pass on to the method."""
+    lowering, slowly = inspect.unwrap(method), as_it_is(function)
+
+    def handler(a: Operand, *args: object, **kwargs: object) -> object:
+        is_usual = type(a) is Array and len(args) < 2 and kwargs.keys() <= {"axis"}
+        return cast(Function, lowering if is_usual else slowly)(a, *args, **kwargs)
+
+    return handler
+
+
 def borrowed(function: Function) -> Function:
     body = borrow(inspect.unwrap(function))
 
@@ -199,6 +211,9 @@ def borrowed(function: Function) -> Function:
 for names, adapt in (AS_THEY_ARE, as_it_is), (BORROWED, borrowed):
     for function in functions(names):
         TABLE[function].handler = adapt(function)
+
+for function in functions("sum max min any all mean"):
+    TABLE[function].handler = by_method(function, getattr(Array, function.__name__))
 
 
 @handles("nan_to_num")

@@ -201,11 +201,10 @@ def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[obj
     lent: list[object] = []
     for x in items:
         if isinstance(x, Strided):
-            node = x.cell.node
-            is_tiny = (
-                node.dtype is PAIR and not x.imag_cell and x.size <= min(TINY, x.cell.queue.small)
-            )
-            if not is_tiny or not x.is_near_one or (values := x.on_host()) is None:
+            node, values = x.cell.node, x.on_host()
+            if values is None or values.size > min(TINY, x.cell.queue.small) or x.imag_cell:
+                return None
+            if node.dtype is not PAIR or (node.scale and not x.is_near_one):
                 return None
             arrays.append(x)
             lent.append(values)

@@ -16,7 +16,7 @@ from ... import _core
 from ..kernel.launch import PAIR
 from ..ops import scale
 from ..ops.faults import error_state, warn
-from ..ops.op import Op, Pointwise, Step
+from ..ops.op import Op, Step
 from ..ops.products import Product, ShortProduct
 from ..ops.reductions import Reduction
 from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
@@ -69,7 +69,10 @@ def values_of(x: Strided) -> HostArray:
 def measure(x: Strided) -> Scale:
     if not x.size or x.cell.node.dtype is not PAIR:
         return ONE
-    found = scale.hull([scale.measured(values_of(part)) for part in x.parts])
+    node, key = x.cell.node, ("measured", x.layout, x.imag_cell and x.imag_cell.node)
+    if not isinstance(found := node.recall(key), Scale):
+        found = scale.hull([scale.measured(values_of(part)) for part in x.parts])
+        node.remember(key, found)
     return found._replace(may_vanish=estimate_of(x).may_vanish)
 
 
@@ -190,7 +193,7 @@ def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:
     found = of_op(step.op, operands, step.size)
     estimate = found.unless_ordinary() if step.dtype is PAIR else None
     is_mild = all((x.cell.node.scale or ONE).is_mild for x in operands)
-    is_mild &= isinstance(step.op, Pointwise | Write) and not step.is_steep
+    is_mild &= not step.is_steep
     if is_mild and len(MILD) < MOST_FINDINGS:
         MILD[key] = estimate
     return estimate

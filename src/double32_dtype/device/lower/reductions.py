@@ -1,6 +1,5 @@
 """The methods of ufuncs that reduce: which order NumPy takes, and so which kernel has its bits."""
 
-import contextlib
 import functools
 import math
 from collections.abc import Sequence
@@ -20,6 +19,7 @@ from ..ops.segments import LONGEST_RUN, ReduceAt
 from ..ops.sums import ROW, GatheredSum, LongProduct, ShortSum, Sum
 from ..ops.ufuncs import has_kernel, named
 from ..ops.view import Shape, View, dense, merged
+from ..runtime.queue import Cell
 from . import elementwise, foresight, layout, ufuncs
 from .joining import as_array, select, to_host
 from .operands import Operand, is_small, queue_of, require, require_kernels, upload
@@ -169,15 +169,18 @@ def plan_for(
 
 
 def axes_of(x: Strided, axis: Axes) -> Shape:
-    require(x.ndim or axis is None or axis == ())
-    return tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
+    if axis is None:
+        return tuple(range(len(x.frame.shape)))
+    require(x.ndim or axis == ())
+    return normalize_axis_tuple(axis, x.ndim)
 
 
-def loud_if_lost(ufunc: np.ufunc, total: DType) -> contextlib.AbstractContextManager[None]:
-    """A product of many factors can underflow unforeseen, and float64's would not have."""
-    if ufunc is not np.multiply or total != FLOAT64 or error_state().heeds("under"):
-        return contextlib.nullcontext()
-    return np.errstate(under="warn" if error_state().heeds("over") else "ignore")
+def record_reduction(x: Strided, plan: Plan) -> Cell:
+    if not plan.has_few_terms or is_small(x):
+        return elementwise.record(plan.step, [x])
+    estimate, cell = foresight.foresee(plan.step, [x]), of_few_terms(plan.op, x).cell
+    cell.node.scale = estimate
+    return cell
 
 
 def reduce(
@@ -190,7 +193,7 @@ def reduce(
     initial: Operand | None = None,
     where: Operand = True,
 ) -> Strided:
-    total, axes = total_type(ufunc, x.dtype, requested(dtype)), axes_of(x, axis)
+    total, axes = total_type(ufunc, x.element_type, requested(dtype)), axes_of(x, axis)
     start = ufunc.identity if initial is None else initial
     if initial is not None or where is not True:
         require(is_in_any_order(ufunc, total) or is_float64_sum(ufunc, total))
@@ -202,18 +205,17 @@ def reduce(
         mask = mask.viewed(layout.fitted(mask.layout, x.shape))
         x = select(mask, *(elementwise.as_type(y, total) for y in (x, neutral)))
 
-    if x.size:
-        buffer_size = error_state().buffer_size
-        op, step, view, has_few_terms = plan_for(
-            ufunc, x.frame, x.dtype, total, axes, bool(keepdims), buffer_size
+    if 0 not in x.frame.shape:
+        state = error_state()
+        plan = plan_for(
+            ufunc, x.frame, x.element_type, total, axes, bool(keepdims), state.buffer_size
         )
-        with loud_if_lost(ufunc, total):
-            if has_few_terms and not is_small(x):
-                estimate, cell = foresight.foresee(step, [x]), of_few_terms(op, x).cell
-                cell.node.scale = estimate
-            else:
-                cell = elementwise.record(step, [x])
-        result = Strided(cell, view, total)
+        if ufunc is np.multiply and total == FLOAT64 and state.heeds("over") > state.heeds("under"):
+            with np.errstate(under="warn"):  # since no estimate foresees it
+                cell = record_reduction(x, plan)
+        else:
+            cell = record_reduction(x, plan)
+        result = Strided(cell, plan.view, total)
         if initial is not None:
             ufuncs.call(ufunc, result, as_array(x.queue, initial, total), out=(result,))
     else:

@@ -33,6 +33,10 @@ class Reduction(Stored):
         return "reduce"
 
     @property
+    def is_steep(self) -> bool:
+        return self.ufunc is np.multiply
+
+    @property
     def join(self) -> Ufunc:
         return Ufunc(self.ufunc, (self.dtype,) * 3, self.name)
 

@@ -17,6 +17,7 @@ TAIL = 48  # an element this far below its array's largest would vanish in a sum
 FEW = 16  # elements. So short an array is more often a list of constants, and has no tails.
 ORDINARY = 12  # anything this near to 1 counts as 1, so that the estimates of a loop do not drift
 GUARD = 40  # a number this far below an array is added to it for the sake of its zeros
+MILD = 36
 MARGIN = 18  # for what an estimate cannot know
 
 
@@ -29,8 +30,8 @@ class Scale(NamedTuple):
 
     @property
     def is_mild(self) -> bool:
-        """Whether no product of two such comes near the edge."""
-        return not self.may_vanish and self.low >= -GUARD and self.high <= GUARD
+        """Whether no sum of products of two such comes near the edge."""
+        return not self.may_vanish and self.low >= -MILD and self.high <= MILD
 
     def fits(self, has_tails: bool, margin: int = 0) -> bool:
         low = max(self.low, self.high - TAIL) if has_tails else self.low
@@ -42,8 +43,12 @@ class Scale(NamedTuple):
 
     def unless_ordinary(self) -> "Scale | None":
         """Nodes keep None for the usual estimate, which is the quickest to test for."""
-        if abs(self.high) > ORDINARY or self.low < -GUARD:
-            return self if self.low <= self.high else ZERO
+        if self.low > self.high:
+            return ZERO
+        if self.high - self.low > GUARD:
+            return self
+        if abs(self.high) > ORDINARY:  # to keep a narrow spread would make each quotient widen it
+            return self._replace(low=self.high)
         return VANISHING if self.may_vanish else None
 
 
