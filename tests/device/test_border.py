@@ -219,6 +219,16 @@ def test_what_works_in_numpy_works():
     assert isinstance(np.zeros(2, like=xp.ones(1)), device.Array)
 
 
+def test_a_stored_pickle_of_version_2_opens():
+    thirds, wide, z, scalar = pickle.loads(
+        (ROOT / "tests/stored/device_arrays_2.pickle").read_bytes()
+    )
+    assert (thirds.dtype, bits(thirds)) == (float, bits(double32([1, 2]) / 3))
+    assert wide.tolist() == [1e-200, 3, -1e200]
+    assert (z.dtype, bits(z)) == (complex, bits(thirds) + bits(-thirds))
+    assert (np.isscalar(scalar), scalar.dtype, bits(scalar)) == (True, double32, bits(thirds[1]))
+
+
 def test_a_stored_pickle_of_a_complex_array_opens():
     z, scalar = pickle.loads((ROOT / "tests/stored/complex_device_array.pickle").read_bytes())
     assert bits(z) == bits(double32([1, 2]) / 3) + bits(double32([4, 5]) / 7)

@@ -146,6 +146,7 @@ def test_formulas_at_every_scale(number):
         lambda: xp.exp(xp.full(9, -200.0)),
         lambda: (3 * xp.exp(xp.full(9000, -200.0))).sum(),
         lambda: xp.full(9, 0.3) ** 200,
+        lambda: xp.ldexp(xp.ones(9), -200),
         lambda: xp.exp(xp.full(9, -200.0 + 1j)),
     ],
 )
@@ -257,7 +258,14 @@ def converging(n):
 
 
 @pytest.mark.parametrize(
-    ("loop", "turns", "most"), [(orbit, 1000, 20), (orbit_as_one_state, 1000, 20), (satellites, 100, 0), (absorbed_wave, 100, 0), (converging, 40, 0)]
+    ("loop", "turns", "most"),
+    [
+        (orbit, 1000, 20),
+        (orbit_as_one_state, 1000, 20),
+        (satellites, 100, 0),
+        (absorbed_wave, 100, 0),
+        (converging, 40, 0),
+    ],
 )
 def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch):
     fetched, fetch = [], foresight.values_of

@@ -157,6 +157,8 @@ def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
         return of_sum(scales, tuple(x.size == 1 for x in operands))
     if ufunc in POWERS:
         return of_power(operands[0], operands[1], size)
+    if ufunc is np.ldexp and scales[0] not in (ONE, VANISHING, ZERO):
+        raise OutOfRange
     if ufunc.__name__ in STEEP:
         return vanishing()
     if ufunc in NEAR_ONE or (ufunc in THROUGH_ZERO and scales[0].high > 0):

@@ -21,6 +21,7 @@ from . import elementwise, layout
 from .foresight import estimate_of
 from .operands import (
     WEAK,
+    NoKernel,
     Operand,
     arrays_in,
     from_host,
@@ -206,7 +207,8 @@ def join_real(
     frames = tuple([with_axes(x.frame) for x in pieces])
     if is_worth_fusing(pieces) and (step := join_step(frames, how, held)):
         return elementwise.record(step, pieces)
-    assert isinstance(queue, RecordingQueue)  # since on any other all arrays are on the host
+    if not isinstance(queue, RecordingQueue):
+        raise NoKernel
     return copy_pieces(queue, pieces, frames, how)
 
 

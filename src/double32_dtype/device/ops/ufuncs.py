@@ -27,7 +27,7 @@ def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
     return {getattr(np, name): prefix + (function or name) for name, _, function in found}
 
 
-STEEP = {"exp", "exp2", "power", "float_power", "erfc", "ndtr"}
+STEEP = {"exp", "exp2", "power", "float_power", "ldexp", "erfc", "ndtr"}
 REMAINDERS = functions("d32_", "fmod remainder floor_divide divmod")
 ON_PAIRS = {ufunc: row.function for ufunc, row in OPERATIONS.items()} | REMAINDERS
 ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt square:mul")
