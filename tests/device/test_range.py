@@ -200,6 +200,8 @@ def test_values_out_of_range_survive_every_way_in_and_out(any_device, host):
 def test_double32_keeps_the_range_of_float32():
     x = xp.full(5, 1e-25, double32)
     assert not np.asarray(x * x).any()
+    assert (x * xp.full(5, 1e50)).dtype == double32
+    assert_close((x * xp.full(5, 1e50)).astype(float), np.full(5, 1e25))
     with warnings.catch_warnings(action="ignore"):
         assert np.isinf(np.asarray(1 / x / x)).all()
 

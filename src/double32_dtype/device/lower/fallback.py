@@ -96,14 +96,16 @@ def write_back(
             part.cell.node = new.cell.node
 
 
-def is_in_range(x: object, margin: int = 0) -> bool:
+def fits_pairs(x: object, margin: int = 0) -> bool:
     """Whether pairs can hold this operand's float64 values, with so many bits to spare."""
     if isinstance(x, Strided):
         return x.is_near_one if margin else not x.is_wide
     if isinstance(x, list | tuple):
-        return all(is_in_range(item, margin) for item in x)
-    if isinstance(x, float | complex) or (type(x) is np.ndarray and is_double(x.dtype)):
-        return scale.measured(np.asarray(x)).fits(np.size(x) > scale.FEW, margin)
+        return all(fits_pairs(item, margin) for item in x)
+    if isinstance(x, float | complex):
+        return scale.of_number(x).fits(False, margin)
+    if type(x) is np.ndarray and is_double(x.dtype):
+        return scale.measured(x).fits(x.size > scale.FEW, margin)
     return not is_out_of_range(x)
 
 
@@ -124,7 +126,7 @@ class Visit:
     def lend(self, x: object) -> object:
         if not isinstance(x, Strided):
             return x
-        dtype, node = x.dtype if self.floats is Floats.FETCHED else x.held, x.cell.node
+        dtype, node = x.dtype if self.floats is Floats.FETCHED or x.is_wide else x.held, x.cell.node
         is_rounded = self.floats is Floats.COMPARED and self.label is FLOAT64 and x.held == PAIR
         is_free = x.cell not in self.written or node.tape < 0  # no recorded step needs its values
         if (memory := node.host) is None or dtype != node.dtype or is_rounded or not is_free:
@@ -259,15 +261,16 @@ def call(
     typed += [PAIR for x in operands if x is PAIR or x is PAIR.type]
     is_double32 = PAIR in ([asked] if asked is not None and asked in (PAIR, FLOAT64) else typed)
     given = [*args, *kwargs.values()]
-    is_far = not is_double32 and not is_in_range(given, SAFE_MARGIN)
-    has_wide = is_far and not is_in_range(given)
+    is_far = not is_double32 and not fits_pairs(given, SAFE_MARGIN)
+    has_wide = is_far and not fits_pairs(given)
     floats = Floats.FETCHED if is_far else floats
     if floats in (Floats.ALL_PAIRS, Floats.COMPARED) and any(x.held == PAIR for x in arrays):
         args, kwargs = [*map(as_pairs, args)], {key: as_pairs(x) for key, x in kwargs.items()}
     if arrays and floats is not Floats.FETCHED and asked is not None and asked == FLOAT64:
         kwargs = {**kwargs, "dtype": PAIR}
     is_quiet = not name or is_small(arrays)
-    is_quiet |= is_far and all(x.size <= max(queue.small, QUIET) for x in arrays)
+    if is_far or not all(x.is_near_one for x in arrays):
+        is_quiet |= all(x.size <= max(queue.small, QUIET) for x in arrays)
 
     written = [x for x in targets if isinstance(x, Strided)]
     visit = Visit(queue, floats, (PAIR if is_double32 else FLOAT64) if arrays else None, written)

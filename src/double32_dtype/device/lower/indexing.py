@@ -12,10 +12,10 @@ from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
 from ..runtime.queue import Cell, Node
-from . import elementwise, layout, masks, scatter, ufuncs, views
+from . import elementwise, fallback, layout, masks, scatter, ufuncs, views
 from .elementwise import SCALAR
 from .foresight import passed_on
-from .joining import as_array
+from .joining import as_array, to_host
 from .operands import (
     Operand,
     is_small,
@@ -147,6 +147,10 @@ def put(x: Strided, key: object, value: Operand) -> None:
     elementwise.check_writeable(x)
     items: Sequence[object] = key if isinstance(key, tuple) else (key,)
     view = view_for(x, items, Strided)
+    if view is not None and not view.frame.shape and x.is_wide and not shape_of(value):
+        # A fallback would copy the whole array for each element.
+        fallback.write_back(view, to_host(value).astype(x.dtype), None, has_tails=False)
+        return
     if view is not None and type(value) in (int, float) and x.cell.node.dtype is PAIR:
         number = cast(float, value)
         value = ufuncs.number_beside(x.cell.queue, PAIR, number, number or repr(number)) or value
