@@ -33,7 +33,8 @@ class Builder:
     def __init__(self) -> None:
         self.block: list[Statement] = []
         self.names = 0
-        # Floats from outside, which must be admitted before any arithmetic. To move them is safe.
+        # Floats that were loaded or passed in. Each must be admitted (tested for doubt) before any
+        # arithmetic, but may be copied without that.
         self.foreign: set[Value] = set()
 
     def name(self, type: Type) -> Name:
@@ -52,7 +53,7 @@ class Builder:
         return name
 
     def holder(self, value: Value) -> Value:
-        """A variable that keeps floats from outside as they are, until arithmetic needs them."""
+        """Declares a variable whose floats are not admitted until arithmetic needs them."""
         name = self.name(value.type)
         self.block.append(Declare(name, value, False))
         if value in self.foreign:
@@ -123,10 +124,11 @@ class Builder:
         count: Value | None = None,
         unrolled: bool = False,
     ) -> list[Value]:
-        """Joins term 0 with 1, 2 with 3, and so on up, for several sums at once.
+        """Joins term 0 with 1, 2 with 3, and so on up the tree, for several sums at once.
 
-        `count` is a power of two, by default and at most 2^levels. Each level keeps one waiting
-        value, so that the code of a term stands only once.
+        `count` is a power of two, which is at most 2^levels, and equal to that by default. The tree
+        is a loop that keeps one pending value for each level, so the code for a term appears only
+        once.
         """
         totals = [self.variable(zero) for zero in zeros]
         waiting = [[self.variable(zero) for zero in zeros] for _ in range(levels)]
@@ -154,8 +156,10 @@ class Builder:
         term: Callable[[Value], list[Value]],
         count: Value,
     ) -> list[Value]:
-        """The same, for many sums of costly terms. The waiting values lie in an array, which
-        leaves the registers to the terms."""
+        """Like `by_neighbours`, but for many sums of costly terms.
+
+        The pending values are kept in an array, which leaves the registers free for the terms.
+        """
         totals, waiting = [self.variable(zero) for zero in zeros], self.name(zeros[0].type)
         self.block.append(DeclareArray(waiting, (levels + 1) * len(zeros)))
 

@@ -6,7 +6,8 @@ from .language import Type
 
 GROUP = 128  # threads
 GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its grid has two axes
-CAPPED_REGISTERS = 128  # for each thread of a kernel that asks for a cap; otherwise up to 255
+# The limit for each thread of a kernel that sets `caps_registers`, in place of 255.
+CAPPED_REGISTERS = 128
 
 C_TYPES = {Type.TWO_INTS: "int2", Type.ULONG: "d32l"}
 C_INTRINSICS = {
@@ -21,9 +22,9 @@ C_INTRINSICS = {
 
 @dataclass(frozen=True)
 class Dialect:
-    """The defaults are C's."""
+    """The text that a target uses for each construct. The defaults are those of C."""
 
-    library: str  # the target of the library's text
+    library: str  # the target's name in `library`
     types: dict[Type, str] = field(default_factory=C_TYPES.copy)
     intrinsics: dict[str, str] = field(default_factory=C_INTRINSICS.copy)
     argument: str = "{type} {name}"
@@ -73,7 +74,8 @@ CUDA = Dialect(
         "atomic max": "atomicMax(&{}, {})",
         "atomic exchange": "atomicExch(&{}, {})",
         "is nonfinite": "!(fabsf({}) <= 3.402823466e38f)",  # in one instruction
-        "magnitude": "fabsf({})",  # in none, where d32w_abs takes one to keep the bits of a NaN
+        # Costs no instruction, whereas d32w_abs takes one to keep the bits of a NaN.
+        "magnitude": "fabsf({})",
     },
     unroll="#pragma unroll {}",
     input=",\n    const {type} *__restrict__ {name}",

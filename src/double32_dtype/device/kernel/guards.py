@@ -27,7 +27,7 @@ from .language import (
 
 SUMS, PRODUCTS = {"d32_add", "d32_sub"}, {"d32_mul", "d32_square"}
 GUARDED = SUMS | PRODUCTS
-MOST_INPUTS = 16  # of one chain, since each stays in registers until the chain ends
+MOST_INPUTS = 16  # a chain's inputs all stay in registers until it ends, so they are limited
 
 
 def guarded_call(statement: Statement) -> Call | None:
@@ -39,14 +39,17 @@ def guarded_call(statement: Statement) -> Call | None:
 
 @dataclass
 class Chain:
-    """Guarded calls, and the declarations that stood among them, which go before or after."""
+    """A chain of guarded calls.
+
+    Other declarations that stood between the calls are moved to before or after the chain.
+    """
 
     before: list[Statement] = field(default_factory=list)
     steps: dict[Name, Call] = field(default_factory=dict)
     after: dict[Name, Statement] = field(default_factory=dict)
 
     def take(self, statement: Statement) -> bool:
-        """Returns whether the chain has taken the next statement of its block."""
+        """Adds the block's next statement to the chain if it can, and returns whether it did."""
         if not isinstance(statement, Declare):
             return False
         operands = set(names_in(statement.value))
@@ -63,7 +66,10 @@ class Chain:
 
 
 class GuardMerger:
-    """`reports` has the statements that note the faults of some of the guarded calls, by result."""
+    """Finds the chains in a kernel's statements, and gives each one guard.
+
+    `reports` maps the result of a guarded call to the statements that note its faults.
+    """
 
     def __init__(
         self,
@@ -122,5 +128,5 @@ def rare_cases(result: Name, call: Call, is_last: bool) -> Iterator[Value]:
         words = (call.arguments[i].field("hi", Type.WORD) for i in (0, -1))
         magnitudes = tuple(Intrinsic(Type.WORD, "magnitude", (x,)) for x in words)
         yield Call(Type.BOOL, "d32w_product_is_tiny", magnitudes)
-    if is_last:  # otherwise a later step passes an infinity or a NaN on
+    if is_last:  # an earlier step's infinity or NaN would show in the last one
         yield Intrinsic(Type.BOOL, "is nonfinite", (result.field("hi", Type.WORD),))

@@ -6,7 +6,7 @@ from enum import Enum
 
 
 class Type(Enum):
-    """The library's name for each type, but for those that every dialect spells its own way."""
+    """A type, by its name in the library. Each dialect has its own spelling for a few of them."""
 
     BOOL = "bool"
     INT = "int"
@@ -27,7 +27,10 @@ class Type(Enum):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Value:
-    """An expression. Its operators are for indices and conditions; floats have only calls."""
+    """An expression.
+
+    Python's operators work on indices and conditions. Arithmetic on floats must be a library call.
+    """
 
     type: Type
 
@@ -48,7 +51,7 @@ class Value:
         return Call(Type.INT, "d32i_shl", (self, as_value(count)))
 
     def __rshift__(self, count: "Value | int") -> "Value":
-        """Copies the sign."""
+        """An arithmetic shift, which copies the sign bit."""
         return Call(Type.INT, "d32i_shr", (self, as_value(count)))
 
     def __xor__(self, other: "Value | int") -> "Value":
@@ -105,7 +108,7 @@ class Infix(Value):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Call(Value):
-    """Of a function of the library."""
+    """A call of a function in the library."""
 
     function: str
     arguments: tuple[Value, ...]
@@ -150,7 +153,7 @@ class Declare:
 
 @dataclass(frozen=True, slots=True)
 class DeclareArray:
-    """Private to a thread. The name has the type of its items."""
+    """Declares an array that is private to a thread. `name` has the type of its items."""
 
     name: Name
     length: int
@@ -181,14 +184,14 @@ class For:
     stop: Value
     step: Value
     body: list["Statement"]
-    unrolled: int  # times, or 0 to leave it to the compiler
+    unrolled: int  # how many times to unroll, or 0 to leave that to the compiler
 
 
 Statement = Declare | DeclareArray | Assign | Do | If | For
 
 
 def names_in(node: Value | Statement) -> Iterator[Name]:
-    """Each name as often as it is read or assigned to."""
+    """Yields each name in the node, once for every time that it is read or assigned to."""
     parts: list[Value | Statement] = []
     match node:
         case Name():
@@ -219,13 +222,14 @@ class Kernel:
     bindings: list[Binding]
     parameters: int
     body: list[Statement]
-    can_run_twice: bool  # it overwrites nothing that it reads, and reports its own doubt
-    caps_registers: bool = False  # it runs faster with more threads at once, even if they spill
+    can_run_twice: bool  # true if it overwrites nothing that it reads, and reports its own doubt
+    # True if it runs faster with more threads at once, even though their registers spill.
+    caps_registers: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Function:
-    """For someone else's kernel. Several results are returned as a struct."""
+    """A function for a user's own kernel to call. Several results are returned as a struct."""
 
     arguments: list[Name]
     body: list[Statement]

@@ -39,7 +39,7 @@ WORD: DType = np.dtype(np.float32)
 LONG: DType = np.dtype(np.int64)
 INT: DType = np.dtype(np.int32)
 BOOL: DType = np.dtype(np.bool_)
-ULONG: DType = np.dtype(np.uint64)  # which a sum of unsigned integers has
+ULONG: DType = np.dtype(np.uint64)  # the type of a sum of unsigned integers
 NARROW: list[DType] = [np.dtype(x) for x in (np.int8, np.uint8, np.int16, np.uint16)]
 TYPES = {
     PAIR: Type.PAIR,
@@ -52,7 +52,7 @@ TYPES = {
 TWO_WORDS = (Type.LONG, Type.ULONG)
 
 MOST_ELEMENTS = 2**31 - 2**22  # an index is an int32, and the last dispatch may overshoot
-MOST_PUT_OFF = 16  # since each keeps its operands in registers
+MOST_PUT_OFF = 16  # each deferred test keeps its operands in registers
 
 
 @dataclass(frozen=True)
@@ -60,20 +60,22 @@ class Target:
     """All that kernels and their scheduling need to know of a device."""
 
     dialect: Dialect
-    buffers: int  # that one kernel may bind, besides the status
-    parameters: int  # words
-    piece: int  # the elements of one buffer. A larger array is stored in several.
+    buffers: int  # how many one kernel may bind, besides the status buffer
+    parameters: int  # how many words of parameters a kernel may take
+    piece: int  # the most elements in one buffer; a larger array is split into pieces
     has_doubt: bool = False  # its primitives may raise the doubt of docs/shaders.md
-    doubts_nonfinite: bool = False  # without that: it is not trusted with infinities and NaN
-    merges_guards: bool = False  # as guards.py does. It needs a strict, fused fma.
-    # Shader compilers take time out of all proportion to a kernel's cost, and still more to that
-    # of its longest chain.
+    # True if it lacks that doubt, but still cannot be trusted with infinities and NaN.
+    doubts_nonfinite: bool = False
+    merges_guards: bool = False  # whether to apply guards.py, which needs a strict, fused fma
+    # Limits on a kernel's total cost, and on that of its longest chain of steps. The time that a
+    # shader compiler takes grows much faster than either, and most of all with the second.
     most_cost: int = 1536
     most_depth: int = 600
     shares_long_calls: bool = True
-    interleaves: bool = False  # two elements in a thread, where no other threads hide its latency
+    # Whether each thread takes two elements, to hide latency on a device with few threads.
+    interleaves: bool = False
     tile: tuple[int, int] = (4, 4)  # the elements of a large matrix product that one thread makes
-    most_fft_points: int = 16  # that one thread takes through several stages
+    most_fft_points: int = 16  # the most points that one thread takes through several stages
 
     def pieces(self, size: int) -> int:
         return -(-size // self.piece)
@@ -85,19 +87,24 @@ class Slot(NamedTuple):
     number: int
     dtype: DType
     size: int
-    is_given: bool = False  # one element that the host has, and so passes as a parameter
+    # True for a single element that is on the host, and so is passed as a parameter.
+    is_given: bool = False
 
 
 class Launch(NamedTuple):
     kernel: Kernel
     buffers: list[tuple[Slot, int]]  # the array and the piece of each binding
-    parameters: list[int]  # after the header, with room for the scalars
-    scalars: list[tuple[Slot, int]]  # each with the byte at which it goes, after the header
-    offsets: list[tuple[int, int]]  # which of the task's is added, and to which parameter
+    parameters: list[int]  # the words after the header, with gaps for the scalars
+    scalars: list[tuple[Slot, int]]  # each scalar, and its byte offset after the header
+    # The number of one of the task's offsets, and the parameter that it is added to.
+    offsets: list[tuple[int, int]]
     faults: list[Fault]
 
     def parameters_at(self, offsets: Sequence[int]) -> bytearray:
-        """Those after the header, with zeros in the places of the scalars."""
+        """Returns the parameters after the header, with the task's offsets added in.
+
+        The places of the scalars are left as zeros.
+        """
         words = self.parameters.copy()
         for start, place in self.offsets:
             words[place] += offsets[start]
@@ -110,7 +117,7 @@ def check_size(count: int) -> None:
 
 
 def stored_type(dtype: DType) -> DType:
-    """A shader's buffer cannot hold anything narrower than a word."""
+    """Returns the type in a buffer, since a shader's buffers hold nothing narrower than a word."""
     return INT if dtype == BOOL or dtype in NARROW else dtype
 
 
@@ -147,7 +154,11 @@ def as_stored(value: Value) -> Value:
 
 
 class KernelBuilder(Builder):
-    """Lengths, strides and scalars become parameters, so that they are no part of the kernel."""
+    """Builds a kernel and its launch.
+
+    Lengths, strides and scalars become parameters, so that the kernel's text does not depend on
+    them.
+    """
 
     def __init__(self, target: Target) -> None:
         super().__init__()
@@ -164,11 +175,13 @@ class KernelBuilder(Builder):
         self.doubt: Value | None = None
         self.working_on: tuple[int, ...] = ()  # the slots that an error here would spoil
         self.put_off: list[tuple[Value | None, Callable[[], None]]] = []
-        self.nonfinite: dict[Value, Value] = {}  # the condition that each result is
-        self.reports: dict[Value, list[Statement]] = {}  # for the results of guarded calls
+        # For each result, the condition that it is not finite.
+        self.nonfinite: dict[Value, Value] = {}
+        # For each result of a guarded call, the statements that note its faults.
+        self.reports: dict[Value, list[Statement]] = {}
 
         self.outermost: list[Statement] = []
-        self.top: list[Statement] = []  # what every block may use
+        self.top: list[Statement] = []  # declarations that every block may use
         with self.inside(self.outermost):
             self.rank_in_doubt = self.let(Intrinsic(Type.INT, "status"))
             if "init" in target.dialect.intrinsics:
@@ -215,7 +228,10 @@ class KernelBuilder(Builder):
         return self.scalars[slot]
 
     def elements(self, slot: Slot, address: Value) -> Iterator[Value]:
-        """Yields an element once for each piece of its array, each time inside that case."""
+        """Yields the element at an address, once for each buffer that the array is split into.
+
+        The caller's statements go inside the branch that is taken if the address is in that buffer.
+        """
         type = Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT
         pieces = self.target.pieces(slot.size)
         for piece in range(pieces):
@@ -268,7 +284,7 @@ class KernelBuilder(Builder):
         return name
 
     def doubt_if(self, condition: Value) -> None:
-        """The host then works out this thread's results."""
+        """Puts the thread in doubt if the condition holds, so that the host redoes its work."""
         if self.doubt is None:
             self.doubt = self.everywhere(False)
         self.assign(self.doubt, self.doubt | condition)
@@ -284,10 +300,11 @@ class KernelBuilder(Builder):
     def rarely(
         self, condition: Value, action: Callable[[], None], implied_by: Sequence[Value] = ()
     ) -> None:
-        """Does that where the condition may hold, but later, so that many share one branch.
+        """Defers an action that is rarely needed, so that many such actions share one branch.
 
-        Earlier conditions that imply this one are then not tested. Requires: the action only notes
-        faults, and uses no variable.
+        The action runs if its condition holds, and may run if another one's does. `implied_by`
+        lists earlier conditions that imply this one, and so need no test of their own. Requires:
+        the action only notes faults, and uses no variable.
         """
         self.put_off = [(None if x in implied_by else x, earlier) for x, earlier in self.put_off]
         self.put_off.append((condition, action))
@@ -295,8 +312,11 @@ class KernelBuilder(Builder):
             self.catch_up()
 
     def reporting_on(self, result: Value) -> contextlib.AbstractContextManager[None]:
-        """For the statements that note the faults of the call just made, if its result is not
-        finite. They go behind the guard of its chain, where it will have one."""
+        """Opens the block for the statements that note the faults of the call just made.
+
+        They matter only if its result is not finite. So on a target that merges guards, they go in
+        the cold path of the call's chain.
+        """
         if self.target.merges_guards and guarded_call(self.block[-1]):
             return self.inside(self.reports.setdefault(result, []))
         return contextlib.nullcontext()
@@ -324,14 +344,17 @@ class KernelBuilder(Builder):
         return doubt | Call(Type.BOOL, "d32_in_doubt", ()) if self.target.has_doubt else doubt
 
     def report_faults(self) -> None:
-        """At the end of a thread. One in doubt reports none, since its values mean nothing."""
+        """Writes the thread's faults to the status buffer, as its last act.
+
+        A thread in doubt reports none, since its values mean nothing.
+        """
 
         def report() -> None:
             for i, word in enumerate(self.fault_words):
                 with self.when(word.differs(0) & ~self.in_doubt()):
                     self.set_status(self.header(status.FIRST_FAULT_WORD) + i, word)
 
-        if self.put_off:  # on the usual path, one branch then passes over both
+        if self.put_off:  # the usual path then skips the tests and the report in one branch
             self.put_off += [(word.differs(0), lambda: None) for word in self.fault_words]
             self.put_off.append((as_value(False), report))
             self.catch_up()
@@ -340,7 +363,11 @@ class KernelBuilder(Builder):
 
     @contextlib.contextmanager
     def unless_in_doubt(self) -> Iterator[None]:
-        """How a thread ends. In doubt it stores nothing, so that its operands stay as they were."""
+        """Opens the block for a thread's stores, which runs only if the thread is not in doubt.
+
+        A thread in doubt marks itself in the status buffer instead, and leaves its operands
+        unchanged.
+        """
         with contextlib.ExitStack() as branch:
             if self.doubt is not None or self.target.has_doubt:
                 with self.when(self.in_doubt()):

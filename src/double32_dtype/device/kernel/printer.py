@@ -44,7 +44,7 @@ class Printer:
         return form.format(type=self.type(name.type), name=name.text)
 
     def operand(self, value: Value) -> str:
-        """Dialects differ in the precedence of their operators."""
+        """Prints an operand, in parentheses where needed, since dialects differ in precedence."""
         text = self.expression(value)
         return f"({text})" if isinstance(value, Infix | Intrinsic) else text
 

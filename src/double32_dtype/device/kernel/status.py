@@ -1,16 +1,21 @@
-"""What a launch is told, and what it reports.
+"""The header of a launch's parameters, and the status buffer in which it reports.
 
-The status buffer holds int32 words: the rank of the launch that is in doubt, or zero; the faults
-that each launch has met; and a bit for each thread of the launch in doubt. Ranks fall from one
-launch to the next, so a launch that finds a higher one there comes after a doubt, and does nothing.
+The status buffer holds int32 words: first the rank of the launch that is in doubt, or zero; then
+the faults that each launch has met; and then a bit for each thread of the launch in doubt.
+
+A rank is a number that identifies a launch, and each launch has a lower one than the last. So a
+launch that finds a higher rank in the buffer knows that an earlier one is in doubt, and does
+nothing.
 """
 
 import struct
 from typing import Protocol
 
-MOST_THREADS = 2**24  # in one dispatch. At 2^22, the gaps between them cost an H100 a tenth.
+# The most threads in one dispatch. At 2^22, the gaps between dispatches slow an H100 by a tenth.
+MOST_THREADS = 2**24
 RANK_LIMIT = 2**16  # every rank is below it
-# The rank of a launch that a retry follows. It marks its threads in doubt, and stops nothing.
+# The rank of a launch that is followed by a retry. It marks its threads in doubt, but does not stop
+# later launches.
 FIRST_TRY = 0
 FAULTS_START, FAULT_WORDS = 1, 1023
 BITMAP_START = FAULTS_START + FAULT_WORDS

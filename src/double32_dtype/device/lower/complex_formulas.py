@@ -63,7 +63,10 @@ def multiply(a: Term, b: Term, c: Term, d: Term) -> Parts:
 
 
 def multiply_by_real(a: Term, b: Term, c: Term) -> Parts:
-    """As by c + 0i, whose zero decides the signs of zeros and turns infinities to NaN."""
+    """Multiplies by c + 0i.
+
+    As in NumPy, the zero affects signs of zeros and turns infinities to NaN.
+    """
     return a * c - b * 0, a * 0 + b * c
 
 
@@ -85,7 +88,7 @@ def divide(a: Term, b: Term, c: Term, d: Term) -> Parts:
 
 
 def divide_by_real(a: Term, b: Term, c: Term) -> Parts:
-    """As by c + 0i, whose zero decides the signs of zeros."""
+    """Divides by c + 0i. As in NumPy, the zero affects the signs of zeros."""
     ratio = copysign(0, c)
     return (a + b * ratio) / c, (b - a * ratio) / c
 
@@ -179,7 +182,7 @@ def hyperbolic_tangent(x: Term, y: Term) -> Parts:
 
 
 def arcsine(x: Term, y: Term) -> Parts:
-    """This and the next two are Kahan's too."""
+    """Source: Kahan, as for `square_root`. So are the next two formulas."""
     (a, b), (c, d) = square_root(1 - x, -y), square_root(1 + x, y)
     return arctan2(x, a * c - b * d), arcsinh(a * d - b * c)
 
@@ -201,12 +204,12 @@ def area_tangent(x: Term, y: Term) -> Parts:
 
 
 def mirrored(formula: Formula) -> Formula:
-    """In the diagonal, which takes an odd hyperbolic function to the circular one, and back."""
+    """Swaps the parts before and after, which turns sinh into sin, or arcsin into arcsinh."""
     return lambda x, y: formula(y, x)[::-1]
 
 
 def whole_power(x: Term, y: Term, n: int) -> Parts:
-    """By squaring, in NumPy's order."""
+    """Raises to an integer power by repeated squaring, in NumPy's order."""
     squares = [(x, y)]
     while len(squares) < abs(n).bit_length():
         squares.append(square(*squares[-1]))

@@ -28,7 +28,7 @@ from .operands import (
 from .strided import COMPLEX, FLOAT64, Strided, from_parts, labelled, snapshot
 from .terms import Term, function, hypot, isfinite, isinf, isnan, rint
 
-# The steps of these give NumPy's infinities, NaN and warnings by themselves.
+# The real steps of these formulas already give NumPy's infinities, NaN and warnings.
 DIRECT: dict[np.ufunc, Callable[..., Sequence[Term]]] = {
     np.add: lambda a, b, c, d: (a + c, b + d),
     np.subtract: lambda a, b, c, d: (a - c, b - d),
@@ -45,17 +45,19 @@ DIRECT: dict[np.ufunc, Callable[..., Sequence[Term]]] = {
     np.equal: lambda a, b, c, d: ((a == c) & (b == d),),
     np.not_equal: lambda a, b, c, d: ((a != c) | (b != d),),
 }
-QUICK = {np.add, np.subtract, np.multiply, np.square, np.absolute}  # whose parts are new arrays
+# The ufuncs with a fast path. The parts of their results are always new arrays.
+QUICK = {np.add, np.subtract, np.multiply, np.square, np.absolute}
 
 
 def parts_of(operands: Sequence[Strided], dtype: DType = PAIR) -> list[Term]:
-    """A formula's branches are to test every bit, so by default it is given double32."""
+    """Returns the operands' parts, by default as double32, so that comparisons see every bit."""
     parts = [part for x in operands for part in elementwise.parts_for(x, COMPLEX)]
     return [Term.of(elementwise.as_type(part, dtype)) for part in parts]
 
 
 def by_formula(ufunc: np.ufunc, parts: list[Term], last: Operand, is_real: bool) -> Parts:
-    """The last operand, as it was given, and whether it is real, may allow a shorter formula."""
+    """Applies the ufunc's formula, or a shorter one if the last operand is real or a whole
+    number."""
     if ufunc is np.divide and is_real:
         return formulas.divide_by_real(*parts[:3])
     is_number = not isinstance(last, Strided) and isinstance(
@@ -88,7 +90,7 @@ def evaluate(
 
 
 def call_quickly(ufunc: np.ufunc, operands: Sequence[object]) -> Strided | None:
-    """The usual arithmetic, on complex arrays of one shape in C order. None for any other call."""
+    """The fast path for arithmetic on complex arrays of one shape in C order. Otherwise None."""
     parts: list[Term] = []
     for x in operands:
         if not (ufunc in QUICK and isinstance(x, Strided) and x.imag_cell and not x.is_lazy):

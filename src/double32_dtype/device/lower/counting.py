@@ -19,13 +19,13 @@ KEYS_PER_COUNTER_BITS = 4  # a tile has at least 2^4 keys for each bin
 
 
 def offsets(terms: Strided) -> Strided:
-    """The sum of the terms before each place in C order, and then the sum of all, in int32."""
+    """Returns the exclusive prefix sum of the terms in C order, and then their total, in int32."""
     step = Step(Offsets(), (terms.size + 1,), INT, (terms.frame,))
     return Strided(elementwise.record(step, [terms]), dense(step.shape), INT)
 
 
 def total_of(sums: Strided) -> int:
-    """Waits for the last of those offsets."""
+    """Fetches the total at the end of the result of `offsets`, which takes a wait."""
     return int(sums.queue.read(sums.cell, sums.size - 1, sums.size)[0])
 
 
@@ -34,7 +34,10 @@ def tile_bits(bins: int) -> int:
 
 
 def counts_by_tile(keys: Strided, bins: int) -> Strided:
-    """Its shape is (bins, tiles). Requires: the keys are a whole flat int32 array, all in range."""
+    """Counts the keys of each tile, in an array of shape (bins, tiles).
+
+    Requires: the keys are a whole flat int32 array, and all are in range.
+    """
     op = Count(tile_bits(bins))
     step = Step(op, (bins, op.tiles(keys.size)), INT, (keys.frame,))
     check_size(step.size)
@@ -55,7 +58,7 @@ def put_step(
 
 
 def put(window: Strided, stride: int, places: Strided, values: Strided, where: Strided) -> None:
-    """Records a Put. The places and `where` have the leading axes of the other two."""
+    """Records a Put. `places` and `where` have only the leading axes of `window` and `values`."""
     operands = [window, elementwise.as_type(places, INT), values, where]
     step = put_step(stride, window.held, window.cell.node.size, *[x.frame for x in operands])
     elementwise.record(step, operands, window.cell)
@@ -74,7 +77,8 @@ def compacted(x: Strided, mask: Strided, places: Strided, count: int) -> Strided
 def nonzero(x: Strided) -> tuple[Strided, ...]:
     require(x.ndim)
     mask = elementwise.as_type(x, BOOL) if is_resident(x.dtype) else x
-    if is_small(mask) or not mask.size or mask.held != BOOL:  # which then lies on the host
+    # Each of these is worked out on the host.
+    if is_small(mask) or not mask.size or mask.held != BOOL:
         return tuple(upload(x.queue, y, copy=False) for y in elementwise.fetch_held(mask).nonzero())
     places, found = offsets(mask), []
     count, zero = total_of(places), elementwise.constant(x.queue, 0, INT)

@@ -10,12 +10,14 @@ from .foresight import passed_on
 from .operands import upload, with_scale
 from .strided import Strided, each_part, labelled
 
-# By the id of each copy's memory. The first reference only removes the entry when that goes.
+# Maps the id of each copy's memory to weak references to that memory and to its source. The first
+# reference is only there to remove the entry when the memory is freed.
 SOURCES: dict[int, tuple[weakref.ref[HostArray], weakref.ref[Cell]]] = {}
 
 
 def note_implicit(values: HostArray, source: Strided) -> None:
-    """Makes the copy read-only, since a write to it would be lost."""
+    """Remembers the copy's source, and makes the copy read-only, since a write to it would be
+    lost."""
     owner = layout.owner_of(values)
     values.flags.writeable = False
     forget = functools.partial(SOURCES.pop, id(owner))
@@ -23,13 +25,16 @@ def note_implicit(values: HostArray, source: Strided) -> None:
 
 
 def is_implicit(values: HostArray, of: Strided | None = None) -> bool:
-    """Whether this is such a copy, or a view of one: of that array's memory, or of any."""
+    """Whether this is an implicit fetch, or a view of one.
+
+    If `of` is given, it must be the source.
+    """
     found = SOURCES.get(id(layout.owner_of(values)))
     return found is not None and (of is None or found[1]() is of.cell)
 
 
 def moved(x: Strided, queue: Queue) -> Strided:
-    """From any device, with both words of each pair."""
+    """Returns the array on that queue's device. A move keeps both words of each pair."""
     if x.queue is queue:
         return x
 

@@ -27,16 +27,19 @@ from .views import indexed
 
 ALL = slice(None)
 ONE = double32(1)
-MOST_KEPT = 16  # of each kind of Bluestein's short tables
+MOST_KEPT = 16  # how many short tables of each kind are cached for Bluestein's method
 
 Stages = tuple[Stage, ...]
-Table = Callable[..., Strided]  # of a queue, a length, and perhaps more integers
+Table = Callable[..., Strided]  # it takes a queue, a length, and perhaps more integers
 
 
 @functools.lru_cache(256)
 def stages_of(n: int) -> Stages | None:
-    """None unless the length is smooth. A 2 follows two 4s wherever that saves a pass to a device
-    whose threads take 32 points."""
+    """Returns the stages of a smooth length, or None for any other.
+
+    Radices are grouped as 4, 4, 2 wherever that saves a pass on a device whose threads take 32
+    points.
+    """
     bits = (n & -n).bit_length() - 1
     fives = max(0, bits - 4 * -(-bits // 5))
     fours, twos = divmod(bits - 5 * fives, 2)
@@ -64,7 +67,10 @@ def steps_of(
 def run_stages(
     real: Strided, imag: Strided, stages: Stages, scale: double32 = ONE, interleaves: bool = False
 ) -> Strided:
-    """With `interleaves`, the result is one real signal, as `Transform` says."""
+    """Records the stages.
+
+    With `interleaves`, the result is one real signal, as `Transform` says.
+    """
     queue, steps = real.queue, steps_of(real.frame, imag.frame, stages, scale, interleaves)
     cells = [real.cell, imag.cell, *[twiddles.table(queue, stage) for stage in stages]]
     offsets = [real.start, imag.start, *[0] * len(stages)] if real.start or imag.start else ()
@@ -76,7 +82,10 @@ def run_stages(
 
 
 def exchanged(z: Strided) -> Strided:
-    """With the parts exchanged, before and after, the transform is the inverse one."""
+    """Swaps the real and imaginary parts.
+
+    Doing so before and after a transform gives its inverse.
+    """
     real, imag = z.parts
     return from_parts(imag, real)
 
@@ -93,7 +102,8 @@ def fitted(x: Strided, length: int) -> Strided:
 
 
 def kept_if_short(table: Table) -> Table:
-    """The host works out a table that is kept, which saves a device the kernels."""
+    """Caches a table of a short length, and computes it on the host, which saves compiling
+    kernels."""
 
     @functools.lru_cache(MOST_KEPT)
     def kept(queue: Queue, *arguments: int) -> Strided:
@@ -105,7 +115,7 @@ def kept_if_short(table: Table) -> Table:
 
 
 def stored(z: Strided) -> Strided:
-    """So that no kernel is compiled for a table together with its use, and memory is reused."""
+    """Starts a batch, so that tables are not fused into their uses, and memory can be reused."""
     z.queue.submit()
     return z
 
@@ -132,7 +142,7 @@ def half_steps(queue: Queue, n: int) -> Strided:
 
 
 def chirped(z: Strided, n: int) -> Strided:
-    """At the convolution's length, so that a device can reuse buffers of one size."""
+    """Multiplies by the chirp, padded to the convolution's length so that buffers have one size."""
     factors = chirp(z.queue, n, 0)
     return stored(times(fitted(z, factors.shape[1]), factors))
 
@@ -143,7 +153,7 @@ def shifted(z: Strided, sign: int) -> Strided:
 
 
 def wrapped_chirp(queue: Queue, n: int, sign: int) -> Strided:
-    """Conjugated, and with the scale of both the inverse transform and the mean."""
+    """Returns the conjugated chirp, scaled for both the inverse transform and the mean."""
     length = convolution_length(n)
     (a, b), (c, d) = (map(Term.of, chirp(queue, n, start).parts) for start in (0, -length))
     return stored(from_parts((a + sign * c) / (2 * length), (b + sign * d) / (-2 * length)))
@@ -155,9 +165,9 @@ def chirp_spectrum(queue: Queue, n: int, sign: int) -> Strided:
 
 
 def bluestein(z: Strided) -> Strided:
-    """Any length, as a convolution with a chirp.
+    """Transforms any length, as a convolution with a chirp.
 
-    That is the mean of a cyclic and a negacyclic one, which saves doubling the length.
+    The convolution is the mean of a cyclic and a negacyclic one, which avoids doubling the length.
     """
     n = z.shape[1]
 
@@ -224,7 +234,10 @@ def from_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
 
 @functools.lru_cache(1024)
 def as_signals(frame: View, order: Shape, axis: int) -> View | None:
-    """None if the axes before that one, or those after it, are not equally spaced when joined."""
+    """Returns a view with three axes: all those before `axis`, `axis`, and all those after it.
+
+    Returns None if the axes on either side cannot be merged into one.
+    """
     (shape, strides, offset), at = frame.permuted(order), order.index(axis)
     sides = [merged(shape[side], [strides[side]]) for side in (slice(at), slice(at + 1, None))]
     if any(len(lengths) > 1 for lengths, _ in sides):
@@ -236,7 +249,7 @@ def as_signals(frame: View, order: Shape, axis: int) -> View | None:
 def transform(
     x: Strided, n: int, axis: int, scale: double32, is_real: bool, is_inverse: bool
 ) -> Strided:
-    """For any number of axes. The result has them in the same order in memory."""
+    """Transforms along one axis of an array of any shape. The axes keep their order in memory."""
     order = layout.copy_order(x.frame)
     while (view := as_signals(x.frame, order, axis)) is None:
         x = elementwise.full(x.shape, x, x.dtype, order)

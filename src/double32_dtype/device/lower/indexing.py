@@ -30,21 +30,26 @@ from .operands import (
 from .selection import Item, Selection, check_known, items_of, select
 from .strided import Kind, Strided, each_part, from_parts, snapshot
 
-ENDS = frozenset({int, np.int64, np.int32, type(None)})  # of a slice
-MOST_INDICES = 4  # of one gather. Metal gives a kernel only 8 buffers.
-MOST_COPIED = 4096  # elements of an array, for the sake of one small write to it
+# The usual types of a slice's start, stop and step.
+ENDS = frozenset({int, np.int64, np.int32, type(None)})
+# The most index arrays in one gather. Metal gives a kernel only 8 buffers.
+MOST_INDICES = 4
+MOST_COPIED = 4096  # the largest array that the host copies for the sake of one small write
 
 
 @functools.lru_cache(4096)
 def frame_for(frame: View, key: tuple[object, ...]) -> tuple[View, int] | None:
-    """The frame and the start of a basic index. Its slices are tuples, so as to have a hash."""
+    """Returns the frame and the start of a basic index.
+
+    Slices come as tuples, which are hashable.
+    """
     view = views.sliced(frame, [slice(*x) if type(x) is tuple else x for x in key])
     start = view.bounds[0] if view and view.size else 0
     return view and (view.shifted(-start), start)
 
 
 def view_for(x: Strided, items: Sequence[object], kind: type[Kind]) -> Kind | None:
-    """None unless the items are those of basic indexing."""
+    """Returns the view that basic indexing gives, or None if some item is not basic."""
     key: tuple[object, ...] = ()
     for item in items:
         if type(item) is slice:
@@ -116,7 +121,8 @@ def gather(x: Strided, selection: Selection, order: Shape | None = None) -> Stri
         )
     taken = source.permuted(list(by_axis))
     op, offset = Gather(named_axes, taken.shape, taken.strides), rest.offset
-    if len(indices) > MOST_INDICES and taken.size:  # they first become one, an axis at a time
+    # Too many indices are first combined into one, an axis at a time.
+    if len(indices) > MOST_INDICES and taken.size:
         offset, stop = taken.bounds
         address = elementwise.constant(x.queue, taken.offset - offset, INT)
         for *axis, index in zip(named_axes, taken.shape, taken.strides, indices, strict=True):
@@ -129,7 +135,7 @@ def gather(x: Strided, selection: Selection, order: Shape | None = None) -> Stri
 
 @functools.lru_cache(256)
 def gathered_order(source: View, indices: tuple[tuple[int, View], ...], place: int) -> Shape:
-    """NumPy's, for a source whose indexed axes are moved to where the result has theirs."""
+    """Returns the order in memory of the axes of NumPy's result for these index arrays."""
     indexed = [axis for axis, _ in indices]
     rest = [axis for axis in range(len(source.shape)) if axis not in indexed]
     moved = layout.sample(source).transpose(rest[:place] + indexed + rest[place:])
@@ -176,7 +182,7 @@ def put(x: Strided, key: object, value: Operand) -> None:
 
 
 def put_on_host(x: Strided, key: object, value: Operand) -> bool:
-    """The usual small write through an array, which needs no cast. Returns whether it was one.
+    """The fast path for a small write through an index array. Returns whether it applied.
 
     It writes to copies, so that both parts of a complex array change, or neither.
     """
@@ -212,7 +218,7 @@ def put_by_arrays(x: Strided, items: list[Item], source: Strided) -> None:
 
 
 def at_on_host(ufunc: np.ufunc, x: Strided, key: object, values: Operand) -> bool:
-    """The usual small call, which needs no casts. Returns whether it was one."""
+    """The fast path for a small ufunc.at that needs no cast. Returns whether it applied."""
     cell = x.cell
     with cell.queue.lock:
         found = small_values(cell.queue, x, key, values)

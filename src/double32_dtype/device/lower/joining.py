@@ -1,4 +1,5 @@
-"""Arrays made of others, and so any operand as an array."""
+"""Joins arrays, as `concatenate` and `np.array` of a list do, and converts any operand to an
+array."""
 
 import functools
 import itertools
@@ -36,14 +37,18 @@ from .operands import (
 )
 from .strided import COMPLEX, FLOAT64, Strided, held_as
 
-MOST_LENGTHS = 4  # among the pieces of a Join, since each length takes a launch
-MOST_STORED = 8  # arrays among them, since each number of pieces is another kernel to compile
+MOST_LENGTHS = 4  # the most different lengths among the pieces of a Join, since each takes a launch
+# The most stored arrays among them, since each number of pieces is another kernel to compile.
+MOST_STORED = 8
 
 WithAxes = Callable[[View], View]  # gives a piece the axes of length 1 that it lacks
 
 
 def as_array(queue: Queue, x: object, dtype: DType | None = None) -> Strided:
-    """Any operand, to be read. What is not yet on the device is copied there, and cast if asked."""
+    """Converts an operand that will only be read.
+
+    Anything that is not yet a device array is copied to the device, and cast to `dtype` if given.
+    """
     if isinstance(x, Strided):
         return x
     if type(x) in WEAK and dtype is not None and held_as(dtype) != COMPLEX:
@@ -59,14 +64,14 @@ def as_arrays(*operands: object) -> list[Strided]:
 
 
 def as_operands(queue: Queue, operands: Iterable[object]) -> list[Strided]:
-    """Python's numbers take the type that they would have beside the others."""
+    """Converts operands to arrays. A Python number takes the type of the result, as in NumPy."""
     found = [cast(complex, x) if type(x) in WEAK else as_array(queue, x) for x in operands]
     dtype = result_type(*found)
     return [as_array(queue, x, dtype) for x in found]
 
 
 def to_host(x: object) -> HostArray:
-    """An operand whose values decide a shape or an order."""
+    """Fetches an operand, for a call whose shape or order depends on its values."""
     return np.asarray(mapped(lambda y: elementwise.fetch(y) if isinstance(y, Strided) else y, x))
 
 
@@ -124,7 +129,10 @@ def concatenate(
 
 
 def from_small_list(items: Sequence[object]) -> Strided | None:
-    """The short way for np.array of small float64 arrays on the host, and of floats after them."""
+    """The fast path for np.array of a list of small float64 arrays on the host.
+
+    Python floats may follow the first array.
+    """
     queue, found = None, list[object]()
     for x in items:
         if isinstance(x, Strided):
@@ -164,7 +172,7 @@ def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> 
 def joined(
     arrays: Sequence[Strided], with_axes: WithAxes, how: Arrangement, view: View, dtype: DType
 ) -> Strided:
-    """The result has that view of the joined elements."""
+    """Joins the arrays, and returns that view of the result."""
     queue, *others = {x.cell.queue for x in arrays}
     if others:
         queue_of(arrays)  # raises
@@ -184,7 +192,7 @@ def joined(
 
 
 def parts_like(x: Strided, dtype: DType) -> list[Strided]:
-    """The imaginary part of a real piece is a zero, which this gives the piece's shape."""
+    """Returns a piece's parts. A real piece gets an imaginary part of zeros, in its own shape."""
     parts = elementwise.parts_for(x, dtype)
     return [y if y.shape == x.shape else y.viewed(y.layout.broadcast(x.shape)) for y in parts]
 
@@ -213,7 +221,10 @@ def join_real(
 
 
 def is_worth_fusing(pieces: Sequence[Strided]) -> bool:
-    """A list of earlier results, which may grow at each turn of a loop, is not."""
+    """Whether to make a Join.
+
+    A list of stored results, which may grow in a loop, is copied instead.
+    """
     if not MOST_STORED < len(pieces) <= MOST_PIECES:
         return len(pieces) <= MOST_STORED
     nodes = {x.cell.node for x in pieces}
@@ -223,7 +234,8 @@ def is_worth_fusing(pieces: Sequence[Strided]) -> bool:
 
 
 def small_on_host(arrays: Sequence[Strided], with_axes: WithAxes, most: float) -> list[HostArray]:
-    """Empty unless each is on the host, and has at most so many elements."""
+    """Returns the arrays' values, if each is on the host with at most `most` elements, or else
+    []."""
     found = []
     for x in arrays:
         if (values := x.on_host()) is None or values.size > most:
@@ -250,7 +262,10 @@ class Piece(NamedTuple):
 def copy_pieces(
     queue: RecordingQueue, arrays: Sequence[Strided], frames: Sequence[View], how: Arrangement
 ) -> Cell:
-    """A launch copies all the pieces that lie in as many arrays as it can bind."""
+    """Copies the pieces into a new array.
+
+    Each launch takes as many source arrays as it can bind.
+    """
     held, axis = arrays[0].cell.node.dtype, how.order.index(how.axis)
     permuted = {frame: frame.permuted(how.order) for frame in set(frames)}
     sources: dict[Cell, list[Piece]] = {}
@@ -278,8 +293,11 @@ def copy_pieces(
 def groups_that_fit(
     queue: RecordingQueue, sources: Iterable[Cell], size: int
 ) -> Iterator[list[Cell]]:
-    """Each can be bound together with the table, and with a result of that size. Each length of a
-    group is another kernel, so what is left at the end is cut into powers of two."""
+    """Yields groups of sources that one kernel can bind, beside the table and a result of that
+    size.
+
+    Each size of group is another kernel to compile, so the last group is cut into powers of two.
+    """
     target, group, used = queue.target, list[Cell](), 0
     room = target.buffers - 1 - target.pieces(size)
     for cell in sources:

@@ -36,7 +36,7 @@ def owner_of(x: HostArray) -> HostArray:
 
 
 def view_from(x: HostArray, origin: HostArray, offset: int = 0) -> View:
-    """Of an array in the memory that starts at `origin`."""
+    """Returns the view that describes `x`, within the memory that starts at `origin`."""
     if not x.size:
         return dense(x.shape)
     start = offset + (address_of(x) - address_of(origin)) // x.itemsize
@@ -44,7 +44,7 @@ def view_from(x: HostArray, origin: HostArray, offset: int = 0) -> View:
 
 
 def small(view: View) -> View:
-    """Its axes are in the same order, but none is longer than 2."""
+    """Returns a view whose axes are in the same order in memory, but are no longer than 2."""
     return View(tuple([2 if n > 1 else 1 for n in view.shape]), view.strides)
 
 
@@ -57,7 +57,7 @@ def sample(view: View, dtype: DType = ORIGIN.dtype) -> HostArray:
 
 
 def broadcast_shape(shapes: Collection[Shape]) -> Shape:
-    """np.broadcast_shapes takes only 32 axes, of the 64 that an array may have."""
+    """Like np.broadcast_shapes, which takes only 32 of the 64 axes that an array may have."""
     columns = itertools.zip_longest(*(shape[::-1] for shape in shapes), fillvalue=1)
     lengths = [set(column) - {1} or {1} for column in columns][::-1]
     if any(len(choices) > 1 for choices in lengths):
@@ -67,7 +67,7 @@ def broadcast_shape(shapes: Collection[Shape]) -> Shape:
 
 
 def fitted(view: View, shape: Shape) -> View:
-    """Broadcast as a value is in assignment, where it may have more axes of length 1."""
+    """Broadcasts a value for assignment, in which it may have extra leading axes of length 1."""
     extra = max(0, len(view.shape) - len(shape))
     pairs = zip(reversed(view.shape), reversed(shape), strict=False)
     if any(n != 1 for n in view.shape[:extra]) or any(n not in (1, m) for n, m in pairs):
@@ -112,12 +112,14 @@ def copy_order(view: View, order: str | None = "K") -> Shape:
 
 @functools.lru_cache(256)
 def chunks_of_sum(terms: View, dtype: DType, buffer_size: int) -> tuple[tuple[int, int], ...]:
-    """How NumPy hands over terms that it must cast, or that lie in runs within runs: the length of
-    a chunk, and how many such follow each other."""
+    """Returns the chunks in which NumPy sums terms that need a cast, or that are not evenly spaced.
+
+    Each item is the length of a chunk, and how many such chunks follow each other.
+    """
     lengths, _ = merged(terms.shape, [terms.strides])
     if len(lengths) == 1 and dtype == PAIR:
         return ((lengths[0], 1),)
-    # Any strides will do that let no two axes merge, and these need hardly any memory.
+    # Any strides will do if no two axes can merge, and these need hardly any memory.
     gapped = View(lengths, tuple(range(2 * len(lengths) - 1, 0, -2)) if lengths[1:] else (0,))
     chunks = np.nditer(
         [np.zeros((), PAIR), gapped.of(np.zeros(gapped.bounds[1], dtype))],

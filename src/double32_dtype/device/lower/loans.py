@@ -1,4 +1,7 @@
-"""`asarray` of a host array, which in NumPy is that array itself, so that writes must reach it."""
+"""Writes through `asarray` of a host array.
+
+In NumPy that is the array itself, so they must reach it.
+"""
 
 import contextlib
 import weakref
@@ -13,11 +16,13 @@ from . import elementwise, fallback, layout
 from .operands import upload
 from .strided import Strided
 
-MOST_RECHECKED = 2**16  # elements, beyond a few times those that are written
+# A write checks the whole host array for changes only if it has at most this many elements, beyond
+# four times those that are written.
+MOST_RECHECKED = 2**16
 
 
 def while_it_lives(x: HostArray) -> Callable[[], HostArray | None]:
-    """Returns what finds the same view again, for as long as the owner of its memory lives."""
+    """Returns a weak reference to the view, which is valid while the owner of its memory exists."""
     owner = layout.owner_of(x)
     if not owner.flags.owndata or owner.dtype.hasobject:  # a file's memory, say, may outlive it
         return lambda: x
@@ -34,7 +39,10 @@ def while_it_lives(x: HostArray) -> Callable[[], HostArray | None]:
 
 
 class WriteThrough:
-    """A write first takes in what has changed on the host, and then copies its elements back."""
+    """Keeps a host array in step with its copy on the device.
+
+    A write to the copy first takes in any change on the host, and then sends its elements back.
+    """
 
     def __init__(self, host: HostArray) -> None:
         """Requires: its elements in C order are those of the cell."""
@@ -74,7 +82,7 @@ class WriteThrough:
 
 
 def lend(x: Strided, host: HostArray) -> None:
-    """Requires: x is a new copy of that array."""
+    """Makes writes to `x` reach the host array too. Requires: `x` is a new copy of that array."""
     ordered = host.transpose(layout.order_in(x.frame.strides))
     parts = (ordered.real, ordered.imag) if x.imag_cell else (ordered,)
     for part, values in zip(x.parts, parts, strict=True):

@@ -24,7 +24,9 @@ from .strided import Strided
 
 Function = Callable[..., Strided]
 
-MOST_GROWTH = 4  # by broadcasting. A table of all pairs is better made of the selected ones alone.
+# How much broadcasting may enlarge a lazy selection. A table of all pairs is better made from the
+# selected elements alone.
+MOST_GROWTH = 4
 
 
 def spread(truth: Strided, rest: Shape) -> Strided:
@@ -60,7 +62,8 @@ def split(x: Strided, items: Sequence[Item]) -> tuple[Strided, Strided] | None:
 
 
 def is_in_c_order(x: Strided, first_axis: int = 0) -> bool:
-    """Whether what NumPy makes from those axes is. A selection is lazy only if it will be so."""
+    """Whether NumPy would lay out a result from those axes in C order, as a lazy selection
+    needs."""
     if x.ndim - first_axis < 2:
         return True
     shape, strides, _ = x.frame.permuted(range(first_axis, x.ndim))
@@ -82,7 +85,8 @@ def get(x: Strided, items: Sequence[Item]) -> Selected | None:
 
 
 def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
-    """Returns whether it could be done with no count."""
+    """Assigns through a mask without counting it, if that is possible, and returns whether it
+    was."""
     if (found := split(x, items)) is None:
         return False
     truth, target = found
@@ -106,7 +110,11 @@ def fits(shape: Shape, rest: Shape) -> bool:
 
 
 def at_full_size(x: object, mask: Mask, axes: int) -> object:
-    """An operand beside selections that have that many more axes. It must not meet their first."""
+    """Returns an operand for work at the mask's full size.
+
+    The selections have `axes` axes after their first. Any other operand may have at most that many,
+    so that it does not broadcast against the first axis, whose length is unknown.
+    """
     if isinstance(x, Selected) and x.cell.mask is mask:
         require(len(x.cell.rest) == axes)
         return full_size(x)
@@ -125,9 +133,10 @@ def first_lazy(operands: Sequence[object]) -> Selected | None:
 
 
 def pointwise(function: Function, *operands: object) -> Strided | None:
-    """The selections from the results of `function(where, *operands at full size)`.
+    """Calls `function(where, *operands)` at the mask's full size, and returns lazy selections.
 
-    None if no operand is lazy, or if they must be compacted. Requires: the results are new arrays.
+    Returns None if no operand is lazy, or if they must be compacted. Requires: the function returns
+    new arrays.
     """
     if (first := first_lazy(operands)) is None:
         return None
@@ -146,13 +155,17 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
 
         results = function(spread(truth, rest), *full)
         lazy = tuple(map(selected, results)) if isinstance(results, tuple) else selected(results)
-        require(mask.truth)  # or else a handler of a signal or a warning has compacted the operands
+        # A handler of a signal or a warning may have compacted the operands meanwhile.
+        require(mask.truth)
         return lazy
     return None
 
 
 def can_broadcast(operands: Sequence[object]) -> bool:
-    """False if they do not match, since NumPy's error has the count in it."""
+    """Whether the operands broadcast without growing much.
+
+    If their shapes do not match, they must be compacted, since NumPy's error states the count.
+    """
     shapes = [*map(shape_of, operands)]
     with contextlib.suppress(ValueError):
         size = math.prod(layout.broadcast_shape(shapes))
@@ -171,7 +184,7 @@ def choose(*operands: object) -> Strided | None:
 def call(
     function: Function, ufunc: np.ufunc, inputs: Sequence[object], options: Mapping[str, object]
 ) -> Strided | None:
-    """For a call of a ufunc, which `function` makes."""
+    """Calls a ufunc on lazy selections, through `function`, or returns None if it cannot."""
     if first_lazy(inputs) is None or not options.keys() <= {"dtype", "out"}:
         return None
     others = {name: x for name, x in options.items() if name != "out"}

@@ -45,7 +45,10 @@ def astype(
 
 
 def view(x: Strided, dtype: DTypeLike | None = None, type: type | None = None) -> Strided:
-    """The parts of complex pairs are not interleaved, so a view as the other type is a copy."""
+    """ndarray.view.
+
+    Complex pairs are not interleaved, so a view between real and complex is a copy.
+    """
     require(type is None)
     if dtype is None or (needed := np.dtype(dtype)) == x.dtype:
         return x.viewed(x.layout)
@@ -102,7 +105,7 @@ def var(
     where: Operand = True,
     mean: Operand | None = None,
 ) -> Strided:
-    """That of complex numbers is the sum of their parts'."""
+    """ndarray.var. The variance of complex numbers is the sum of the variances of their parts."""
     require(not x.imag_cell or dtype is None)
     centre = sum_over(x, axis, dtype, True, where) if mean is None else as_array(x.queue, mean)
     first, *others = (
@@ -134,7 +137,7 @@ def clip(
     out: object = None,
     **options: object,
 ) -> Strided:
-    if x.dtype.kind in "iu":  # a bound that the type cannot hold bounds nothing
+    if x.dtype.kind in "iu":  # a bound outside the type's range has no effect
         limits = np.iinfo(x.dtype.name)
         min = None if type(min) is int and min <= limits.min else min
         max = None if type(max) is int and max >= limits.max else max

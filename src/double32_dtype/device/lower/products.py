@@ -30,7 +30,8 @@ def factors(*operands: Operand) -> list[Strided]:
     arrays = as_arrays(*operands)
     dtype = result_type(*arrays)
     require_resident(dtype, *(x.dtype for x in arrays))
-    require(dtype != WORD and all(x.ndim for x in arrays))  # the bits of float32's are BLAS's
+    # The bits of a float32 product depend on BLAS.
+    require(dtype != WORD and all(x.ndim for x in arrays))
     needed = PAIR if dtype == COMPLEX else dtype
     return [x if x.imag_cell else elementwise.as_type(x, needed) for x in arrays]
 
@@ -44,7 +45,7 @@ def conjugate(x: Strided) -> Strided:
 
 
 def by_parts(product: Callable[[Strided, Strided], Strided], a: Strided, b: Strided) -> Strided:
-    """A product that is linear in each factor, from one, two or four real ones."""
+    """Computes a real or complex product from one, two or four real ones."""
     if not a.imag_cell and not b.imag_cell:
         return product(a, b)
     if not b.imag_cell:
@@ -71,7 +72,10 @@ def are_adjacent(view: View) -> bool:
 
 @functools.lru_cache(1024)
 def product_step(a: View, b: View) -> Step:
-    """Of two stacks of matrices. Its views have the stack's axes, a row, a column and a term."""
+    """Returns the step that multiplies two stacks of matrices.
+
+    Its views have the stack's axes, and then rows, columns and terms.
+    """
     (rows, length), columns = a.shape[-2:], b.shape[-1]
     whole = (*stack_of(a.shape, b.shape), rows, columns, length)
     left = View((*a.shape[:-1], 1, length), (*a.strides[:-1], 0, a.strides[-1]), a.offset)
@@ -85,7 +89,8 @@ def product_step(a: View, b: View) -> Step:
 
 @functools.lru_cache(1024)
 def short_product_step(a: View, b: View) -> Step:
-    """The same product, as a step that takes each factor once for each term."""
+    """Returns the same product as a pointwise step, with an operand for each term of each
+    factor."""
     step, length = product_step(a, b), a.shape[-1]
     terms = [
         View(step.shape, strides[:-1], offset + i * strides[-1])
@@ -96,7 +101,10 @@ def short_product_step(a: View, b: View) -> Step:
 
 
 def of_matrices(a: Strided, b: Strided, shape: Shape) -> Strided:
-    """`shape` is that of the stack, with the rows and columns that are wanted as axes."""
+    """Multiplies stacks of matrices.
+
+    `shape` is the result's, which may omit its rows or columns.
+    """
     (rows, length), columns = a.shape[-2:], b.shape[-1]
     require(length == b.shape[-2])
     if not length:

@@ -39,7 +39,7 @@ def words_of(bounds: random.Bounds) -> list[int]:
 
 
 def checked_shape(queue: Queue, size: object) -> Shape:
-    """A small draw is left to NumPy, and so is a size that it may refuse."""
+    """Returns the shape of a draw. Raises NoKernel if it is small, or if NumPy might refuse it."""
     require(size is not None and (type(size) is not int or size > queue.small))  # the quick answer
     lengths = cast(Sequence[int], size if isinstance(size, tuple | list) else [size])
     require(
@@ -53,14 +53,15 @@ def checked_shape(queue: Queue, size: object) -> Shape:
 def record(
     queue: Queue, bits: np.random.PCG64, op: random.Random, shape: Shape, words: Sequence[int] = ()
 ) -> Strided:
-    """Moves the generator on, to where NumPy's own draw would have left it."""
+    """Records a draw, and advances the generator to where NumPy's own draw would have left it."""
     check_size(size := math.prod(shape))
     blocks = max(LEAST_BLOCKS, 1 << ((size - 1) // random.BLOCK).bit_length())
     table = jump_table(queue, blocks)
     with bits.lock:
         before = bits.state
         bits.advance(size)
-        if before["uinteger"] or before["has_uint32"]:  # half a number, which `advance` drops
+        # `advance` drops a buffered 32-bit half, which NumPy's draw would keep.
+        if before["uinteger"] or before["has_uint32"]:
             bits.state = {**before, "state": bits.state["state"]}
     state, increment = before["state"]["state"], before["state"]["inc"]
     start = random.halves([state, random.first_difference(state, increment)])

@@ -47,7 +47,7 @@ def is_in_any_order(ufunc: np.ufunc, dtype: DType) -> bool:
 
 
 def is_float64_sum(ufunc: np.ufunc, total: DType) -> bool:
-    """Such a sum need not follow NumPy's order where that would be slow: see docs/order.md."""
+    """Whether this is a float64 sum, which need not follow NumPy's order: see docs/order.md."""
     return ufunc is np.add and total.type is np.float64
 
 
@@ -66,7 +66,7 @@ def requested(dtype: DTypeLike | None) -> DType | None:
 
 
 def into(out: object, result: Strided) -> Strided:
-    """`out` is None, an array, or a tuple of at most one."""
+    """Returns the result, or assigns it to `out`: None, an array, or a tuple of at most one."""
     (target,) = (out or (None,)) if isinstance(out, tuple) else (out,)
     if target is None:
         return snapshot(result)
@@ -78,7 +78,7 @@ def into(out: object, result: Strided) -> Strided:
 
 
 def long_axes(view: View) -> list[int]:
-    """Those that are longer than 1, from the outermost in memory to the innermost."""
+    """Returns the axes that are longer than 1, from the outermost in memory to the innermost."""
     return [axis for axis in layout.ufunc_order(view) if view.shape[axis] > 1]
 
 
@@ -124,7 +124,7 @@ def choose(
 
 
 def of_few_terms(op: Reduction, x: Strided) -> Strided:
-    """With the kept axes in the order of memory."""
+    """Reduces a few terms as a pointwise step. The result's axes are in the order of memory."""
     rest, terms = x.layout.permuted(op.kept), x.layout.permuted(op.reduced)
     addresses = np.broadcast_to(terms.addresses(), terms.shape).ravel()
     if isinstance(op, InAnyOrder):
@@ -211,7 +211,7 @@ def reduce(
             ufunc, x.frame, x.element_type, total, axes, bool(keepdims), state.buffer_size
         )
         if ufunc is np.multiply and total == FLOAT64 and state.heeds("over") > state.heeds("under"):
-            with np.errstate(under="warn"):  # since no estimate foresees it
+            with np.errstate(under="warn"):  # no estimate foresees this underflow
                 cell = record_reduction(x, plan)
         else:
             cell = record_reduction(x, plan)
@@ -230,7 +230,10 @@ def reduce(
 def search_for(
     extreme: np.ufunc, frame: View, held: DType, axes: Shape, keepdims: bool
 ) -> tuple[Step, View]:
-    """As in NumPy, places count in C order, and the result lies in C order."""
+    """Returns the step and the result's view for argmax or argmin.
+
+    Both use C order, as in NumPy.
+    """
     kept = tuple(a for a in range(len(frame.shape)) if a not in axes)
     op = ArgExtreme(extreme, held, kept, axes, any(a in axes for a in long_axes(frame)[-1:]))
     step = Step(op, frame.permuted(kept).shape, LONG, (frame.broadcast(frame.shape),))
@@ -293,7 +296,7 @@ def reduceat(
     along = [int(a == axis) for a in range(x.ndim)]
     corners = tuple([0 if a == axis else stride for a, stride in enumerate(x.frame.strides)])
     views = [View(shape, corners, x.layout.offset), *[View(shape, tuple(along))] * 2]
-    order = layout.ufunc_order(*views)  # the operand has no say in where the reduced axis goes
+    order = layout.ufunc_order(*views)  # the operand does not affect where the reduced axis goes
     permuted = tuple([view.broadcast(shape).permuted(order) for view in views])
     op = ReduceAt(ufunc, held, x.frame.strides[axis], longest)
     cells = [x.cell, *(upload(x.queue, numbers, INT).cell for numbers in (starts, counts))]

@@ -28,11 +28,11 @@ MOST_BINS_PER_KEY = 8  # beyond which a counter for every bin costs more than a 
 
 
 class Runs(NamedTuple):
-    """All are int32. A run may be empty."""
+    """The values of each bin, as a run in `order`. All the arrays are int32. A run may be empty."""
 
     order: Strided  # the numbers of the values, run by run
     bins: Strided
-    starts: Term  # in the order
+    starts: Term  # where each run starts in `order`
     stops: Term
     longest: int
 
@@ -47,14 +47,14 @@ def taken(x: Strided, index: Strided) -> Term:
 
 
 def greatest(*arrays: Strided) -> list[int]:
-    """Of each, in one wait."""
+    """Returns the maximum of each array, in one wait."""
     found = [reduce(np.maximum, x, None) for x in arrays]
     together = joining.from_nested(found[0].queue, found, INT) if found[1:] else found[0]
     return [int(x) for x in elementwise.fetch_held(together).flat]
 
 
 def runs_of(keys: Strided, bins: int) -> Runs:
-    """Requires: the keys are a whole flat int32 array, and each is less than `bins`."""
+    """Sorts the keys into runs. Requires: they are a whole flat int32 array, all below `bins`."""
     if bins > MOST_BINS_PER_KEY * keys.size or is_small(keys):
         return runs_of_few(keys)
     counts = counting.counts_by_tile(keys, bins)
@@ -82,7 +82,10 @@ def runs_of(keys: Strided, bins: int) -> Runs:
 
 
 def runs_of_few(keys: Strided) -> Runs:
-    """A run starts at each sorted key. It is empty unless that key is the first of its bin."""
+    """Finds the runs by a merge sort, with no counter for each bin.
+
+    A run starts at each sorted key, and is empty unless that key is the first of its bin.
+    """
     order = sorting.places_in_order(keys)
     ordered, starts = taken(keys, order), Term.of(elementwise.count(keys.queue, keys.size))
     is_first = starts == sorting.search(ordered, ordered, "left")
@@ -91,10 +94,11 @@ def runs_of_few(keys: Strided) -> Runs:
 
 
 def join_in_turn(join: Ufunc, window: Strided, stride: int, values: Strided, runs: Runs) -> None:
-    """`window` is the target's bin 0, and `stride` leads to the next.
+    """Joins each run's values into its bin, one after another.
 
-    The values have one more axis than the window, in front. A launch cannot take all of a long run,
-    so later launches go on with the long runs alone.
+    `window` is the target's bin 0, and `stride` leads to the next. The values have one more axis
+    than the window, in front. One launch cannot take all of a long run, so later launches continue
+    with only the long runs.
     """
     most = turns_per_launch(join.cost)
     usual = min(most, -(-values.shape[0] // runs.starts.size))
@@ -134,7 +138,7 @@ def join_some(op: Scatter, window: Strided, values: Strided, runs: Runs, done: i
 
 
 def join_in_blocks(join: Ufunc, window: Strided, stride: int, values: Strided, runs: Runs) -> None:
-    """The same, but a long run takes the order of a long sum in docs/order.md."""
+    """Like `join_in_turn`, but a long run is added in blocks, as docs/order.md describes."""
     longest_whole = LONGEST_IN_TURN
     while runs.longest > longest_whole:
         values, runs = totals_of_blocks(join, values, runs, longest_whole)
@@ -151,8 +155,8 @@ def totals_of_blocks(
     blocks = select(is_whole, minimum(lengths, 1), (lengths + (BLOCK - 1)) // BLOCK)
     offsets = counting.offsets(blocks)
     firsts, lasts = (Term.of(views.indexed(offsets, x)) for x in (slice(-1), slice(1, None)))
-    # The number of blocks would take a wait, so there are as many as there could be. The extra
-    # ones belong to no run, and stop where they start.
+    # Learning the number of blocks would take a wait, so we make as many as there could be. The
+    # extra ones are empty, and belong to no run.
     terms = values.shape[0]
     numbers = Term.of(elementwise.count(queue, terms // BLOCK + min(terms, lengths.size)))
     run = minimum(sorting.search(lasts, numbers, "right"), lengths.size - 1)

@@ -1,8 +1,8 @@
 """Assignment and ufunc.at through arrays of indices.
 
-The indices first become keys, which number the elements that they name. The host waits to hear that
-all are in bounds before it records the write, so a bad index leaves the array as it was. What was
-made of the indices is kept with them, since a loop often uses the same ones in every turn.
+The indices first become keys, which number the elements that they name. The host waits to learn
+that all are in bounds before it records the write, so a bad index leaves the array unchanged. The
+keys are cached on the indices, since a loop often uses the same ones in every turn.
 """
 
 import math
@@ -27,7 +27,8 @@ Made = TypeVar("Made")
 
 
 class Bins:
-    """The places that the indexed axes reach, as equal steps from the lowest address."""
+    """The elements that the indexed axes can reach, numbered in equal steps from the lowest
+    address."""
 
     def __init__(self, x: Strided, selection: Selection) -> None:
         self.selection = selection
@@ -41,7 +42,10 @@ class Bins:
         self.window = x.viewed(selection.rest._replace(offset=lowest))
 
     def keys(self) -> Strided:
-        """A whole flat int32 array. A read of it raises IndexError if an index was bad."""
+        """Returns the keys, as a whole flat int32 array.
+
+        Reading it raises IndexError for a bad index.
+        """
         _, indices, named_axes, _, _ = self.selection
         keys = elementwise.constant(self.window.queue, self.first_key, INT)
         axes = zip(named_axes, self.axes.shape, self.axes.strides, indices.values(), strict=True)
@@ -58,7 +62,7 @@ class Bins:
         key = make, self.axes.shape, self.axes.strides, nodes
         node = next(iter(indices)).cell.node
         made = node.recall(key)
-        # What ran out of memory the last time may succeed now.
+        # A cached result that failed for lack of memory is made again.
         if made is None or any(x.cell.node.failure for x in arrays_in(made)):
             node.remember(key, made := make(self))
         return cast(Made, made)
@@ -113,7 +117,7 @@ def at(ufunc: np.ufunc, x: Strided, selection: Selection, given: Operand) -> Non
     require_kernels(x.dtype)
     (join, _), (_, source) = ufuncs.prepare(ufunc, [x, given], None, queue_of(x, given))
     require(ufunc.nout == 1 and join.types[0] == join.types[-1] == x.held)
-    is_exact = is_in_any_order(ufunc, x.held)  # so blocks give what NumPy's order gives
+    is_exact = is_in_any_order(ufunc, x.held)  # if so, adding in blocks gives NumPy's result
     values = by_key(x, selection, elementwise.as_type(source, x.dtype) if is_exact else source)
     if not values.size:
         return

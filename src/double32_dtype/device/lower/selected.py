@@ -10,22 +10,25 @@ from ..runtime.queue import Cell, Node, Queue
 from . import counting, elementwise
 from .strided import Strided, from_parts, labelled
 
-# A lazy selection may hold far more memory than its own elements need. So a device has at most
-# this many, or as few as the first if that keeps their elements within the last.
+# A lazy selection may hold far more memory than its own elements need. So a device keeps from
+# FEW_LAZY to MOST_LAZY of them: as many as fit in MOST_ELEMENTS at full size.
 FEW_LAZY, MOST_LAZY, MOST_ELEMENTS = 8, 32, 2**26
 
 LAZY: weakref.WeakKeyDictionary[Queue, list[weakref.ref["LazyCell"]]] = weakref.WeakKeyDictionary()
 
 
 class Frozen:
-    """A real array as it is now. It is copied only when something is about to write to it."""
+    """A real array's present values.
+
+    They are copied only when something is about to write to it.
+    """
 
     def __init__(self, x: Strided) -> None:
         self.values = Strided(x.cell, x.frame, x.dtype, x.start)
 
     @classmethod
     def watching(cls, x: Strided) -> Self:
-        """For an array that the user can write to."""
+        """Freezes an array that the user can write to, and asks its cell for notice of a write."""
         frozen = cls(x)
         x.cell.copies = x.cell.copies or weakref.WeakSet()
         x.cell.copies.add(frozen)
@@ -73,7 +76,10 @@ class LazyCell(Cell):
     """Holds a real selection, or one part of a complex one. It gets a node on first use."""
 
     def __init__(self, mask: Mask, full: Frozen, rest: Shape) -> None:
-        """`full` has the mask's axes, and then `rest`. What the mask leaves out means nothing."""
+        """`full` has the mask's axes, and then those of `rest`.
+
+        Its unselected elements mean nothing.
+        """
         self.queue, self.loan, self.copies = mask.queue, None, None
         self.mask, self.full, self.rest = mask, full, rest
         LAZY.setdefault(self.queue, []).append(weakref.ref(self))
@@ -86,7 +92,10 @@ class LazyCell(Cell):
 
 
 class Selected(Strided):
-    """It gets a frame on first use. From then on it is like any other array."""
+    """A lazy selection.
+
+    It is compacted when its frame is first used, and is then an ordinary array.
+    """
 
     __slots__ = ()
     cell: LazyCell
@@ -118,19 +127,26 @@ def cells_of(x: Selected) -> list[LazyCell]:
 
 
 def lazy_cells(queue: Queue) -> list[LazyCell]:
-    """The oldest first. Requires: the queue's lock is held."""
+    """Returns the cells that are still lazy, the oldest first.
+
+    Requires: the queue's lock is held.
+    """
     cells = [cell for find in LAZY.get(queue, ()) if (cell := find()) and cell.mask.can_compact]
     LAZY[queue] = [*map(weakref.ref, cells)]
     return cells
 
 
 def make_room(queue: Queue, size: int) -> list[LazyCell]:
-    """For one more selection from that many elements. Returns the cells that are still lazy."""
+    """Compacts old selections to allow one more of that size.
+
+    Returns the cells that are still lazy.
+    """
     while len(cells := lazy_cells(queue)) >= min(MOST_LAZY, max(FEW_LAZY, MOST_ELEMENTS // size)):
         try:
             cells[0].mask.compact()
         except Exception:
-            if cells[0].mask.can_compact:  # otherwise the error is for those who read that mask
+            # Otherwise the error is raised when that mask's selections are read.
+            if cells[0].mask.can_compact:
                 raise
     return cells
 

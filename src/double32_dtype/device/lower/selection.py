@@ -21,13 +21,13 @@ Item = int | slice | EllipsisType | None | Strided
 
 
 class Selection(NamedTuple):
-    """A key, less what slices and integers have done already."""
+    """The array indices of a key, on the view that its slices and integers have already given."""
 
     source: View
     indices: dict[int, Strided]  # by the axes of that view
-    named_axes: Shape  # the same axes, as the user counts them
-    place: int  # among the other axes, where those of the indices go
-    is_by_masks: bool = False  # so no index is out of bounds, and no element is named twice
+    named_axes: Shape  # the same axes' numbers in the user's array
+    place: int  # where the indices' axes go among the others
+    is_by_masks: bool = False  # if so, no index is out of bounds, and none repeats
 
     @property
     def rest(self) -> View:
@@ -64,7 +64,10 @@ def as_item(queue: Queue, key: object) -> Item:
 
 
 def items_of(x: Strided, key: object, to_read: bool) -> list[Item]:
-    """A scalar that is still on the device stays there if only one element is to be read."""
+    """Returns the items of a key.
+
+    An index that is a device scalar is fetched, unless the key reads a single element.
+    """
     items = [as_item(x.queue, item) for item in (key if isinstance(key, tuple) else (key,))]
     queue_of(x, items)
     scalars = [y for y in items if isinstance(y, Strided) and not y.shape and y.held != BOOL]
@@ -80,7 +83,7 @@ def axes_taken(item: Item) -> int:
 
 
 def select(x: Strided, items: Sequence[Item]) -> Selection:
-    """Each array is first taken for a slice of the whole of its axes."""
+    """Splits a key into a view, in which each array index keeps its whole axes, and the indices."""
     left_out = x.ndim - sum(map(axes_taken, items))
     basic: list[Item] = []
     indices: dict[int, Strided] = {}

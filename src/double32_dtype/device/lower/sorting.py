@@ -21,7 +21,7 @@ def ties_in_comparisons(dtype: DType) -> Ties:
 
 
 def sorted_along(x: Strided, axis: int, op: Sort) -> Strided:
-    """The result has that axis innermost in memory, and the others in the order that x has."""
+    """Sorts along an axis, which becomes the innermost in memory. The others keep their order."""
     order = (*[other for other in layout.copy_order(x.frame) if other != axis], axis)
     rows, dtype = x.frame.permuted(order), INT if op.gives_places else x.dtype
     step = Step(op, rows.shape, INT if op.gives_places else x.held, (rows,))
@@ -90,7 +90,7 @@ def argsort(
     stable: bool | None = None,
     descending: bool | None = None,
 ) -> Strided:
-    """It is always stable."""
+    """np.argsort, which here is always stable."""
     asks_for_stable(kind, order, stable)
     x, along = rows_of(a, axis)
     if not descending and (found := small_values(x.queue, x)):
@@ -102,7 +102,7 @@ def argsort(
 
 
 def check_partition(a: Strided, kth: Operand, axis: int | None, kind: str, order: None) -> None:
-    """Any call that is wrong is left for NumPy to refuse."""
+    """Raises NoKernel for a call that is wrong, so that NumPy gives its own error."""
     x, along = rows_of(a, axis)
     places, length = to_host(kth), x.shape[along]
     require(kind == "introselect" and order is None)
@@ -113,7 +113,7 @@ def check_partition(a: Strided, kth: Operand, axis: int | None, kind: str, order
 def partition(
     a: Strided, kth: Operand, axis: int | None = -1, kind: str = "introselect", order: None = None
 ) -> Strided:
-    """A sorted array is partitioned at every place."""
+    """np.partition, by a full sort, since a sorted array is partitioned at every place."""
     check_partition(a, kth, axis, kind, order)
     return sort(a, axis)
 

@@ -45,7 +45,7 @@ def xlogy(x: Term, y: Term) -> Term:
 FUNCTIONS: dict[str, np.ufunc | Callable[..., Term]] = {
     x.__name__: x for x in (_core.erf, _core.erfc, _core.ndtr, _core.gammaln, expit, logit, xlogy)
 }
-# The same, by SciPy's ufuncs. A patch fills this in, once the program has imported SciPy.
+# Maps SciPy's ufuncs to ours. A patch fills this in, once the program has imported SciPy.
 OF_SCIPY: dict[np.ufunc, np.ufunc | Callable[..., Term]] = {}
 
 
@@ -81,7 +81,7 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
     mask = as_array(queue, options["where"]) if "where" in options else None
     if mask is not None:
         operands = [elementwise.masked(mask, x, 0.75) for x in operands]
-    # A formula's branches are to test every bit, so it is given double32.
+    # The formula gets double32, so that its comparisons see every bit.
     result = ours(*(Term.of(labelled(x, PAIR)) for x in operands))
     for target in targets:
         elementwise.assign(target, result, mask)

@@ -26,8 +26,11 @@ def held_as(dtype: DType) -> DType:
 
 
 class Strided:
-    """Its layout is `frame`, shifted by `start`. The two are kept apart so that a slice that moves
-    from turn to turn of a loop keeps its frame, and with it every step that was worked out."""
+    """An array as this layer knows it, whose layout is `frame` shifted by `start`.
+
+    The two are kept apart so that a slice that moves in a loop keeps its frame. The steps that are
+    cached for that frame can then be reused.
+    """
 
     __slots__ = (
         "__weakref__",
@@ -43,17 +46,18 @@ class Strided:
         "writeable",
     )
 
-    is_lazy = False  # a selection by a mask that has yet to be counted
+    is_lazy = False  # true for a selection by a mask that has yet to be counted
 
     def __init__(self, cell: Cell, frame: View, dtype: DType, start: int = 0) -> None:
         self.cell, self.frame, self.element_type = cell, frame, dtype
         self.start, self.writeable = start, True
         # A complex array is two real ones, with one view of two cells, so that each fuses alone.
         self.imag_cell: Cell | None = None
-        self.is_part = False  # of a complex array, and so to NumPy every other element of memory
-        self.owner: Strided | None = None  # of a view
+        # True for a part of a complex array, which NumPy would see as every other element.
+        self.is_part = False
+        self.owner: Strided | None = None  # the array that this is a view of
         self.host_memory: HostArray | None = None
-        self.host_view: HostArray | None = None  # NumPy's view of its elements in that
+        self.host_view: HostArray | None = None  # NumPy's view of its elements in `host_memory`
 
     @classmethod
     def of(cls, x: "Strided") -> Self:
@@ -75,7 +79,11 @@ class Strided:
 
     @property
     def held(self) -> DType:
-        """For a complex array that is complex128, which has no kernels, and keeps real code off."""
+        """The dtype in which the device holds it.
+
+        For a complex array this is complex128, which has no kernels, so code for real arrays
+        refuses it.
+        """
         return held_as(self.element_type)
 
     @property
@@ -87,7 +95,8 @@ class Strided:
 
     @property
     def is_near_one(self) -> bool:
-        """Whether a short way may leave the estimates of `foresight` out."""
+        """Whether its values are near 1 or zero, so that a fast path need not estimate their
+        range."""
         return (scale := self.cell.node.scale) is None or scale == ZERO
 
     @property
@@ -121,7 +130,10 @@ class Strided:
         return layout.is_contiguous(self.frame, order) and not (self.is_part and self.size > 1)
 
     def viewed(self, view: View, writeable: bool = True) -> "Strided":
-        """Another view of its cell. All addresses in `view` count from the start of that."""
+        """Returns another view of its cell.
+
+        Addresses in `view` count from the start of the cell.
+        """
         start = view.bounds[0] if self.start and view.size else 0
         result = self.view_at(view.shifted(-start), start, Strided)
         result.writeable &= writeable
@@ -159,7 +171,7 @@ def on_host_all(arrays: Sequence[Strided]) -> list[HostArray] | None:
 
 
 def snapshot(x: Strided) -> Strided:
-    """For a new result, which like a ufunc's is a scalar if it has no axes."""
+    """Returns a new result as it is, or as a scalar if it has no axes, as a ufunc does."""
     if x.frame.shape:
         return x
     result = Snapshot.of(x)
@@ -178,7 +190,7 @@ def from_parts(real: Strided, imag: Strided | None = None) -> Strided:
 
 
 def each_part(function: Callable[[Strided], Strided], x: Strided) -> Strided:
-    """Requires: the function treats both parts alike, as one that moves or adds elements does."""
+    """Applies a function to each part. Requires: it treats both alike, as moving or adding does."""
     return from_parts(*map(function, x.parts))
 
 

@@ -14,7 +14,7 @@ from .strided import Strided, from_parts
 from .terms import Term, fma, select, sincos
 
 HALF_PI = Fraction("1.57079632679489661923132169163975144209858")
-LONGEST_SHORT = 2**16  # roots in a table
+LONGEST_SHORT = 2**16  # a table of up to this many roots counts as short
 HOST = Queue()
 
 
@@ -27,7 +27,7 @@ def roots(turns: Term, n: int) -> Strided:
     quarters = (8 * turns + n) // (2 * n)
     is_even, is_first_half = (quarters & 1) == 0, (quarters & 2) == 0
     rest = Term.of(elementwise.as_type(quarters * n - 4 * turns, PAIR))
-    del turns, quarters  # which the host would keep
+    del turns, quarters  # frees their memory on the host
     unit = double32(HALF_PI / n)
     excess = double32(HALF_PI / n - Fraction(*unit.as_integer_ratio())).hi
     y, x = sincos(fma(rest, unit, rest * excess))
@@ -38,7 +38,7 @@ def roots(turns: Term, n: int) -> Strided:
 
 
 def make_table(queue: Queue, stage: Stage) -> Cell:
-    """The host works it out, which saves a device the kernels."""
+    """Computes a stage's twiddles on the host, which saves compiling kernels for them."""
     kind, period = stage
     table, phases = np.empty((2, max(1, kind - 1), period), PAIR), places(HOST, period)
     for row in range(table.shape[1]):

@@ -37,7 +37,7 @@ OPTIONS = {"out", "where", "casting", "order", "dtype", "subok"}
 
 
 def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
-    """It returns a tuple for the few ufuncs that have two results."""
+    """Calls a ufunc. The few ufuncs that have two results return a tuple."""
     if ufunc.signature:
         require(
             ufunc in PRODUCTS and options.keys() <= {"out", "axis" if ufunc is np.vecdot else ""}
@@ -64,7 +64,7 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
 
 
 def on_each_part(method: Method) -> Method:
-    """A method of np.add or np.subtract works on each part alone, in the order of real sums."""
+    """Extends a method of np.add or np.subtract to complex arrays, by applying it to each part."""
 
     def run(
         ufunc: np.ufunc,

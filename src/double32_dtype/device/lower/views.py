@@ -15,7 +15,7 @@ Order = Literal["C", "F", "A"]
 
 
 def sliced(view: View, items: Sequence[object]) -> View | None:
-    """None unless the items are integers, slices, None and one ellipsis, and not too many."""
+    """Applies a basic index. Returns None for too many items, or any that is not basic."""
     lengths, steps, offset = view
     shape, strides, axis, rest = [], [], 0, len(items)
     for item in items:
@@ -57,7 +57,7 @@ def indexed(x: Strided, *items: int | slice | EllipsisType | None) -> Strided:
 
 
 def through_stand_in(x: Strided, take_view: Callable[[HostArray], HostArray]) -> Strided:
-    """Requires: `take_view` never reads an element."""
+    """Takes a view with NumPy's own code. Requires: `take_view` never reads an element."""
     result = take_view(layout.stand_in(x.frame))
     view = layout.view_from(result, layout.ORIGIN, x.layout.offset)
     return x.viewed(view, result.flags.writeable)
@@ -106,7 +106,10 @@ def ravel(x: Strided, order: str | None = "C") -> Strided:
 
 
 def standing_for_view(copy: Strided, source: Strided) -> Strided:
-    """A view as another dtype cannot share pairs. So it is read-only, and goes stale at a write."""
+    """Makes a copy stand in for a view as another dtype, which cannot share the pairs.
+
+    The copy is read-only, and becomes invalid when the source is written to.
+    """
     for part in source.parts:
         part.cell.copies = part.cell.copies or weakref.WeakSet()
         part.cell.copies.update(x.cell for x in copy.parts)
@@ -115,7 +118,7 @@ def standing_for_view(copy: Strided, source: Strided) -> Strided:
 
 
 def strides_in_bytes(x: Strided) -> Shape:
-    """A view keeps no stride for an axis of length 1, so that gets one as if it were contiguous."""
+    """Returns NumPy's strides. An axis of length 1 keeps none here, so it gets a contiguous one."""
     strides, step = [], 1
     for length, stride in zip(x.shape[::-1], x.frame.strides[::-1], strict=True):
         strides.append(step if length == 1 else stride)
@@ -124,7 +127,7 @@ def strides_in_bytes(x: Strided) -> Shape:
 
 
 class Flags:
-    """Those of np.ndarray. Only `writeable` can be set."""
+    """The flags of np.ndarray. Only `writeable` can be set."""
 
     def __init__(self, array: Strided) -> None:
         self.array, self.owndata = array, array.owner is None and not array.is_part

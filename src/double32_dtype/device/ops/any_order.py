@@ -1,4 +1,4 @@
-"""Reductions whose order does not matter: extremes, their places, and all those of integers."""
+"""Reductions whose order does not matter: max, min, argmax, argmin, and any of integers."""
 
 import contextlib
 import math
@@ -17,18 +17,19 @@ from .sums import ROW, Index, mirrored
 from .view import HostArray, Places, dense
 from .walks import Walk, each_term
 
-MOST_TERMS = 256  # that one thread takes
-FIRST_TERMS = 32  # in the first of several passes, which needs enough threads to fill the device
+MOST_TERMS = 256  # the most terms that one thread takes
+# Fewer in the first of several passes, which needs enough threads to fill the device.
+FIRST_TERMS = 32
 MAGNITUDE = 2**31 - 1  # the bits of a word, without its sign
 LEAST_RANK = 0x0C000000  # the bits of 2^-103, the least word that no device doubts
 
 
 @dataclass(frozen=True)
 class Shares:
-    """How one pass shares out the terms of each row, among `width` threads.
+    """How one pass divides the terms of each row among `width` threads.
 
-    Thread j of a row takes every term whose place is j, modulo the width. Adjacent threads are
-    those of one row if its terms are adjacent in memory, and otherwise those of adjacent rows.
+    Thread j of a row takes the terms at j, j + width, and so on. Adjacent threads share a row if
+    its terms are adjacent in memory, and otherwise they take adjacent rows.
     """
 
     rows: Rows
@@ -50,7 +51,10 @@ class Shares:
 
     @contextlib.contextmanager
     def each_term(self, k: KernelBuilder) -> Iterator[tuple[Value, Value, list[Value]]]:
-        """A loop that yields whether a term is the thread's first, its place, and its results."""
+        """Loops over the thread's terms.
+
+        Yields whether a term is the first, its place and its results.
+        """
         width = k.parameter(self.width)
         inner = width if self.terms_are_adjacent else k.parameter(self.rows.count)
         major = k.let(k.thread // inner)
@@ -61,7 +65,7 @@ class Shares:
             yield i.equals(0), k.let(first + i * width), results
 
     def on_host(self, host: Host, threads: Places) -> tuple[Places, list[HostArray]]:
-        """The places and results for each thread. Past a row's end, the thread's first repeats."""
+        """Returns each thread's places and results. Its first term fills in past the row's end."""
         if self.terms_are_adjacent:
             numbers, firsts = np.divmod(threads[:, None], self.width)
         else:
@@ -71,10 +75,10 @@ class Shares:
         return places, self.rows.on_host(host, numbers, places)
 
     def next(self, partial: Slot) -> "Shares":
-        """For the next pass, once each thread has stored its results in that array.
+        """Returns the shares of the next pass, which reads what this one stored in `partial`.
 
-        If they are several, all threads' first results come first. As few passes follow as can, and
-        their threads take equally many terms.
+        If each thread stores several results, the first results of all threads come first. The
+        remaining passes are as few as possible, and their threads take equally many terms.
         """
         order = (0, 1) if self.terms_are_adjacent else (1, 0)
         view = dense((self.rows.count, self.width), order)
@@ -90,10 +94,10 @@ class Shares:
 
 @dataclass(frozen=True)
 class InAnyOrder(Reduction):
-    """Each pass leaves one value for each of its threads, until a row has only one.
+    """A reduction in which each pass leaves one value for each thread, until a row has only one.
 
-    Order does matter in one case: of +0 and -0, the host's maximum or minimum gives the one that it
-    prefers for its place. So between the passes, a zero's low word holds the rank of its place.
+    Order does matter in one case: the host's maximum or minimum chooses between +0 and -0 by their
+    places. So between the passes, a zero's low word holds the rank of its place.
     """
 
     terms_are_adjacent: bool
@@ -108,11 +112,11 @@ class InAnyOrder(Reduction):
         return [*passes, self.narrow(job, shares, job.output, is_first=not passes)]
 
     def rank_bits(self, place: Index, stride: Index | int, is_later: Index) -> Index:
-        """The bits of a positive word, which is the smaller the more the host prefers the place.
+        """Returns a place's rank, as the bits of a positive word. Of tied zeros, the lowest wins.
 
-        Along an outer axis it prefers the first. Along the innermost it takes the first term, and
-        then joins the others in the tree of docs/order.md, where the earlier of two equals wins.
-        `is_later` is 0 at the first place, and 1 at the others.
+        Along an outer axis the host prefers the first place. Along the innermost it takes the first
+        term, and then joins the others in the tree of docs/order.md, where the earlier of two equal
+        terms wins. `is_later` is 0 at the first place, and 1 at the others.
         """
         if self.terms_are_adjacent:
             shifted = place + (ROW - 1)
@@ -187,7 +191,7 @@ class ArgExtreme(Reduction):
         return self.find(x.reshape(step.size, -1)).astype(LONG, copy=False)
 
     def key(self, k: KernelBuilder, x: Value) -> Value:
-        """Pairs are ordered by their high words, and then by their low words."""
+        """Returns an int64 key for a term. Pairs are ordered by high word, and then by low word."""
 
         def ordered(word: Value) -> Value:
             bits = k.move("d32w_bits", Type.INT, word)
@@ -227,7 +231,10 @@ class ArgExtreme(Reduction):
         return [*passes, self.narrow(job, shares, job.output)]
 
     def narrow(self, job: Job, shares: Shares, output: Slot) -> Pass:
-        """A result in the first half of `output` is a place, and one in any second half a key."""
+        """Builds one pass.
+
+        It stores places in `output`, and then their keys if another pass follows.
+        """
         k = KernelBuilder(job.target)
         best, best_place = k.variable(k.constant(-(2**63), LONG)), k.variable(MAGNITUDE)
         with shares.each_term(k) as (_, place, results):

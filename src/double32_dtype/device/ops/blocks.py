@@ -15,7 +15,7 @@ from .op import Host, Pass, Step
 from .reductions import Blocks, InTurn, Scan, parts
 from .view import HostArray, Places, View
 
-LONGEST_IN_TURN = 512  # terms of a sum or scan that keeps NumPy's order
+LONGEST_IN_TURN = 512  # a sum or scan of up to this many terms keeps NumPy's order
 BLOCK = 256
 
 

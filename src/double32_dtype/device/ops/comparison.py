@@ -14,7 +14,7 @@ from .view import HostArray
 
 @dataclass(frozen=True)
 class Float64Comparison(Ufunc):
-    """A pair may span more than 53 bits. Each is rounded to those, so that it equals its fetch."""
+    """Rounds each pair to 53 bits before comparing, so that an element equals its fetched value."""
 
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
         pairs = (x.astype(PAIR, copy=False) for x in operands)

@@ -1,4 +1,4 @@
-"""A part of a complex product. It is one operation so that it costs the host few steps."""
+"""The real or imaginary part of a complex product, as one operation, which is quick to record."""
 
 from dataclasses import dataclass
 

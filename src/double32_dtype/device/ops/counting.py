@@ -23,7 +23,7 @@ LONGEST_COUNTED_RUN = 512  # beyond which the merge sort is quicker than Countin
 
 
 def each(job: Job, count: int, body: Callable[[KernelBuilder], object]) -> Pass:
-    """A pass whose threads each make a few loads and stores."""
+    """Builds a cheap pass of `count` threads, each of which runs `body`."""
     k = KernelBuilder(job.target)
     body(k)
     return Pass(k.finish(), count, 1, ARITHMETIC)
@@ -35,7 +35,7 @@ def clear(job: Job, slot: Slot) -> Pass:
 
 @dataclass(frozen=True)
 class Offsets(Stored):
-    """The sum of the terms before each place in C order, and then the sum of all, in int32.
+    """The exclusive prefix sum of the terms in C order, followed by their total, in int32.
 
     Each pass scans blocks of one level, whose totals are the terms of the next level. The last pass
     adds up, for each place, what precedes it in its block on every level.
@@ -54,7 +54,7 @@ class Offsets(Stored):
         sizes = [job.output.size]
         while sizes[-1] > 1:
             sizes.append(((sizes[-1] - 1) >> BLOCK_BITS) + 1)
-        levels = job.scratch(INT, sum(sizes))  # end to end
+        levels = job.scratch(INT, sum(sizes))  # all the levels, end to end
         scans = [
             self.scan_blocks(job, levels, sum(sizes[:i]), sizes[i], sizes[i + 1])
             for i in range(len(sizes) - 1)
@@ -91,10 +91,10 @@ class Offsets(Stored):
 
 @dataclass(frozen=True)
 class OverTiles(Stored):
-    """Has a counter for each bin in each tile, which is 2^tile_bits neighbouring keys.
+    """An operation with a counter for each bin in each tile of 2^tile_bits adjacent keys.
 
-    A bin's counters lie together. Tiles keep the threads from queueing at the counters of a few
-    bins, and they cut a full bin into short runs that are in order among themselves.
+    A bin's counters are adjacent. Tiles keep the threads from queueing at the counters of a few
+    bins. They also cut a large bin into short runs, which are already in the right order.
     """
 
     tile_bits: int
@@ -174,7 +174,10 @@ class CountingSort(OverTiles):
 
 @dataclass(frozen=True)
 class IsLast(Stored):
-    """Whether no later key is the same. The work does not grow with the number of bins."""
+    """For each key, whether no later key equals it.
+
+    The work does not grow with the number of bins.
+    """
 
     bins: int
 

@@ -24,7 +24,8 @@ WORDS = {
 }
 FLAGS = {"divide": 1, "over": 2, "under": 4, "invalid": 8}
 
-# It gives a new object after each change of np.errstate. np.geterr is too slow for each call.
+# This returns a new object after each change of np.errstate. np.geterr is too slow to call for
+# every operation.
 numpys_state: Callable[[], object] = vars(umath)["_extobj_contextvar"].get
 
 
@@ -33,7 +34,7 @@ class FallbackWarning(RuntimeWarning):
 
 
 def warn(message: str, category: type[Warning]) -> None:
-    """Points at the user's line, however deep in this package or in NumPy the cause was found."""
+    """Warns at the user's line, however deep in this package or in NumPy the cause was found."""
     frame: FrameType | None = sys._getframe()
     level, libraries = 1, (PACKAGE, np.__path__[0], SKIPPED_FILE)
     while frame and frame.f_code.co_filename.startswith(libraries):
@@ -43,7 +44,7 @@ def warn(message: str, category: type[Warning]) -> None:
 
 
 class WarningLog:
-    """NumPy's own warnings would point at the line of ours that called it."""
+    """Reissues NumPy's floating-point warnings, which would otherwise point at a line of ours."""
 
     def write(self, message: str) -> None:
         warn(message.removeprefix("Warning: ").rstrip(), RuntimeWarning)
@@ -76,7 +77,10 @@ class ErrorState:
 
     @functools.cached_property
     def context(self) -> Context:
-        """NumPy has this state in it, but its warnings point at the user's line. Run a copy."""
+        """A context in which NumPy has this state, with warnings that point at the user's line.
+
+        Callers must run a copy of it.
+        """
         modes, handler, context = self.modes, self.handler, Context()
         if handler is None and {"call", "log"}.isdisjoint(modes.values()):
             modes = {kind: "log" if mode == "warn" else mode for kind, mode in modes.items()}
@@ -91,7 +95,10 @@ IGNORED = ErrorState("ignore", "ignore", "ignore", "ignore")
 
 @functools.lru_cache(256)
 def state_with(modes: tuple[str, ...], buffer_size: int, handler_id: int) -> ErrorState:
-    """The handler is known by its id, since it may have no hash. The state keeps it alive."""
+    """Returns the one object for this state.
+
+    The cache knows the handler by its id, since it may not be hashable. The state keeps it alive.
+    """
     if not handler_id and set(modes) == {"ignore"} and buffer_size == IGNORED.buffer_size:
         return IGNORED
     divide, over, under, invalid = modes
@@ -137,11 +144,13 @@ class Failure:
 
     error: type[Exception]
     message: str
-    results: tuple[int, ...] = ()  # by their slots in a kernel. By default, all that it stores.
+    # The slots of the spoiled results; if empty, all that the kernel stores.
+    results: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, error: Exception) -> "Failure":
-        """The exception itself is not kept, since its traceback would hold arrays."""
+        """Makes a failure from an exception, without keeping it: its traceback would hold
+        arrays."""
         return cls(MemoryError if isinstance(error, MemoryError) else RuntimeError, str(error))
 
     def report(self) -> NoReturn:

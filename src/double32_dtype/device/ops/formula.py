@@ -22,7 +22,8 @@ class Read(NamedTuple):
     slot: Slot
     view: View
     is_address: bool = False  # the address is wanted, and not what lies there
-    start: int = 0  # which of the task's offsets is added to the view's. The first is zero.
+    # The number of the task's offset that is added to the view; offset 0 is always zero.
+    start: int = 0
 
 
 AddressOf = Callable[[Read], Value]
@@ -36,7 +37,7 @@ class Term(NamedTuple):
 
 @dataclass
 class Formula:
-    """All of its views have one shape."""
+    """The pointwise terms and the loads that give a kernel's results. All views have one shape."""
 
     shape: Shape
     results: Sequence[Read]
@@ -56,7 +57,10 @@ class Formula:
         return len(self.loads) + sum(term.op.cost for term in self.terms.values())
 
     def in_halves(self) -> "Formula":
-        """Both halves of the first axis at once, step by step. Requires: its length is even."""
+        """Returns a formula that computes both halves of the first axis, alternating their steps.
+
+        Requires: that axis has an even length.
+        """
         shape = (self.shape[0] // 2, *self.shape[1:])
 
         def part(read: Read, half: int) -> Read:
@@ -70,7 +74,10 @@ class Formula:
         return Formula(shape, [part(x, half) for half in range(2) for x in self.results], terms)
 
     def batches(self) -> Iterator[list[Read]]:
-        """The terms in turn. Independent calls of one long function are one batch."""
+        """Yields the terms in order, in batches.
+
+        Independent calls of one costly function share one.
+        """
         depths: dict[Read, int] = {}
         batches: dict[tuple[int, bool], dict[object, list[Read]]] = {}
         for read, (op, operands, errors) in self.terms.items():
@@ -84,7 +91,10 @@ class Formula:
     def values(
         self, k: KernelBuilder, address: AddressOf, loaded: dict[Read, Value] | None = None
     ) -> list[Value]:
-        """`loaded` has the values of any loads that were made ahead of time."""
+        """Emits the code for the results.
+
+        `loaded` has the values of any loads made ahead of time.
+        """
         known = dict(loaded or {})
         for read in self.loads:
             if read not in known:
@@ -116,9 +126,11 @@ class Formula:
     def in_one_loop(
         self, k: KernelBuilder, batch: list[Read], known: dict[Read, Value]
     ) -> list[Value]:
-        """Shader compilers inline every call, and take time out of proportion to the whole.
+        """Emits a batch of calls as a loop around one call.
 
-        The loop runs a fifth slower, so two calls are left alone unless they are powers.
+        Shader compilers inline every call, and their time grows much faster than the kernel's
+        length. The loop runs a fifth slower, so a batch of only two calls gets no loop unless they
+        are powers.
         """
         op, _, errors = self.terms[batch[0]]
         results = [k.variable(k.constant(0, read.slot.dtype)) for read in batch]
@@ -154,7 +166,7 @@ class Formula:
 
 
 class Axes:
-    """Some axes of a formula, taken as one run of places in C order."""
+    """Some axes of a formula, flattened into one in C order."""
 
     def __init__(self, formula: Formula, axes: Sequence[int]) -> None:
         every = list(dict.fromkeys(read.view.strides for read in formula.loads))
@@ -164,10 +176,10 @@ class Axes:
         self.strides = dict(zip(every, strides, strict=True))
 
     def offsets(self, k: KernelBuilder) -> Callable[[Value], dict[Shape, Value | None]]:
-        """Returns what works out the offset of a place, for each set of strides.
+        """Returns a function that gives a place's offset, for each distinct set of strides.
 
-        Only a stride of 0 or 1 is part of the kernel. The others are parameters, which are made
-        once, however many places the kernel asks for.
+        Only strides of 0 and 1 appear in the kernel's text. The others are parameters, which are
+        made once, however many places the kernel asks for.
         """
         lengths = [k.parameter(length) for length in self.shape[:0:-1]]
         factors = {
@@ -216,7 +228,8 @@ class Rows:
         self.outer = Axes(formula, range(len(formula.shape)) if outer is None else outer)
         self.inner = Axes(formula, inner)
         self.count, self.length, self.cost = self.outer.size, self.inner.size, formula.cost
-        # Whole arrays are the usual case, but only the simplest kernel is worth a second for them.
+        # Most operands are whole arrays, with no offset. A variant without offsets is another
+        # kernel to compile, so only the simplest kernels get one.
         is_simple = not inner and len(self.outer.shape) <= 1
         self.has_offsets = not is_simple or any(x.start or x.view.offset for x in formula.loads)
 
@@ -225,7 +238,7 @@ class Rows:
         return cls(Formula.of(slot, (slot.size // length, length)), [0], [1])
 
     def addresses(self, k: KernelBuilder, number: Value) -> Callable[[Value], AddressOf]:
-        """Returns what gives the address of each load, at a place in that row."""
+        """Returns a function that gives the address of each load, at a place in that row."""
         starts, steps_at = self.outer.offsets(k)(number), self.inner.offsets(k)
 
         @functools.cache
@@ -244,7 +257,7 @@ class Rows:
         return at
 
     def row(self, k: KernelBuilder, number: Value) -> Callable[[Value], list[Value]]:
-        """Returns what works out the results at a place in that row."""
+        """Returns a function that computes the results at a place in that row."""
         addresses = self.addresses(k, number)
         return lambda place: self.formula.values(k, addresses(place))
 
@@ -252,7 +265,10 @@ class Rows:
         return self.row(k, number)(as_value(0))
 
     def on_host(self, host: Host, rows: Places, places: Places | None = None) -> list[HostArray]:
-        """At rows and places that broadcast. Past the end of a row, its last term repeats."""
+        """Computes the results on the host, at `rows` and `places`, which broadcast together.
+
+        Past the end of a row, its last term repeats.
+        """
         places = np.minimum(np.zeros((), np.intp) if places is None else places, self.length - 1)
         starts, steps = self.outer.offsets_on_host(rows), self.inner.offsets_on_host(places)
 
@@ -304,14 +320,17 @@ class SeveralStored:
         raise NotImplementedError
 
     def passes(self, job: Job, outputs: dict[int, Slot]) -> list[Pass]:
-        """`outputs` has the results that are wanted, by their places."""
+        """Builds the passes. `outputs` maps the number of each wanted result to its slot."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class StoredPart(Stored):
-    """One of those results. Parts that are recorded in turn share one task, whose formula then
-    ends with the addresses of the earlier ones, the latest first."""
+    """One result of a `SeveralStored`.
+
+    Parts that are recorded one after another share a task. Its formula then ends with the addresses
+    of the earlier parts, the latest first.
+    """
 
     whole: SeveralStored
     place: int

@@ -21,14 +21,19 @@ from .op import ARITHMETIC, Host, Pass, Step
 from .ufuncs import any_of
 from .view import HostArray, Places, Shape, View, dense
 
-# A stage is named by its radix. These two, which csrc/paths/path.h has too, go from the spectrum
-# of a real signal's even and odd terms to its own spectrum, and back.
+# A stage's kind is its radix, or one of these two, which csrc/paths/path.h also defines. UNTANGLE
+# turns the spectrum of a real signal's even and odd terms into the signal's own spectrum, and
+# TANGLE does the reverse.
 UNTANGLE, TANGLE = -1, -2
 PARTS = "real", "imag"
 
 
 class Stage(NamedTuple):
-    """Its table has `period` twiddles for each part, and in it for each point but the first."""
+    """One stage of a transform.
+
+    Its table has `period` twiddles for each point but the first: all the real parts, and then all
+    the imaginary ones.
+    """
 
     kind: int
     period: int
@@ -42,15 +47,19 @@ class Stage(NamedTuple):
 
 
 class Signals(NamedTuple):
-    """One part of some complex signals, which run along the middle one of three axes."""
+    """The real or imaginary part of some signals, which run along the middle one of three axes."""
 
     slot: Slot
     view: View
-    start: int = 0  # which of the task's offsets is added to the view's
+    start: int = 0  # the number of the task's offset that is added to the view
 
 
 def in_passes(stages: Sequence[Stage], most_points: int) -> Iterator[slice]:
-    """Only stages of one prime share a pass, so that few kernels serve every length."""
+    """Groups the stages into passes.
+
+    Only stages whose radices are powers of one prime share a pass, so that a few kernels serve
+    every length.
+    """
     first = 0
     for i, stage in enumerate(stages[1:], 1):
         points = math.prod(x.kind for x in stages[first : i + 1])
@@ -63,8 +72,12 @@ def in_passes(stages: Sequence[Stage], most_points: int) -> Iterator[slice]:
 
 @dataclass(frozen=True)
 class Transform(SeveralStored):
-    """The operands are the real parts, the imaginary parts, and a table for each stage. The results
-    are the two parts, or else one real signal whose even terms are the imaginary parts."""
+    """A transform of a smooth length.
+
+    The operands are the real parts, the imaginary parts, and a table for each stage. The results
+    are the two parts or, with `interleaves`, one real signal whose even terms are the imaginary
+    parts.
+    """
 
     stages: tuple[Stage, ...]
     scale: double32
@@ -103,7 +116,10 @@ class Transform(SeveralStored):
         return results
 
     def passes(self, job: Job, outputs: dict[int, Slot]) -> list[Pass]:
-        """They write to the results and to scratch memory in turn, and never to the operands."""
+        """Builds the passes.
+
+        They write alternately to the results and to scratch, never to operands.
+        """
         reads = job.formula.results
         source = [Signals(x.slot, x.view, x.start) for x in reads[:2]]
         tables, shapes = [x.slot for x in reads[2:]], self.shapes(reads[0].view.shape)
@@ -131,14 +147,17 @@ class Transform(SeveralStored):
 
 @dataclass
 class TransformPass:
-    """One launch. Each thread has one place in one signal, and adjacent threads lie adjacent."""
+    """One launch.
+
+    Each thread has one place in one signal, and adjacent threads have adjacent ones.
+    """
 
     job: Job
     stages: Sequence[Stage]
     tables: Sequence[Slot]
     source: Sequence[Signals]
     target: Sequence[Signals]
-    scale: double32 | None  # of the last pass
+    scale: double32 | None  # None except in the last pass
 
     @functools.cached_property
     def points(self) -> int:
@@ -193,14 +212,20 @@ class TransformPass:
         return Pass(launch, math.prod(self.threads), self.points, cost, self.redo)
 
     def watch_for_overflow(self, k: KernelBuilder, before: Value, after: Value) -> None:
-        """The conditions are that some operand, or some result, is not finite."""
+        """Reports an overflow.
+
+        `before` holds if an operand is not finite, and `after` if a result is.
+        """
         if k.target.has_doubt or k.target.doubts_nonfinite:
             k.doubt_if(before | after)
         elif self.job.errors.heeds("over"):
             k.fault_if(after & ~before, FloatingPointFault("over", "fft", self.job.errors))
 
     def finish(self, k: KernelBuilder, parts: list[Value]) -> None:
-        """A parameter says whether this is the last pass, so that it needs no kernel of its own."""
+        """Scales the results if this is the last pass.
+
+        A parameter says whether it is, so the last pass needs no kernel of its own.
+        """
         words = np.array([self.scale or 0], PAIR).view(np.int32).tolist()
         high, low = map(k.parameter, words)
         with k.when(high.differs(0)):
@@ -209,7 +234,10 @@ class TransformPass:
                 k.assign(part, k.call("d32_finish_term", Type.PAIR, part, scale))
 
     def twiddle(self, k: KernelBuilder, table: Slot, address: Value, half: Value) -> Value:
-        """`half` is the distance from the table's real parts to its imaginary ones."""
+        """Loads a twiddle.
+
+        `half` is the distance from the table's real parts to its imaginary ones.
+        """
         parts = k.load(table, address), k.load(table, address + half)
         k.foreign -= set(parts)  # no twiddle has a word that a shader could doubt
         return k.call("d32c_of", Type.COMPLEX, *parts)
@@ -233,7 +261,7 @@ class TransformPass:
 def stage_on_host(
     kind: int, table: HostArray, parts: Sequence[HostArray], length: int, scale: double32 | None
 ) -> list[HostArray]:
-    """Of one signal, whose parts are taken flat. `length` is that of the result."""
+    """Runs one stage on one signal, whose parts are flattened. `length` is that of the result."""
     real, imag = (np.ascontiguousarray(x).reshape(1, -1, 1) for x in parts)
     results = np.empty((2, 1, length, 1), PAIR)
     fft_stage(kind, np.ascontiguousarray(table), real, imag, results[0], results[1], scale)
@@ -241,8 +269,11 @@ def stage_on_host(
 
 
 class ButterflyPass(TransformPass):
-    """A thread's points are a short signal, and its stages are those of the whole transform, with
-    only the twiddles that this thread's phase selects."""
+    """A pass of several butterfly stages.
+
+    Each thread treats its points as a short signal. It applies the stages of the whole transform,
+    with only the twiddles that its phase selects.
+    """
 
     def source_places(self, k: KernelBuilder, place: Value) -> list[Value]:
         distance = k.parameter(self.threads[1])
@@ -272,7 +303,8 @@ class ButterflyPass(TransformPass):
         return {corner + period * m: point for m, point in enumerate(points)}
 
     def work_out_on_host(self, host: Host, threads: Places) -> tuple[Places, Sequence[HostArray]]:
-        """The threads stand in for the phases of one signal."""
+        """Treats the threads as the phases of one signal, so that the host's stages can run
+        them."""
         place, period = np.unravel_index(threads, self.threads)[1], self.stages[0].period
         phase, points = place % period, np.arange(self.points)[:, None]
         parts = self.take(host, threads, place + self.threads[1] * points)
@@ -284,7 +316,10 @@ class ButterflyPass(TransformPass):
 
 
 class RealPass(TransformPass):
-    """A thread makes one term, from the source's term at that place and from its mirror image."""
+    """A pass that tangles or untangles.
+
+    Each thread makes one term, from the source's term at that place and from its mirror image.
+    """
 
     def source_places(self, k: KernelBuilder, place: Value) -> list[Value]:
         mirror = k.parameter(self.stages[0].period - 1) - place
@@ -298,7 +333,8 @@ class RealPass(TransformPass):
         return {place: k.call(function, Type.COMPLEX, *points, twiddle)}
 
     def work_out_on_host(self, host: Host, threads: Places) -> tuple[Places, Sequence[HostArray]]:
-        """The threads' operands are laid out as a signal in which each faces its mirror image."""
+        """Lays the threads' operands out as one signal, with each term opposite its mirror
+        image."""
         stage, count = self.stages[0], len(threads)
         place, length = np.unravel_index(threads, self.threads)[1], self.source[0].view.shape[1]
         signals, table = np.zeros((2, 2, 2 * count + 2), PAIR)

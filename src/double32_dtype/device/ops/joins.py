@@ -12,15 +12,16 @@ from .formula import Job, Stored
 from .op import MOVE, Op, Pass, Step
 from .view import HostArray, Shape, View, compose, unravel
 
-MOST_PIECES = 32  # of one Join, since each has its own code in a kernel
+MOST_PIECES = 32  # each piece of a Join has its own code in a kernel
 
 
 @dataclass(frozen=True)
 class Join(Op):
-    """A few pieces. It has no kernel of its own: the scheduler works each piece out as a pointwise
-    result, and sends a read that stays within one piece to that piece.
+    """The concatenation of a few pieces.
 
-    Unlike those of other steps, its views differ in their lengths along the axis.
+    It has no kernel of its own. The scheduler computes each piece as a pointwise result, and
+    redirects a read that stays within one piece to that piece. Unlike the views of other steps, its
+    views differ in their lengths along the axis.
     """
 
     axis: int
@@ -37,7 +38,11 @@ class Join(Op):
         return (0, *itertools.accumulate(view.shape[self.axis] for view in step.views))
 
     def locate(self, step: Step, outer: View) -> tuple[int, View] | None:
-        """The number of the one piece that a view of the result reads, and its view of that."""
+        """Returns the number of the piece that a view of the result reads, and the view of that
+        piece.
+
+        Returns None if the view does not stay within one piece.
+        """
         edges, first = self.edges(step), unravel(outer.offset, step.shape)[self.axis]
         number = sum(edge <= first for edge in edges) - 1
         _, strides, offset = step.views[number]

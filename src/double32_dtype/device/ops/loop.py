@@ -13,8 +13,10 @@ from .view import HostArray
 
 @dataclass(frozen=True)
 class Loop(Several):
-    """The operands are the state, and then what the step reads from outside. The body numbers
-    those from zero, and goes on with its own results."""
+    """A loop of pointwise steps, whose operands are the state and then any other arrays it reads.
+
+    In the body, those operands are numbered from zero, and the body's own results follow them.
+    """
 
     body: tuple[Instruction, ...]
     results: tuple[int, ...]
@@ -52,7 +54,7 @@ class Loop(Several):
 
 @dataclass(frozen=True)
 class LoopState(Part):
-    """One array of the state, which is updated where it lies. All of them are in one kernel."""
+    """One array of a loop's state, which is updated in place. One kernel stores all of them."""
 
     whole: Loop
 

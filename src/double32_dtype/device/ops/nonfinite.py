@@ -1,4 +1,4 @@
-"""The infinities and NaN of complex functions, which are a table of cases and no formula."""
+"""The infinities and NaN of complex functions, which follow a table of cases, not a formula."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,9 +16,11 @@ from .view import HostArray
 
 @dataclass(frozen=True)
 class NonfiniteCases(Several):
-    """Takes the two parts of what a formula gave for a ufunc, and then those of each operand.
+    """Corrects the result of a complex formula wherever a value is not finite.
 
-    Returns the first two where all are finite. Elsewhere complex128 decides, and warns.
+    It takes the two parts of the formula's result, and then the parts of each operand. Where all
+    are finite, it returns the first two. Elsewhere NumPy's complex128 gives the result and the
+    warnings.
     """
 
     ufunc: np.ufunc

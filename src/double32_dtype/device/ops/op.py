@@ -13,12 +13,16 @@ from ..kernel.launch import DType, KernelBuilder, Launch, Slot
 from .faults import ErrorState
 from .view import HostArray, Places, Shape, View, dense
 
-# Costs, of about three instructions each. Only from ELEMENTARY up has an operation a loop in it.
+# The costs of operations, in units of about three instructions. Only an operation that costs
+# ELEMENTARY or more has a loop in it.
 MOVE, ARITHMETIC, QUOTIENT, ELEMENTARY, POWER = 1, 8, 24, 224, 320
 
 
 def turns_per_launch(cost: int) -> int:
-    """Of a loop in one thread. A driver's watchdog, or its limit of 2^16 turns, would cut more."""
+    """Returns how many turns of a loop of this cost one thread may take in one launch.
+
+    A driver's watchdog, or its limit of 2^16 turns, would cut a longer loop short.
+    """
     return 2048 if cost < ELEMENTARY else max(1, 2**16 // cost)
 
 
@@ -26,7 +30,7 @@ def turns_per_launch(cost: int) -> int:
 class Op:
     @property
     def name(self) -> str:
-        """As NumPy's warnings have it."""
+        """The operation's name in NumPy's warnings."""
         return type(self).__name__.lower()
 
     @property
@@ -35,7 +39,8 @@ class Op:
 
     @property
     def windows(self) -> int:
-        """How many of the first operands are stored, and given as addresses in place of values."""
+        """How many leading operands must be stored, and are passed as addresses instead of
+        values."""
         return 0
 
     @property
@@ -45,11 +50,11 @@ class Op:
 
     @property
     def is_steep(self) -> bool:
-        """Whether operands near 1 can take it out of range, as they can `exp`."""
+        """Whether it can go out of range even for operands near 1, as `exp` can."""
         return False
 
     def run_on_host(self, step: "Step", operands: Sequence[HostArray]) -> HostArray:
-        """The definition. The operands and the result are flat."""
+        """Defines the operation, by running it in NumPy. The operands and the result are flat."""
         raise NotImplementedError
 
 
@@ -101,7 +106,7 @@ class Step:
         return interned_step(op, shape, dtype, views, starts or (0,) * len(views))
 
     def run_on_host(self, flats: Sequence[HostArray], offsets: Sequence[int] = ()) -> HostArray:
-        """Each operand's view counts its addresses from that operand's offset."""
+        """Runs the step in NumPy. Each operand's view starts from that operand's offset."""
         operands = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
         values, target = self.op.run_on_host(self, operands), self.op.overwrites
         return flats[target] if target is not None and values is operands[target] else values
@@ -121,7 +126,7 @@ def interned_step(
 
 
 class Instruction(NamedTuple):
-    """A step on the results of earlier ones, by their places in a program."""
+    """A step, with the places in the program of the entries that are its operands."""
 
     step: Step
     operands: tuple[int, ...]
@@ -129,14 +134,14 @@ class Instruction(NamedTuple):
 
 
 class Host(Protocol):
-    """How doubtful work reaches the arrays of a launch."""
+    """The host's access to the arrays of a launch, for redoing the threads in doubt."""
 
     offsets: Sequence[int]
 
     def take(self, slot: Slot, addresses: Places) -> HostArray: ...
 
     def take_all(self, wanted: Sequence[tuple[Slot, Places]]) -> list[HostArray]:
-        """The same, in one wait."""
+        """Like `take`, for several arrays in one wait."""
 
     def put(self, slot: Slot, addresses: Places, values: HostArray) -> None: ...
 
@@ -153,8 +158,8 @@ class Pass(NamedTuple):
 
     launch: Launch
     threads: int
-    terms: int  # that each thread works out
-    cost: int  # of each
+    terms: int  # how many terms each thread computes
+    cost: int  # the cost of each term
     redo: Callable[[Host, Places], None] | None = None
 
 

@@ -85,7 +85,7 @@ def cast(k: KernelBuilder, x: Value, dtype: DType) -> Value:
 
 @dataclass(frozen=True)
 class Cast(Pointwise):
-    """A copy too, if the operand has that type."""
+    """A cast, or a copy if the operand already has the type."""
 
     source: DType
     dtype: DType
@@ -120,7 +120,7 @@ class Where(Pointwise):
 
 @dataclass(frozen=True)
 class Address(Pointwise):
-    """Counts as its view does, in int32. The operand is a placeholder."""
+    """Gives each element's address in the view, in int32. The operand is only a placeholder."""
 
     @property
     def windows(self) -> int:
@@ -138,9 +138,9 @@ class Address(Pointwise):
 
 @dataclass(frozen=True)
 class Offset(Pointwise):
-    """Moves an address along some axes, by as many indices. Each is checked."""
+    """Adds index times stride to an address, for each of some axes. Each index is checked."""
 
-    axes: Shape  # as the user counts them
+    axes: Shape  # the axes' numbers in the user's array, for error messages
     lengths: Shape
     strides: Shape
 
@@ -195,9 +195,10 @@ class Gather(Offset):
 
 @dataclass(frozen=True)
 class Roll(Gather):
-    """Each index is an address too: a count from minus the shift, which cannot be out of bounds.
+    """np.roll, as a gather.
 
-    Its axes are counted in the step's own order.
+    Each index is computed as an address, which counts up from minus the shift, so it cannot be out
+    of bounds. The axes are numbered in the step's own order.
     """
 
     @property
@@ -246,7 +247,7 @@ def rolled(x: HostArray, moves: Moves) -> HostArray:
 
 
 def checked_index(index: HostArray, axis: int, length: int) -> Places:
-    """None is negative."""
+    """Returns the index with negative places wrapped around. Raises if one is out of bounds."""
     places = index.astype(np.intp)
     for extreme in (places.max(), places.min()) if places.size else ():
         if not -length <= extreme < length:
@@ -275,7 +276,7 @@ class Several:
 
 @dataclass(frozen=True)
 class Part(Pointwise):
-    """One of those results. The parts that meet in a kernel share the work."""
+    """One result of a `Several`. The parts that are in one kernel share the work."""
 
     whole: Several
     place: int

@@ -29,9 +29,11 @@ from .sums import (
 )
 from .view import HostArray, Places
 
-SPANS_PER_THREAD = 128  # whose sums it adds
-WIDEST_STRIP = 16  # tiles. A group of threads then has a block that is nearly square.
-ENOUGH_THREADS = 2**16  # to fill a large GPU. A product with fewer gives each thread less to do.
+SPANS_PER_THREAD = 128  # how many spans' sums one thread adds
+# In tiles. A group of threads then covers a block that is nearly square.
+WIDEST_STRIP = 16
+# Enough to fill a large GPU. A product with fewer gives each thread less to do.
+ENOUGH_THREADS = 2**16
 SMALL_TILE = 2, 2
 MOST_SHORT = 16  # terms
 
@@ -44,7 +46,8 @@ def no_run(k: KernelBuilder) -> Value:
 def continue_tile(k: KernelBuilder, tile: list[Value], xs: list[Value], ys: list[Value]) -> None:
     """Adds each x times each y to its run. The terms share their tests for doubt: see tiles.h."""
     before = k.call("d32_in_doubt", Type.BOOL) if k.target.has_doubt else None
-    xs, ys = [*map(k.let, xs)], [*map(k.let, ys)]  # under new names, they are not admitted
+    # New names make the builder skip its own test of each factor.
+    xs, ys = [*map(k.let, xs)], [*map(k.let, ys)]
     for run, (x, y) in zip(tile, itertools.product(xs, ys), strict=True):
         k.assign(run, k.call("d32_continue_run", Type.RUN, run, x, y))
 
@@ -63,9 +66,9 @@ def continue_tile(k: KernelBuilder, tile: list[Value], xs: list[Value], ys: list
 
 @dataclass(frozen=True)
 class ShortProduct(Pointwise):
-    """The operands are the terms of one factor, and then those of the other. Each run has one term.
+    """A product of so few terms that each run has one. It is pointwise, so it can be fused.
 
-    Being pointwise, it fuses with what reads it.
+    The operands are the terms of one factor, and then those of the other.
     """
 
     length: int
@@ -91,7 +94,7 @@ class ShortProduct(Pointwise):
         factors = zip(operands[: self.length], operands[self.length :], strict=True)
         runs = [k.call("d32_start_run", Type.RUN, x, y) for x, y in factors]
         sums = [k.call("d32_finish_run", Type.PAIR, run) for run in runs]
-        while len(sums) > 1:  # to join the last of an odd number with zero would change no bit
+        while len(sums) > 1:  # an odd last sum moves up as it is, since adding zero changes no bit
             pairs = zip(sums[::2], sums[1::2], strict=False)
             joined = [k.call("d32_join_runs", Type.PAIR, x, y) for x, y in pairs]
             sums = joined + sums[2 * len(joined) :]
@@ -102,7 +105,7 @@ class ShortProduct(Pointwise):
 
 @dataclass(frozen=True)
 class Product(Stored):
-    """Both views have the axes of the stack, and then a row, a column and the terms."""
+    """A matrix product. Both views have the stack's axes, and then rows, columns and terms."""
 
     @property
     def name(self) -> str:
@@ -115,7 +118,7 @@ class Product(Stored):
         return result
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
-        """They leave the sum of each span of terms, for each element."""
+        """Builds the passes that store, for each element, the sum of each span of terms."""
         raise NotImplementedError
 
     @property
@@ -152,7 +155,7 @@ class Product(Stored):
             host.put(sums, addresses, np.vecdot(x, y))
 
     def add_spans(self, job: Job, rows: Rows, sums: Slot) -> Pass:
-        """Adds the spans' sums by neighbours, up to 128 in each thread."""
+        """Adds the spans' sums pairwise, up to 128 to a thread."""
         k, width = KernelBuilder(job.target), sums.size // rows.count
         number = k.let(k.thread // (divisor := k.parameter(width)))
         first = k.let((k.thread - number * divisor) * SPANS_PER_THREAD)
@@ -189,7 +192,10 @@ class Product(Stored):
 
 @dataclass(frozen=True)
 class Dots(Product):
-    """A thread for each run, and then one for each span. The factors are worked out as needed."""
+    """A product with a thread for each run, and then one for each span.
+
+    Its factors may be fused.
+    """
 
     terms_are_adjacent: bool
 
@@ -203,8 +209,11 @@ class Dots(Product):
         return [self.runs(job, rows, runs, lanes), self.leaves(job, rows, runs, sums)]
 
     def runs(self, job: Job, rows: Rows, runs: Slot, lanes: int) -> Pass:
-        """The host works out only whole spans. It gets to one when a run of it is not finite, so a
-        run in doubt becomes NaN, unless the device can retry it."""
+        """Builds the pass that computes the runs.
+
+        The host can redo only whole spans, and it does so when one of a span's runs is not finite.
+        So a run in doubt is stored as NaN, unless the device can retry it.
+        """
         k, width = KernelBuilder(job.target), runs.size // rows.count
         divisor = k.parameter(width if self.terms_are_adjacent else rows.count)
         major = k.let(k.thread // divisor)
@@ -260,13 +269,14 @@ class Dots(Product):
 
 @dataclass(frozen=True)
 class Tiles(Product):
-    """A thread keeps a tile of elements in its registers, and loads each factor once for all."""
+    """A product in which each thread computes a tile of elements, and loads each factor only
+    once."""
 
     leaves: int  # in a span
 
     @classmethod
     def for_size(cls, elements: int, length: int) -> "Tiles":
-        """Few elements get short spans, and so more threads. That changes no bit."""
+        """Chooses shorter spans, and so more threads, for a small result. That changes no bit."""
         leaves = SPAN // LEAF
         while leaves > 1 and elements * parts(length, leaves * LEAF) < 16 * ENOUGH_THREADS:
             leaves //= 2
@@ -342,7 +352,10 @@ class Tiles(Product):
     def sum_span(
         self, k: KernelBuilder, job: Job, starts: list[list[Value]], start: Value
     ) -> list[Value]:
-        """`starts` has the address of each of the tile's rows, and of each of its columns."""
+        """Sums one span for each element of the tile.
+
+        `starts` has the address of each of the tile's rows, and of each of its columns.
+        """
         reads, length = job.formula.results, job.formula.shape[-1]
         strides = [read.view.strides[-1] for read in reads]
         steps = [1 if stride == 1 else k.parameter(stride) for stride in strides]

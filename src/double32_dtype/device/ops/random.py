@@ -24,7 +24,8 @@ MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645  # A
 MODULUS = 2**128
 BLOCK_BITS = 12
 BLOCK = 2**BLOCK_BITS
-LONGEST_GAP = 1024  # of numbers that the host sooner draws than jumps over
+# The host draws and discards up to this many numbers, rather than jump over them.
+LONGEST_GAP = 1024
 
 # What d32_uniform requires, and a limit that keeps its results well inside a pair's range.
 MOST_BITS, LEAST_EXPONENT, LARGEST_BOUND = 125, -96, 2.0**64
@@ -37,7 +38,7 @@ def halves(numbers: Iterable[int]) -> HostArray:
 
 
 def joined(words: Sequence[HostArray]) -> list[int]:
-    """The signed numbers whose halves those are. Each array repeats one element."""
+    """The inverse of `halves`, for signed numbers. Each array repeats one element."""
     values = [int(x.flat[0]) for x in words]
     return [low % 2**64 + (high << 64) for low, high in zip(values[::2], values[1::2], strict=True)]
 
@@ -102,7 +103,7 @@ class Random(Pointwise):
         return filled(out, np.concatenate(parts)[inverse].astype(PAIR))
 
     def value_from(self, k: KernelBuilder, table: Slot, *operands: Value) -> Value:
-        """In place of `value`, since it loads from the table."""
+        """Replaces `value` for this operation, which also needs the table to load from."""
 
         def whole(low: Value, high: Value) -> Value:
             return k.call("d32q_halves", Type.INT128, low, high)
@@ -160,7 +161,7 @@ def lowest_bit(x: float) -> int:
 
 @functools.lru_cache(256)
 def bounds_of(low: float, high: float) -> Bounds | None:
-    """None if the kernel cannot serve the interval, or NumPy would refuse it."""
+    """Returns the interval in fixed point, or None if it does not fit or NumPy would refuse it."""
     if not -LARGEST_BOUND < low < high < LARGEST_BOUND:
         return None
     width = high - low
@@ -170,7 +171,8 @@ def bounds_of(low: float, high: float) -> Bounds | None:
     bounds = Bounds(
         int(math.ldexp(low, 53 - exponent)), int(math.ldexp(width, -exponent)), exponent
     )
-    # The host may have to draw some of the numbers, and takes an upper end in place of a width.
+    # The host may have to redo some draws, and NumPy takes an upper end instead of a width. So the
+    # upper end must give this width back exactly.
     return bounds if bounds.as_floats()[1] - low == width else None
 
 

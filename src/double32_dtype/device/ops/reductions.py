@@ -21,7 +21,7 @@ def parts(count: int, size: int) -> int:
 
 @dataclass(frozen=True)
 class Reduction(Stored):
-    """Both groups of axes are in the order of memory, outermost first."""
+    """A reduction. Its kept axes and its reduced axes are each in memory order, outermost first."""
 
     ufunc: np.ufunc
     dtype: DType
@@ -53,7 +53,7 @@ class Reduction(Stored):
 class Blocks:
     """Rows that are cut into blocks of `length` terms, of which the last may have fewer.
 
-    Each block has a thread. Those of all rows' first blocks come first.
+    Each block has a thread. The threads for the first blocks of all rows come first.
     """
 
     rows: Rows
@@ -78,7 +78,8 @@ class InTurn(Reduction):
         return False
 
     def address(self, k: KernelBuilder, rows: Rows, number: Value) -> Callable[[Value], Value]:
-        """Returns what says where this thread's total lies, once it has the term at a place."""
+        """Returns a function that gives where this thread's total goes, after the term at a
+        place."""
         return lambda place: k.thread
 
     def addresses_on_host(self, rows: Rows, threads: Places, places: Places) -> Places:
@@ -95,7 +96,7 @@ class InTurn(Reduction):
         return [self.some_terms(job, blocks, at, min(most, length - at)) for at in starts]
 
     def some_terms(self, job: Job, blocks: Blocks, start: int, count: int) -> Pass:
-        """Of each block, up to `count` terms from `start` on."""
+        """Builds a pass that takes up to `count` terms of each block, from `start` on."""
         k, rows, output = KernelBuilder(job.target), blocks.rows, blocks.output
         block = k.let(k.thread // (row_count := k.parameter(rows.count)))
         number, done = k.let(k.thread - block * row_count), k.parameter(start)
@@ -132,7 +133,10 @@ class InTurn(Reduction):
     def redo_terms(
         self, host: Host, job: Job, blocks: Blocks, threads: Places, places: Places, goes_on: bool
     ) -> None:
-        """`threads` is a column, and `places` has a row for each of them."""
+        """Redoes those terms on the host.
+
+        `threads` is a column, and `places` has a row for each.
+        """
         rows, output = blocks.rows, blocks.output
         columns = [rows.on_host(host, threads % rows.count, places)[0].astype(self.dtype)]
         if goes_on:

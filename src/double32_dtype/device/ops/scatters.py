@@ -12,7 +12,7 @@ from .segments import as_places, spread
 from .ufuncs import Ufunc
 from .view import HostArray, Places, View
 
-LOADED_AHEAD = 8  # terms of a long run, whose loads then wait for memory together
+LOADED_AHEAD = 8  # how many terms of a long run are loaded at once, to share one wait for memory
 
 
 @dataclass(frozen=True)
@@ -57,18 +57,18 @@ class Put(Stored):
 
 @dataclass(frozen=True)
 class Scatter(Stored):
-    """ufunc.at. A run is the values that go to one element, and a thread joins them in turn.
+    """ufunc.at. A run is the values that go to one element, and one thread joins them in turn.
 
-    The operands are the array, the values, and the order, which is a whole int32 array that lists
-    the values' numbers run by run. Then come each run's place in the array and its start and stop
-    in the order, and how many of each run's values have been joined already. One step joins at most
-    `most_terms` more.
+    The first operands are the array, the values, and the order: a whole int32 array that lists the
+    values' numbers run by run. The others have an item for each run: its place in the array, its
+    start and stop in the order, and how many of its values have been joined already. One step joins
+    at most `most_terms` more values of each run.
     """
 
     join: Ufunc
     stride: int  # from one place in the array to the next
     value_stride: int
-    usual_terms: int  # of a run
+    usual_terms: int  # the typical length of a run
 
     @property
     def name(self) -> str:

@@ -44,7 +44,7 @@ def as_places(arrays: Sequence[HostArray]) -> list[Places]:
 
 @dataclass(frozen=True)
 class ReduceAt(Stored):
-    """The operands are the terms, and where each run starts along their axis, and its length."""
+    """ufunc.reduceat. The operands are the terms, the start of each run, and its length."""
 
     ufunc: np.ufunc
     dtype: DType
@@ -85,7 +85,8 @@ class ReduceAt(Stored):
                 rest = self.add(k, lambda i: term(i + 1), k.let(count - 1))
                 both = add_chunk(k, k.call("d32t_of", Type.TRIPLE, total), rest)
                 result = first_two_words(k, both)
-                # The sign of a zero sum follows that of each term only if the first is -0.
+                # If the first term is -0, the sign of a zero sum depends on every other term, so
+                # the host works that out.
                 is_minus_zero = k.call("d32_iszero", Type.BOOL, total) & k.call(
                     "d32_signbit", Type.BOOL, total
                 )

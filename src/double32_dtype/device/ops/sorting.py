@@ -18,7 +18,7 @@ from .formula import Job, Rows, Stored
 from .op import ARITHMETIC, Pass, Step
 from .view import HostArray
 
-FIRST_RUN = 16  # elements, that the first pass puts in order
+FIRST_RUN = 16  # the length of the runs that the first pass sorts
 MERGED_BY_A_THREAD = 16  # a power of two, and at most 2 * FIRST_RUN
 MERGED_BY_A_GROUP = GROUP * MERGED_BY_A_THREAD
 
@@ -80,7 +80,7 @@ def key_of(k: KernelBuilder, bits: Value, dtype: DType, ties: Ties = Ties.VALUES
 
 
 def as_integer(k: KernelBuilder, key: Key) -> Value:
-    """An int32 or an int64 that has this key."""
+    """Packs a key into an int32 or an int64 that has the same order."""
     return key[0] if len(key) == 1 else k.call("d32l_words", Type.LONG, key[1] ^ SIGN, key[0])
 
 
@@ -143,7 +143,10 @@ class Sort(Stored):
         ]
 
     def sort_runs(self, job: Job, rows: Rows, output: Arrays) -> Pass:
-        """Each thread counts the elements of its run that come before its own."""
+        """Builds the first pass.
+
+        Each thread counts the elements of its run that precede its own.
+        """
         k, source = KernelBuilder(job.target), job.formula.results[0].slot
         length = k.parameter(rows.length)
         number = k.let(k.thread // length)

@@ -1,6 +1,6 @@
 """Sums and long products of pairs, in the orders of docs/order.md.
 
-A zero term changes no bit of a tree, so every leaf is filled up to its 512.
+Adding zero changes no bit of a sum, so every leaf is padded with zeros to 512 terms.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from .walks import Walk, each_term
 
 ROW, LEAF = 32, 512
 SPAN = 16 * LEAF
-GROUP = 16  # terms that a tree loads at once, so that it waits for memory once for all of them
+GROUP = 16  # how many terms a thread loads at once, to share one wait for memory
 
 TermAt = Callable[[Value], Value]
 Index = TypeVar("Index", Value, Places)
@@ -66,7 +66,7 @@ def load_group(k: KernelBuilder, term: TermAt, places: list[Value], length: int)
 
 
 def join_group(k: KernelBuilder, join: str, values: list[Value]) -> Value:
-    """Joins a power of two of values by neighbours, with no loop."""
+    """Joins values pairwise, with no loop in the kernel. Their number is a power of two."""
     while len(values) > 1:
         pairs = zip(values[::2], values[1::2], strict=True)
         values = [k.call(join, x.type, x, y) for x, y in pairs]
@@ -74,7 +74,10 @@ def join_group(k: KernelBuilder, join: str, values: list[Value]) -> Value:
 
 
 class NaNs:
-    """A NaN among the terms decides a sum. For any other that is not finite, the host is needed."""
+    """Watches for NaN among the terms, which makes the sum NaN.
+
+    Any other sum that is not finite is left to the host.
+    """
 
     def __init__(self, k: KernelBuilder) -> None:
         self.k, self.seen = k, k.variable(False)
@@ -90,7 +93,7 @@ class NaNs:
 
 
 def add_in_turn(k: KernelBuilder, term: TermAt, length: Value) -> Value:
-    """Up to a row of terms."""
+    """Adds up to 32 terms, one after another."""
     total = k.variable(zero_triple(k))
     with k.range(0, length) as i:
         triple = k.call("d32t_of", Type.TRIPLE, term(i))
@@ -99,9 +102,10 @@ def add_in_turn(k: KernelBuilder, term: TermAt, length: Value) -> Value:
 
 
 def fold(k: KernelBuilder, term: TermAt, first: Value, length: Value | None) -> Value:
-    """One lane of a leaf: 16 terms that lie a row apart.
+    """Adds up one lane of a leaf, which is 16 terms that lie a row apart.
 
-    Given the length, it stops at the first power of two past the end. Otherwise it is unrolled.
+    If `length` is given, the loop stops at the first power of two past the end. Otherwise it is
+    unrolled.
     """
 
     def triple(i: Value) -> list[Value]:
@@ -119,7 +123,7 @@ def fold(k: KernelBuilder, term: TermAt, first: Value, length: Value | None) -> 
 
 
 def by_halves(k: KernelBuilder, join: str, lane: TermAt) -> Value:
-    """Joining by halves is joining by neighbours, with the lanes in mirrored order."""
+    """Joins the lanes by halves, which is the same as by neighbours in bit-reversed order."""
     return k.by_neighbours([k.constant(0, PAIR)], join, 5, lambda i: [lane(k.let(mirrored(i)))])[0]
 
 
@@ -146,7 +150,8 @@ def first_two_words(k: KernelBuilder, x: Value) -> Value:
 
 
 def refuse_overflow(terms: HostArray) -> None:
-    """A sum whose steps may overflow takes another order, from its first term on."""
+    """Raises CannotRedoInPart if a step may overflow, since the whole sum then takes another
+    order."""
     sizes = np.abs(terms.astype(np.float32))
     if (np.isfinite(sizes).all(axis=-1) & (sizes.max(axis=-1) >= 2.0**120)).any():
         raise CannotRedoInPart
@@ -154,7 +159,7 @@ def refuse_overflow(terms: HostArray) -> None:
 
 @dataclass(frozen=True)
 class Stretches:
-    """Of each row, `count` stretches of `length` terms from `start` on. Each is summed alone."""
+    """`count` stretches of `length` terms in each row, from `start` on. Each is summed alone."""
 
     rows: Rows
     length: int
@@ -184,7 +189,8 @@ class Stretches:
 
 def fold_leaf(k: KernelBuilder, terms: Stretches, term: TermAt, first: Value) -> Value:
     length, total = k.parameter(terms.length), k.variable(k.constant(np.nan, PAIR))
-    # Cheap terms are first tried with no tests. If that fails, the second fold finds out why.
+    # Cheap terms are first folded with no tests. If the result is not finite, a second fold finds
+    # out why.
     if terms.rows.cost <= 2 * QUOTIENT and k.target.dialect.unroll:
         with k.when(first + (LEAF - ROW) < length):
             k.assign(total, fold(k, term, first, None))
@@ -211,7 +217,10 @@ def fold_two_tiers(k: KernelBuilder, terms: Stretches, term: TermAt, first: Valu
 
 
 def add_by_halves(k: KernelBuilder, term: TermAt, length: int, nans: NaNs) -> Value:
-    """Up to two rows of terms. A group is every second term of one row, or every fourth of two."""
+    """Adds up to two rows of terms by halves.
+
+    The terms are loaded in groups: every second term of one row, or every fourth term of two.
+    """
     groups, steps = k.parameter(2 * parts(length, ROW)), mirrored(np.arange(GROUP)) // 2
 
     def group(number: Value) -> list[Value]:
@@ -225,7 +234,10 @@ def add_by_halves(k: KernelBuilder, term: TermAt, length: int, nans: NaNs) -> Va
 
 @dataclass(frozen=True)
 class Sum(Reduction):
-    """Over the innermost axes. NumPy hands the terms over in chunks: each length, and how often."""
+    """A sum over the innermost axes.
+
+    NumPy adds the terms in chunks. `chunks` has each length of chunk, and how often it repeats.
+    """
 
     chunks: tuple[tuple[int, int], ...]
 
@@ -255,7 +267,7 @@ class Sum(Reduction):
         return [*passes, self.last_pass(job, terms, output, in_turn=False)]
 
     def fold_spans(self, job: Job, terms: Stretches, span: int, lanes: Slot) -> Pass:
-        """A thread for each lane of each span, which is either one leaf or 16."""
+        """Builds a pass with a thread for each lane of each span. A span is one leaf, or 16."""
         k, width = KernelBuilder(job.target), lanes.size // terms.total
         number = k.let(k.thread // (divisor := k.parameter(width)))
         place = k.let(k.thread - number * divisor)
@@ -267,7 +279,7 @@ class Sum(Reduction):
         def redo(host: Host, threads: Places) -> None:
             numbers, places = np.divmod(threads, width)
             firsts = places // ROW * span + places % ROW
-            spans = np.zeros((len(threads), span), PAIR)  # in which no other lane has a term
+            spans = np.zeros((len(threads), span), PAIR)  # the other lanes stay zero
             spans[:, ::ROW] = terms.on_host(
                 host, numbers, firsts[:, None] + np.arange(0, span, ROW)
             )
@@ -313,7 +325,8 @@ class Sum(Reduction):
 
 @dataclass(frozen=True)
 class GatheredSum(Sum):
-    """Over any axes, in the order that a contiguous copy of each result's terms would have."""
+    """A sum over any axes, in the order that a contiguous copy of each result's terms would
+    have."""
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         x = step.views[0].of(operands[0]).transpose(self.kept + self.reduced)
@@ -323,7 +336,10 @@ class GatheredSum(Sum):
 
 @dataclass(frozen=True)
 class ShortSum(Pointwise):
-    """Its few operands, added as a row is. Being pointwise, it fuses with what reads it."""
+    """The sum of a few operands, in the order of a short vector.
+
+    It is pointwise, so it can be fused.
+    """
 
     count: int
 
@@ -348,7 +364,7 @@ class ShortSum(Pointwise):
 
 @dataclass(frozen=True)
 class LongProduct(Reduction):
-    """Two rows of factors or more, whose exponents are summed apart, as `product` does in C."""
+    """A product of 64 factors or more. The exponents are summed separately, as in C's `product`."""
 
     def passes(self, job: Job) -> list[Pass]:
         rows, k = self.rows(job), KernelBuilder(job.target)

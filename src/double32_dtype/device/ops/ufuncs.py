@@ -22,7 +22,7 @@ def named(names: str) -> frozenset[np.ufunc]:
 
 
 def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
-    """From words of the form ufunc:function, or one name for both."""
+    """Maps ufuncs to library functions. Each word is `ufunc:function`, or one name for both."""
     found = (word.partition(":") for word in pairs.split())
     return {getattr(np, name): prefix + (function or name) for name, _, function in found}
 
@@ -92,7 +92,7 @@ def is_ours(ufunc: np.ufunc) -> bool:
 
 
 def has_kernel(ufunc: np.ufunc, types: Sequence[DType]) -> bool:
-    """For the types of a loop: its inputs, and then its outputs."""
+    """Whether a ufunc's loop has a kernel. `types` has the inputs' types, and then the outputs'."""
     if not TYPES.keys() >= set(types):
         return False
     if ufunc in LOGICAL or is_ours(ufunc):
@@ -125,11 +125,14 @@ def any_of(k: KernelBuilder, test: str, floats: Sequence[Value]) -> Value:
 
 @dataclass(frozen=True)
 class Ufunc(Pointwise):
-    """The operands are cast to the first of `types`, and the results have the rest."""
+    """A ufunc's loop.
+
+    `types` has the types that the operands are cast to, and then the results'.
+    """
 
     ufunc: np.ufunc
     types: tuple[DType, ...]
-    method: str = ""  # as "reduce", if that is what warnings should name
+    method: str = ""  # such as "reduce", if warnings should name a method
 
     @property
     def name(self) -> str:
@@ -205,7 +208,10 @@ class Ufunc(Pointwise):
     def watch_for_underflow(
         self, k: KernelBuilder, errors: ErrorState, operands: list[Value], result: Value
     ) -> None:
-        """It is seldom asked for, and depends on the inner steps, so the host decides it."""
+        """Leaves tiny results to the host, if the user has asked for reports of underflow.
+
+        That is rare, and whether NumPy reports one depends on the inner steps.
+        """
         if errors.heeds("under") and self.ufunc not in (np.add, np.subtract):
             is_tiny = k.move("d32w_below", Type.BOOL, high_word(k, result), as_value(2.0**-125))
             if len(operands) == 1 or self.ufunc in (np.multiply, np.divide):
@@ -213,7 +219,10 @@ class Ufunc(Pointwise):
             k.doubt_if(is_tiny)
 
     def doubt_nonfinite(self, k: KernelBuilder, errors: ErrorState, result: Value) -> None:
-        """So that the host warns of it. The guard of a sum raises that doubt itself."""
+        """Leaves a result that is not finite to the host, which warns.
+
+        A sum's guard already does so.
+        """
         is_heeded = any(map(errors.heeds, ("divide", "over", "invalid")))
         if is_heeded and self.ufunc not in (np.add, np.subtract):
             k.doubt_if(any_of(k, "d32w_isnonfinite", [result]))
@@ -247,7 +256,7 @@ class Ufunc(Pointwise):
         k.rarely(is_nonfinite, classify, [k.nonfinite[x] for x in passed_on if x in k.nonfinite])
 
     def on_words(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
-        """The bits of a float32 NaN depend on the processor, so the host makes those."""
+        """The ufunc in float32. The host computes any NaN, whose bits depend on the processor."""
         if self.ufunc in ON_WORDS:
             factors = operands * (2 if self.ufunc is np.square else 1)
             result = k.call(ON_WORDS[self.ufunc], Type.WORD, *factors)
@@ -261,7 +270,7 @@ class Ufunc(Pointwise):
         return cast(k, k.call(ON_PAIRS[self.ufunc], Type.PAIR, *pairs), WORD)
 
     def on_longs(self, k: KernelBuilder, errors: ErrorState, operands: list[Value]) -> Value:
-        """A narrower integer has the low bits of the result."""
+        """The ufunc in int64. A narrower integer takes the low bits of the result."""
         dtype = self.types[-1]
         wide = k.call(ON_LONGS[self.ufunc], Type.BOOL if dtype == BOOL else Type.LONG, *operands)
         result = cast(k, wide, dtype)

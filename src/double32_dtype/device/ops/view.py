@@ -1,4 +1,7 @@
-"""Which elements of a flat array are meant. Strides and offsets count elements."""
+"""Views, which say which elements of a flat array are meant.
+
+Strides and offsets are in elements.
+"""
 
 import functools
 import math
@@ -35,7 +38,10 @@ class View(NamedTuple):
         return View(tuple([shape[a] for a in axes]), tuple([strides[a] for a in axes]), self.offset)
 
     def broadcast(self, shape: Shape) -> "View":
-        """Every axis of length 1 gets a stride of 0, so that equal views compare equal."""
+        """Broadcasts the view.
+
+        Axes of length 1 get a stride of 0, so that equal views compare equal.
+        """
         strides = [0 if n == 1 else s for n, s in zip(self.shape, self.strides, strict=True)]
         return View(shape, (0,) * (len(shape) - len(strides)) + tuple(strides), self.offset)
 
@@ -50,7 +56,7 @@ class View(NamedTuple):
         return np.ndarray(shape, flat.dtype, flat, (start + offset) * size, scaled(strides, size))
 
     def addresses(self) -> Places:
-        """Of every element, in an array that broadcasts to the shape."""
+        """Returns the address of every element, in an array that broadcasts to the shape."""
         grids = np.indices(self.shape, sparse=True)
         steps = (grid * stride for grid, stride in zip(grids, self.strides, strict=True) if stride)
         return np.asarray(sum(steps, self.offset), np.intp)
@@ -63,7 +69,10 @@ def scaled(strides: Shape, factor: int) -> Shape:
 
 @functools.lru_cache(4096)
 def dense(shape: Shape, order: Shape | None = None) -> View:
-    """`order` has the axes from the outermost in, and is C's by default."""
+    """Returns a contiguous view.
+
+    `order` lists the axes from the outermost in, by default as in C.
+    """
     strides, step = [0] * len(shape), 1
     for axis in reversed(range(len(shape)) if order is None else order):
         strides[axis] = step if shape[axis] != 1 else 0
@@ -72,7 +81,8 @@ def dense(shape: Shape, order: Shape | None = None) -> View:
 
 
 def merged(shape: Shape, strides: Sequence[Shape]) -> tuple[Shape, list[Shape]]:
-    """The fewest axes that run through the same addresses, for all these strides at once."""
+    """Merges adjacent axes wherever that keeps the addresses, for every one of the sets of
+    strides."""
     lengths: list[int] = []
     columns: list[Shape] = []
     for axis, length in enumerate(shape):
@@ -90,7 +100,10 @@ def merged(shape: Shape, strides: Sequence[Shape]) -> tuple[Shape, list[Shape]]:
 
 @functools.lru_cache(4096)
 def share_elements(a: View, b: View, distance: int = 0) -> bool:
-    """With `b` shifted by that distance. Views that are too intricate to tell count as sharing."""
+    """Whether two views overlap, once `b` is shifted by that distance.
+
+    Views that are too intricate to decide count as overlapping.
+    """
     (a_start, a_stop), (b_start, b_stop) = a.bounds, b.bounds
     if a_start >= b_stop + distance or b_start + distance >= a_stop:
         return False
@@ -113,9 +126,10 @@ def unravel(address: int, shape: Shape) -> list[int]:
 
 
 def compose(outer: View, shape: Shape, inner: Sequence[View]) -> list[View] | None:
-    """What an elementwise result of this shape reads through `inner`, as seen through `outer`.
+    """Returns the views of the operands that a view of an elementwise result reads.
 
-    None if strides cannot say it, as when `outer` flattens a broadcast.
+    The result has that shape, and reads its operands through `inner`. `outer` is the view of it.
+    Returns None if strides cannot express the answer, as when `outer` flattens a broadcast.
     """
     if outer == dense(shape):
         return list(inner)

@@ -14,9 +14,10 @@ from ..kernel.launch import KernelBuilder, Target
 from .formula import Read, Rows
 from .op import ARITHMETIC
 
-LEAST_TERMS = 32  # of a thread that loads ahead
+LEAST_TERMS = 32  # a thread with fewer terms does not load ahead
 MOST_LOADS = 16  # in a batch
-MOST_COST = 48 * ARITHMETIC  # of a batch. That much work already takes as long as a load.
+# The most cost of a batch. That much work already takes as long as a load.
+MOST_COST = 48 * ARITHMETIC
 
 
 @dataclass(frozen=True)

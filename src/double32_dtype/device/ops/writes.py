@@ -12,20 +12,25 @@ from .formula import Formula, Job, Rows, Stored
 from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Step
 from .view import HostArray, Places, View
 
-LEAST_INTERLEAVED = 2**16  # elements, that are worth another kernel of twice the length
+# From this many elements, interleaving is worth a second kernel of twice the length.
+LEAST_INTERLEAVED = 2**16
 
 
 def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
-    """The results are an address and then its value, for each output."""
+    """Builds the pass that stores a formula, whose results are an address and a value for each
+    output."""
     is_large = math.prod(formula.shape) >= LEAST_INTERLEAVED and formula.shape[0] % 2 == 0
     if target.interleaves and is_large and 2 * ARITHMETIC < turns * formula.cost < ELEMENTARY:
-        with contextlib.suppress(MemoryError):  # for want of parameters
+        with contextlib.suppress(MemoryError):  # the longer kernel may need too many parameters
             return by_threads(formula.in_halves(), target, turns)
     return by_threads(formula, target, turns)
 
 
 def by_threads(formula: Formula, target: Target, turns: int) -> Pass:
-    """One for each element of the formula. The first of them alone stores a scalar."""
+    """Builds a pass with a thread for each element.
+
+    Only the first thread stores a scalar output.
+    """
     rows, outputs = Rows(formula), formula.results[::2]
     is_scalar = {read: rows.count > 1 and not any(read.view.strides) for read in outputs}
     k = KernelBuilder(target)
@@ -48,7 +53,7 @@ def by_threads(formula: Formula, target: Target, turns: int) -> Pass:
 
 @dataclass(frozen=True)
 class Write(Op):
-    """The first operand, with what `inner` makes of the others put through its view.
+    """Applies `inner` to the other operands, and writes the result through the view of the first.
 
     Requires: no other operand reads an element that a different place of that view writes.
     """

@@ -13,7 +13,7 @@ from .driver import Candidate
 # Each back end, and a module of the packages that its extra installs.
 PACKAGES = {"cuda": "cuda.bindings", "opencl": "pyopencl", "webgpu": "wgpu"}
 
-first_process: int | None = None  # that asked a driver anything
+first_process: int | None = None  # the id of the first process that used a driver
 
 
 def is_installed(backend: str) -> bool:
@@ -40,7 +40,7 @@ def module_of(backend: str) -> ModuleType:
 
 
 def candidates(backend: str) -> list[Candidate]:
-    """The best first."""
+    """Returns the back end's devices, the best first."""
     return list(module_of(backend).candidates())
 
 
@@ -52,15 +52,15 @@ def every_candidate(
     names: Sequence[str] = (),
     on_failure: Callable[[str, Exception], None] = warn_of_failure,
 ) -> list[tuple[str, int, Candidate]]:
-    """The devices of the named back ends, or of all that are installed, each with its index.
+    """Returns the devices of the named back ends, or of all installed ones, each with its index.
 
-    A back end that fails to load hides no other.
+    If one back end fails to load, the others are still listed.
     """
     found: list[tuple[str, int, Candidate]] = []
     for backend in names or filter(is_installed, PACKAGES):
         refuse_after_fork()
         try:
             found += [(backend, *numbered) for numbered in enumerate(candidates(backend))]
-        except Exception as error:  # a package's or a driver's, of whatever class it has
+        except Exception as error:  # packages and drivers raise errors of many classes
             on_failure(backend, error)
     return found

@@ -35,7 +35,7 @@ Result = TypeVar("Result")
 
 
 def check(returned: tuple[cu.CUresult, *tuple[object, ...]]) -> None:
-    """Every call returns its status first."""
+    """Raises if a CUDA call failed. Every call returns a tuple that starts with its status."""
     if returned[0] == cu.CUresult.CUDA_ERROR_OUT_OF_MEMORY:
         raise MemoryError("the GPU has run out of memory")
     if returned[0]:
@@ -57,7 +57,7 @@ def name_of(device: cu.CUdevice) -> str:
 
 
 def candidates() -> list[Candidate]:
-    """In CUDA's order, which by default has the fastest first, and is PyTorch's and CuPy's."""
+    """Returns the GPUs in CUDA's order, as PyTorch and CuPy do. By default the fastest is first."""
     try:
         (status,) = cu.cuInit(0)
     except RuntimeError:  # which is how the package says that there is no driver
@@ -89,7 +89,8 @@ class Context:
         cu.cuCtxPopCurrent()
 
     def unload(self, module: cu.CUmodule) -> None:
-        """A finalizer calls this, in any thread, so there is nobody to tell of a failure."""
+        """Unloads a module, and ignores failure, since the finalizer that calls this cannot
+        raise."""
         if not cu.cuCtxPushCurrent(self.handle)[0]:
             cu.cuModuleUnload(module)
             cu.cuCtxPopCurrent()
@@ -118,7 +119,10 @@ class Function:
 
 
 class Cuda(Driver):
-    """It shares the GPU's primary context with PyTorch and CuPy. A buffer is its address."""
+    """The driver for one GPU.
+
+    It shares the GPU's primary context with PyTorch and CuPy. A buffer's handle is its address.
+    """
 
     def __init__(self, device: cu.CUdevice, flush_to_zero: bool) -> None:
         super().__init__()
@@ -138,7 +142,10 @@ class Cuda(Driver):
             raise RuntimeError(f"{self.name} fails the self-check, with faults {self.faults}")
 
     def use_stream(self, stream: int) -> None:
-        """Later work goes there, but after all earlier work, whose buffers it may reuse."""
+        """Sends later work to that stream.
+
+        The stream first waits for all earlier work, since later work may reuse its buffers.
+        """
         if stream == int(self.stream):
             return
         with self.context:

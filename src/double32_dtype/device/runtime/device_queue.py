@@ -27,7 +27,9 @@ from .tape import Tape
 
 MOST_FORMS = 256
 MUCH_REDONE = 2**16
-MANY_WAITS = 100  # for doubts, between two reads. They take a tenth of a second on Metal.
+# We warn if doubts cause more waits than this between two reads. So many take a tenth of a second
+# on Metal.
+MANY_WAITS = 100
 SMALL = 4096  # elements, unless DOUBLE32_SMALL says otherwise
 
 FORKED = (
@@ -35,7 +37,7 @@ FORKED = (
     'with multiprocessing.get_context("spawn")'
 )
 
-Launches = list[tuple[Pass, object]]  # each with its program
+Launches = list[tuple[Pass, object]]  # each pass, with its compiled program
 AllowInterrupt = Callable[[], None]
 
 
@@ -73,7 +75,8 @@ class DeviceQueue(RecordingQueue):
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
         self.compiled = weakref.WeakKeyDictionary[Task, Launches]()
         self.waiting: deque[Waiting] = deque()
-        self.last_thread: threading.Thread | None = None  # the one that may use it at exit
+        # At exit, the only thread that may still use the driver.
+        self.last_thread: threading.Thread | None = None
         atexit.register(self.close)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.forbid)
@@ -83,15 +86,21 @@ class DeviceQueue(RecordingQueue):
         atexit.unregister(self.close)
 
     def close(self) -> None:
-        """Python prints any error that was never read. A daemon thread that was inside a driver
-        as the process ended could abort it, so from now on other threads end when they get here."""
+        """Finishes all work at exit, so that Python prints any error that was never read.
+
+        A daemon thread that is inside a driver when the process ends could abort it. So from now
+        on, any other thread exits when it tries to use the driver.
+        """
         with self.lock:
             self.last_thread = threading.current_thread()
         self.synchronize()
 
     @contextlib.contextmanager
     def driving(self) -> Iterator[AllowInterrupt]:
-        """Every use of the driver is inside this."""
+        """Takes the lock, defers signals and starts recorded work.
+
+        All use of the driver is in this.
+        """
         with self.lock, interrupts.deferred() as allow_interrupt:
             if self.last_thread not in (None, threading.current_thread()):
                 raise SystemExit
@@ -99,7 +108,10 @@ class DeviceQueue(RecordingQueue):
             yield allow_interrupt
 
     def external(self, handle: object, size: int, dtype: DType) -> Cell:
-        """Another library's buffer; for CUDA, its address. Only a `Write` stores into it."""
+        """Wraps a buffer that another library owns.
+
+        For CUDA, the handle is its address. Only a `Write` stores into it.
+        """
         node = Node(dtype, size)
         node.memory = ExternalMemory(self.pool, dtype, size, handle)
         return Cell(self, node)
@@ -107,7 +119,8 @@ class DeviceQueue(RecordingQueue):
     def memory_of(self, node: Node) -> Memory:
         if node.memory is None:
             node.memory = Memory(self.pool, node.dtype, node.size, node.host)
-            # A large index stays on the host too, since a write through it is ordered there.
+            # The host keeps its copy of an integer array, which may be an index that it has to
+            # check.
             if node.size > max(KEPT, self.small) and node.dtype.kind not in "i":
                 node.host = None
         return node.memory
@@ -125,7 +138,7 @@ class DeviceQueue(RecordingQueue):
         starts = list(tape.starts)
         try:
             tasks, homes, _ = self.plans.find(program, starts)
-        except Exception as error:  # whatever it is, only this batch is to suffer
+        except Exception as error:  # any error fails this batch alone
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
             return
@@ -171,7 +184,7 @@ class DeviceQueue(RecordingQueue):
                 if self.driver.empty_other_cache:
                     self.driver.empty_other_cache()
                 self.dispatch(waiting)
-        except Exception as error:  # a compiler's too, of whatever class its driver has
+        except Exception as error:  # each driver has its own class for a compiler's errors
             self.stream.fail(waiting.tape, waiting.task, Failure.of(error))
 
     def build(self, form: Form) -> Launches:
@@ -224,13 +237,14 @@ class DeviceQueue(RecordingQueue):
             failure.report()
 
     def download(self, cell: Cell, start: int, stop: int) -> tuple[Node, HostArray]:
-        """The values mean nothing if the node has failed."""
+        """Returns the cell's node and those elements, which mean nothing if the node has failed."""
         with self.driving() as allow_interrupt:
             node = cell.node
             while node.tape == self.tape.number:  # a signal handler has recorded more
                 self.start(allow_interrupt)
                 node = cell.node
-            if stop - start > KEPT:  # or a doubt would have so much fetched twice
+            # Settle any doubt first, or a large array would be fetched twice.
+            if stop - start > KEPT:
                 self.stream.finish(allow_interrupt)
             stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
             if stored.size:

@@ -16,9 +16,10 @@ from ..kernel.printer import Printer
 
 Bytes = NDArray[np.uint8]
 
-REASSOCIATED, UNFUSED, FLUSHED, APPROXIMATE = 1, 2, 4, 16  # of the D32_FAULT bits
+REASSOCIATED, UNFUSED, FLUSHED, APPROXIMATE = 1, 2, 4, 16  # the values of the D32_FAULT bits
 MOST_PROGRAMS = 256
-SUBMISSION_SECONDS = 0.05  # macOS ends one after a few hundred milliseconds
+# The time that we aim for in one submission. macOS ends one after a few hundred milliseconds.
+SUBMISSION_SECONDS = 0.05
 
 
 class Call(NamedTuple):
@@ -41,7 +42,8 @@ class Candidate(NamedTuple):
     name: str
     is_gpu: bool
     open: Callable[[bool], "Driver"]
-    is_lax: bool = False  # it says that it flushes subnormals, and its back end copes badly
+    # True if it says that it flushes subnormals, and its back end is slow to make up for that.
+    is_lax: bool = False
 
 
 @dataclass
@@ -54,12 +56,12 @@ class Counts:
 
 
 class Driver(ABC):
-    """One device. It does what it is asked in that order, and only `read` waits."""
+    """The interface to one device. Requests run in order, and only `read` waits for them."""
 
     name: str
     target: Target
     faults = 0  # what the self-check found
-    mode = "strict"  # how it copes with them
+    mode = "strict"  # how the kernels work around those faults
     # Makes a library that shares the GPU give back its unused memory, when an allocation fails.
     empty_other_cache: Callable[[], None] | None = None
 
@@ -75,32 +77,36 @@ class Driver(ABC):
 
     @abstractmethod
     def write(self, transfer: Transfer) -> None:
-        """The data stays as it is until the next read."""
+        """Starts an upload. Requires: the data stays unchanged until the next `read`."""
 
     @abstractmethod
     def read(self, transfers: Sequence[Transfer]) -> None:
-        """Raises RuntimeError if anything that was submitted did not run."""
+        """Waits, and downloads. Raises RuntimeError if anything that was submitted did not run."""
 
     @abstractmethod
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
-        """`needs` names what the text takes from the library."""
+        """Compiles a kernel's text. `needs` names what the text uses from the library."""
 
     @abstractmethod
     def submit(self, calls: Sequence[Call]) -> None: ...
 
     def improve(self, program: object) -> bool:
-        """Returns whether it has now rebuilt the program, to leave less in doubt."""
+        """Rebuilds the program to leave less in doubt, if it can, and returns whether it did."""
         return False
 
     def retry_for(self, program: object) -> object | None:
-        """The program that works out the threads which this one leaves in doubt, if it has one."""
+        """Returns the program that retries the threads which this one leaves in doubt, if any."""
         return None
 
     def note_tiny_values(self, program: object) -> None:  # noqa: B027
-        """The host has settled a doubt of the program's, and has met no infinity or NaN."""
+        """Notes that the host has redone some of the program's threads, and met no infinity or
+        NaN."""
 
     def build_retry(self, program: object) -> bool:
-        """For a program that is in doubt again. Returns whether it has now given it a retry."""
+        """Gives a retry to a program in doubt, if it has earned one.
+
+        Returns whether it did so now.
+        """
         return False
 
     def use_stream(self, stream: int) -> None:
@@ -131,7 +137,7 @@ class Driver(ABC):
         self.submit(calls)
 
     def self_check(self, with_barriers: bool = True) -> int:
-        """d32_self_check, under the present options."""
+        """Runs d32_self_check with the present options, and returns its bits."""
         k = KernelBuilder(self.target)
         if not with_barriers:
             k.block.append(Do(Intrinsic(Type.INT, "init", (as_value(0),))))

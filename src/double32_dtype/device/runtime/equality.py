@@ -12,7 +12,7 @@ def have_same_bytes(a: HostArray | None, b: HostArray | None) -> bool:
 
 
 def operation(tape: Tape, instruction: Instruction) -> object:
-    """All of it but its operands, in a form that does not depend on the tape."""
+    """Describes an instruction, apart from its operands, so that tapes can be compared."""
     step, offsets = instruction.step, list(tape.starts)
     views = [view.shifted(offsets[i]) for view, i in zip(step.views, step.starts, strict=True)]
     return step.op, step.shape, step.dtype, views, instruction.errors

@@ -16,7 +16,10 @@ _signal = importlib.import_module("_signal")
 
 @contextlib.contextmanager
 def deferred() -> Iterator[Callable[[], None]]:
-    """Yields a function to call wherever a handler may safely run. The end is such a place."""
+    """Defers signal handlers until the block ends.
+
+    It yields a function that runs the pending handlers, to be called wherever that is safe.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield lambda: None
         return

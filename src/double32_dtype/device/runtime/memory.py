@@ -13,22 +13,28 @@ from ..kernel.launch import DType, check_size, stored_type
 from ..ops.view import HostArray
 from .driver import Driver, Transfer
 
-ALWAYS_KEPT = 2**26  # bytes of idle buffers
-LONGEST_IDLE_WAITS, LONGEST_IDLE_SECONDS = 64, 10.0  # any further one is freed once past both
-MOST_UNSETTLED = 2**28  # bytes of new buffers and of uploads, between two waits
-LEAST_COUNTED = 2**18  # bytes, for each of those, so that their number is bounded too
+ALWAYS_KEPT = 2**26  # this many bytes of idle buffers are never freed
+# Beyond that, a buffer is freed once it has been idle for both this many waits and this long.
+LONGEST_IDLE_WAITS, LONGEST_IDLE_SECONDS = 64, 10.0
+MOST_UNSETTLED = 2**28  # the most bytes of new buffers and uploads between two waits
+LEAST_COUNTED = 2**18  # each of those counts as at least this many bytes, which bounds their number
 
 
 @dataclass(eq=False, slots=True)
 class Buffer:
     handle: object
     capacity: int
-    idle_since: tuple[int, float] = 0, 0.0  # the number of that wait, and its time
+    # The number of the wait at which it became idle, and the time.
+    idle_since: tuple[int, float] = 0, 0.0
 
 
 class Pool:
-    """A kernel may have any idle buffer, since kernels run in order. An upload may have only a
-    settled one: a kernel that was skipped after a doubt will want the others as they are."""
+    """Keeps idle buffers for reuse.
+
+    A kernel may take any idle buffer, since kernels run in order. An upload may take only a settled
+    one, which has been idle since the last wait. A kernel that was skipped after a doubt will run
+    again, and needs the others unchanged.
+    """
 
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
@@ -40,8 +46,11 @@ class Pool:
         self.waits = 0
 
     def lend_to(self, owner: "Memory") -> list[Buffer]:
-        """The buffers in this list come back when their owner goes. No Python code runs then, as
-        a finalizer's would, in which a signal handler's exception would be lost."""
+        """Returns a list whose buffers go back to the pool when the owner is collected.
+
+        This uses no finalizer. A finalizer runs Python code, and an exception from a signal handler
+        would be lost there.
+        """
         buffers = self.lent[weakref.ref(owner, self.released.append)] = []
         return buffers
 
@@ -69,8 +78,10 @@ class Pool:
         return idle.pop()
 
     def settle(self) -> None:
-        """Makes every idle buffer fit for an upload, and frees those that the program seems to
-        have done with. Requires: the device is idle."""
+        """Makes every idle buffer available for uploads, and frees those that have long been idle.
+
+        Requires: the device is idle.
+        """
         self.collect()
         self.waits, self.unsettled, now = self.waits + 1, 0, time.monotonic()
         for capacity, buffers in self.recent.items():
@@ -100,7 +111,7 @@ class Pool:
 
 
 class Storage(NamedTuple):
-    """Where an array lies: in pieces, none larger than a binding. It owns none of them."""
+    """The buffers that hold an array, none larger than a binding allows. This does not own them."""
 
     dtype: DType
     size: int
@@ -108,7 +119,10 @@ class Storage(NamedTuple):
     pieces: list[Buffer]
 
     def transfers(self, start: int, stored: HostArray) -> Iterator[Transfer]:
-        """Between the elements from `start` on and a flat array of their stored type."""
+        """Yields the transfers between the elements from `start` on and a flat array on the host.
+
+        That array has the stored type.
+        """
         stop, data, width = start + stored.size, stored.view(np.uint8), stored.itemsize
         for i in range(start // self.piece, -(-stop // self.piece)):
             first, last = max(start, i * self.piece), min(stop, (i + 1) * self.piece)

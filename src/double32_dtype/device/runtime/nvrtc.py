@@ -23,7 +23,10 @@ def version() -> tuple[int, int]:
 
 
 def architecture(capability: int) -> str:
-    """The GPU's own, as in sm_89. A GPU newer than NVRTC gets PTX, which its driver compiles."""
+    """Returns the architecture to compile for, such as sm_89.
+
+    A GPU that is newer than NVRTC gets PTX, which its driver compiles.
+    """
     known = [number for number in nvrtc.nvrtcGetSupportedArchs()[1] if number <= capability]
     if not known:
         raise RuntimeError(
@@ -34,7 +37,7 @@ def architecture(capability: int) -> str:
 
 
 def compiled(source: str, architecture: str) -> bytes:
-    """A cubin for sm_89 and the like, and PTX for compute_89."""
+    """Returns a cubin for an architecture such as sm_89, or PTX for one such as compute_89."""
     _, program = nvrtc.nvrtcCreateProgram(source.encode(), b"kernel.cu", 0, [], [])
     try:
         options = [f"--gpu-architecture={architecture}".encode(), b"-w"]
@@ -55,7 +58,10 @@ def cache_folder() -> Path:
 
 
 def cached(source: str, architecture: str) -> bytes:
-    """Each file starts with a digest of the rest, since a driver trusts what it is given."""
+    """Compiles through the cache on disk.
+
+    Each file starts with a digest of the rest, since a driver does not check for a corrupt one.
+    """
     folder = cache_folder()
     path = (
         folder

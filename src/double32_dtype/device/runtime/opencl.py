@@ -23,7 +23,10 @@ NO_MEMORY = cl.status_code.OUT_OF_HOST_MEMORY, cl.status_code.INVALID_BUFFER_SIZ
 
 
 def has_own_memory(device: cl.Device) -> bool:
-    """Compute units of different makes cannot be compared, but a discrete GPU is the stronger."""
+    """Whether the GPU is discrete.
+
+    We rank devices by this, since the compute units of different vendors cannot be compared.
+    """
     return not device.host_unified_memory
 
 
@@ -53,7 +56,7 @@ class OpenCL(Driver):
         super().__init__()
         self.name = device.name.strip()
         self.queue = cl.CommandQueue(cl.Context([device]))
-        self.uploads: list[cl.Event] = []  # to drop one would wait for it
+        self.uploads: list[cl.Event] = []  # kept, since PyOpenCL waits for an event that is dropped
         words = min(512, (device.max_parameter_size - 8 * (MOST_BUFFERS + 1)) // 4 - 6)
         piece = min(2**30, device.max_mem_alloc_size // 8)
         is_cpu = bool(device.type & cl.device_type.CPU)
@@ -79,7 +82,10 @@ class OpenCL(Driver):
 
     @contextlib.contextmanager
     def naming_errors(self) -> Iterator[None]:
-        """A driver may allocate only when a buffer is first used."""
+        """Turns OpenCL's errors into MemoryError or RuntimeError.
+
+        Any call may run out of memory, since a driver may allocate a buffer only at its first use.
+        """
         try:
             yield
         except cl.Error as error:

@@ -44,16 +44,20 @@ class Node:
         self.dtype, self.size, self.host = dtype, size, host
         self.memory: Memory | None = None
         self.failure: Failure | None = None  # why it has no values
-        self.tape = self.place = -1  # the last tape that had it, by number, and where
-        self.derived: tuple[tuple[object, object], ...] = ()  # what was made of an index, by key
-        self.small_uses = 0  # the small steps that have read it, or led to it, on the device
-        self.scale = scale  # of float64, unless its elements are about 1
+        self.tape = self.place = -1  # the number of the last tape that had it, and its place there
+        # For an index array, cached results such as its sorted keys.
+        self.derived: tuple[tuple[object, object], ...] = ()
+        self.small_uses = 0  # how many small steps on the device have read it or led to it
+        self.scale = scale  # for float64, the estimated range; None if its elements are near 1
 
     def recall(self, key: object) -> object:
         return next((made for known, made in self.derived if known == key), None)
 
     def remember(self, key: object, made: object) -> None:
-        """A loop may read, write and add through one index, which needs something for each."""
+        """Caches something derived from this index.
+
+        The last four are kept, since a loop may read, write and add through one index.
+        """
         self.derived = ((key, made), *self.derived[:3])
 
 
@@ -68,19 +72,23 @@ class WideNode(Node):
 
 
 class Cell:
-    """What an array and its views share. A write gives it a new node; no other cell has either."""
+    """What an array and its views share.
+
+    A write gives the cell a new node. No other cell has the old node or the new one.
+    """
 
     __slots__ = ("__weakref__", "copies", "loan", "node", "queue")
 
     def __init__(self, queue: "Queue", node: Node) -> None:
         self.queue, self.node = queue, node
         self.loan: Loan | None = None
-        # The cells that stand for its views as other types, and the copies that are yet to be made.
+        # What must be told of a write: the cells that stand in for its views as other dtypes, and
+        # the lazy copies of it.
         self.copies: weakref.WeakSet[Cell | Reader] | None = None
 
 
 class Reader(Protocol):
-    """Stands for a copy of a cell, and reads the cell itself for as long as that is unchanged."""
+    """A lazy copy of a cell, which reads the cell itself until that is written to."""
 
     def detach(self, cell: Cell) -> None:
         """Makes the copy, unless it has done so already."""
@@ -95,7 +103,7 @@ class Loan(Protocol):
 
 @dataclass
 class Tally:
-    """Terms worked out, those of them that the host did again, and the waits which that took."""
+    """Counts the terms computed, those that the host had to redo, and the waits that this took."""
 
     work: int = 0
     redone: int = 0
@@ -103,12 +111,12 @@ class Tally:
 
 
 class Owner(AbstractContextManager[object], Protocol):
-    """The public face of a queue. As a context, it makes that the current one."""
+    """The `Device` that owns a queue. Entering it makes that queue the current one."""
 
     queue: "Queue"
 
     def pickled(self, parts: list[HostArray], dtype: DType, is_scalar: bool) -> tuple[object, ...]:
-        """What `__reduce__` returns for an array here, from its parts as they are held."""
+        """Returns the value of `__reduce__` for an array on this device, given its held parts."""
 
 
 class Queue:
@@ -122,11 +130,11 @@ class Queue:
 
     def __init__(self) -> None:
         self.tally = Tally()
-        self.findings: dict[object, object] = {}  # of the measurements that `foresight` has made
+        self.findings: dict[object, object] = {}  # what `foresight` has measured
         self.lock: AbstractContextManager[object] = threading.RLock()
 
     def constant(self, values: HostArray) -> Cell:
-        """Takes over a flat array."""
+        """Returns a cell that takes ownership of a flat array."""
         return Cell(self, Node(values.dtype, values.size, values))
 
     def record(
@@ -147,7 +155,7 @@ class Queue:
     def record_parts(
         self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
     ) -> list[Cell]:
-        """The same for a step for each `StoredPart` of one operation, which runs only once."""
+        """Like `record`, for all the `StoredPart` steps of one operation, which runs only once."""
         step, flats = steps[0], [*map(values_in, operands)]
         assert isinstance(step.op, StoredPart)
         flats = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
@@ -165,7 +173,7 @@ class Queue:
         return into
 
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
-        """Those elements. They are read-only, unless they are a copy that the caller may keep."""
+        """Returns those elements, read-only unless they are a copy that the caller may keep."""
         return read_only(values_in(cell)[start:stop])
 
     def submit(self) -> None:
@@ -179,7 +187,7 @@ class Queue:
 
 
 def values_in(cell: Cell) -> HostArray:
-    """Requires: they are on the host, if it has any."""
+    """Returns the cell's values, or raises its failure. Requires: any values are on the host."""
     if (node := cell.node).host is None:
         assert node.failure
         node.failure.report()

@@ -21,9 +21,9 @@ from . import interrupts
 from .queue import Cell, Node, Queue
 from .tape import NO_TAPE, Tape
 
-ENOUGH = 512  # entries
+ENOUGH = 512  # a batch may start once the tape has this many entries
 MOST_WAITING_BYTES = 2**28
-KEPT = 4096  # elements. The host keeps its copy of an array that has no more.
+KEPT = 4096  # the host keeps its copy of an array of up to this many elements
 FEW_SMALL_USES = 32
 
 # A named tuple's own constructor is Python code, and would take a tenth of the time to record.
@@ -69,8 +69,11 @@ class RecordingQueue(Queue):
     def record_parts(
         self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
     ) -> list[Cell]:
-        """The first operand decides where small work runs. The others may be tables that larger
-        work has sent to the device."""
+        """Records the parts, or runs them on the host if they are small.
+
+        Only the first operand's location counts. The others may be tables that larger work has
+        already sent to the device.
+        """
         with self.lock:
             is_small = steps[0].work <= self.small and operands[0].node.host is not None
             if is_small and all(map(self.keep_on_host, operands)):
@@ -115,7 +118,8 @@ class RecordingQueue(Queue):
         return cell.node.host is not None
 
     def record_together(self, steps: Sequence[Step], operands: Sequence[Cell]) -> list[Cell]:
-        """On the device, whatever their size, and on the same entries. No batch parts them."""
+        """Records steps in one batch, with the same operand entries, on the device even if
+        small."""
         with self.lock:
             self.submit_if_due()
             with interrupts.deferred():
@@ -158,7 +162,11 @@ class RecordingQueue(Queue):
         return cell
 
     def add_input(self, node: Node, changes: int) -> int:
-        """Returns its place on the tape, unless the queue has changed since that count."""
+        """Adds a node to the tape as an input, and returns its place.
+
+        It adds no entry if `self.changes` is no longer `changes`, and the caller must then try
+        again.
+        """
         tape = self.tape
         is_given = node.size == 1 and node.host is not None
         entry, found = (input_entry(node.dtype, node.size, is_given),), (weakref.ref(node),)
@@ -171,7 +179,9 @@ class RecordingQueue(Queue):
             tape.nodes += found
             if node.failure:
                 tape.failures[place] = node.failure
-            if is_given:  # each use is an input, so that no plan depends on which numbers are equal
+            # Each use of a scalar is a new input, so that no plan depends on which scalars are
+            # equal.
+            if is_given:
                 node.tape = NO_TAPE
             else:
                 tape.origins[place] = origin
@@ -184,7 +194,10 @@ class RecordingQueue(Queue):
             self.submit()
 
     def is_due(self) -> bool:
-        """A loop is cut at the same step each time, so that its batches have one plan."""
+        """Whether to start a batch now.
+
+        A loop is cut at the same step each time, so that its batches share a plan.
+        """
         tape, length = self.tape, len(self.tape.entries)
         if length >= 4 * ENOUGH or tape.waiting_bytes > MOST_WAITING_BYTES:
             return True
@@ -195,8 +208,10 @@ class RecordingQueue(Queue):
 
     @contextlib.contextmanager
     def holding(self) -> Iterator[None]:
-        """For someone who wants to read the tape: it may grow longer than usual, and each step
-        has its offsets in its views."""
+        """Keeps steps on the tape, for a caller that wants to read them.
+
+        The tape may grow longer than usual, and each step has its offsets in its views.
+        """
         was_held, self.is_held = self.is_held, True
         try:
             yield

@@ -21,7 +21,10 @@ Arrays = Mapping[int, Storage | HostArray]  # by the number of each slot in the 
 
 
 class Redo:
-    """Requires: the device is idle, and its status is clear."""
+    """Redoes on the host the threads of a task that are in doubt.
+
+    Requires: the device is idle, and its status is clear.
+    """
 
     def __init__(
         self, pool: Pool, status_buffer: object, task: Task, arrays: Arrays, starts: Sequence[int]
@@ -103,7 +106,8 @@ class Redo:
         self.move(slot, addresses, given.place(), to_array=True)
 
     def move(self, slot: Slot, addresses: Places, packed: Storage, to_array: bool) -> None:
-        """Between some elements of an array and one that has only those. Only the bits move."""
+        """Copies the bits of an array's elements at those addresses to `packed`, or back from
+        it."""
         listed = Memory(self.pool, INT, addresses.size, addresses.astype(INT).ravel())
         bits = LONG if stored_type(slot.dtype).itemsize == 8 else INT
         storages = [self.storage(slot), packed, listed.place()]

@@ -30,15 +30,18 @@ from .tape import Tape
 
 MOST_IN_FLIGHT = 256  # dispatches
 MOST_SECONDS_IN_FLIGHT = 1.0
-FIRST_RATE, LEAST_RATE = 2e10, 1e8  # of cost, per second. The first is a weak GPU's.
+# Speeds, in units of cost per second. We start by assuming that of a weak GPU.
+FIRST_RATE, LEAST_RATE = 2e10, 1e8
 LEAST_THREADS = 32 * GROUP
-RETRY_COST = 32  # times its dispatch's, if every thread is in doubt: 14 for sums, 45 for products
+# How much more a retry costs than its dispatch, if every thread is in doubt. The ratio is 14 for
+# sums, and 45 for products.
+RETRY_COST = 32
 MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
 
 
 @dataclass(eq=False, slots=True)
 class Run:
-    """A task, and the arrays that it has this time."""
+    """One run of a task, with its arrays in this batch."""
 
     task: Task
     tape: Tape
@@ -67,12 +70,14 @@ class Stream:
         self.clear_status(0, status.STATUS_WORDS)
         self.unsent: deque[Dispatch] = deque()
         self.in_flight: list[tuple[Dispatch, int]] = []  # each with its first fault word
-        self.window = MOST_IN_FLIGHT  # after a doubt it is 1, or a lasting NaN would be quadratic
+        # How many dispatches may be in flight. After a doubt it is 1, or a lasting NaN would take
+        # quadratic time.
+        self.window = MOST_IN_FLIGHT
         self.next_fault_word = status.FAULTS_START
         self.rate, self.cost_in_flight, self.first_sent = FIRST_RATE, 0, 0.0
-        self.redone: list[Run] = []  # whose results the host has sent since the last wait
+        self.redone: list[Run] = []  # the runs that the host has redone since the last wait
         self.faults: dict[status.Fault, None] = {}  # floating-point errors, for the next read
-        self.failures: dict[Failure, None] = {}  # that nothing has raised yet
+        self.failures: dict[Failure, None] = {}  # errors that have not been raised yet
         self.since_report = Tally()
 
     def clear_status(self, start: int, stop: int) -> None:
@@ -81,7 +86,7 @@ class Stream:
     def add(
         self, run: Run, work: Pass, program: object, buffers: list[object], given: bytearray
     ) -> None:
-        """The status is the first of the buffers."""
+        """Queues a pass, cut into dispatches of bounded time. The status buffer comes first."""
         cost = work.terms * work.cost
         affordable = int(self.rate * SUBMISSION_SECONDS / cost)
         most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
@@ -114,13 +119,13 @@ class Stream:
         return RETRY_COST * threads * dispatch.cost / dispatch.threads / self.rate
 
     def threads_to_retry(self, dispatch: Dispatch) -> int:
-        """How many of its threads one retry is to take. It is none, if they are too long."""
+        """Returns how many of its threads one retry may take, or 0 if they would take too long."""
         affordable = int(SUBMISSION_SECONDS / self.retry_seconds(dispatch, GROUP)) * GROUP
         threads = min(dispatch.threads, max(LEAST_THREADS, affordable))
         return threads if self.retry_seconds(dispatch, threads) <= MOST_RETRY_SECONDS else 0
 
     def cut(self, dispatch: Dispatch, threads: int) -> Dispatch:
-        """Returns its first threads, and puts the rest back to be sent next."""
+        """Returns a dispatch of the first threads, and puts the rest back to be sent next."""
         if rest := dispatch.threads - threads:
             cost, first = dispatch.cost // dispatch.threads, dispatch.first_thread + threads
             self.unsent.appendleft(
@@ -153,7 +158,7 @@ class Stream:
             self.driver.launch(calls)
 
     def send(self, allow_interrupt: Callable[[], None]) -> None:
-        """Everything. It waits only to keep the work in flight bounded."""
+        """Sends all unsent dispatches. It waits only to keep the work in flight bounded."""
         while self.unsent:
             with self.abandoning_on_failure():
                 self.send_some()
@@ -162,7 +167,7 @@ class Stream:
             allow_interrupt()
 
     def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
-        """Waits for everything. The reads come with the status, in the same wait."""
+        """Waits for all work. `reads` are downloaded with the status, in the same wait."""
         while self.unsent or self.in_flight or self.redone or reads:
             self.send(allow_interrupt)
             with self.abandoning_on_failure():
@@ -172,8 +177,10 @@ class Stream:
 
     @contextlib.contextmanager
     def abandoning_on_failure(self) -> Iterator[None]:
-        """After the driver has failed, no result that was on its way can be trusted. The error
-        is theirs, and is raised here only if there are none."""
+        """Marks every result in flight as failed if the driver fails, since none can be trusted.
+
+        The error is raised when those results are read. If there are none, it is raised here.
+        """
         try:
             yield
         except (RuntimeError, MemoryError) as error:
@@ -188,7 +195,7 @@ class Stream:
                 raise
 
     def wait(self, reads: Sequence[Transfer] = ()) -> bool:
-        """Returns whether nothing was in doubt."""
+        """Waits for the work in flight, and returns True if none of it was in doubt."""
         words, started = np.empty(self.next_fault_word, np.int32), time.perf_counter()
         self.driver.download([Transfer(self.status, 0, words.view(np.uint8)), *reads])
         rank, self.redone = int(words[0]), []
@@ -207,7 +214,11 @@ class Stream:
         return not rank
 
     def measure_rate(self, cost: int, wait_started: float) -> None:
-        """The device may have stood idle, so only a long wait for much work shows it slower."""
+        """Updates the estimate of the device's speed.
+
+        The device may have been idle for part of the time, so only a long wait for much work can
+        lower the estimate.
+        """
         now = time.perf_counter()
         rate = cost / max(now - self.first_sent, 1e-6)
         was_long = min(now - wait_started, cost / LEAST_RATE) > 1.2 * SUBMISSION_SECONDS
@@ -230,15 +241,16 @@ class Stream:
         bitmap = np.empty(4 * words, np.uint8)
         self.driver.download([Transfer(self.status, 4 * status.BITMAP_START, bitmap)])
         self.clear_status(status.BITMAP_START, status.BITMAP_START + words)
-        marked = np.flatnonzero(bitmap != 0)  # few bytes are, and unpacking them all is slow
+        marked = np.flatnonzero(bitmap != 0)  # few bytes are set, and unpacking them all is slow
         rows, bits = np.unpackbits(bitmap[marked, None], axis=1, bitorder="little").nonzero()
         return dispatch.first_thread + 8 * marked[rows] + bits
 
     def settle_doubt(self, dispatch: Dispatch) -> bool:
-        """Returns whether the doubt may well come again: not if the kernel has just got a retry.
+        """Redoes or retries the threads in doubt, and returns whether the doubt is likely to recur.
 
-        That retry is sent next, to the threads that are marked. If the dispatch is too long for
-        it, the host does the work this last time.
+        It is not likely to if the kernel has just been given a retry. That retry is sent next, for
+        the marked threads. If the dispatch is too long for it, the host does the work this last
+        time.
         """
         driver, program = self.driver, dispatch.program
         has_new_retry = self.threads_to_retry(dispatch) > 0 and driver.build_retry(program)

@@ -16,7 +16,7 @@ from .queue import Node
 Origin = tuple[int, int]  # the number of a tape, and a place on it
 
 SAME_ENDING = 12
-NO_TAPE = 0  # the number for a node that has been recorded, but keeps no place
+NO_TAPE = 0  # the tape number of a node that has been recorded, but no longer has a place
 
 
 @functools.lru_cache(2**14)
@@ -26,29 +26,33 @@ def with_offsets(step: Step, constants: Shape, starts: Shape) -> Step:
 
 
 class Tape:
-    """It holds results only weakly, so one that no array holds need never be stored."""
+    """The steps of one batch.
+
+    It holds results only weakly, so one that no array holds need never be stored.
+    """
 
     numbers = itertools.count(NO_TAPE + 1)
 
     def __init__(self) -> None:
         self.number = next(self.numbers)
         self.entries: list[Input | Instruction] = []
-        self.nodes: list[weakref.ref[Node]] = []  # of each entry
+        self.nodes: list[weakref.ref[Node]] = []  # the node of each entry
         self.inputs: list[Node] = []  # which it keeps alive until it is scheduled
         self.origins: dict[int, Origin] = {}  # for each input, where it was last recorded
-        self.starts = {0: 0}  # numbers the offsets into stored arrays
+        self.starts = {0: 0}  # maps each offset into a stored array to its number
         self.tables: list[int] = []  # the places of the results that may be large tables
-        self.waiting_bytes = 0  # that are still to be uploaded
+        self.waiting_bytes = 0  # the bytes of inputs that are still to be uploaded
         self.failures: dict[int, Failure] = {}
         self.next: Tape | None = None  # once it is scheduled
 
     def step_at(
         self, step: Step, operands: Sequence[int], offsets: Sequence[int], in_views: bool
     ) -> Step:
-        """The step, with those offsets into the entries that are its operands.
+        """Returns the step with those offsets applied to its operands.
 
-        Unless all are wanted in its views, an offset into an array that is stored anyway is kept
-        apart, and the step has only its number. So a loop whose slices move repeats its batches.
+        An offset into a stored array is kept apart from the step, which has only its number, so
+        that a loop whose slices move repeats its batches. `in_views` puts every offset into the
+        views instead.
         """
         constants, starts = [0] * len(offsets), [0] * len(offsets)
         for i, offset in enumerate(offsets):
@@ -88,7 +92,7 @@ class Tape:
         return node.host if node else None
 
     def node_at(self, place: int) -> Node:
-        """Even if no array holds it any more."""
+        """Returns the node of an entry, and makes a new one if no array holds it any more."""
         if node := self.nodes[place]():
             return node
         entry = self.entries[place]
@@ -99,7 +103,7 @@ class Tape:
         return node
 
     def disown(self, start: int) -> None:
-        """The results from there on were only a trial, so nobody is to hear of their errors."""
+        """Silences the errors of the unused results from `start` on, which were only a trial."""
         for place, entry in enumerate(self.entries[start:], start):
             if isinstance(entry, Instruction) and self.nodes[place]() is None:
                 self.entries[place] = entry._replace(errors=IGNORED)

@@ -35,12 +35,13 @@ LIMITS = (
     "max-storage-buffers-per-shader-stage",
 )
 
-CHUNK = 2**22  # bytes. wgpu loses the device if it has no room to stage a transfer.
+# The most bytes in one transfer. wgpu loses the device if it has no room to stage one.
+CHUNK = 2**22
 PARAMETER_BYTES = 2048  # for each call
 CALLS_PER_SUBMISSION = 64
-MOST_UNPROVEN = 1024  # submissions
+MOST_UNPROVEN = 1024  # the most submissions that are not yet known to have run
 MOST_BIND_GROUPS = 1024
-# The time that a call adds to the compiling of a retry, where that of a product is 1.
+# How much a call of each function adds to the time to compile a retry, relative to a product.
 COMPILE_TIMES = dict.fromkeys(GUARDED, 1) | {
     row.function: 4 for row in OPERATIONS.values() if "ELEMENTARY" in row.properties
 }
@@ -52,12 +53,13 @@ class Program:
     layout: wgpu.GPUBindGroupLayout
     kernel: Kernel | None = None  # if it could have a retry
     better_source: str = ""
-    doubts_before_retry: int = 0  # of tiny values, which the host has yet to settle
+    # How many more doubts about tiny values the host must settle first.
+    doubts_before_retry: int = 0
     retry: "Program | None" = None
 
 
 def candidates() -> list[Candidate]:
-    """Direct3D comes last, since its compiler takes several times as long."""
+    """Returns the adapters, the best first. Direct3D comes last, since it compiles far slower."""
     adapters = [x for x in wgpu.gpu.enumerate_adapters_sync() if x.info["backend_type"] != "OpenGL"]
     adapters.sort(
         key=lambda x: (KINDS.index(x.info["adapter_type"]), x.info["backend_type"] == "D3D12")
@@ -79,7 +81,10 @@ def name_of(adapter: wgpu.GPUAdapter) -> str:
 
 
 def doubts_that_earn_a_retry(text: str, needs: set[str]) -> int:
-    """More for a long kernel, so that a few stray values do not cost it seconds of compiling."""
+    """Returns how many doubts a kernel must meet before it gets a retry.
+
+    A long kernel needs more, so that a few stray values do not cost seconds of compiling.
+    """
     return 1 + sum(text.count(f"{name}(") * COMPILE_TIMES.get(name, 0) for name in needs) // 8
 
 
@@ -102,7 +107,7 @@ class WebGPU(Driver):
         self.has_dropped_work = False
         self.serial, self.unproven, self.unsubmitted_bytes = 0, 0, 0
 
-        self.fused: bool | None = None  # once the self-check has settled it
+        self.fused: bool | None = None  # whether fma is fused, once the self-check has found out
         self.options = {"D32_FMA_IS_FUSED": True, "D32_DIVISION_IS_EXACT": True}
         self.faults = self.self_check() | self.self_check(with_barriers=False) & REASSOCIATED
         self.options = {"D32_FMA_IS_FUSED": not self.faults & UNFUSED}
@@ -121,7 +126,10 @@ class WebGPU(Driver):
 
     @contextlib.contextmanager
     def naming_errors(self) -> Iterator[None]:
-        """wgpu gives both of these as errors of validation."""
+        """Turns wgpu's errors into MemoryError or RuntimeError.
+
+        wgpu reports both as validation errors.
+        """
         try:
             yield
         except wgpu.GPUError as error:
@@ -163,7 +171,10 @@ class WebGPU(Driver):
             raise RuntimeError(f"{self.name} dropped work that it was given, as a watchdog does")
 
     def read_chunk(self, transfers: list[Transfer]) -> None:
-        """Each submission ends by storing its serial number, which proves that it ran."""
+        """Downloads one chunk, and checks that every submission ran.
+
+        Each submission ends by storing its serial number, which is the proof.
+        """
         serials = np.empty(self.unproven + 1, np.uint32)
         transfers = [*transfers, Transfer(self.proofs, 0, serials.view(np.uint8))]
         try:
@@ -182,7 +193,8 @@ class WebGPU(Driver):
                 del staged
                 self.staging.unmap()
         except BaseException:
-            self.staging = self.new_staging()  # to submit with one that is still mapped aborts
+            # Submitting with a buffer that is still mapped would abort the process.
+            self.staging = self.new_staging()
             raise
         self.unproven = self.unsubmitted_bytes = 0
         if serials.tolist() != list(range(self.serial - len(serials) + 1, self.serial + 1)):
@@ -199,7 +211,10 @@ class WebGPU(Driver):
         self.unproven += 1
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
-        """The code for large angles doubles the time to compile, so it waits until one is met."""
+        """Compiles a kernel without the code for large angles.
+
+        That code doubles the time to compile, so it is added only once a large angle is met.
+        """
         kinds: list[dict[str, object]] = [{"type": "uniform", "has_dynamic_offset": True}]
         for is_written in [True, *(binding.is_written for binding in kernel.bindings)]:
             kinds.append({"type": "storage" if is_written else "read-only-storage"})

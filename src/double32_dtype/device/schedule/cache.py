@@ -1,4 +1,4 @@
-"""Which plan a program gets: one that is kept, a fused one, or one that needs no new kernel."""
+"""The cache of plans, which also decides when fusing is worth compiling new kernels."""
 
 import functools
 from collections.abc import Sequence
@@ -10,32 +10,34 @@ from .plan import Plan, schedule
 from .program import Program
 
 MOST_PLANS, MOST_STEPS = 64, 1024
-MOST_REORDERINGS = 12  # that are fused at first sight
-RUNS_TO_FUSE = 8  # for any later one
+MOST_REORDERINGS = 12  # how many reorderings of known steps in a row are fused at once
+RUNS_TO_FUSE = 8  # after that, how often a reordering must run before it is fused
 LARGEST_UNFUSED = 2**20  # elements
 
 
 @dataclass
 class Kept:
-    """What is known of one program. Each plan is made when it is first needed."""
+    """The cached plans of one program. Each is made when it is first needed."""
 
-    runs_to_fuse: int  # until then it has the unfused plan
+    runs_to_fuse: int  # until this many more runs, it uses the unfused plan
     unfused: Plan | None = None
-    fused: Plan | None = None  # for offsets that meet the conditions of its first batch
+    # Valid for any offsets that meet the conditions found for its first batch.
+    fused: Plan | None = None
     for_any_offsets: Plan | None = None
 
 
 class Plans:
-    """A loop with random branches has new batches for ever, and each would compile a kernel.
+    """Finds or makes the plan for each program.
 
-    So once the same steps keep coming in other orders, each step gets a kernel to itself.
+    A loop with random branches never stops making new batches, and each would compile a kernel. So
+    once the same steps keep coming in new orders, each step gets a kernel to itself.
     """
 
     def __init__(self, target: Target) -> None:
         self.target = target
         self.kept = functools.lru_cache(MOST_PLANS)(self.first_sight)
-        self.steps: set[Step] = set()  # of recent programs
-        self.reorderings = 0  # new programs in a row that had no other step
+        self.steps: set[Step] = set()  # the steps of recent programs
+        self.reorderings = 0  # how many new programs in a row have had only those steps
 
     def find(self, program: Program, starts: Sequence[int]) -> Plan:
         kept = self.kept(program)

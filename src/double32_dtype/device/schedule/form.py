@@ -1,5 +1,7 @@
-"""A task apart from its arrays and its offsets into them, so that the steps of a loop such as
-`y[i + 1] = f(y[i])` have their kernels built once."""
+"""A task's form: the task with numbers in place of its arrays and of its offsets into them.
+
+The turns of a loop such as `y[i + 1] = f(y[i])` have one form, so their kernel is built once.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,14 +32,15 @@ class Form(NamedTuple):
 
 
 class General(NamedTuple):
-    """A task's form, and what makes it that task."""
+    """A task's form, with the arrays and offsets that turn it back into that task."""
 
     form: Form
-    slots: dict[Slot, Slot]  # the form's, by the task's
-    offsets: list[tuple[int, int]]  # each is one of the program's, by its number, plus a constant
+    slots: dict[Slot, Slot]  # maps the task's slots to the form's
+    # For each offset, the number of one of the program's offsets, and a constant to add.
+    offsets: list[tuple[int, int]]
 
     def offsets_at(self, starts: Sequence[int]) -> list[int]:
-        """For the offsets that the program has this time."""
+        """Returns the task's offsets, given the values of the program's offsets in this batch."""
         return [starts[number] + constant for number, constant in self.offsets]
 
 

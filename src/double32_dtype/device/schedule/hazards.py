@@ -7,11 +7,14 @@ from ..ops.formula import Read
 from ..ops.view import View, share_elements
 from .task import Task
 
-MOST_PASSED = 32  # writes that a read may pass, or tasks that a write may
+MOST_PASSED = 32  # the most writes that a read may be moved past, or tasks that a write may
 
 
 class Apart(NamedTuple):
-    """That two views of one array have no element in common. Each has the number of an offset."""
+    """The condition that two views of one array share no element.
+
+    Each view comes with the number of the program's offset that is added to it.
+    """
 
     a: View
     a_start: int
@@ -24,13 +27,17 @@ class Apart(NamedTuple):
 
 
 class Hazards:
-    """A program has only the numbers of its offsets. `starts` has their values in this batch, or is
-    None if the plan is to hold for any. What the plan takes from them is kept in `conditions`."""
+    """Checks reads and writes for overlap, and notes what the plan assumes in doing so.
+
+    A program refers to its offsets by number. `starts` has their values in this batch, or is None
+    if the plan must be valid for any values. `conditions` collects what the plan assumes of them.
+    """
 
     def __init__(self, overwriters: dict[int, int], starts: Sequence[int] | None) -> None:
         self.overwriters, self.starts = overwriters, starts
         self.conditions: set[Apart] = set()
-        self.writes: dict[int, list[tuple[Task, Read]]] = {}  # the parts of each that is placed
+        # For each write that has been placed, the task and the target of each of its parts.
+        self.writes: dict[int, list[tuple[Task, Read]]] = {}
 
     def are_apart(self, a: Read, b: Read) -> bool:
         condition = Apart(a.view, a.start, b.view, b.start)
@@ -62,7 +69,10 @@ class Hazards:
         return False
 
     def can_write(self, task: Task, target: Read, tasks: Iterable[Task]) -> bool:
-        """Whether a write can wait for that task. `tasks` has all later ones, the first first."""
+        """Whether a write can be delayed until that task runs.
+
+        `tasks` has all the tasks that come after the write, the earliest first.
+        """
         number = target.slot.number
         for count, other in enumerate(tasks):
             if other.time > task.time:
@@ -70,7 +80,7 @@ class Hazards:
             reads = [read for read in other.loads if read.slot.number == number]
             if count == MOST_PASSED or other.has_window_on(number):
                 return False
-            if reads and not other.is_elementwise:  # the host may have to do it again, whole
+            if reads and not other.is_elementwise:  # the host may have to redo that whole task
                 return False
             if not all(self.are_apart(read, target) for read in reads):
                 return False

@@ -1,4 +1,7 @@
-"""Places each value, from the last to the first, when all that read it have been placed."""
+"""Decides which kernel computes each value.
+
+It goes from the last value to the first, so all the readers of a value are placed before it is.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,16 +21,19 @@ from .hazards import Apart, Hazards
 from .program import Facts, Program, is_large_table, loop_shape
 from .task import Task
 
-# A value may be worked out more than once, at this many places and for this much more per element.
+# Fusing may compute a value more than once. These limit the number of copies, and the extra cost
+# for each element.
 MOST_COPIES, MOST_WASTE = 8, 4 * ARITHMETIC
-FREE_WEIGHT = 4 * MOVE  # about that of a load
+FREE_WEIGHT = 4 * MOVE  # about the cost of a load
 LAUNCH_COST = 2**24  # the work that a GPU does in about the time of a launch
 MOST_SCALAR_WEIGHT = 2 * ELEMENTARY
-# Writes share a kernel only while it is small, since each number of them is another to compile.
+# Writes share a kernel only while it is small, since each different number of writes is another
+# kernel to compile.
 MOST_WRITES, MOST_WRITES_COST = 16, ELEMENTARY
-LEAST_TURN_COST = 2 * ELEMENTARY  # at which a kernel's arithmetic hides its loads and stores
-MOST_TRIED = 3  # kernels of its shape, for a value that is to be stored
-MOST_FORESEEN = 256  # values, in a search for a read that would come too late
+# From this cost up, a kernel's arithmetic hides the time of its loads and stores.
+LEAST_TURN_COST = 2 * ELEMENTARY
+MOST_TRIED = 3  # how many kernels of the right shape are tried for a value that must be stored
+MOST_FORESEEN = 256  # how many values `reads_in_time` may search
 
 RESERVED_PARAMETERS = 48  # for the lengths that an operation's own kernel takes
 
@@ -35,7 +41,7 @@ RESERVED_PARAMETERS = 48  # for the lengths that an operation's own kernel takes
 class Plan(NamedTuple):
     tasks: list[Task]
     homes: list[Slot]
-    conditions: list[Apart]  # which the offsets of a batch must meet
+    conditions: list[Apart]  # a batch can use the plan only if its offsets meet these
 
 
 class Use(NamedTuple):
@@ -57,14 +63,16 @@ class Scheduler:
         self.program, self.target, self.facts = program, target, Facts(program, target)
         self.hazards = Hazards(self.facts.overwriters, starts)
         self.tasks: list[Task] = []
-        self.uses: dict[int, dict[Use, int]] = defaultdict(dict)  # each with its depth
-        self.of_shape: dict[Shape, list[Task]] = defaultdict(list)  # the elementwise ones
+        # For each value, its uses and the depth of each.
+        self.uses: dict[int, dict[Use, int]] = defaultdict(dict)
+        # The elementwise tasks, by shape.
+        self.of_shape: dict[Shape, list[Task]] = defaultdict(list)
         self.in_time: set[tuple[int, Use]] = set()  # what `reads_in_time` has found
 
     def place(self, place: int, instruction: Instruction) -> None:
         op = instruction.step.op
         if not self.uses[place] and place not in self.program.kept:
-            # Nothing wants its value, but NumPy would have warned.
+            # An unused value is dropped, unless computing it could give one of NumPy's warnings.
             is_harmless = isinstance(op, Join) or (isinstance(op, Pointwise) and not op.can_fault)
             if instruction.errors is IGNORED or is_harmless:
                 return
@@ -100,8 +108,10 @@ class Scheduler:
         ]
 
     def recipe(self, place: int, view: View) -> Recipe | None:
-        """None if strides cannot say what that view reads. For a write, it is a view of what is
-        written."""
+        """Returns how to compute that view of a value, or None if strides cannot express its reads.
+
+        For a write, the view is of the elements that are written.
+        """
         step, operands, _ = instruction = self.program.instruction(place)
         op, target = step.op, Read(self.facts.homes[place], view, True)
         if isinstance(op, Join):
@@ -175,8 +185,11 @@ class Scheduler:
         )
 
     def is_between_turns(self, task: Task, place: int) -> bool:
-        """Whether the value is like the state of a Runge-Kutta loop: it is made of joins, and is
-        all that a long kernel still lacks. If that ends here, each turn has the same kernel."""
+        """Whether the value looks like the state between two turns of a Runge-Kutta loop.
+
+        Such a value is made of joins, and is the only operand that a long kernel still lacks.
+        Ending the kernel here gives every turn the same kernel.
+        """
         facts, op = self.facts, self.program.instruction(place).step.op
         if place not in facts.cuts or isinstance(op, Join) or task.cost < LEAST_TURN_COST:
             return False
@@ -185,10 +198,10 @@ class Scheduler:
         return place in numbers and not others and place not in task.instructions
 
     def reads_in_time(self, task: Task, place: int, recipe: Recipe) -> bool:
-        """Whether no write spoils the recipe's operands before the task runs.
+        """Whether the recipe's operands are still unchanged by writes when the task runs.
 
-        It looks on through the operands that may be fused too. If a write would spoil one of their
-        reads, it is better to store this one value than each of those.
+        The search continues through operands that may be fused too. If a write would spoil one of
+        their reads, it is better to store this one value than each of those.
         """
         facts, waiting, seen = self.facts, [recipe], set()
         if not task.is_elementwise and task.time >= facts.deadlines[place]:
@@ -212,8 +225,10 @@ class Scheduler:
     # Fusing
 
     def is_cheap_scalar(self, place: int, task: Task) -> bool:
-        """Whether each thread may as well work it out. The time is less than a launch's, or is
-        hidden by that of the thread's loads."""
+        """Whether a scalar is cheap enough for every thread of the task to compute it.
+
+        It is if that takes less time than a launch, or if the thread's loads hide the time.
+        """
         weight = self.facts.weights[place]
         if self.facts.homes[place].size > 1 or weight > MOST_SCALAR_WEIGHT:
             return False
@@ -232,13 +247,14 @@ class Scheduler:
         return waste > MOST_WASTE and not all(self.is_cheap_scalar(place, x.task) for x in uses)
 
     def fuse(self, place: int) -> bool:
-        """Into every kernel that reads it, or into none."""
+        """Fuses a value into all the kernels that read it, or none, and returns whether it did."""
         if self.is_worth_storing(place):
             return False
         is_join = isinstance(self.program.instruction(place).step.op, Join)
         found: dict[Task, list[Recipe]] = defaultdict(list)
         for use in self.uses[place]:
-            # The host may do any other task again step by step, and would need every piece.
+            # The host may redo a task that is not elementwise step by step, and would then need
+            # every piece of the join.
             if is_join and not use.task.is_elementwise:
                 return False
             recipe = self.recipe(place, use.view)
@@ -264,7 +280,11 @@ class Scheduler:
         self.add_output(Use(task, dense(step.shape)), place, recipe)
 
     def store_elementwise(self, place: int) -> None:
-        """Each part goes into a kernel that stores other values of its shape, if one can wait."""
+        """Stores an elementwise value.
+
+        Each part joins a kernel that stores other values of its shape, if it can wait for that
+        kernel.
+        """
         step = self.program.instruction(place).step
         shape, cuts = loop_shape(step), self.facts.cuts.get(place)
         parts = cuts.parts(shape) if cuts else [dense(shape)]
@@ -280,7 +300,8 @@ class Scheduler:
         for part in parts:
             recipe = self.recipe(place, part)
             assert recipe
-            # The latest is tried first, so that like stages of independent chains end up together.
+            # The latest kernel is tried first, so that matching stages of independent chains share
+            # one.
             others = self.of_shape[part.shape][-(MOST_TRIED if first_choice else 1) :]
             for task in (first_choice, *others):
                 if task and self.can_store(Use(task, part), place, recipe, parts):
@@ -291,7 +312,10 @@ class Scheduler:
             self.add_output(Use(task, part), place, recipe)
 
     def store_scalar_in(self, task: Task, place: int) -> bool:
-        """A kernel of any shape can work it out in each thread, and store it from the first."""
+        """Tries to store a scalar from a task of any shape, and returns whether it could.
+
+        Every thread computes the scalar, and the first one stores it.
+        """
         use = Use(task, dense(()).broadcast(task.shape))
         recipe = self.recipe(place, use.view) if self.is_cheap_scalar(place, task) else None
         if recipe is None or not self.can_store(use, place, recipe, [use.view]):
@@ -317,7 +341,8 @@ class Scheduler:
                 and task.cost + self.facts.weights[place] <= MOST_WRITES_COST
                 and self.hazards.can_write(task, recipe.target, reversed(self.tasks))
             )
-        # Only short kernels are interleaved, which on a CPU gains more than to pass a write does.
+        # Only short kernels are interleaved. On a CPU, that gains more than moving past a write
+        # would.
         is_long = task.cost + self.facts.weights[place] >= ELEMENTARY
         if self.target.interleaves and is_long and task.time > self.facts.deadlines[place]:
             return False
@@ -332,7 +357,7 @@ class Scheduler:
 
 
 def is_earlier_part(place: int, instruction: Instruction, task: Task) -> bool:
-    """Whether the next entry is that task's, and is the next result of the same operation."""
+    """Whether this is a `StoredPart` whose next part is the next entry, and is in that task."""
     step, later = instruction.step, task.instructions.get(place + 1)
     if later is None or not isinstance(step.op, StoredPart):
         return False
@@ -353,7 +378,7 @@ def is_same_loop(a: Instruction, b: Instruction) -> bool:
 
 
 def schedule(program: Program, target: Target, starts: Sequence[int] | None = None) -> Plan:
-    """Without the values of the program's offsets, the plan holds for any."""
+    """Plans a program. If `starts` is not given, the plan is valid for any offsets."""
     scheduler = Scheduler(program, target, starts)
     for place, entry in reversed(list(enumerate(program.entries))):
         if isinstance(entry, Instruction):

@@ -13,7 +13,8 @@ from ..ops.view import Shape, View, dense
 from ..ops.writes import Write
 
 LEAST_TABLE = 2**20  # elements
-MOST_CUT_COST = 2 * ELEMENTARY  # of the code that is repeated for the parts of one result
+# The most code, by cost, that is repeated for the parts of one result.
+MOST_CUT_COST = 2 * ELEMENTARY
 
 
 class Input(NamedTuple):
@@ -23,7 +24,7 @@ class Input(NamedTuple):
 
 
 class Program(NamedTuple):
-    """It holds no values, so equal programs have one plan."""
+    """The entries of a batch, without their values, so that equal batches share a plan."""
 
     entries: tuple[Input | Instruction, ...]
     kept: frozenset[int]  # the results that some array still holds
@@ -33,7 +34,10 @@ class Program(NamedTuple):
 
 
 def is_large_table(size: int, source_size: int) -> bool:
-    """Such as one of all pairs. It is better worked out several times than given memory."""
+    """Whether a result is far larger than its source, as a table of all pairs is.
+
+    It is better to compute such a result several times than to store it.
+    """
     return size > LEAST_TABLE and size >= 16 * source_size > 16
 
 
@@ -42,10 +46,13 @@ class Cuts(NamedTuple):
 
     axis: int
     edges: Shape
-    cost: int  # of the longest chain of steps since the join, which each part has its own code for
+    cost: int  # the cost of the longest chain of steps since the join, whose code each part repeats
 
     def parts(self, shape: Shape) -> list[View]:
-        """A part of length 1 loses the axis, and so has the shape of what was stacked."""
+        """Returns a view of each part.
+
+        A part of length 1 loses the axis, and so has the shape of the arrays that were stacked.
+        """
         axis, strides, parts = self.axis, dense(shape).strides, []
         for start, stop in itertools.pairwise(self.edges):
             lengths = (*shape[:axis], stop - start, *shape[axis + 1 :])
@@ -55,12 +62,12 @@ class Cuts(NamedTuple):
 
 
 def loop_shape(step: Step) -> Shape:
-    """What an elementwise step runs over."""
+    """Returns the shape that an elementwise step runs over."""
     return step.views[0].shape if isinstance(step.op, Write) else step.shape
 
 
 class Facts:
-    """Each list has an item for each entry of a program."""
+    """What is known of a program before it is scheduled. Each list has an item for each entry."""
 
     def __init__(self, program: Program, target: Target) -> None:
         self.must_store = set(program.kept)
@@ -107,7 +114,7 @@ class Facts:
         weights, deadlines = [0], [math.inf]
         sources = [step.size if isinstance(op, Address | Join) else 0]
         for operand in set(operands):
-            # If its own operands have been written to by now, it is likely to be stored.
+            # An operand whose own operands have been overwritten by now is likely to be stored.
             if operand in self.must_store or self.deadlines[operand] < place:
                 sources.append(self.homes[operand].size)
                 deadlines.append(self.overwriters.get(operand, math.inf))
@@ -122,7 +129,11 @@ class Facts:
         self.add(home, weight, max(sources), min(deadlines))
 
     def add_cuts(self, place: int, program: Program, most_cost: int) -> None:
-        """A step takes over the cuts of an operand that it reads along the whole of their axis."""
+        """Finds a step's cuts.
+
+        A step inherits the cuts of an operand if it reads that operand along the whole of the cut
+        axis.
+        """
         step, operands, _ = program.instruction(place)
         if isinstance(step.op, Join):
             self.cuts[place] = Cuts(step.op.axis, step.op.edges(step), 0)

@@ -12,17 +12,20 @@ from .form import Form, General, Renaming
 
 @dataclass(eq=False)
 class Task:
-    """The work of one kernel, or of the passes of one operation. It runs at its last entry."""
+    """The work of one kernel, or of the passes of one operation.
+
+    It runs at `time`, which is the place of its last entry in the program.
+    """
 
     time: int
-    home: Slot  # of that entry's result
+    home: Slot  # where that entry's result is stored
     shape: Shape
-    is_elementwise: bool  # each thread only works out one element of each output, and stores it
+    is_elementwise: bool  # true if each thread only computes and stores one element of each output
     outputs: list[int] = field(default_factory=list)
     instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
     terms: dict[Read, Term] = field(default_factory=dict)  # likewise
     results: list[Read] = field(default_factory=list)
-    loads: set[Read] = field(default_factory=set)  # unless they come to be fused
+    loads: set[Read] = field(default_factory=set)  # a load is removed again if its value is fused
     targets: set[Read] = field(default_factory=set)  # those loads that are addresses to store at
     cost: int = 0
 
@@ -32,7 +35,7 @@ class Task:
 
     @functools.cached_property
     def general(self) -> General:
-        """Requires: the task is complete."""
+        """The task's form, with its arrays and offsets. Requires: the task is complete."""
         (step, _, errors), names = self.root, Renaming()
         terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
         results = tuple(map(names.read, self.results))
