@@ -152,7 +152,7 @@ def contract_all(
     return last.summed(set(output)).arranged(*([label] for label in output))
 
 
-class Call:
+class EinsumCall:
     """The positional arguments of einsum. Its operands may be NumPy's arrays or a device's."""
 
     def __init__(self, arguments: tuple[object, ...]) -> None:
@@ -205,7 +205,7 @@ def einsum(
     if any(isinstance(x, device_array) for x in arguments):
         options = {"out": out, "dtype": dtype, "order": order, "casting": casting}
         return numpy_einsum(*arguments, optimize=optimize, **options)
-    call = Call(arguments)
+    call = EinsumCall(arguments)
     arrays = [np.asarray(x) for x in call.operands]
     if dtype is None:
         dtype = np.result_type(bool, *arrays, *([] if out is None else [out]))

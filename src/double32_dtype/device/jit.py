@@ -157,8 +157,8 @@ class Jitted:
             found = getattr(found, part, None)
         return name if found is self else (Jitted, (self.device, self.function))
 
-    def __call__(self, /, *given: object, **named: object) -> object:
-        every = list(leaves((given, named)))
+    def __call__(self, /, *args: object, **kwargs: object) -> object:
+        every = list(leaves((args, kwargs)))
         for x in every:
             refuse_own_meaning(x)
         resident = arrays_in(every)
@@ -168,7 +168,7 @@ class Jitted:
         lent = [lend(self.queue, group) for group in sharing_groups(list(on_host.values()))]
         loans = [loan for group, _ in lent for loan in group]
         moved = {key: x for _, arrays in lent for key, x in arrays.items()}
-        arguments = mapped(lambda x: moved.get(id(x), x), (given, named))
+        arguments = mapped(lambda x: moved.get(id(x), x), (args, kwargs))
         assert isinstance(arguments, tuple)
 
         outer_tally, is_nested = self.queue.tally, inside_jit.get()

@@ -177,7 +177,7 @@ def body_of(tape: Tape, turn: Turn, shape: tuple[int, ...]) -> Body | None:
         if isinstance(entry, Input) or changing.isdisjoint(entry.operands):
             continue
         step = entry.step
-        if not isinstance(step.op, Pointwise) or step.op.windows or step.shape != shape:
+        if not isinstance(step.op, Pointwise) or step.op.address_operands or step.shape != shape:
             return None
         reads = list(zip(entry.operands, step.views, strict=True))
         if isinstance(step.op, LoopState) or any(

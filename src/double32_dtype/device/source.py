@@ -80,7 +80,11 @@ def elementwise_op(instruction: Instruction, shapes: dict[int, Shape]) -> Pointw
         and all(n in (1, m) for n, m in zip(shapes[place][::-1], step.shape[::-1], strict=False))
         for place, view in zip(operands, step.views, strict=True)
     )
-    if not (isinstance(op, Pointwise) and is_broadcast) or op.windows or isinstance(op, ShortSum):
+    if (
+        not (isinstance(op, Pointwise) and is_broadcast)
+        or op.address_operands
+        or isinstance(op, ShortSum)
+    ):
         refuse("a step that is not elementwise")
     return op
 

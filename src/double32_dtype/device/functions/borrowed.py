@@ -118,7 +118,7 @@ def without_scalars(results: object) -> object:
     )
 
 
-class Ufunc:
+class BorrowedUfunc:
     """One of NumPy's, as borrowed code sees it."""
 
     def __init__(self, original: np.ufunc) -> None:
@@ -139,7 +139,7 @@ def replaced(value: object) -> object:
     if isinstance(value, ModuleType) and value.__name__.partition(".")[0] == "numpy":
         return Module(value)
     if isinstance(value, np.ufunc):
-        return Ufunc(value)
+        return BorrowedUfunc(value)
     if id(value) not in REPLACEMENTS and isinstance(value, FunctionType):
         is_numpy_code = value.__globals__["__name__"].partition(".")[0] == "numpy"
         return borrow(value) if is_numpy_code else value

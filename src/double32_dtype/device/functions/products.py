@@ -73,7 +73,7 @@ def einsum(
     casting: "np._CastingKind" = "safe",
     optimize: _einsum.Optimize = False,
 ) -> Strided:
-    queue, call = queue_of(arguments, out), _einsum.Call(arguments)
+    queue, call = queue_of(arguments, out), _einsum.EinsumCall(arguments)
     arrays = [as_array(queue, x) for x in call.operands]
     needed = result_type(*arrays) if dtype is None else np.dtype(dtype)
     require(held_as(needed) in (PAIR, COMPLEX) and order in "KC")

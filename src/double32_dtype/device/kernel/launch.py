@@ -52,7 +52,7 @@ TYPES = {
 TWO_WORDS = (Type.LONG, Type.ULONG)
 
 MOST_ELEMENTS = 2**31 - 2**22  # an index is an int32, and the last dispatch may overshoot
-MOST_PUT_OFF = 16  # each deferred test keeps its operands in registers
+MOST_DEFERRED = 16  # each deferred test keeps its operands in registers
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class KernelBuilder(Builder):
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
         self.working_on: tuple[int, ...] = ()  # the slots that an error here would spoil
-        self.put_off: list[tuple[Value | None, Callable[[], None]]] = []
+        self.deferred: list[tuple[Value | None, Callable[[], None]]] = []
         # For each result, the condition that it is not finite.
         self.nonfinite: dict[Value, Value] = {}
         # For each result of a guarded call, the statements that note its faults.
@@ -306,10 +306,10 @@ class KernelBuilder(Builder):
         lists earlier conditions that imply this one, and so need no test of their own. Requires:
         the action only notes faults, and uses no variable.
         """
-        self.put_off = [(None if x in implied_by else x, earlier) for x, earlier in self.put_off]
-        self.put_off.append((condition, action))
-        if len(self.put_off) == MOST_PUT_OFF:
-            self.catch_up()
+        self.deferred = [(None if x in implied_by else x, earlier) for x, earlier in self.deferred]
+        self.deferred.append((condition, action))
+        if len(self.deferred) == MOST_DEFERRED:
+            self.emit_deferred()
 
     def reporting_on(self, result: Value) -> contextlib.AbstractContextManager[None]:
         """Opens the block for the statements that note the faults of the call just made.
@@ -321,8 +321,8 @@ class KernelBuilder(Builder):
             return self.inside(self.reports.setdefault(result, []))
         return contextlib.nullcontext()
 
-    def catch_up(self) -> None:
-        waiting, self.put_off = self.put_off, []
+    def emit_deferred(self) -> None:
+        waiting, self.deferred = self.deferred, []
         if waiting:
             with self.when(functools.reduce(operator.or_, (x for x, _ in waiting if x))):
                 for _, action in waiting:
@@ -330,11 +330,11 @@ class KernelBuilder(Builder):
 
     @contextlib.contextmanager
     def inside(self, block: list[Statement]) -> Iterator[None]:
-        outer, self.put_off = self.put_off, []
+        outer, self.deferred = self.deferred, []
         with super().inside(block):
             yield
-            self.catch_up()
-        self.put_off = outer
+            self.emit_deferred()
+        self.deferred = outer
 
     def set_status(self, place: Value | int, bits: Value) -> None:
         self.block.append(Do(Intrinsic(Type.INT, "set status", (as_value(place), bits))))
@@ -354,10 +354,10 @@ class KernelBuilder(Builder):
                 with self.when(word.differs(0) & ~self.in_doubt()):
                     self.set_status(self.header(status.FIRST_FAULT_WORD) + i, word)
 
-        if self.put_off:  # the usual path then skips the tests and the report in one branch
-            self.put_off += [(word.differs(0), lambda: None) for word in self.fault_words]
-            self.put_off.append((as_value(False), report))
-            self.catch_up()
+        if self.deferred:  # the usual path then skips the tests and the report in one branch
+            self.deferred += [(word.differs(0), lambda: None) for word in self.fault_words]
+            self.deferred.append((as_value(False), report))
+            self.emit_deferred()
         else:
             report()
 

@@ -17,7 +17,7 @@ from ..ops.op import Step
 from ..ops.reductions import InTurn, Reduction, Scan
 from ..ops.segments import LONGEST_RUN, ReduceAt
 from ..ops.sums import ROW, GatheredSum, LongProduct, ShortSum, Sum
-from ..ops.ufuncs import has_kernel, named
+from ..ops.ufuncs import has_kernel, ufuncs_named
 from ..ops.view import Shape, View, dense, merged
 from ..runtime.queue import Cell
 from . import elementwise, foresight, layout, ufuncs
@@ -27,8 +27,8 @@ from .strided import FLOAT64, Strided, held_as, snapshot
 
 Axes = int | Sequence[int] | None
 
-EXTREMES = named("maximum minimum fmax fmin")
-IN_ANY_ORDER = named(
+EXTREMES = ufuncs_named("maximum minimum fmax fmin")
+IN_ANY_ORDER = ufuncs_named(
     "add multiply logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor"
 )
 FEW_TERMS = 4  # up to here, a reduction along an axis is a pointwise step
@@ -52,12 +52,14 @@ def is_float64_sum(ufunc: np.ufunc, total: DType) -> bool:
 
 
 @functools.lru_cache(256)
-def total_type(ufunc: np.ufunc, given: DType, needed: DType | None) -> DType:
+def total_type(ufunc: np.ufunc, input_dtype: DType, needed: DType | None) -> DType:
     asked = None if needed is None else held_as(needed)
-    total = held_as(ufunc.reduce(np.ones(1, held_as(given)), dtype=asked, keepdims=True).dtype)
-    require_kernels(given)
+    total = held_as(
+        ufunc.reduce(np.ones(1, held_as(input_dtype)), dtype=asked, keepdims=True).dtype
+    )
+    require_kernels(input_dtype)
     require(has_kernel(ufunc, (total,) * 3))
-    is_double32 = (given if needed is None else needed).type is PAIR.type
+    is_double32 = (input_dtype if needed is None else needed).type is PAIR.type
     return FLOAT64 if total == PAIR and not is_double32 else total
 
 
@@ -83,19 +85,19 @@ def long_axes(view: View) -> list[int]:
 
 
 def regular_chunks(
-    view: View, given: DType, reduced: Shape, buffer_size: int
+    view: View, input_dtype: DType, reduced: Shape, buffer_size: int
 ) -> tuple[tuple[int, int], ...] | None:
     """How NumPy cuts up a sum that takes in the innermost axis, if a kernel can follow that."""
     terms, is_reduced = view.permuted(reduced), [axis in reduced for axis in long_axes(view)]
     is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
     if is_reduced != sorted(is_reduced) or not (is_one_run or all(is_reduced)):
         return None
-    chunks = layout.chunks_of_sum(terms, given, buffer_size)
+    chunks = layout.chunks_of_sum(terms, input_dtype, buffer_size)
     return chunks if len(chunks) <= 2 and chunks[0][1] <= MOST_CHUNKS else None
 
 
 def choose(
-    ufunc: np.ufunc, view: View, given: DType, total: DType, axes: Shape, buffer_size: int
+    ufunc: np.ufunc, view: View, input_dtype: DType, total: DType, axes: Shape, buffer_size: int
 ) -> Reduction:
     order, dtype = layout.ufunc_order(view), held_as(total)
     kept, reduced = (tuple(a for a in order if (a in axes) == side) for side in (False, True))
@@ -107,7 +109,7 @@ def choose(
     require(ufunc is np.add or sum(is_reduced) <= 1 or ufunc is np.multiply)
     if is_innermost and ufunc is np.add:
         require(dtype == PAIR)
-        if chunks := regular_chunks(view, given, reduced, buffer_size):
+        if chunks := regular_chunks(view, input_dtype, reduced, buffer_size):
             return Sum(ufunc, dtype, kept, reduced, chunks)
         require(is_float64_sum(ufunc, total))
         return GatheredSum(ufunc, dtype, kept, reduced, ((terms.size, 1),))
@@ -115,7 +117,7 @@ def choose(
         require(dtype == PAIR and is_reduced == sorted(is_reduced))
         if terms.size >= 2 * ROW:
             is_one_run = len(merged(terms.shape, [terms.strides])[0]) == 1
-            require(is_one_run and given == PAIR and terms.size <= LONGEST_RUN)
+            require(is_one_run and input_dtype == PAIR and terms.size <= LONGEST_RUN)
             return LongProduct(ufunc, dtype, kept, reduced)
     if is_float64_sum(ufunc, total) and terms.size > LONGEST_IN_TURN:
         return BlockSum(ufunc, dtype, kept, reduced)
@@ -153,7 +155,7 @@ class Plan(NamedTuple):
 def plan_for(
     ufunc: np.ufunc,
     frame: View,
-    given: DType,
+    input_dtype: DType,
     total: DType,
     axes: Shape,
     keepdims: bool,
@@ -161,7 +163,7 @@ def plan_for(
 ) -> Plan:
     terms, order = frame.permuted(axes).size, layout.ufunc_order(frame)
     require(len(axes) <= 1 or ufunc in EXTREMES | IN_ANY_ORDER)
-    op = choose(ufunc, frame._replace(offset=0), held_as(given), total, axes, buffer_size)
+    op = choose(ufunc, frame._replace(offset=0), held_as(input_dtype), total, axes, buffer_size)
     step = Step(op, frame.permuted(op.kept).shape, op.dtype, (frame.broadcast(frame.shape),))
     view = dense(tuple([1 if a in axes else n for a, n in enumerate(frame.shape)]), order)
     has_few_terms = 1 < terms <= FEW_TERMS and frame.size > terms

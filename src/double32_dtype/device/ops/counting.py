@@ -42,7 +42,7 @@ class Offsets(Stored):
     """
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
@@ -113,7 +113,7 @@ class Count(OverTiles):
     """np.bincount of each tile of the keys, in int32. The result's shape is (bins, tiles)."""
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
@@ -139,7 +139,7 @@ class CountingSort(OverTiles):
     """
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
@@ -182,7 +182,7 @@ class IsLast(Stored):
     bins: int
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:

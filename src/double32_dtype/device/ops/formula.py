@@ -313,7 +313,7 @@ class SeveralStored:
         raise NotImplementedError
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         raise NotImplementedError
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> list[HostArray]:
@@ -340,12 +340,12 @@ class StoredPart(Stored):
         return self.whole.name
 
     @property
-    def windows(self) -> int:
-        return self.whole.windows
+    def address_operands(self) -> int:
+        return self.whole.address_operands
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         return self.whole.run_on_host(step, operands)[self.place]
 
     def passes(self, job: Job) -> list[Pass]:
-        slots = [job.output, *(read.slot for read in job.formula.results[self.windows :])]
+        slots = [job.output, *(read.slot for read in job.formula.results[self.address_operands :])]
         return self.whole.passes(job, {self.place - i: slot for i, slot in enumerate(slots)})

@@ -88,7 +88,7 @@ class Transform(SeveralStored):
         return "fft"
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2 + len(self.stages)
 
     def shapes(self, source: Shape) -> list[Shape]:

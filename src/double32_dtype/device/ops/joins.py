@@ -70,7 +70,7 @@ class CopyPieces(Stored):
     sources: int
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2 + self.sources
 
     @property

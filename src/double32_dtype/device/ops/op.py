@@ -38,7 +38,7 @@ class Op:
         return MOVE
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         """How many leading operands must be stored, and are passed as addresses instead of
         values."""
         return 0

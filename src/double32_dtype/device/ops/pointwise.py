@@ -123,7 +123,7 @@ class Address(Pointwise):
     """Gives each element's address in the view, in int32. The operand is only a placeholder."""
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
@@ -184,7 +184,7 @@ class Gather(Offset):
     """Indexes its first operand by the others. Its value is the address to be read."""
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
@@ -202,7 +202,7 @@ class Roll(Gather):
     """
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1 + len(self.axes)
 
     @property

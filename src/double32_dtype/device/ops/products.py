@@ -283,7 +283,7 @@ class Tiles(Product):
         return cls(leaves)
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2
 
     @property

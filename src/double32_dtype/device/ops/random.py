@@ -75,7 +75,7 @@ class Random(Pointwise):
     """
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2
 
     @property

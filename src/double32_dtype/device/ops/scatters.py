@@ -26,7 +26,7 @@ class Put(Stored):
     stride: int
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     @property
@@ -75,7 +75,7 @@ class Scatter(Stored):
         return "at"
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 3
 
     @property

@@ -56,7 +56,7 @@ class ReduceAt(Stored):
         return "reduceat"
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:

@@ -112,7 +112,7 @@ class Sort(Stored):
     gives_places: bool
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
@@ -234,7 +234,7 @@ class Search(Stored):
     ties: Ties
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 2
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:

@@ -17,7 +17,7 @@ from .pointwise import Several, as_signed, cast, high_word
 from .view import HostArray
 
 
-def named(names: str) -> frozenset[np.ufunc]:
+def ufuncs_named(names: str) -> frozenset[np.ufunc]:
     return frozenset(getattr(umath, name) for name in names.split())
 
 
@@ -43,11 +43,11 @@ ON_LONGS = functions(
     equal:eq not_equal:ne less:lt less_equal:le greater:gt greater_equal:ge""",
 )
 ON_BOOLS: dict[np.ufunc, Callable[..., Value]] = {
-    **dict.fromkeys(named("logical_and bitwise_and multiply minimum fmin"), operator.and_),
-    **dict.fromkeys(named("logical_or bitwise_or add maximum fmax"), operator.or_),
-    **dict.fromkeys(named("logical_xor bitwise_xor not_equal"), Value.differs),
-    **dict.fromkeys(named("logical_not invert"), operator.invert),
-    **dict.fromkeys(named("isnan isinf"), lambda x: x & ~x),
+    **dict.fromkeys(ufuncs_named("logical_and bitwise_and multiply minimum fmin"), operator.and_),
+    **dict.fromkeys(ufuncs_named("logical_or bitwise_or add maximum fmax"), operator.or_),
+    **dict.fromkeys(ufuncs_named("logical_xor bitwise_xor not_equal"), Value.differs),
+    **dict.fromkeys(ufuncs_named("logical_not invert"), operator.invert),
+    **dict.fromkeys(ufuncs_named("isnan isinf"), lambda x: x & ~x),
     np.isfinite: lambda x: x | ~x,
     np.equal: Value.equals,
     np.absolute: lambda x: x,
@@ -57,26 +57,26 @@ ON_BOOLS: dict[np.ufunc, Callable[..., Value]] = {
     np.greater_equal: lambda x, y: x | ~y,
 }
 # These give the same bits whether or not a 64-bit integer has a sign.
-IGNORE_SIGNS = named(
+IGNORE_SIGNS = ufuncs_named(
     """add subtract multiply square negative positive conjugate bitwise_and bitwise_or bitwise_xor
     invert left_shift equal not_equal"""
 )
-LOGICAL = named("logical_and logical_or logical_xor logical_not")
+LOGICAL = ufuncs_named("logical_and logical_or logical_xor logical_not")
 # An integer is always finite, so for these it can take the kernel of a bool.
-CLASSIFIERS = named("isnan isinf isfinite")
+CLASSIFIERS = ufuncs_named("isnan isinf isfinite")
 
 # These only move or test bits.
-MOVES = named("negative positive conjugate absolute fabs copysign isnan isfinite signbit")
+MOVES = ufuncs_named("negative positive conjugate absolute fabs copysign isnan isfinite signbit")
 # These never round and report nothing, so a float32 can take its result from a pair's.
-EXACT = MOVES | named(
+EXACT = MOVES | ufuncs_named(
     """floor ceil trunc rint sign heaviside maximum minimum fmax fmin clip isinf
     equal not_equal less less_equal greater greater_equal"""
 )
 
-PASS_NONFINITE_ON = named("add subtract multiply square sqrt log sin cos")
+PASS_NONFINITE_ON = ufuncs_named("add subtract multiply square sqrt log sin cos")
 
 # An infinity from finite operands is a division by zero in these, and otherwise an overflow.
-POLES = named("log log2 log10 log1p arctanh")
+POLES = ufuncs_named("log log2 log10 log1p arctanh")
 POLES_AT_ZERO = {"divide", "reciprocal", "power", "float_power", "rsqrt"}
 
 # The struct that a function with two results returns, by their types, and its fields.

@@ -73,7 +73,7 @@ class Write(Op):
         return self.inner.is_steep
 
     @property
-    def windows(self) -> int:
+    def address_operands(self) -> int:
         return 1
 
     @property

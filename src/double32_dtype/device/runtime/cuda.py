@@ -14,7 +14,7 @@ from ..kernel.dialects import CUDA, GROUP
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
 from . import nvrtc
-from .driver import Bytes, Call, Candidate, Driver, Transfer
+from .driver import Bytes, Candidate, Driver, KernelCall, Transfer
 
 ADVICE = "it takes an NVIDIA GPU, with NVIDIA's driver installed"
 TARGET = Target(
@@ -188,7 +188,7 @@ class Cuda(Driver):
         image = nvrtc.cached(library.source("cuda", needs, False, text), self.architecture)
         return Function(self.context, image, kernel)
 
-    def submit(self, calls: Sequence[Call]) -> None:
+    def submit(self, calls: Sequence[KernelCall]) -> None:
         launch, stream = cu.cuLaunchKernel, self.stream
         with self.context:
             for function, buffers, parameters, threads, _ in calls:

@@ -22,7 +22,7 @@ MOST_PROGRAMS = 256
 SUBMISSION_SECONDS = 0.05
 
 
-class Call(NamedTuple):
+class KernelCall(NamedTuple):
     program: object
     buffers: Sequence[object]  # the status first
     parameters: bytes
@@ -88,7 +88,7 @@ class Driver(ABC):
         """Compiles a kernel's text. `needs` names what the text uses from the library."""
 
     @abstractmethod
-    def submit(self, calls: Sequence[Call]) -> None: ...
+    def submit(self, calls: Sequence[KernelCall]) -> None: ...
 
     def improve(self, program: object) -> bool:
         """Rebuilds the program to leave less in doubt, if it can, and returns whether it did."""
@@ -132,7 +132,7 @@ class Driver(ABC):
         self.counts.bytes_down += sum(transfer.data.size for transfer in transfers)
         self.read(transfers)
 
-    def launch(self, calls: Sequence[Call]) -> None:
+    def launch(self, calls: Sequence[KernelCall]) -> None:
         self.counts.launches += len(calls)
         self.submit(calls)
 
@@ -147,7 +147,7 @@ class Driver(ABC):
         buffers = [self.allocate(8), self.allocate(4)]  # the shortest status, and the result
         self.write(Transfer(buffers[0], 0, found.copy()))
         parameters = status.HEADER.pack(1, 0, 1, 0) + launch.parameters_at([])
-        self.submit([Call(self.compile(launch.kernel), buffers, parameters, 1)])
+        self.submit([KernelCall(self.compile(launch.kernel), buffers, parameters, 1)])
         self.read([Transfer(buffers[1], 0, found)])
         for buffer in buffers:
             self.free(buffer)

@@ -15,7 +15,7 @@ from ..kernel.dialects import CAPPED_REGISTERS, GROUP, OPENCL
 from ..kernel.language import Kernel
 from ..kernel.launch import Target
 from ..ops.faults import warn
-from .driver import APPROXIMATE, FLUSHED, Call, Candidate, Driver, Transfer
+from .driver import APPROXIMATE, FLUSHED, Candidate, Driver, KernelCall, Transfer
 
 ADVICE = "install your GPU's OpenCL driver, or Debian's pocl-opencl-icd"
 MOST_BUFFERS = 24
@@ -135,7 +135,7 @@ class OpenCL(Driver):
         program.set_scalar_arg_dtypes([np.dtype("V4"), *[None] * (1 + len(kernel.bindings))])
         return program
 
-    def submit(self, calls: Sequence[Call]) -> None:
+    def submit(self, calls: Sequence[KernelCall]) -> None:
         enqueue, queue = cl.enqueue_nd_range_kernel, self.queue
         with self.naming_errors():
             for program, buffers, parameters, threads, _ in calls:

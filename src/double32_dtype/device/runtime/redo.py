@@ -11,7 +11,7 @@ from ..ops.faults import WORDS, ErrorState, FloatingPointFault
 from ..ops.op import Pass
 from ..ops.view import HostArray, Places
 from ..schedule import Task
-from .driver import Call, Transfer
+from .driver import KernelCall, Transfer
 from .memory import Memory, Pool, Storage
 
 TERMS_AT_A_TIME = 2**18  # so that the host's memory stays small
@@ -122,4 +122,6 @@ class Redo:
         buffers = [storages[slot.number].pieces[i].handle for slot, i in launch.buffers]
         parameters = status.HEADER.pack(1, 0, packed.size, 0) + launch.parameters_at([])
         program = self.driver.compile(launch.kernel)
-        self.driver.launch([Call(program, [self.status_buffer, *buffers], parameters, packed.size)])
+        self.driver.launch(
+            [KernelCall(program, [self.status_buffer, *buffers], parameters, packed.size)]
+        )

@@ -22,7 +22,7 @@ from ..ops.faults import Failure
 from ..ops.op import CannotRedoInPart, Pass
 from ..ops.view import Places
 from ..schedule import Task
-from .driver import SUBMISSION_SECONDS, Call, Transfer
+from .driver import SUBMISSION_SECONDS, KernelCall, Transfer
 from .memory import Pool
 from .queue import Tally
 from .redo import Arrays, Redo
@@ -134,9 +134,11 @@ class Stream:
             return replace(dispatch, threads=threads, cost=threads * cost)
         return dispatch
 
-    def call(self, one: Dispatch, program: object, rank: int, cost: int) -> Call:
+    def call(self, one: Dispatch, program: object, rank: int, cost: int) -> KernelCall:
         header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
-        return Call(program, one.buffers, header + one.parameters, one.threads, cost / self.rate)
+        return KernelCall(
+            program, one.buffers, header + one.parameters, one.threads, cost / self.rate
+        )
 
     def send_some(self) -> None:
         calls = []

@@ -21,9 +21,9 @@ from .driver import (
     REASSOCIATED,
     SUBMISSION_SECONDS,
     UNFUSED,
-    Call,
     Candidate,
     Driver,
+    KernelCall,
     Transfer,
 )
 
@@ -286,7 +286,7 @@ class WebGPU(Driver):
             self.bind_groups[key] = self.device.create_bind_group(layout=layout, entries=entries)
         return self.bind_groups[key]
 
-    def submit(self, calls: Sequence[Call]) -> None:
+    def submit(self, calls: Sequence[KernelCall]) -> None:
         start, seconds = 0, 0.0
         for end, call in enumerate(calls):
             if end > start and (
@@ -297,7 +297,7 @@ class WebGPU(Driver):
             seconds += call.seconds
         self.submit_together(calls[start:])
 
-    def submit_together(self, calls: Sequence[Call]) -> None:
+    def submit_together(self, calls: Sequence[KernelCall]) -> None:
         if self.unproven == MOST_UNPROVEN - 1:
             self.read_chunk([])
         with self.naming_errors():

@@ -78,7 +78,7 @@ class Hazards:
             if other.time > task.time:
                 break
             reads = [read for read in other.loads if read.slot.number == number]
-            if count == MOST_PASSED or other.has_window_on(number):
+            if count == MOST_PASSED or other.may_read_any_of(number):
                 return False
             if reads and not other.is_elementwise:  # the host may have to redo that whole task
                 return False

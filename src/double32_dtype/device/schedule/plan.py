@@ -103,7 +103,7 @@ class Scheduler:
     def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
         homes, step = self.facts.homes, instruction.step
         return [
-            Read(homes[operand], view, i < step.op.windows, step.starts[i])
+            Read(homes[operand], view, i < step.op.address_operands, step.starts[i])
             for i, (operand, view) in enumerate(zip(instruction.operands, views, strict=True))
         ]
 
@@ -348,7 +348,7 @@ class Scheduler:
             return False
         return (
             task.time < self.facts.overwriters.get(place, task.time + 1)
-            and not task.has_window_on(place)
+            and not task.may_read_any_of(place)
             and all(
                 use.task.time > task.time or (use.task is task and use.view in parts)
                 for use in self.uses[place]

@@ -78,7 +78,7 @@ class Facts:
                 self.must_store.add(place)
                 continue
             op = entry.step.op
-            self.must_store.update(entry.operands[: op.windows])
+            self.must_store.update(entry.operands[: op.address_operands])
             if op.overwrites is not None:
                 self.overwriters[entry.operands[op.overwrites]] = place
             if op.overwrites is not None or not isinstance(op, Pointwise | Join):

@@ -47,7 +47,7 @@ class Task:
         """The stored arrays that it reads or writes, by their numbers in its form."""
         return {self.general.slots[read.slot].number: read.slot for read in self.loads}
 
-    def has_window_on(self, number: int) -> bool:
+    def may_read_any_of(self, number: int) -> bool:
         """Whether it may read any element of that array, whatever its view says."""
-        windows = (x for x in self.loads if x.is_address and x not in self.targets)
-        return any(read.slot.number == number for read in windows)
+        addresses = (x for x in self.loads if x.is_address and x not in self.targets)
+        return any(read.slot.number == number for read in addresses)
