@@ -105,6 +105,21 @@ def small_network(samples):
     return loss, [uniform(*shape) - 0.5 for shape in shapes]
 
 
+def lens(side):
+    """The image of a point, by the angular spectrum of the light that leaves a thin lens."""
+    places = torch.linspace(-1, 1, side, dtype=torch.float64)
+    radii_squared = places[:, None] ** 2 + places**2
+    frequencies = torch.fft.fftfreq(side, dtype=torch.float64)
+    cosines = (1 - frequencies[:, None] ** 2 - frequencies**2).sqrt()
+
+    def image(bumps, curvature, distance):
+        field = torch.exp(-radii_squared + 1j * (bumps - curvature * radii_squared))
+        arriving = torch.fft.ifft2(torch.fft.fft2(field) * torch.exp(1j * distance * cosines))
+        return arriving.abs() ** 2
+
+    return image, [uniform(side, side), 5 + uniform(), 100 + uniform()]
+
+
 SIZES = {
     elementwise_chain: 2**20,
     pair_forces: 512,
@@ -112,6 +127,7 @@ SIZES = {
     ode_solve: 2**15,
     gaussian_process: 512,
     small_network: 4096,
+    lens: 256,
 }
 
 

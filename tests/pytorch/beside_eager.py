@@ -12,8 +12,8 @@ def compiled(function, dynamic=None, fullgraph=True, **options):
     )
 
 
-def normal(*shape, grad=True):
-    return torch.randn(shape, dtype=torch.float64).requires_grad_(grad)
+def normal(*shape, grad=True, dtype=torch.float64):
+    return torch.randn(shape, dtype=dtype).requires_grad_(grad)
 
 
 def tensor(values, grad=False):
@@ -33,12 +33,28 @@ def values_and_gradients(function, arguments):
     return [*results, *torch.autograd.grad(outputs, inputs, weights, materialize_grads=True)]
 
 
+def derivatives(function, arguments, order):
+    """The values, and for each order the gradient of a random, nonlinear sum of the last order."""
+    generator = torch.Generator().manual_seed(1)
+    found = last = leaves(function(*arguments))
+    for _ in range(order):
+        terms = [torch.view_as_real(x.resolve_conj()) if x.is_complex() else x for x in last]
+        total = sum(
+            (x * (1 + x / 8) * torch.randn(x.shape, dtype=x.dtype, generator=generator)).sum()
+            for x in terms
+            if x.requires_grad
+        )
+        last = torch.autograd.grad(total, arguments, create_graph=True, materialize_grads=True)
+        found = [*found, *last]
+    return found
+
+
 def assert_close(found, expected, bound=1e-11, of_largest=True):
     """Relative to the largest finite element, or to each. Other types must be equal."""
     for place, (x, y) in enumerate(zip(leaves(found), leaves(expected), strict=True)):
         rtol = atol = 0
-        if y.dtype == torch.float64 and y.numel():
-            largest = float(y.detach().nan_to_num(0, 0, 0).abs().max())
+        if y.dtype in (torch.float64, torch.complex128) and y.numel():
+            largest = float(y.detach().abs().nan_to_num(0, 0, 0).max())
             rtol, atol = (0, bound * largest) if of_largest else (bound, 0)
         torch.testing.assert_close(
             x, y, rtol=rtol, atol=atol, equal_nan=True, msg=f"result {place}: {{}}".format

@@ -21,6 +21,33 @@ def fresh_compiler(monkeypatch):
         yield
 
 
+@pytest.fixture(autouse=True)
+def regions(request, monkeypatch, fresh_compiler):
+    """The regions that were sent to a device. Right answers prove nothing if PyTorch gave them,
+    so a test fails if there were none, unless it is marked as one that sends none."""
+    program, sent = neighbour("double32_dtype.torch.program").Program, []
+    run_region = program.run_region
+
+    def spy(self, stage, *arguments):
+        sent.append(stage)
+        return run_region(self, stage, *arguments)
+
+    monkeypatch.setattr(program, "run_region", spy)
+    request.node.regions = sent
+    return sent
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    result = yield
+    assert bool(item.regions) != bool(item.get_closest_marker("no_regions")), item.regions
+    return result
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "no_regions: sends no region of a graph to a device")
+
+
 def entered(backend):
     if backend != "numpy":  # these skip if there is no driver
         {"opencl": opencl_context, "webgpu": webgpu_device}[backend]()

@@ -12,6 +12,7 @@ from double32_dtype.device import Device, FallbackWarning
 nn, F = torch.nn, torch.nn.functional
 
 
+@pytest.mark.no_regions
 def test_the_entry_point_needs_no_import_and_the_package_no_torch():
     python("""
 import sys, warnings, double32_dtype.numpy
@@ -47,6 +48,7 @@ def test_the_device_is_the_option_or_else_the_current_one(gpu):
         ({"underflow": True}, "should be 'fallback' or 'ignore'"),
     ],
 )
+@pytest.mark.no_regions
 def test_bad_options(options, message):
     with pytest.raises(RuntimeError, match=message):
         compiled(lambda x: x + 1, **options)(normal(3))
@@ -54,17 +56,18 @@ def test_bad_options(options, message):
 
 def test_one_warning_names_what_stays():
     def function(x):
-        return torch.linalg.cholesky(x @ x.T + 1).erf().lgamma().sum() + x.float().erfc().sum()
+        return torch.linalg.cholesky(x @ x.T + 1).erf().lgamma().sum() + x.float().i0().sum()
 
     fast = compiled(function)
     with pytest.warns(FallbackWarning) as caught:
         compare(function, normal(3, 9) / 3, fast=fast, bound=1e-6)
     compare(function, normal(3, 9) / 3, fast=fast, bound=1e-6)
     assert [str(x.message).partition(": ")[2] for x in caught] == [
-        "digamma, erf, lgamma, linalg_cholesky_ex, linalg_solve_triangular"
+        "digamma, lgamma, linalg_cholesky_ex, linalg_solve_triangular"
     ]
 
 
+@pytest.mark.no_regions
 def test_other_dtypes_keep_their_bits(gpu):
     def function(x, n):
         return F.layer_norm(F.silu(x), [5]).softmax(1).cumsum(0), n // 3 * n, x * 1j
@@ -94,8 +97,34 @@ def test_float64_as_the_default():
         torch.set_default_dtype(torch.float32)
 
 
+@pytest.mark.no_regions
 def test_moving_elements_alone_is_left_to_pytorch():
     compare(lambda x: torch.cat([x, x.flip(0)]).clone(), tensor([1 / 3, 1e300]), bound=0)
+
+
+@pytest.mark.no_regions
+def test_selecting_alone_is_left_to_pytorch():
+    def function(x):
+        return x.max(), x.abs().amin(0), x.clamp(-0.1, 0.7), x.sort(), x.relu(), x.min(0)
+
+    compare(function, normal(9, grad=False), bound=0)
+
+
+def test_a_maximum_beside_arithmetic_equals_its_element():
+    x = normal(9)
+    top, _ = compiled(lambda x: (top := x.max(), (x - top).exp()))(x)
+    assert (x == top).sum() == 1
+
+
+def test_clamped_values_are_within_their_bounds():
+    with pytest.warns(FallbackWarning, match="histc"):
+        counts = compiled(lambda x: (3 * x).clamp(0.1, 0.7).histc(3, 0.1, 0.7))(normal(99).detach())
+    assert counts.sum() == 99
+
+
+def test_complex_work_that_stays_is_named():
+    with pytest.warns(FallbackWarning, match=": acos$"):
+        compare(lambda z: (z * z).acos(), normal(3, grad=False, dtype=torch.complex128))
 
 
 @pytest.mark.parametrize("dynamic", [None, True])
@@ -142,6 +171,23 @@ def test_updates_in_place(host_or_opencl):
         totals = [function(x, v, v[2:4]) for _ in range(3)]
         state[0] = x + sum(totals)
     assert_close(*states)
+
+
+@pytest.mark.parametrize(
+    "dropout",
+    [
+        lambda x: F.dropout(x, training=False),
+        lambda x: torch.dropout(x, 0.0, True),
+        nn.Dropout().eval(),
+        nn.AlphaDropout().eval(),
+    ],
+)
+def test_a_write_through_an_idle_dropout(dropout):
+    def function(x):
+        dropout(y := x * 2).mul_(3)
+        return y + 1
+
+    compare(function, normal(3))
 
 
 def test_an_update_is_made_once_if_its_region_runs_twice():
@@ -253,7 +299,9 @@ def test_training_a_module_with_a_compiled_optimizer():
 
 
 @pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated")
-@pytest.mark.parametrize("strategy", ["forward-mode", "reverse-mode"])
+@pytest.mark.parametrize(
+    "strategy", [pytest.param("forward-mode", marks=pytest.mark.no_regions), "reverse-mode"]
+)
 def test_a_vectorized_jacobian(strategy):
     x, jacobian = normal(3, grad=False), torch.autograd.functional.jacobian
     with pytest.warns(FallbackWarning, match="dual or batched"):

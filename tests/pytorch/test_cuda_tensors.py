@@ -33,7 +33,7 @@ def real_gpu(place):
 def test_tensors_stay_where_they_are(place):
     def function(x, mask, index):
         y = torch.where(mask, x.sin(), x * x)
-        return y, y[index].sum(), y > 0.5, y[:0] + 1
+        return y, y[index].sum(), y > 0.5, y[:0] + 1, (y + 1j) * y
 
     x = normal(200, 101).detach().to(place)[:, 1::2].T
     arguments = x, (x > 0)[:1], torch.tensor([3, 1], device=place)
@@ -105,6 +105,7 @@ def test_pytorch_s_cache_is_emptied_when_memory_runs_out(place, monkeypatch):
     assert emptied
 
 
+@pytest.mark.no_regions
 def test_rocm_s_tensors_are_not_given_to_nvidia_s_driver(monkeypatch):
     monkeypatch.setattr(torch.version, "hip", "7.0")
     assert type(tensors.exchange_for(torch.device("cuda"), None)) is tensors.Exchange
@@ -117,6 +118,7 @@ def test_rocm_s_tensors_go_through_the_host_and_back(monkeypatch):
     compare(lambda x: (x.T.sin(), x * x > 1), normal(3, 4).detach().cuda().requires_grad_())
 
 
+@pytest.mark.no_regions
 def test_work_on_each_device_has_its_own_region():
     def function(x, y):
         return (x.sin() * y.exp().sum()).cos(), y + 1

@@ -67,9 +67,15 @@ def test_a_sum_that_overflows(function, host_or_opencl):
 @pytest.mark.parametrize(
     ("function", "values", "reason"),
     [
-        (lambda x: x * 1e-40 * 1e30, [1, 2], SMALL),
+        (lambda x: (x + 1e-300).log(), [0, 2], SMALL),
         (lambda x: x.clamp(min=1e-300).log(), [0, 2], SMALL),
-        (lambda x: x + torch.full_like(x, 1e80), [1, 2], LARGE),
+        (lambda x: x.erfc(), [9, 1], SMALL),
+        (lambda x: (x * 1j) * (x * 1j), [1e-25, 1], SMALL),
+        (lambda x: (x + 1j).exp(), [-200, 1], SMALL),
+        (lambda x: (x + 1j).exp(), [200, 1], LARGE),
+        (lambda x: 1e-25j / (x + 1j), [1e25, 1], SMALL),
+        (lambda x: (x * 1j) ** 7, [1e-9, 1], SMALL),
+        (lambda x: x[:, None] @ x[None], [1e-25, 0], "factor of a matrix product"),
         (lambda x: x.exp().log(), [-100, 1], SMALL),
         (lambda x: x.exp().log(), [100, 1], LARGE),
         (lambda x: x.exp2(), [-200, 1], SMALL),
@@ -87,12 +93,43 @@ def test_a_sum_that_overflows(function, host_or_opencl):
         (lambda x: x.prod(), [0.9] * 3000, SMALL),
         (lambda x: x.cumprod(0), [1e-25, 1e-25, 1e25], SMALL),
         (lambda x: x.add(x, alpha=1e-25) - x, [1e-25, 0], SMALL),
-        (lambda x: x.nan_to_num(), [-math.inf, 1], LARGE),
+        (lambda x: (2 * x).nan_to_num(), [-math.inf, 1], LARGE),
         (lambda x: x * x, 1e-20, SMALL),
     ],
 )
 def test_every_way_out(function, values, reason):
     falls_back(reason, function, tensor(values))
+
+
+def test_guards_that_decide_nothing_stay_on_the_device(host_or_opencl):
+    def function(x):
+        return 1 / (x + 1e-300), (2 * x).clamp_min(torch.finfo(x.dtype).tiny).log(), x - 1e-33
+
+    compare(function, tensor([1e-15, 2, 3]), of_largest=False)
+
+
+@pytest.mark.no_regions
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (lambda x: x * 1e-40 * 1e30, SMALL),
+        (lambda x: x * 1e-40j, SMALL),
+        (lambda x: x + torch.full_like(x, 1e80), LARGE),
+        (lambda x: x.masked_fill(x > 1, torch.finfo(x.dtype).min).softmax(0), LARGE),
+    ],
+)
+def test_a_constant_out_of_range_costs_no_run_on_the_device(function, reason):
+    falls_back(f"{reason} .the constant", function, tensor([1, 2]))
+
+
+def test_a_region_that_keeps_leaving_the_range_is_seldom_tried(regions):
+    fast = compiled(lambda x: (x + 1e-300).log())
+    with pytest.warns(FallbackWarning) as caught:
+        results = [fast(tensor([0, 1]))[0] for _ in range(18)]
+    assert results == [math.log(1e-300)] * len(caught)
+    assert len(regions) == 2
+    fast(tensor([1, 2]))
+    assert len(regions) == 3
 
 
 def test_only_the_gradient_leaves():
@@ -120,10 +157,11 @@ def test_underflow_can_be_ignored_but_not_overflow(any_device):
 
 
 def test_a_failed_region_leaves_no_error_behind(gpu):
-    falls_back(LARGE, lambda x: x * x + 1e80, tensor([1e-20, 1]))
+    falls_back(LARGE, lambda x: x * x * x, tensor([1e20, 1]))
     gpu.synchronize()
 
 
+@pytest.mark.no_regions
 def test_conversions_have_the_bits_of_numpys_casts(any_device):
     rng = np.random.default_rng(0)
     bits = rng.integers(2**52, size=4000)

@@ -10,16 +10,23 @@ from beside_eager import compare, compiled, leaves, normal, tensor, torch
 from programs import neighbour
 
 F, aten = torch.nn.functional, torch.ops.aten
-TABLE = neighbour("double32_dtype.torch.table").TABLE
+table = neighbour("double32_dtype.torch.table")
+TABLES = {"": table.TABLE, "complex ": table.COMPLEX_TABLE}
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, -1.5, 2.5, 3.0, -7.0, 20.0, math.inf, -math.inf, math.nan]
 CASES = []
 
 
-def case(rows, *inputs):
+def overloads(names):
+    full = (name if "." in name else f"{name}.default" for name in names)
+    return {f"prims.{name}" if name == "fma.default" else f"aten.{name}" for name in full}
+
+
+def case(rows, *inputs, table=""):
     """The function must reach those rows, on each of those inputs together."""
 
     def add(function):
-        CASES.append(pytest.param(function, rows.split(), inputs, id=function.__name__))
+        names = {table + name for name in overloads(rows.split())}
+        CASES.append(pytest.param(function, names, inputs, id=function.__name__))
 
     return add
 
@@ -58,8 +65,8 @@ def empty():
     return [normal(0, 3)]
 
 
-FUNCTIONS = """abs acos acosh asin asinh atan atanh ceil cos cosh exp exp2 expm1 floor isinf isnan
-    log log10 log1p log2 neg reciprocal relu round rsqrt sigmoid sign signbit sin sinh sqrt tan tanh
+FUNCTIONS = """abs acos acosh asin asinh atan atanh ceil cos cosh erf exp exp2 expm1 floor isinf
+    isnan log log10 log1p log2 neg reciprocal relu round rsqrt sigmoid sign signbit sin sinh sqrt tan tanh
     trunc"""
 
 
@@ -152,7 +159,8 @@ def replacements(x):
 
 @case("clamp clamp.Tensor", matrices, special_pairs)
 def clamps(x, y):
-    return x.clamp(-1, 0.5), x.clamp(min=0), x.clamp(max=0), x.clamp(1, -1), x.clamp(y, y + 1)
+    found = x.clamp(-1, 0.5), x.clamp(min=0), x.clamp(max=0), x.clamp(1, -1), x.clamp(y, y + 1)
+    return [2 * each for each in found]  # since a last clamp is left to PyTorch
 
 
 @case("sum sum.dim_IntList mean mean.dim prod prod.dim_int", block, special_rows, scalar, empty)
@@ -342,15 +350,127 @@ def indices_of_a_scalar(x, index):
     )
 
 
+@case("erfc", matrix, lambda: [tensor([*SPECIAL[:9], 28.0, *SPECIAL[10:]])])
+def tails(x):
+    return x.erfc()
+
+
+@case("sort sort.stable", block, special_rows, scalar, empty)
+def sorts(x):
+    return [
+        x.sort(dim=dim, descending=descending, stable=True)
+        for dim in (0, -1)
+        for descending in (False, True)
+    ], x.sort().values
+
+
+@case("topk", block, scalar)
+def tops(x):
+    return x.topk(min(2, x.numel())), x.topk(1, 0, largest=False), x.topk(x.ndim // 2 or 1, -1)
+
+
+def fields():
+    return [normal(4, 6, dtype=torch.complex128), normal(4, 6, dtype=torch.complex128), normal(6)]
+
+
+def conjugated_fields():
+    z, w, x = fields()
+    return [z.detach().conj().requires_grad_(), w.detach().T.contiguous().T[:, :1], x]
+
+
+COMPLEX_FUNCTIONS = "abs angle cos cosh exp expm1 log log1p neg reciprocal sin sinh sqrt tan tanh"
+
+
+@case(COMPLEX_FUNCTIONS, fields, table="complex ")
+def complex_functions(z, w, x):
+    return [getattr(torch, name)(z) for name in COMPLEX_FUNCTIONS.split()], z.sgn()
+
+
+@case(
+    """add.Tensor add.Scalar sub.Tensor sub.Scalar mul.Tensor mul.Scalar div.Tensor div.Scalar
+    pow.Tensor_Tensor pow.Tensor_Scalar pow.Scalar eq.Tensor eq.Scalar ne.Tensor ne.Scalar polar
+    complex _conj _conj_physical view_as_real view_as_complex where.self""",
+    fields,
+    conjugated_fields,
+    table="complex ",
+)
+def complex_arithmetic(z, w, x):
+    operations = aten.add, aten.sub, aten.mul, aten.div
+    return (
+        [op.Tensor(*pair) for op in operations for pair in ((z, w), (x, z))],
+        [op.Scalar(*pair) for op in operations for pair in ((z, 0.3), (x.detach(), 2 - 1j))],
+        [z / x, z.add(w, alpha=2j), z**w, z**3, z**-0.3, 2**z, z * z.conj(), z.conj().imag * x],
+        [z == w, z == z * 1, z != w, z == 1j, z != 0, torch.where(x > 0, z, x.detach()) * 2],
+        [torch.polar(x.exp(), x), torch.complex(x, z.real) * 2, aten._conj_physical(z * w)],
+        torch.view_as_complex(x.sin().view(3, 2)) * 2,
+    )
+
+
+@case(
+    """sum sum.dim_IntList mean mean.dim cumsum linalg_vector_norm mm bmm addmm""",
+    fields,
+    table="complex ",
+)
+def complex_sums(z, w, x):
+    return (
+        [z.sum(), z.sum(0), z.mean(), z.mean(1, True), z.cumsum(1), torch.linalg.vector_norm(z)],
+        [z @ w.mH, z[None].bmm(w.T[None]), torch.addmm(z[:, :4], z, w.T, beta=1j, alpha=2)],
+    )
+
+
+@case(
+    """alias view _unsafe_view permute expand unsqueeze squeeze.dims select.int slice.Tensor
+    split_with_sizes diagonal unfold clone _to_copy cat flip repeat scalar_tensor index.Tensor
+    _unsafe_index.Tensor index_select gather full copy full_like fill.Scalar slice_scatter
+    select_scatter diagonal_scatter constant_pad_nd index_put _unsafe_index_put scatter.src
+    scatter.value scatter_add empty.memory_format empty_permuted empty_strided new_empty_strided""",
+    fields,
+    table="complex ",
+)
+def complex_moves(z, w, x):
+    y, index, like = 2 * z, torch.tensor([3, 0]), {"dtype": z.dtype}
+    y[1:3, ::2] = x[:3]
+    y[-1] = w[0]
+    y.diagonal(1).mul_(3j)
+    fixed = y.detach()
+    blanks = z.new_empty(4, 6), torch.empty_like(z), torch.empty_strided((4, 6), (1, 4), **like)
+    found = (
+        [aten.alias(y), y.view(-1, 3), y.T.reshape(-1), y[None].expand(2, -1, -1), y[:1].squeeze()],
+        [*y.split([1, 3]), y.unfold(1, 2, 2), torch.cat([y, x[None]]), y.flip(0), y.repeat(1, 2)],
+        [y[index], y.index_select(1, index), y.gather(0, index[None]), F.pad(y, (1, -2))],
+        [
+            y.index_put([index], w[0]),
+            y.scatter(0, index[None], w[:1, :2]),
+            y.scatter_add(1, index[None], w[:1, :2]),
+        ],
+        [aten._unsafe_index(fixed, [index]), aten._unsafe_index_put(fixed, [index], fixed[0])],
+        [torch.full((6,), 1j, **like), torch.full_like(y, 2 + 1j), aten.fill.Scalar(y, 3j)],
+        [torch.scalar_tensor(1j, **like), x.sin().to(z.dtype), y.bool(), fixed.clone()],
+        [blank.copy_(y) for blank in blanks],
+    )
+    found += (fixed.new_empty_strided((6,), (1,)).copy_(y[0]),)
+    return [each * x[0] for each in leaves(found)]
+
+
+@case("_fft_c2c _fft_r2c _fft_c2r", fields, table="complex ")
+def transforms(z, w, x):
+    fft, y = torch.fft, z.real * x
+    return (
+        [fft.ifft(fft.fft(z) * z.exp()), fft.fft2(z, norm="ortho"), fft.ifft(w, 7, 0, "forward")],
+        [fft.fft(y), fft.rfft2(y, (3, 5)), fft.ihfft(x), fft.fftshift(fft.ifftn(y))],
+        [fft.irfft(z), fft.irfft2(z, (4, 7), norm="ortho"), fft.hfft(w, 4)],
+    )
+
+
+@case("_neg_view", fields)
+def negated_view(z, w, x):
+    return torch._neg_view(x.sin()) * x
+
+
 @case("sym_size.int", matrix)
 def lengths(x):
     chosen = x.sin()[x > 0]
     return chosen * len(chosen)
-
-
-def overloads(names):
-    full = (name if "." in name else f"{name}.default" for name in names)
-    return {f"prims.{name}" if name == "fma.default" else f"aten.{name}" for name in full}
 
 
 @pytest.fixture
@@ -360,8 +480,12 @@ def reached(monkeypatch):
     def spy(name, function):
         return lambda *given, **named: names.add(name) or function(*given, **named)
 
-    for name, row in TABLE.items():
-        monkeypatch.setitem(TABLE, name, row._replace(function=spy(name, row.function)))
+    for prefix, rows in TABLES.items():
+        for name, row in rows.items():
+            # Selections count as arithmetic here, or those with none beside them would not move.
+            kind = table.Kind.ARITHMETIC if row.kind is table.Kind.SELECTION else row.kind
+            spied = row._replace(function=spy(prefix + name, row.function), kind=kind)
+            monkeypatch.setitem(rows, name, spied)
     return names
 
 
@@ -374,8 +498,10 @@ def test_rows(function, rows, inputs, reached):
         compare(function, *arguments, fast=compiled(function, False), of_largest=not is_special)
     if torch.__version__ < "2.12":  # whose addcmul_ is not yet traced as an fma
         reached.add("prims.fma.default")
-    assert sorted(overloads(rows) - reached) == []
+    assert sorted(rows - reached) == []
 
 
+@pytest.mark.no_regions
 def test_every_row_has_a_case():
-    assert overloads(name for each in CASES for name in each.values[1]) == TABLE.keys()
+    tested = set().union(*(each.values[1] for each in CASES))
+    assert tested == {prefix + name for prefix, rows in TABLES.items() for name in rows}

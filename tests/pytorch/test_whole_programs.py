@@ -6,11 +6,13 @@ import sys
 import warnings
 
 import pytest
-from beside_eager import compare, compiled, normal, torch
+from beside_eager import assert_close, compare, compiled, derivatives, normal, torch
 from programs import ROOT, neighbour, run
 
 BENCHMARK = runpy.run_path(ROOT / "benchmarks" / "pytorch.py")
 NAMES = ["pair_forces", "ray_trace", "ode_solve", "gaussian_process", "small_network"]
+NETWORK = ROOT / "examples" / "physics_informed.py"
+pytestmark = pytest.mark.filterwarnings("ignore:The .grad attribute")  # Dynamo's own look at it
 
 
 def program(name, size):
@@ -35,6 +37,25 @@ def test_the_whole_jacobian(name):
     assert torch.autograd.gradcheck(compiled(function), arguments)
 
 
+@pytest.mark.parametrize("name", ["pair_forces", "lens"])
+def test_hessians(name, any_device):
+    """As products with a random vector."""
+    function, arguments = program(name, 8)
+    assert_close(derivatives(compiled(function), arguments, 2), derivatives(function, arguments, 2))
+
+
+def test_a_physics_informed_loss_and_its_hessian(any_device):
+    """The last is a fourth derivative of the compiled network."""
+    neighbour("matplotlib"), neighbour("tqdm")
+    example, x = runpy.run_path(NETWORK), normal(9, 1)
+    solution = example["Solution"](3).double()
+    found, expected = (
+        derivatives(lambda *_, f=f: example["loss_of"](f, x) / 1e10, [*solution.parameters()], 2)
+        for f in (compiled(solution), solution)
+    )
+    assert_close(found, expected)
+
+
 def test_an_elementwise_chain_is_one_kernel_each_way(gpu):
     """It is short, or a slow driver would be given each kernel in several launches."""
     chain, x, counts = BENCHMARK["elementwise_chain"](1)[0], normal(2000), gpu.queue.driver.counts
@@ -49,6 +70,7 @@ def test_an_elementwise_chain_is_one_kernel_each_way(gpu):
     assert (counts.bytes_down - down) // x.nbytes == 2
 
 
+@pytest.mark.no_regions  # in this process
 def test_the_example(tmp_path):
     neighbour("matplotlib"), neighbour("tqdm")
     script, picture = ROOT / "examples" / "relax_cluster.py", tmp_path / "cluster.png"

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from torch import Generator
 from torch._dynamo.backends.common import aot_autograd
+from torch._functorch._aot_autograd.schemas import ViewAndMutationMeta
+from torch._guards import TracingContext
 from torch.fx import GraphModule
 
 from ..device import FallbackWarning
 from ..device.ops.faults import warn
 from . import gradients
+from .aliases import remove_idle_dropouts
 from .cutoffs import widen_cutoffs
 from .decompositions import decompositions
+from .higher_orders import Differentiable, generators_of
 from .program import Program
-from .regions import left_to_pytorch
+from .regions import left_to_pytorch, warn_of_operations
 from .settings import Settings
 
 __all__ = ["backend"]
@@ -27,7 +32,10 @@ def backend(
     """What torch.compile calls. The options are "device" and "underflow"; `mode` is Inductor's."""
     settings = Settings.of(options or {})
     unreported: set[str] = set()
+    metadata: ViewAndMutationMeta | None = None  # if there are gradients
+    generators: list[Generator] = []
     widen_cutoffs(graph)
+    remove_idle_dropouts(graph)
 
     def split(
         joint: GraphModule,
@@ -42,24 +50,36 @@ def backend(
         unreported.update(left_to_pytorch(backward.graph))
         return forward, backward
 
-    def compile_forward(module: GraphModule, _: object) -> Program:
-        gradients.decline_donations()
+    def compile_inference(module: GraphModule, _: object) -> Program:
         unreported.update(left_to_pytorch(module.graph))
         return Program(module, settings)
 
-    compiled = aot_autograd(
+    def compile_forward(module: GraphModule, inputs: object) -> Program:
+        nonlocal metadata
+        metadata = TracingContext.get().fw_metadata
+        gradients.decline_donations()
+        generators.extend(generators_of(module))
+        return compile_inference(module, inputs)
+
+    compiled: Callable[..., Sequence[object]] = aot_autograd(
         fw_compiler=compile_forward,
         bw_compiler=lambda module, _: Program(module, settings),
+        inference_compiler=compile_inference,
         partition_fn=split,
         decompositions=decompositions(),
     )(graph, example_inputs)
+    # AOTAutograd merges inputs that share memory if one is written, and so hides their gradients.
+    is_merged = metadata is not None and len(metadata.input_info) != len(example_inputs)
+    if metadata is not None:
+        compiled = Differentiable(graph, compiled, metadata, generators, settings)
 
     def run(*arguments: object) -> object:
         """It warns here, since Dynamo would wrap a warning that is an error while it compiles."""
-        if unreported:
-            names = ", ".join(sorted(unreported))
-            unreported.clear()
-            warn(f"these operations stay in PyTorch, in float64: {names}", FallbackWarning)
+        if is_merged:
+            message = "PyTorch ran this graph, which needs gradients and writes to shared inputs"
+            warn(message, FallbackWarning)
+            return graph(*arguments)
+        warn_of_operations(unreported)
         return compiled(*arguments)
 
     return run

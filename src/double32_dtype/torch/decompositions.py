@@ -9,7 +9,8 @@ from torch._decomp import core_aten_decompositions, get_decompositions
 from torch._ops import OperatorBase
 from torch.utils._pytree import tree_leaves
 
-from .table import TABLE
+from .table import COMPLEX_TABLE, TABLE
+from .tensors import DOUBLES
 
 Decomposition = Callable[..., object]
 aten = torch.ops.aten
@@ -68,8 +69,8 @@ def unless_narrower(decomposition: Decomposition) -> Decomposition:
 
     def decompose(*given: object, **named: object) -> object:
         dtypes = {x.dtype for x in tree_leaves((given, named)) if isinstance(x, Tensor)}
-        has_others = any(x.is_complex or x.is_floating_point for x in dtypes - {torch.float64})
-        is_ours = torch.float64 in dtypes or not has_others
+        has_others = any(x.is_complex or x.is_floating_point for x in dtypes - DOUBLES)
+        is_ours = bool(dtypes & DOUBLES) or not has_others
         return decomposition(*given, **named) if is_ours else NotImplemented
 
     return decompose
@@ -91,4 +92,5 @@ def decompositions() -> dict[OperatorBase, Decomposition]:
     del found[aten.bernoulli.default]  # whose rule draws other numbers
     # This one is for export, and returns something else where the gradient needs a logsumexp.
     del found[aten._scaled_dot_product_flash_attention_for_cpu.default]
-    return {op: unless_narrower(rule) for op, rule in found.items() if str(op) not in TABLE}
+    rows = TABLE | COMPLEX_TABLE
+    return {op: unless_narrower(rule) for op, rule in found.items() if str(op) not in rows}

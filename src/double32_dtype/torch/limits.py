@@ -1,8 +1,13 @@
-"""Tells when a value leaves the range in which a pair has all of its 48 bits."""
+"""Tells when a value leaves the range in which a pair has all of its 48 bits.
+
+Each test is part of an operation, or passes a value on, so that it needs no kernel of its own.
+"""
 
 import contextlib
+import functools
 import math
-from collections.abc import Iterator
+import operator
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -13,14 +18,16 @@ from ..device.functions import primitives
 from ..device.kernel.language import Type, Value, as_value
 from ..device.kernel.launch import PAIR, WORD, KernelBuilder
 from ..device.lower.operands import OVERFLOW
+from ..device.ops.complex_product import SumOfProducts
 from ..device.ops.faults import ErrorState, Failure
 from ..device.ops.op import Pointwise, filled
 from ..device.ops.pointwise import high_word
-from ..device.ops.ufuncs import any_of
+from ..device.ops.ufuncs import Ufunc, any_of
 from ..device.ops.view import HostArray
 
 LEAST_EXPONENT = -102  # below this, the low word runs out of exponent
 LEAST = 2.0**LEAST_EXPONENT
+LEAST_FACTOR = 2.0**-74  # the product of two of these is not rounded to zero
 
 heeds_underflow = ContextVar("heeds_underflow", default=True)
 
@@ -30,6 +37,7 @@ class OutOfRange(ValueError):
 
 
 TOO_SMALL = Failure(OutOfRange, "a nonzero value is under 2^-102")
+SMALL_FACTOR = Failure(OutOfRange, "a nonzero factor of a matrix product is under 2^-74")
 TOO_LARGE = Failure(OutOfRange, "a value is over 3.4e38")
 
 
@@ -48,43 +56,167 @@ def watching(underflow: bool) -> Iterator[None]:
         heeds_underflow.reset(token)
 
 
+def is_below(k: KernelBuilder, x: Value, limit: float = LEAST) -> Value:
+    return k.move("d32w_below", Type.BOOL, high_word(k, x), as_value(limit))
+
+
+def fault_if_unexplained(k: KernelBuilder, is_tiny: Value, causes: Sequence[Value]) -> None:
+    """A result may be tiny only if one of its causes is zero or not finite."""
+    if causes:
+        is_tiny &= ~(any_of(k, "d32w_iszero", causes) | any_of(k, "d32w_isnonfinite", causes))
+    k.fault_if(is_tiny, TOO_SMALL)
+
+
+def are_below(x: HostArray, limit: float = LEAST) -> HostArray:
+    return np.abs(x.astype(WORD)) < limit
+
+
+def report_if_unexplained(is_tiny: HostArray, causes: Sequence[HostArray]) -> None:
+    """The same on the host."""
+    if is_tiny.any():
+        for cause in causes:
+            is_tiny = is_tiny & np.isfinite(cause) & (cause != 0)
+        if is_tiny.any():
+            TOO_SMALL.report()
+
+
+@dataclass(frozen=True)
+class CheckedUfunc(Ufunc):
+    """Outside the domain of its first operand, its result is zero in float64 too."""
+
+    domain: tuple[float, float] | None = None
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        result = super().on_host(*operands, out=out)
+        is_tiny = are_below(result)
+        if self.domain and is_tiny.any():
+            is_tiny &= (self.domain[0] <= operands[0]) & (operands[0] <= self.domain[1])
+        report_if_unexplained(is_tiny, operands)
+        return result
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        result = super().value(k, errors, *operands)
+        is_tiny = is_below(k, result)
+        if self.domain:  # a tiny result lies at the finite end
+            is_tiny &= is_below(k, operands[0], min(map(abs, self.domain)))
+        fault_if_unexplained(k, is_tiny, operands)
+        return result
+
+
+@dataclass(frozen=True)
+class CheckedSumOfProducts(SumOfProducts):
+    """A tiny term does no harm unless the sum is tiny too."""
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        result = super().on_host(*operands, out=out)
+        if (is_tiny := are_below(result)).any():
+            for x, y in operands[:2], operands[2:]:
+                report_if_unexplained(is_tiny & are_below(x.astype(WORD) * y.astype(WORD)), [x, y])
+        return result
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        result = super().value(k, errors, *operands)
+        for factors in operands[:2], operands[2:]:
+            term = k.call("d32w_mul", Type.WORD, *(high_word(k, x) for x in factors))
+            fault_if_unexplained(k, is_below(k, result) & is_below(k, term), factors)
+        return result
+
+
 @dataclass(frozen=True)
 class UnderflowCheck(Pointwise):
-    """Passes its first operand on. That may be tiny only if another is zero or not finite."""
+    """Passes its first operand on. The first `parts` are a result, and the others its causes."""
+
+    parts: int = 1
 
     @property
     def can_fault(self) -> bool:
         return True
 
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
-        result, *causes = np.broadcast_arrays(*operands)
-        is_tiny = np.abs(result.astype(WORD)) < LEAST
-        if is_tiny.any():
-            suspects = np.array([x[is_tiny] for x in causes])
-            if (np.isfinite(suspects) & (suspects != 0)).all(axis=0).any():
-                TOO_SMALL.report()
-        return filled(out, result)
+        is_tiny = are_below(operands[0]) & are_below(operands[self.parts - 1])
+        report_if_unexplained(is_tiny, operands[self.parts :])
+        return filled(out, operands[0])
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
-        result, *causes = operands
-        is_tiny = k.move("d32w_below", Type.BOOL, high_word(k, result), as_value(LEAST))
-        is_exact = any_of(k, "d32w_iszero", causes) | any_of(k, "d32w_isnonfinite", causes)
-        k.fault_if(is_tiny & ~is_exact, TOO_SMALL)
-        return result
+        is_tiny = functools.reduce(operator.and_, (is_below(k, x) for x in operands[: self.parts]))
+        fault_if_unexplained(k, is_tiny, operands[self.parts :])
+        return operands[0]
 
 
-def checked(result: Array, *operands: Array) -> Array:
-    """For a result that is not zero if the operands are finite and not zero, as a product is."""
-    if not heeds_underflow.get():
-        return result
-    return primitives.apply(UnderflowCheck(), PAIR, [result, *operands])
+@dataclass(frozen=True)
+class SizeCheck(Pointwise):
+    """Passes its operand on, which must be zero or at least that large."""
+
+    least: float
+    failure: Failure
+
+    @property
+    def can_fault(self) -> bool:
+        return True
+
+    def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
+        if (are_below(operands[0], self.least) & (operands[0] != 0)).any():
+            self.failure.report()
+        return filled(out, operands[0])
+
+    def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
+        is_small = is_below(k, operands[0], self.least) & ~any_of(k, "d32w_iszero", operands)
+        k.fault_if(is_small, self.failure)
+        return operands[0]
 
 
-def checked_number(number: float) -> float:
-    if OVERFLOW <= abs(number) < math.inf:
-        TOO_LARGE.report()
-    if 0 < abs(number) < LEAST:
-        if heeds_underflow.get():
-            TOO_SMALL.report()
-        return float(PAIR.type(number))  # so that it becomes 0 with no warning
-    return number
+@functools.cache
+def ufunc_op(ufunc: np.ufunc, domain: tuple[float, float] | None, is_checked: bool) -> Ufunc:
+    types = (PAIR,) * (ufunc.nin + 1)
+    return CheckedUfunc(ufunc, types, domain=domain) if is_checked else Ufunc(ufunc, types)
+
+
+def checked_call(
+    ufunc: np.ufunc, *operands: Array, domain: tuple[float, float] | None = None
+) -> Array:
+    """For a ufunc that is not zero if its operands are finite and not zero, as a product is."""
+    return primitives.apply(ufunc_op(ufunc, domain, heeds_underflow.get()), PAIR, operands)
+
+
+def sum_of_products(a: Array, p: Array, b: Array, q: Array) -> Array:
+    op = CheckedSumOfProducts() if heeds_underflow.get() else SumOfProducts()
+    return primitives.apply(op, PAIR, [a, p, b, q])
+
+
+def passed_through(check: Pointwise, *operands: Array) -> Array:
+    return primitives.apply(check, PAIR, operands) if heeds_underflow.get() else operands[0]
+
+
+def checked(result: Array, *causes: Array) -> Array:
+    """For a result that is not zero if its causes are finite and not zero."""
+    return passed_through(UnderflowCheck(), result, *causes)
+
+
+def checked_parts(real: Array, imag: Array, *causes: Array) -> Array:
+    """The same for a complex result. It returns the real part."""
+    return passed_through(UnderflowCheck(2), real, imag, *causes)
+
+
+def checked_factor(x: Array) -> Array:
+    return passed_through(SizeCheck(LEAST_FACTOR, SMALL_FACTOR), x)
+
+
+def checked_sum(x: Array) -> Array:
+    return passed_through(SizeCheck(LEAST, TOO_SMALL), x)
+
+
+def failure_of(number: complex, heeds_tiny: bool) -> Failure | None:
+    sizes = abs(number.real), abs(number.imag)
+    if any(OVERFLOW <= size < math.inf for size in sizes):
+        return TOO_LARGE
+    return TOO_SMALL if heeds_tiny and any(0 < size < LEAST for size in sizes) else None
+
+
+def checked_number(number: complex, may_be_guard: bool = False) -> complex:
+    if failure := failure_of(number, heeds_underflow.get() and not may_be_guard):
+        failure.report()
+    if may_be_guard or not failure_of(number, heeds_tiny=True):
+        return number
+    # It is rounded here, so that it becomes 0 with no warning.
+    real, imag = (float(PAIR.type(x)) for x in (number.real, number.imag))
+    return complex(real, imag) if isinstance(number, complex) else real

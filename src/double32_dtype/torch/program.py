@@ -2,62 +2,114 @@
 
 import operator
 from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
 from torch.fx import GraphModule, Node
+from torch.utils._pytree import tree_leaves
 
 from ..device import Array, FallbackWarning
-from ..device.functions import primitives
+from ..device.kernel.launch import DType
 from ..device.lower import layout
-from ..device.lower.operands import mapped
 from ..device.ops.faults import warn
+from ..device.ops.view import Shape
 from . import limits
+from .complex_array import Complex
 from .hints import hint
 from .limits import OutOfRange
-from .regions import Segment, segments_of, tensors_of
+from .regions import Segment, is_number, row_of, segments_of, tensors_of
 from .settings import Settings
-from .table import TABLE
-from .tensors import DTYPES, Exchange, exchange_for, is_transformed
+from .table import Row, as_traced
+from .tensors import DTYPES, exchange_for, is_transformed
 
 Values = dict[Node, object]
-Call = Callable[[Node, Sequence[object], dict[str, object]], object]
+
+# The calls that PyTorch takes unasked, once a region has left the range so many times in a row.
+PAUSES = (0, 0, 16, 256)
+
+
+class Call(NamedTuple):
+    """A node, with all that can be known of it before it runs."""
+
+    node: Node
+    row: Row | None
+    dtypes: list[DType]  # of the row's results
+    has_floats: bool  # whether a Python float may be among its arguments
+    dead_after: list[Node]
 
 
 class Stage:
     """A segment, with what it takes from earlier ones and leaves for later ones."""
 
-    def __init__(self, segment: Segment, wanted: Collection[Node]) -> None:
-        self.device, self.nodes = segment.device, segment.nodes
-        last_readers = {x: node for node in self.nodes for x in node.all_input_nodes}
-        own = set(self.nodes)
+    def __init__(self, segment: Segment, wanted: Collection[Node], settings: Settings) -> None:
+        self.device, nodes = segment.device, segment.nodes
+        last_readers = {x: node for node in nodes for x in node.all_input_nodes}
+        own = set(nodes)
         self.inputs = [x for x in last_readers if x not in own]
-        self.outputs = [x for x in self.nodes if x in wanted]
-        self.dead_after: dict[Node, list[Node]] = {node: [] for node in self.nodes}
+        self.outputs = {x: layout_of(x) if self.device else () for x in nodes if x in wanted}
+        self.calls = {node: call_of(node, is_moved=self.device is not None) for node in nodes}
         for x in [*self.inputs, *own.difference(self.outputs)]:
-            self.dead_after[last_readers.get(x, x)].append(x)
+            self.calls[last_readers.get(x, x)].dead_after.append(x)
 
-    def evaluate(self, values: Values, call: Call) -> Values:
+        self.exits = 0  # from the range, in a row
+        self.pause: float = 0  # the calls that are still to be left to PyTorch
+        self.reason = ""
+        for node, row, *_ in self.calls.values():
+            if row and (reason := number_out_of_range(node, row, settings)):
+                self.pause, self.reason = float("inf"), reason
+
+    def evaluate(self, values: Values, run: Callable[[Call, Values], object]) -> Values:
         """Drops each value after its last use: a kernel stores whatever is still held."""
-        for node in self.nodes:
-            given, named = (substituted(x, values) for x in (node.args, node.kwargs))
-            assert isinstance(given, tuple)
-            assert isinstance(named, dict)
-            values[node] = call(node, given, named)
-            for x in self.dead_after[node]:
+        for node, call in self.calls.items():
+            values[node] = run(call, values)
+            for x in call.dead_after:
                 del values[x]
         return values
+
+
+def layout_of(node: Node) -> tuple[torch.dtype, Shape] | tuple[()]:
+    """A result is laid out as it was traced, since later views count on that."""
+    traced = node.meta.get("val")
+    if not isinstance(traced, Tensor):
+        return ()
+    return traced.dtype, layout.order_in([hint(stride) for stride in traced.stride()])
+
+
+def call_of(node: Node, is_moved: bool) -> Call:
+    if not is_moved or (row := row_of(node)) is None:
+        return Call(node, None, [], False, [])
+    arguments = [*node.args, *node.kwargs.values()]
+    has_floats = any(
+        is_number(x) if isinstance(x, Node) else isinstance(x, float | complex) for x in arguments
+    )
+    return Call(node, row, [DTYPES[x.dtype] for x in tensors_of(node)], has_floats, [])
+
+
+def number_out_of_range(node: Node, row: Row, settings: Settings) -> str | None:
+    """Why a constant would send the region back to PyTorch at every call, if it would."""
+    for arguments, may_be_guard in (node.args, row.takes_guards), (node.kwargs, False):
+        for x in tree_leaves(arguments):
+            heeds_tiny = settings.heeds_underflow and not may_be_guard
+            if isinstance(x, float | complex) and (failure := limits.failure_of(x, heeds_tiny)):
+                return f"{failure.message} (the constant {x:.3g})"
+    return None
 
 
 def substituted(argument: object, values: Values) -> object:
     if isinstance(argument, Node):
         return values[argument]
-    if isinstance(argument, dict):
-        return {name: substituted(x, values) for name, x in argument.items()}
     if isinstance(argument, list | tuple):
         items = [substituted(x, values) for x in argument]
         return items if isinstance(argument, list) else tuple(items)
+    if isinstance(argument, dict):
+        return {name: substituted(x, values) for name, x in argument.items()}
     return argument
+
+
+def arguments_of(node: Node, values: Values) -> tuple[list[object], dict[str, object]]:
+    args = [values[x] if type(x) is Node else substituted(x, values) for x in node.args]
+    return args, {name: substituted(x, values) for name, x in node.kwargs.items()}
 
 
 class Program:
@@ -75,7 +127,7 @@ class Program:
         self.stages: list[tuple[Stage, set[Node]]] = []  # each with what is wanted after it
         wanted = {self.output}
         for segment in reversed(segments_of(graph)):
-            self.stages.insert(0, (stage := Stage(segment, wanted), wanted))
+            self.stages.insert(0, (stage := Stage(segment, wanted, settings), wanted))
             wanted = wanted.union(stage.inputs)
 
     def __call__(self, arguments: list[object]) -> object:
@@ -87,59 +139,64 @@ class Program:
         return values[self.output]
 
     def run(self, stage: Stage, inputs: Values) -> Values:
-        if stage.device is not None and any(map(is_transformed, inputs.values())):
+        if stage.device is None:
+            pass
+        elif stage.pause:
+            stage.pause -= 1
+            warn(f"{stage.reason}, so PyTorch ran this region in float64", FallbackWarning)
+        elif any(map(is_transformed, inputs.values())):
             warn("PyTorch ran this region, since a tensor is dual or batched", FallbackWarning)
-        elif stage.device is not None:
+        else:
             try:
-                return self.run_region(stage, stage.device, inputs)
+                outputs = self.run_region(stage, stage.device, inputs)
             except OutOfRange as error:
+                stage.exits = min(stage.exits + 1, len(PAUSES) - 1)
+                stage.pause, stage.reason = PAUSES[stage.exits], f"{error} in earlier calls"
                 warn(f"{error}, so PyTorch ran this region again in float64", FallbackWarning)
             except IndexError:
                 pass  # PyTorch raises its own error
+            else:
+                stage.exits = 0
+                return outputs
         return stage.evaluate(inputs, self.in_pytorch)
 
-    def in_pytorch(self, node: Node, given: Sequence[object], named: dict[str, object]) -> object:
+    def in_pytorch(self, call: Call, values: Values) -> object:
+        node = call.node
+        args, kwargs = arguments_of(node, values)
         if callable(node.target):
-            return node.target(*given, **named)
-        return given[0] if node.op == "output" else operator.attrgetter(node.target)(self.module)
+            return node.target(*args, **kwargs)
+        return args[0] if node.op == "output" else operator.attrgetter(node.target)(self.module)
 
     def run_region(self, stage: Stage, place: torch.device, inputs: Values) -> Values:
         exchange = exchange_for(place, self.settings.device)
         with exchange.open(), limits.watching(self.settings.heeds_underflow):
             values = {
-                node: exchange.array(x) if isinstance(x, Tensor) else x
+                node: exchange.value(x) if isinstance(x, Tensor) else x
                 for node, x in inputs.items()
             }
             stage.evaluate(values, as_array_code)
-            outputs = {node: exported(exchange, node, values.pop(node)) for node in stage.outputs}
+            for node, traced in stage.outputs.items():
+                if traced:  # the array itself must not be held, or a kernel would store it
+                    values[node] = exchange.tensor(cast(Array | Complex, values[node]), *traced)
             exchange.finish()
-        return outputs
+        return values
 
 
-def as_array_code(node: Node, given: Sequence[object], named: dict[str, object]) -> object:
-    assert callable(node.target)
-    if (row := TABLE.get(str(node.target))) is None:  # Python's own, on lengths and tuples
-        return node.target(*given, **named)
-    given = [in_range(x) for x in given]
-    result = row.function(*given, **{name: in_range(x) for name, x in named.items()})
-    dtypes = (DTYPES[x.dtype] for x in tensors_of(node))
-
-    def typed(x: object) -> object:
-        if not isinstance(x, Array):
-            return x
-        return primitives.as_type(Array(x.cell, x.layout, x.dtype), next(dtypes))
-
-    return mapped(typed, result)
-
-
-def in_range(argument: object) -> object:
-    return limits.checked_number(argument) if isinstance(argument, float) else argument
+def as_array_code(call: Call, values: Values) -> object:
+    node, row, dtypes, has_floats, _ = call
+    args, kwargs = arguments_of(node, values)
+    if row is None:  # Python's own, on lengths and tuples
+        assert callable(node.target)
+        return node.target(*args, **kwargs)
+    if has_floats:
+        args = [in_range(x, row.takes_guards) for x in args]
+        kwargs = {name: in_range(x, False) for name, x in kwargs.items()}
+    result = row.function(*args, **kwargs)
+    if isinstance(result, Array | Complex):
+        return as_traced(result, dtypes[0])
+    return [*map(as_traced, result, dtypes)] if isinstance(result, Sequence) else result
 
 
-def exported(exchange: Exchange, node: Node, value: object) -> object:
-    """Laid out as it was traced, since later views count on that."""
-    if not isinstance(value, Array):
-        return value
-    (traced,) = tensors_of(node)
-    order = layout.order_in([hint(stride) for stride in traced.stride()])
-    return exchange.tensor(value, traced.dtype, order)
+def in_range(argument: object, may_be_guard: bool) -> object:
+    is_float = isinstance(argument, float | complex)
+    return limits.checked_number(cast(complex, argument), may_be_guard) if is_float else argument

@@ -10,8 +10,10 @@ from torch._ops import OpOverload
 from torch.fx import Graph, Node
 from torch.utils._pytree import tree_leaves
 
-from .table import TABLE, Kind, Row
-from .tensors import DTYPES
+from ..device import FallbackWarning
+from ..device.ops.faults import warn
+from .table import COMPLEX_TABLE, TABLE, Kind, Row
+from .tensors import DOUBLES, DTYPES
 
 NUMBERS = (int, float, torch.SymInt, torch.SymFloat, torch.SymBool)
 
@@ -44,7 +46,7 @@ def tensors_of(*nodes: Node) -> list[Tensor]:
 
 
 def has_float64(node: Node) -> bool:
-    return any(x.dtype == torch.float64 for x in tensors_of(node, *node.all_input_nodes))
+    return any(x.dtype in DOUBLES for x in tensors_of(node, *node.all_input_nodes))
 
 
 def is_view(node: Node) -> bool:
@@ -57,12 +59,15 @@ def is_number(node: Node) -> bool:
 
 def row_of(node: Node) -> Row | None:
     """If the table has one, and it is right for these operands."""
-    row = TABLE.get(str(node.target)) if isinstance(node.target, OpOverload) else None
-    if row is None or any("val" not in x.meta for x in (node, *node.all_input_nodes)):
+    is_operation = isinstance(node.target, OpOverload)
+    if not is_operation or any("val" not in x.meta for x in (node, *node.all_input_nodes)):
         return None
     results, operands = tensors_of(node), tensors_of(*node.all_input_nodes)
     arguments = tree_leaves(torch.fx.map_arg((node.args, node.kwargs), lambda x: x.meta["val"]))
-    is_widening = any(x.dtype == torch.float64 for x in results) and row.kind is not Kind.VIEW
+    is_complex = any(x.is_complex() for x in results + operands) or complex in map(type, arguments)
+    if (row := (COMPLEX_TABLE if is_complex else TABLE).get(str(node.target))) is None:
+        return None
+    is_widening = any(x.dtype in DOUBLES for x in results) and row.kind is not Kind.VIEW
     if not (
         all(x.layout == torch.strided and (x.is_cpu or x.is_cuda) for x in results + operands)
         and all(x.dtype in DTYPES for x in results)
@@ -72,12 +77,12 @@ def row_of(node: Node) -> Row | None:
         return None
     if row.kind is Kind.COPY and len({x.device for x in results + operands[:1]}) > 1:
         return None
-    if row.kind is not Kind.ARITHMETIC:
+    if row.kind not in (Kind.SELECTION, Kind.ARITHMETIC):
         return row
     if has_float64(node):
-        return row if node.kwargs.get("dtype") in (None, torch.float64) else None
+        return row if node.kwargs.get("dtype") in (None, *DOUBLES) else None
     # Beside integers, PyTorch takes a Python float as a float32.
-    has_floats = any(isinstance(x, float | torch.SymFloat) for x in arguments)
+    has_floats = any(isinstance(x, float | complex | torch.SymFloat) for x in arguments)
     return row if row.takes_integers and not has_floats else None
 
 
@@ -97,12 +102,13 @@ class Placement:
                 self.free.add(node)
             elif device := self.device_for(node):
                 self.moved[node] = device
-        copies = self.copies_of_unmoved()
+        exact = self.exact_nodes()
         for node in reversed(graph.nodes):
             if self.is_mask_for_regions(node):
                 self.moved[node] = tensors_of(node)[0].device
-            elif node in copies and self.moved.keys().isdisjoint(self.readers(node)):
-                del self.moved[node]  # a region would only round it
+            elif node in self.moved and self.would_only_be_rounded(node, exact):
+                for x in node, *(x for x in node.users if x.target is operator.getitem):
+                    self.moved.pop(x, None)
 
     def is_free(self, node: Node) -> bool:
         if node in self.rows:
@@ -128,13 +134,29 @@ class Placement:
             return tensors_of(node, *node.all_input_nodes)[0].device
         return None
 
-    def copies_of_unmoved(self) -> set[Node]:
-        copies: set[Node] = set()
+    def exact_nodes(self) -> set[Node]:
+        """Those that only move or select what PyTorch has."""
+        exact: set[Node] = set()
         for node in self.moved:
-            is_copy = node in self.rows and self.rows[node].kind is Kind.COPY
-            if is_copy and all(x in copies or x not in self.moved for x in self.sources[node]):
-                copies.add(node)
-        return copies
+            if not self.does_arithmetic([node]) and all(
+                x in exact or x not in self.moved for x in self.sources[node]
+            ):
+                exact.add(node)
+        return exact
+
+    def would_only_be_rounded(self, node: Node, exact: set[Node]) -> bool:
+        """Whether PyTorch reads it, and might compare it with a value that was never rounded."""
+        if node.target is operator.getitem:  # it goes where its tuple goes
+            return False
+        if node not in exact and name_of(node) != "clamp":  # whose bounds would be rounded
+            return False
+        readers = set(self.readers(node))
+        staying = readers - self.moved.keys()
+        if node not in exact or DOUBLES.isdisjoint(x.dtype for x in tensors_of(node)):
+            return staying == readers
+        if self.rows[node].kind is Kind.SELECTION:
+            return bool(staying)
+        return staying == readers or not staying.isdisjoint(exact)
 
     def is_mask_for_regions(self, node: Node) -> bool:
         """As that of `eye` or `triu`, which is far larger than what it is made from."""
@@ -146,7 +168,8 @@ class Placement:
     def readers(self, node: Node) -> Iterator[Node]:
         for user in node.users:
             is_passed_on = user in self.free or (user in self.rows and self.is_free(user))
-            yield from self.readers(user) if is_passed_on else [user]
+            is_item = user.target is operator.getitem
+            yield from self.readers(user) if is_passed_on or is_item else [user]
 
     def does_arithmetic(self, nodes: Iterable[Node]) -> bool:
         return any(x in self.rows and self.rows[x].kind is Kind.ARITHMETIC for x in nodes)
@@ -200,10 +223,10 @@ def name_of(node: Node) -> str:
 def computes_in_float64(node: Node) -> bool:
     """The floats among its results decide, or else those among its operands."""
     results, operands = (
-        {x.dtype for x in tensors if x.is_floating_point()}
+        {x.dtype for x in tensors if x.is_floating_point() or x.is_complex()}
         for tensors in (tensors_of(node), tensors_of(*node.all_input_nodes))
     )
-    return (results or operands) == {torch.float64}
+    return bool(dtypes := results or operands) and dtypes <= DOUBLES
 
 
 def left_to_pytorch(graph: Graph) -> set[str]:
@@ -216,3 +239,11 @@ def left_to_pytorch(graph: Graph) -> set[str]:
         and not row_of(node)
         and not is_view(node)
     } - BOOKKEEPING
+
+
+def warn_of_operations(unreported: set[str]) -> None:
+    """Names those that stay in PyTorch, and empties the set so that they are named only once."""
+    if unreported:
+        names = ", ".join(sorted(unreported))
+        unreported.clear()
+        warn(f"these operations stay in PyTorch, in float64: {names}", FallbackWarning)

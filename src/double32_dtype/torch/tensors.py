@@ -13,19 +13,23 @@ from ..device.device import current
 from ..device.functions import primitives
 from ..device.kernel.launch import BOOL, INT, LONG, PAIR, DType
 from ..device.lower import elementwise
+from ..device.lower.strided import COMPLEX
 from ..device.ops.op import Pointwise
 from ..device.ops.pointwise import Cast
 from ..device.ops.view import Shape, View
 from ..device.runtime.device_queue import DeviceQueue
+from .complex_array import Complex
 from .float64 import FromFloat64, ToFloat64
 from .limits import OutOfRange, heeds_underflow
 
 DTYPES: dict[torch.dtype, DType] = {
     torch.float64: PAIR,
+    torch.complex128: COMPLEX,
     torch.int64: LONG,
     torch.int32: INT,
     torch.bool: BOOL,
 }
+DOUBLES = frozenset({torch.float64, torch.complex128})
 
 
 class Exchange:
@@ -51,10 +55,15 @@ class Exchange:
                     queue.synchronize()
                 raise
 
-    def array(self, tensor: Tensor) -> Array:
-        """A narrower float is widened."""
+    def value(self, tensor: Tensor) -> Array | Complex:
         if tensor._is_zerotensor():  # which has no memory
             tensor = tensor.clone()
+        if tensor.is_complex():
+            return Complex.from_last_axis(self.array(torch.view_as_real(tensor.resolve_conj())))
+        return self.array(tensor)
+
+    def array(self, tensor: Tensor) -> Array:
+        """A narrower float is widened."""
         shape, tensor = tuple(tensor.shape), without_repeats(tensor.detach())
         if is_float := tensor.is_floating_point():
             tensor = tensor.resolve_neg().double().view(torch.int64)
@@ -69,11 +78,18 @@ class Exchange:
         memory = tensor.as_strided([span(tensor)], [1]).numpy()
         return Array(self.device.queue.constant(memory), view_of(tensor), memory.dtype)
 
-    def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
+    def tensor(self, x: Array | Complex, dtype: torch.dtype, order: Shape) -> Tensor:
         """With its axes in that order, outermost first. It is filled by the end of `finish`."""
-        tensor = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
-        self.downloads.append((tensor, primitives.apply(*encoding(x), [x], order)))
+        shape = x.real.shape if isinstance(x, Complex) else x.shape
+        tensor = torch.empty_permuted(shape, order, dtype=dtype, device=self.place)
+        if isinstance(x, Complex):
+            self.fill(torch.view_as_real(tensor), x.along_last_axis(), (*order, len(order)))
+        else:
+            self.fill(tensor, x, order)
         return tensor
+
+    def fill(self, tensor: Tensor, x: Array, order: Shape) -> None:
+        self.downloads.append((tensor, primitives.apply(*encoding(x), [x], order)))
 
     def finish(self) -> None:
         for tensor, bits in self.downloads:
@@ -115,9 +131,9 @@ class CudaExchange(Exchange):
             self.queue.external(tensor.data_ptr(), span(tensor), dtype), view_of(tensor), dtype
         )
 
-    def tensor(self, x: Array, dtype: torch.dtype, order: Shape) -> Tensor:
-        tensor = stored = torch.empty_permuted(x.shape, order, dtype=dtype, device=self.place)
-        if dtype == torch.bool:
+    def fill(self, tensor: Tensor, x: Array, order: Shape) -> None:
+        stored = tensor
+        if tensor.dtype == torch.bool:
             self.masks.append((tensor, stored := torch.empty_like(tensor, dtype=torch.int32)))
         if x.size:
             op, bits = encoding(x)
@@ -127,7 +143,6 @@ class CudaExchange(Exchange):
             )
             self.queue.record(step, [target.cell, x.cell], into=target.cell)
             self.written.append(target)
-        return tensor
 
     def finish(self) -> None:
         self.device.synchronize()

@@ -5,23 +5,26 @@ import math
 
 import numpy as np
 
-from ..._core import rsqrt
+from ..._core import erf, erfc, rsqrt
 from ...device.array import Array
 from ...device.functions.primitives import select
-from ..limits import checked
-from .rows import Operand, array, call, has_floats, real, row
+from ...device.kernel.launch import PAIR
+from ..limits import LEAST, checked, checked_call, checked_number
+from .rows import Kind, Operand, array, call, has_floats, real, row
 
 LEAST_LOG = -746  # below this, exp is zero in float64 too
+MOST_ERFC = 27.3  # and above this, erfc is
 MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about as accurate
 
 # ATen's names, each with NumPy's after a colon if that differs.
 FUNCTIONS = """
     acosh asinh atan atanh ceil copysign.Scalar copysign.Tensor cos cosh expm1 floor
-    fmod.Scalar fmod.Tensor hypot isinf isnan log log10 log1p log2
-    remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint signbit sin sinh sqrt tan
+    fmod.Scalar fmod.Tensor hypot log log10 log1p log2
+    remainder.Scalar remainder.Scalar_Tensor remainder.Tensor round:rint sin sinh sqrt tan
     tanh trunc
 """
-ALSO_ON_INTEGERS = """
+TESTS = "isinf isnan signbit"
+SELECTIONS = """
     abs fmax fmin maximum minimum neg:negative logical_and logical_not logical_or logical_xor
     bitwise_and.Scalar bitwise_and.Tensor bitwise_not bitwise_or.Scalar bitwise_or.Tensor
     bitwise_xor.Scalar bitwise_xor.Tensor eq.Scalar:equal eq.Tensor:equal ne.Scalar:not_equal
@@ -50,16 +53,25 @@ def angle_from(ufunc: np.ufunc, x: Operand) -> Array:
 
 
 def like_a_product(ufunc: np.ufunc, *operands: Operand) -> Array:
-    arrays = [real(x) for x in operands]
-    return checked(call(ufunc, *arrays), *arrays)
+    return checked_call(ufunc, *map(real, operands))
+
+
+def with_guard(ufunc: np.ufunc, x: Operand, y: Operand) -> Array:
+    """A tiny number, as in `x + 1e-300`, leaves the range only where it decides the result."""
+    if isinstance(y, float) and 0 < abs(y) < LEAST:
+        return checked(on_reals(ufunc, x, float(PAIR.type(y))))
+    return promoted(ufunc, checked_number(x).real if isinstance(x, float) else x, y)
 
 
 for name, ufunc in ufuncs(FUNCTIONS).items():
     row(name)(functools.partial(on_reals, ufunc))
-for name, ufunc in ufuncs(ALSO_ON_INTEGERS).items():
-    row(name, takes_integers=True)(functools.partial(promoted, ufunc))
+for name, ufunc in ufuncs(TESTS).items():
+    row(name, Kind.SELECTION)(functools.partial(on_reals, ufunc))
+for name, ufunc in ufuncs(SELECTIONS).items():
+    row(name, Kind.SELECTION, takes_integers=True)(functools.partial(promoted, ufunc))
 row("acos")(functools.partial(angle_from, np.arccos))
 row("asin")(functools.partial(angle_from, np.arcsin))
+row("erf")(functools.partial(on_reals, erf))
 row("rsqrt")(functools.partial(on_reals, rsqrt))
 row("atan2")(functools.partial(like_a_product, np.arctan2))
 row("reciprocal")(functools.partial(like_a_product, np.reciprocal))
@@ -71,17 +83,19 @@ def multiply(x: Operand, y: Operand) -> Array:
 
 
 def scaled(x: Operand, factor: float) -> Operand:
-    return x if factor == 1 else multiply(array(x), factor)
+    if factor == 1:
+        return x
+    return multiply(array(checked_number(x) if isinstance(x, float) else x), factor)
 
 
-@row("add.Tensor add.Scalar", takes_integers=True)
+@row("add.Tensor add.Scalar", takes_integers=True, takes_guards=True)
 def add(x: Operand, y: Operand, alpha: float = 1) -> Array:
-    return promoted(np.add, x, scaled(y, alpha))
+    return with_guard(np.add, x, scaled(y, alpha))
 
 
-@row("sub.Tensor sub.Scalar", takes_integers=True)
+@row("sub.Tensor sub.Scalar", takes_integers=True, takes_guards=True)
 def subtract(x: Operand, y: Operand, alpha: float = 1) -> Array:
-    return promoted(np.subtract, x, scaled(y, alpha))
+    return with_guard(np.subtract, x, scaled(y, alpha))
 
 
 @row("fma", library="prims")
@@ -99,14 +113,19 @@ def divide(x: Operand, y: Operand, *, rounding_mode: str | None = None) -> Array
     return like_a_product(np.divide, x, y)
 
 
-def checked_tail(result: Array, logarithm: Array) -> Array:
-    """A mask of -1e9 before a softmax is no reason to leave the device."""
-    return checked(result, select(logarithm < LEAST_LOG, 0, logarithm))
+def unless_far_tail(logarithm: Array) -> Array:
+    """As a cause of underflow. A mask of -1e9 before a softmax is no reason to leave the device."""
+    return select(logarithm < LEAST_LOG, 0, logarithm)
 
 
 @row("exp")
 def exp(x: Array) -> Array:
-    return checked_tail(call(np.exp, x := real(x)), x)
+    return checked_call(np.exp, real(x), domain=(LEAST_LOG, math.inf))
+
+
+@row("erfc")
+def erf_complement(x: Array) -> Array:
+    return checked_call(erfc, real(x), domain=(-math.inf, MOST_ERFC))
 
 
 @row("exp2")
@@ -126,7 +145,7 @@ row("logaddexp2")(functools.partial(log_of_sum, np.logaddexp2))
 @row("sigmoid")
 def sigmoid(x: Array) -> Array:
     tail = call(np.exp, -abs(x := real(x)))
-    return checked_tail(select(x < 0, tail, 1) / (1 + tail), x)
+    return checked(select(x < 0, tail, 1) / (1 + tail), unless_far_tail(x))
 
 
 @row("pow.Tensor_Tensor pow.Tensor_Scalar pow.Scalar")
@@ -137,26 +156,26 @@ def power(x: Operand, exponent: Operand) -> Array:
         return on_reals(np.sqrt if exponent > 0 else rsqrt, x)
     if exponent != int(exponent) or not 0 < abs(exponent) <= MOST_FACTORS:
         return like_a_product(np.power, x, exponent)
-    # Each partial product lies between the base and the result, so one check covers them all.
-    result = base = real(x) if exponent > 0 else on_reals(np.reciprocal, x)
+    result = base = real(x) if exponent > 0 else like_a_product(np.reciprocal, x)
     for bit in f"{abs(int(exponent)):b}"[1:]:
-        result = result * result * base if bit == "1" else result * result
-    return checked(result, real(x))
+        result = multiply(result, result)
+        result = multiply(result, base) if bit == "1" else result
+    return result
 
 
-@row("sign")
+@row("sign", Kind.SELECTION)
 def sign(x: Array) -> Array:
     """Zero for NaN."""
     return select(x > 0, real(1), select(x < 0, real(-1), 0))
 
 
-@row("clamp clamp.Tensor", takes_integers=True)
+@row("clamp clamp.Tensor", Kind.SELECTION, takes_integers=True, takes_guards=True)
 def clamp(x: Array, min: Operand | None = None, max: Operand | None = None) -> Array:
-    x = x if min is None else promoted(np.maximum, x, min)
-    return x if max is None else promoted(np.minimum, x, max)
+    x = x if min is None else with_guard(np.maximum, x, min)
+    return x if max is None else with_guard(np.minimum, x, max)
 
 
-@row("nan_to_num")
+@row("nan_to_num", Kind.SELECTION)
 def nan_to_num(
     x: Array, nan: float | None = None, posinf: float | None = None, neginf: float | None = None
 ) -> Array:
@@ -169,11 +188,11 @@ def nan_to_num(
     return result
 
 
-@row("relu")
+@row("relu", Kind.SELECTION)
 def relu(x: Array) -> Array:
     return clamp(x, 0)
 
 
-@row("where.self", takes_integers=True)
+@row("where.self", Kind.SELECTION, takes_integers=True)
 def where(condition: Array, x: Array, y: Array) -> Array:
     return select(condition, *(map(real, (x, y)) if has_floats(x, y) else (x, y)))

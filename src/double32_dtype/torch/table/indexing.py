@@ -60,7 +60,7 @@ def gather(x: Array, dim: int, index: Array, *, sparse_grad: bool = False) -> Ar
     return x[tuple(key)].reshape(index.shape)
 
 
-@row("searchsorted.Tensor searchsorted.Scalar")
+@row("searchsorted.Tensor searchsorted.Scalar", Kind.SELECTION)
 def searchsorted(
     edges: Array,
     x: Operand,
@@ -83,7 +83,7 @@ def searchsorted(
     return start
 
 
-@row("bucketize.Tensor bucketize.Scalar")
+@row("bucketize.Tensor bucketize.Scalar", Kind.SELECTION)
 def bucketize(x: Operand, edges: Array, *, out_int32: bool = False, right: bool = False) -> Array:
     return searchsorted(edges, x, right=right)
 

@@ -1,25 +1,15 @@
 """Products of matrices."""
 
-import numpy as np
-
 from ...device.array import Array
-from ...device.functions.primitives import select
-from ..limits import heeds_underflow
-from .elementwise import add, multiply, scaled
+from ..limits import checked_factor, checked_sum
+from .elementwise import add, scaled
 from .rows import row
-
-
-def least_nonzero(x: Array, axis: int) -> Array:
-    """Of the magnitudes, with infinity for none."""
-    return select(abs(x) > 0, abs(x), np.inf).min(axis)
 
 
 @row("mm bmm")
 def matrix_product(a: Array, b: Array) -> Array:
-    if heeds_underflow.get() and a.size and b.size:
-        # Each element of a column of `a` meets each of that row of `b`, so no term is less.
-        multiply(least_nonzero(a, -2), least_nonzero(b, -1))
-    return a @ b
+    """No term of factors that pass can vanish, and a tiny term matters only to a tiny sum."""
+    return checked_sum(checked_factor(a) @ checked_factor(b))
 
 
 @row("addmm")

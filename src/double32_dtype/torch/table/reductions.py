@@ -13,7 +13,7 @@ from ...device.lower.reductions import SERIAL_THREADS
 from ..limits import checked
 from .copies import pad
 from .elementwise import divide, exp, multiply, power
-from .rows import along, at_least_1d, call, real, row
+from .rows import Kind, along, at_least_1d, call, real, row
 
 Dims = int | Sequence[int] | None
 BLOCK = 1024  # the terms of a running sum that one thread takes
@@ -83,37 +83,37 @@ def norm(
     return power(total(power(abs(x), ord), dim, keepdim), 1 / ord)
 
 
-@row("amax max", takes_integers=True)
+@row("amax max", Kind.SELECTION, takes_integers=True)
 def largest(x: Array, dim: Dims = None, keepdim: bool = False) -> Array:
     return x.max(axes_of(x, dim), keepdims=keepdim)
 
 
-@row("amin min", takes_integers=True)
+@row("amin min", Kind.SELECTION, takes_integers=True)
 def least(x: Array, dim: Dims = None, keepdim: bool = False) -> Array:
     return x.min(axes_of(x, dim), keepdims=keepdim)
 
 
-@row("argmax")
+@row("argmax", Kind.SELECTION)
 def place_of_largest(x: Array, dim: int | None = None, keepdim: bool = False) -> Array:
     return shaped(at_least_1d(x).argmax(dim), x, dim, keepdim)
 
 
-@row("argmin")
+@row("argmin", Kind.SELECTION)
 def place_of_least(x: Array, dim: int | None = None, keepdim: bool = False) -> Array:
     return shaped(at_least_1d(x).argmin(dim), x, dim, keepdim)
 
 
-@row("max.dim")
+@row("max.dim", Kind.SELECTION)
 def largest_and_place(x: Array, dim: int, keepdim: bool = False) -> tuple[Array, Array]:
     return largest(x, dim, keepdim), place_of_largest(x, dim, keepdim)
 
 
-@row("min.dim")
+@row("min.dim", Kind.SELECTION)
 def least_and_place(x: Array, dim: int, keepdim: bool = False) -> tuple[Array, Array]:
     return least(x, dim, keepdim), place_of_least(x, dim, keepdim)
 
 
-@row("any any.dim any.dims", takes_integers=True)
+@row("any any.dim any.dims", Kind.SELECTION, takes_integers=True)
 def any_true(x: Array, dim: Dims = None, keepdim: bool = False) -> Array:
     """Here alone, an empty list of dimensions means none."""
     return as_type(x, BOOL).any(() if dim == [] else axes_of(x, dim), keepdims=keepdim)

@@ -20,6 +20,7 @@ class Kind(Enum):
     VIEW = auto()
     FILL = auto()  # makes a tensor from numbers alone
     COPY = auto()  # only moves elements, so that it is not worth a region of its own
+    SELECTION = auto()  # compares elements or picks among them, which is not worth one either
     ARITHMETIC = auto()
 
 
@@ -27,10 +28,17 @@ class Row(NamedTuple):
     function: Callable[..., object]
     kind: Kind
     takes_integers: bool  # its arithmetic is also right where there are only masks and indices
+    takes_guards: bool  # it sees to tiny numbers among its positional arguments itself
     unless: str | None  # an argument with which it does not apply
 
 
 TABLE: dict[str, Row] = {}
+COMPLEX_TABLE: dict[str, Row] = {}  # for calls with a complex operand or result
+
+
+def overloads(names: str, library: str = "aten") -> list[str]:
+    """From words such as "add.Tensor", or "neg" for the default overload."""
+    return [f"{library}.{name}" + ("" if "." in name else ".default") for name in names.split()]
 
 
 def row(
@@ -38,15 +46,14 @@ def row(
     kind: Kind = Kind.ARITHMETIC,
     *,
     takes_integers: bool = False,
+    takes_guards: bool = False,
     unless: str | None = None,
     library: str = "aten",
+    table: dict[str, Row] = TABLE,
 ) -> Callable[[Function], Function]:
-    """For words such as "add.Tensor", or "neg" for the default overload."""
-
     def add(function: Function) -> Function:
-        for name in names.split():
-            overload = name if "." in name else f"{name}.default"
-            TABLE[f"{library}.{overload}"] = Row(function, kind, takes_integers, unless)
+        for overload in overloads(names, library):
+            table[overload] = Row(function, kind, takes_integers, takes_guards, unless)
         return function
 
     return add
@@ -62,6 +69,8 @@ def array(x: object) -> Array:
 
 
 def real(x: Operand) -> Array:
+    if isinstance(x, Array) and x.dtype is PAIR:
+        return x
     return primitives.as_type(as_array(current().queue, x, PAIR), PAIR)
 
 

@@ -17,6 +17,12 @@ def alias(x: Array) -> Array:
     return x
 
 
+@row("_neg_view", Kind.VIEW)
+def negated(x: Array) -> Array:
+    """As the imaginary part of a conjugate is."""
+    return -x
+
+
 @row("view _unsafe_view", Kind.VIEW)
 def reshape(x: Array, size: Sequence[int]) -> Array:
     return x.reshape(size)
