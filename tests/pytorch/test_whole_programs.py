@@ -7,8 +7,11 @@ import warnings
 
 import pytest
 from beside_eager import assert_close, compare, compiled, derivatives, normal, torch
-from programs import ROOT, neighbour, run
+from programs import ROOT, neighbour, opencl_context, run
 
+from double32_dtype.device import Device
+
+Exchange = neighbour("double32_dtype.torch.tensors").Exchange
 BENCHMARK = runpy.run_path(ROOT / "benchmarks" / "pytorch.py")
 NAMES = ["pair_forces", "ray_trace", "ode_solve", "gaussian_process", "small_network"]
 NETWORK = ROOT / "examples" / "physics_informed.py"
@@ -54,6 +57,27 @@ def test_a_physics_informed_loss_and_its_hessian(any_device):
         for f in (compiled(solution), solution)
     )
     assert_close(found, expected)
+
+
+@pytest.mark.parametrize("name", ["pair_forces", "small_network", "lens"])
+def test_the_range_test_adds_few_kernels(name, monkeypatch):
+    """They are only planned, which saves compiling them."""
+    opencl_context()
+    queue, passes, counts = Device("opencl").queue, [], []
+    plan = lambda waiting: passes.extend(waiting.task.general.form.passes(queue.target))  # noqa: E731
+    monkeypatch.setattr(queue, "dispatch", plan)
+    monkeypatch.setattr(Exchange, "finish", lambda self: self.device.synchronize())
+    monkeypatch.setattr(Exchange, "fill", filling_with_zeros)
+    function, arguments = program(name, BENCHMARK["SIZES"][BENCHMARK[name]])
+    for underflow in "ignore", "fallback":
+        fast = compiled(function, device="opencl", underflow=underflow)
+        BENCHMARK["with_gradients"](fast, arguments, torch.float64)()
+        counts.append(len(passes) - sum(counts))
+    assert 0 < counts[1] <= 1.1 * counts[0]
+
+
+def filling_with_zeros(exchange, tensor, *array, fill=Exchange.fill):
+    fill(exchange, tensor.zero_(), *array)
 
 
 def test_an_elementwise_chain_is_one_kernel_each_way(gpu):

@@ -197,8 +197,9 @@ def checked_parts(real: Array, imag: Array, *causes: Array) -> Array:
     return passed_through(UnderflowCheck(2), real, imag, *causes)
 
 
-def checked_factor(x: Array) -> Array:
-    return passed_through(SizeCheck(LEAST_FACTOR, SMALL_FACTOR), x)
+def check_factor(x: Array) -> None:
+    """The result is dropped, or the product would need it stored. The test joins another kernel."""
+    passed_through(SizeCheck(LEAST_FACTOR, SMALL_FACTOR), x)
 
 
 def checked_sum(x: Array) -> Array:

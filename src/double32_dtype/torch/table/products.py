@@ -1,7 +1,7 @@
 """Products of matrices."""
 
 from ...device.array import Array
-from ..limits import checked_factor, checked_sum
+from ..limits import check_factor, checked_sum
 from .elementwise import add, scaled
 from .rows import row
 
@@ -9,7 +9,9 @@ from .rows import row
 @row("mm bmm")
 def matrix_product(a: Array, b: Array) -> Array:
     """No term of factors that pass can vanish, and a tiny term matters only to a tiny sum."""
-    return checked_sum(checked_factor(a) @ checked_factor(b))
+    check_factor(a)
+    check_factor(b)
+    return checked_sum(a @ b)
 
 
 @row("addmm")
