@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from double32_dtype.device import Device
 
-POINTS, WIDTH = 64, 16
+POINTS, WIDTH = 64, 6
 ROUND = 20  # steps of L-BFGS between two points of the plot
 
 
@@ -23,10 +23,10 @@ class Solution(nn.Module):
     def __init__(self, width=WIDTH):
         super().__init__()
         torch.manual_seed(0)
-        self.network = nn.Sequential(nn.Linear(1, width), nn.Tanh(), nn.Linear(width, 1))
+        self.inner, self.outer = nn.Linear(1, width), nn.Linear(width, 1)
 
     def forward(self, x):
-        return (1 - x * x) * self.network(x)  # which is zero at both ends
+        return (1 - x * x) * self.outer(self.inner(x).sin())  # which is zero at both ends
 
 
 def slope(u, x):
@@ -67,7 +67,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", nargs="?", default="physics_informed.png")
     parser.add_argument("--backend", help="cuda, opencl, webgpu or numpy; by default the best GPU")
-    parser.add_argument("--steps", type=int, default=1000)
+    parser.add_argument("--steps", type=int, default=600)
     options = parser.parse_args()
 
     gpu = Device(options.backend)

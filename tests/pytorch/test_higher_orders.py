@@ -49,6 +49,16 @@ def test_what_is_detached_stays_so():
     compare_orders(function, normal(4), normal(2))
 
 
+def test_gradients_that_are_switched_on_inside():
+    def function(x):
+        scale = x.exp()
+        with torch.enable_grad():
+            return x * x * scale
+
+    x = normal(3)
+    assert_close(*(derivatives(torch.no_grad()(f), [x], 2) for f in (compiled(function), function)))
+
+
 def test_results_that_are_views_and_inputs_that_are_written():
     def step(x, count):
         count += 1

@@ -423,7 +423,8 @@ def complex_sums(z, w, x):
     split_with_sizes diagonal unfold clone _to_copy cat flip repeat scalar_tensor index.Tensor
     _unsafe_index.Tensor index_select gather full copy full_like fill.Scalar slice_scatter
     select_scatter diagonal_scatter constant_pad_nd index_put _unsafe_index_put scatter.src
-    scatter.value scatter_add empty.memory_format empty_permuted empty_strided new_empty_strided""",
+    scatter.value scatter_add empty.memory_format empty_permuted empty_strided
+    new_empty_strided""",
     fields,
     table="complex ",
 )

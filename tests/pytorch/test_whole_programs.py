@@ -7,7 +7,7 @@ import warnings
 
 import pytest
 from beside_eager import assert_close, compare, compiled, derivatives, normal, torch
-from programs import ROOT, neighbour, opencl_context, run
+from programs import ROOT, neighbour, opencl_context
 
 from double32_dtype.device import Device
 
@@ -94,13 +94,29 @@ def test_an_elementwise_chain_is_one_kernel_each_way(gpu):
     assert (counts.bytes_down - down) // x.nbytes == 2
 
 
-@pytest.mark.no_regions  # in this process
-def test_the_example(tmp_path):
+@pytest.fixture
+def printed_by(tmp_path, monkeypatch, capsys):
+    """Runs an example in this process, which saves importing PyTorch again."""
     neighbour("matplotlib"), neighbour("tqdm")
-    script, picture = ROOT / "examples" / "relax_cluster.py", tmp_path / "cluster.png"
-    printed = run(sys.executable, script, "--backend=numpy", "--steps=300", picture).stdout
+
+    def run(script, *options):
+        picture = tmp_path / "plot.png"
+        monkeypatch.setattr(sys, "argv", [script.name, "--backend=numpy", *options, str(picture)])
+        runpy.run_path(str(script), run_name="__main__")
+        assert picture.stat().st_size > 10_000
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_the_example_of_a_cluster(printed_by):
+    printed = printed_by(ROOT / "examples" / "relax_cluster.py", "--steps=300")
     single, _, pair = map(float, re.findall(r"force (\S+)", printed))
     assert pair < 1e-11 < 1e-6 < single
     _, double, pair = map(float, re.findall(r"energy (\S+),", printed))
     assert abs(pair - double) < 1e-10
-    assert picture.stat().st_size > 10_000
+
+
+def test_the_example_of_a_network(printed_by):
+    single, _, pair = map(float, re.findall(r"error (\S+)", printed_by(NETWORK, "--steps=300")))
+    assert pair < single / 10

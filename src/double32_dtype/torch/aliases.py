@@ -14,7 +14,8 @@ DROPOUTS = (
 
 def is_idle(dropout: Node) -> bool:
     arguments = dict(zip(("input", "p", "training"), dropout.args, strict=False)) | dropout.kwargs
-    return arguments.get("p") == 0 or arguments.get("training", arguments.get("train")) is False
+    is_off = arguments.get("training", arguments.get("train")) is False
+    return is_off or bool(arguments.get("p") == 0)
 
 
 def remove_idle_dropouts(module: GraphModule) -> None:

@@ -8,7 +8,7 @@ AOTAutograd's graphs could not serve for that, since they have forgotten `detach
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard, cast
 
 import torch
 from torch import Tensor
@@ -41,8 +41,12 @@ OVERWRITTEN = (
 )
 
 
-def needs_gradient(x: object) -> bool:
+def needs_gradient(x: object) -> TypeGuard[Tensor]:
     return isinstance(x, Tensor) and x.requires_grad
+
+
+def apply(function: type[torch.autograd.Function], *arguments: object) -> Tensors:
+    return cast(Callable[..., Tensors], function.apply)(*arguments)
 
 
 class TensorKind(NamedTuple):
@@ -111,7 +115,7 @@ class Derivative:
             return programs[0]
 
         programs: list[Program] = []
-        compiled = aot_function(on_tensors, compile_graph, decompositions=decompositions())
+        compiled = aot_function(on_tensors, compile_graph, decompositions=decompositions())  # type: ignore[arg-type]
         is_traceable = True
 
         def run(*tensors: Tensor) -> Tensors:
@@ -147,8 +151,7 @@ class Derivative:
         self, values: Tensors, arguments: Sequence[Argument], states: RandomStates
     ) -> Tensors:
         """For the values that this derivative has at those arguments."""
-        results: Tensors = History.apply(self.next(len(arguments)), values, states, *arguments)
-        return results
+        return apply(History, self.next(len(arguments)), values, states, *arguments)
 
 
 class History(torch.autograd.Function):
@@ -169,7 +172,7 @@ class History(torch.autograd.Function):
         return tuple(x if x is None else x.detach() for x in values)
 
     @staticmethod
-    @torch.compiler.disable
+    @torch.compiler.disable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, *weights: Tensor | None) -> Tensors:
         pairs = zip(ctx.saved_tensors, ctx.numbers, strict=True)
         arguments = [number if tensor is None else tensor for tensor, number in pairs]
@@ -238,7 +241,7 @@ class Differentiable:
         settings: Settings,
     ) -> None:
         self.graph, self.compiled, self.metadata = graph, compiled, metadata
-        self.generators = generators
+        self.generators, self.is_grad_enabled = generators, torch.is_grad_enabled()
         self.written = {
             i for i, x in enumerate(metadata.input_info) if x.mutates_data or x.mutates_metadata
         }
@@ -250,34 +253,41 @@ class Differentiable:
             for node in module.graph.nodes
         )
 
+    def with_written_cloned(self, arguments: Sequence[Argument]) -> list[Argument]:
+        return [
+            cast(Tensor, x).clone() if i in self.written else x for i, x in enumerate(arguments)
+        ]
+
     def results_of_node(self, *arguments: Argument) -> Tensors:
         """As AOTAutograd's node has them: updated inputs, results, and the bases of views."""
         if self.has_custom_function:
             raise NotImplementedError(CUSTOM_FUNCTION)
-        inputs = [x.clone() if i in self.written else x for i, x in enumerate(arguments)]
-        results = self.graph(*inputs)
+        inputs = self.with_written_cloned(arguments)
+        with torch.set_grad_enabled(self.is_grad_enabled):
+            results = self.graph(*inputs)
         bases = [
             x._base
             for x, about in zip(results, self.metadata.output_info, strict=True)
             if about.output_type is OutputType.alias_of_intermediate_save_as_output
         ]
-        return [*(inputs[i] for i in self.metadata.mutated_inp_runtime_indices), *results, *bases]
+        updated = [cast(Tensor, inputs[i]) for i in self.metadata.mutated_inp_runtime_indices]
+        return [*updated, *results, *bases]
 
     def __call__(self, *arguments: Argument) -> Sequence[object]:
-        inputs = [x.clone() if i in self.written else x for i, x in enumerate(arguments)]
-        aliases = iter(Alias.apply(*filter(needs_gradient, inputs)))
-        inputs = [next(aliases) if needs_gradient(x) else x for x in inputs]
-        inputs = [x.detach() if is_constant(x) else x for x in inputs]
+        with torch.enable_grad():
+            inputs = self.with_written_cloned(arguments)
+            aliases = iter(apply(Alias, *filter(needs_gradient, inputs)))
+        inputs = [next(aliases) if needs_gradient(x) else detached(x) for x in inputs]
         states = {generator: generator.get_state() for generator in self.generators}
-        first_number = torch.autograd._get_sequence_nr()
+        first_number = torch._C._autograd._get_sequence_nr()
         results = self.compiled(*arguments)
         if node := node_among([*results, *(arguments[i] for i in self.written)], first_number):
             node.register_hook(Hook(self.derivative, inputs, states))
         return results
 
 
-def is_constant(x: Argument) -> bool:
-    return isinstance(x, Tensor) and not x.requires_grad
+def detached(x: Argument) -> Argument:
+    return x.detach() if isinstance(x, Tensor) else x
 
 
 def versions_of(arguments: Sequence[Argument]) -> list[int]:
@@ -293,7 +303,7 @@ class Hook:
         self.derivative, self.inputs, self.states = derivative, inputs, states
         self.versions = versions_of(inputs)
 
-    @torch.compiler.disable
+    @torch.compiler.disable  # type: ignore[untyped-decorator]
     def __call__(self, gradients: Tensors, weights: Tensors) -> Tensors | None:
         inputs = self.inputs
         if not torch._C._autograd._get_current_graph_task_keep_graph():

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..device.array import Array
 from ..device.functions import primitives
@@ -67,11 +68,11 @@ def fault_if_unexplained(k: KernelBuilder, is_tiny: Value, causes: Sequence[Valu
     k.fault_if(is_tiny, TOO_SMALL)
 
 
-def are_below(x: HostArray, limit: float = LEAST) -> HostArray:
-    return np.abs(x.astype(WORD)) < limit
+def are_below(x: HostArray, limit: float = LEAST) -> NDArray[np.bool]:
+    return np.abs(x.astype(np.float32)) < limit
 
 
-def report_if_unexplained(is_tiny: HostArray, causes: Sequence[HostArray]) -> None:
+def report_if_unexplained(is_tiny: NDArray[np.bool], causes: Sequence[HostArray]) -> None:
     """The same on the host."""
     if is_tiny.any():
         for cause in causes:
@@ -82,23 +83,23 @@ def report_if_unexplained(is_tiny: HostArray, causes: Sequence[HostArray]) -> No
 
 @dataclass(frozen=True)
 class CheckedUfunc(Ufunc):
-    """Outside the domain of its first operand, its result is zero in float64 too."""
+    """If its operand's magnitude is past `reach`, a tiny result is zero in float64 too."""
 
-    domain: tuple[float, float] | None = None
+    reach: float | None = None
 
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
         result = super().on_host(*operands, out=out)
         is_tiny = are_below(result)
-        if self.domain and is_tiny.any():
-            is_tiny &= (self.domain[0] <= operands[0]) & (operands[0] <= self.domain[1])
+        if self.reach and is_tiny.any():
+            is_tiny &= are_below(operands[0], self.reach)
         report_if_unexplained(is_tiny, operands)
         return result
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         result = super().value(k, errors, *operands)
         is_tiny = is_below(k, result)
-        if self.domain:  # a tiny result lies at the finite end
-            is_tiny &= is_below(k, operands[0], min(map(abs, self.domain)))
+        if self.reach:
+            is_tiny &= is_below(k, operands[0], self.reach)
         fault_if_unexplained(k, is_tiny, operands)
         return result
 
@@ -111,7 +112,8 @@ class CheckedSumOfProducts(SumOfProducts):
         result = super().on_host(*operands, out=out)
         if (is_tiny := are_below(result)).any():
             for x, y in operands[:2], operands[2:]:
-                report_if_unexplained(is_tiny & are_below(x.astype(WORD) * y.astype(WORD)), [x, y])
+                term = np.multiply(x.astype(WORD), y.astype(WORD))
+                report_if_unexplained(is_tiny & are_below(term), [x, y])
         return result
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
@@ -166,16 +168,14 @@ class SizeCheck(Pointwise):
 
 
 @functools.cache
-def ufunc_op(ufunc: np.ufunc, domain: tuple[float, float] | None, is_checked: bool) -> Ufunc:
+def ufunc_op(ufunc: np.ufunc, reach: float | None, is_checked: bool) -> Ufunc:
     types = (PAIR,) * (ufunc.nin + 1)
-    return CheckedUfunc(ufunc, types, domain=domain) if is_checked else Ufunc(ufunc, types)
+    return CheckedUfunc(ufunc, types, reach=reach) if is_checked else Ufunc(ufunc, types)
 
 
-def checked_call(
-    ufunc: np.ufunc, *operands: Array, domain: tuple[float, float] | None = None
-) -> Array:
+def checked_call(ufunc: np.ufunc, *operands: Array, reach: float | None = None) -> Array:
     """For a ufunc that is not zero if its operands are finite and not zero, as a product is."""
-    return primitives.apply(ufunc_op(ufunc, domain, heeds_underflow.get()), PAIR, operands)
+    return primitives.apply(ufunc_op(ufunc, reach, heeds_underflow.get()), PAIR, operands)
 
 
 def sum_of_products(a: Array, p: Array, b: Array, q: Array) -> Array:

@@ -13,7 +13,7 @@ from ..limits import LEAST, checked, checked_call, checked_number
 from .rows import Kind, Operand, array, call, has_floats, real, row
 
 LEAST_LOG = -746  # below this, exp is zero in float64 too
-MOST_ERFC = 27.3  # and above this, erfc is
+MOST_ERFC = 27.25  # and above this, erfc is
 MOST_FACTORS = 16  # up to here, multiplying is cheaper than a power and about as accurate
 
 # ATen's names, each with NumPy's after a colon if that differs.
@@ -120,12 +120,12 @@ def unless_far_tail(logarithm: Array) -> Array:
 
 @row("exp")
 def exp(x: Array) -> Array:
-    return checked_call(np.exp, real(x), domain=(LEAST_LOG, math.inf))
+    return checked_call(np.exp, real(x), reach=-LEAST_LOG)
 
 
 @row("erfc")
 def erf_complement(x: Array) -> Array:
-    return checked_call(erfc, real(x), domain=(-math.inf, MOST_ERFC))
+    return checked_call(erfc, real(x), reach=MOST_ERFC)
 
 
 @row("exp2")
