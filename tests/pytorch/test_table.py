@@ -66,8 +66,8 @@ def empty():
 
 
 FUNCTIONS = """abs acos acosh asin asinh atan atanh ceil cos cosh erf exp exp2 expm1 floor isinf
-    isnan log log10 log1p log2 neg reciprocal relu round rsqrt sigmoid sign signbit sin sinh sqrt tan tanh
-    trunc"""
+    isnan log log10 log1p log2 neg reciprocal relu round rsqrt sigmoid sign signbit sin sinh
+    sqrt tan tanh trunc"""
 
 
 def in_every_domain():
