@@ -45,6 +45,28 @@ def test_tensors_stay_where_they_are(place):
     assert counts.bytes_up + counts.bytes_down - moved < 200
 
 
+def test_a_second_call_records_nothing_and_sees_new_values(place, monkeypatch):
+    def function(x, index):
+        table = torch.nn.functional.pad(x[:3] * x[:3], (1, 2), value=1)
+        return table, x * x > 1, torch.fft.fft(x[:4]), (x + x)[index]
+
+    def arguments(length, *index):
+        return normal(8, grad=False).to(place)[:length], torch.tensor(index, device=place)
+
+    queue, fast, recorded = Device("cuda").queue, compiled(function, dynamic=True), []
+    append = queue.append
+    monkeypatch.setattr(queue, "small", 4096)
+    monkeypatch.setattr(queue, "append", lambda *step: recorded.append(1) or append(*step))
+    for length, is_new in (5, True), (5, False), (6, True), (5, False):
+        recorded.clear()
+        compare(function, *arguments(length, *torch.randperm(4)[:2].tolist()), fast=fast)
+        assert bool(recorded) == is_new
+    x, index = arguments(5, 0, 1)
+    with pytest.warns(FallbackWarning, match="over 3.4e38"):
+        compare(function, x * 1e30, index, fast=fast)
+    compare(function, x, index, fast=fast)
+
+
 def test_a_chain_is_one_kernel_each_way_and_checks_its_range(place):
     def chain(x):
         return (x * x).tanh() / x

@@ -8,7 +8,7 @@ AOTAutograd's graphs could not serve for that, since they have forgotten `detach
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeGuard, cast
+from typing import Any, TypeGuard, cast
 
 import torch
 from torch import Tensor
@@ -23,7 +23,7 @@ from .decompositions import decompositions
 from .program import Program
 from .regions import left_to_pytorch, warn_of_operations
 from .settings import Settings
-from .tensors import is_transformed
+from .tensors import NumberKind, TensorKind, is_transformed, kind_of
 
 Argument = Tensor | int | float | None
 Tensors = Sequence[Tensor | None]
@@ -47,23 +47,6 @@ def needs_gradient(x: object) -> TypeGuard[Tensor]:
 
 def apply(function: type[torch.autograd.Function], *arguments: object) -> Tensors:
     return cast(Callable[..., Tensors], function.apply)(*arguments)
-
-
-class TensorKind(NamedTuple):
-    """All that a trace depends on."""
-
-    shape: tuple[int, ...]
-    strides: tuple[int, ...]
-    dtype: torch.dtype
-    device: torch.device
-    is_conjugate: bool
-    requires_grad: bool
-
-
-def kind_of(x: Argument) -> TensorKind | int | float | None:
-    if not isinstance(x, Tensor):
-        return x
-    return TensorKind(x.shape, x.stride(), x.dtype, x.device, x.is_conj(), x.requires_grad)
 
 
 def pullback(function: Function, count: int) -> Function:
@@ -95,7 +78,7 @@ class Derivative:
         self.traced = functools.lru_cache(MOST_TRACES)(self.trace)
         self.next = functools.cache(lambda count: Derivative(self.in_pytorch, count, settings))
 
-    def trace(self, *kinds: TensorKind | int | float | None) -> Function:
+    def trace(self, *kinds: TensorKind | NumberKind) -> Function:
         """A function of the tensors alone. It is traced at its first call."""
         staying: set[str] = set()
 
@@ -104,7 +87,7 @@ class Derivative:
             arguments = [
                 next(rest).detach().requires_grad_(x.requires_grad)
                 if isinstance(x, TensorKind)
-                else x
+                else x.value
                 for x in kinds
             ]
             return [x if x is None else x.detach() for x in self.in_pytorch(*arguments)]

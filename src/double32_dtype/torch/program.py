@@ -19,11 +19,10 @@ from .complex_array import Complex
 from .hints import hint
 from .limits import OutOfRange
 from .regions import Segment, is_number, row_of, segments_of, tensors_of
+from .replay import Replays, Values, can_replay
 from .settings import Settings
 from .table import Row, as_traced
-from .tensors import DTYPES, exchange_for, is_transformed
-
-Values = dict[Node, object]
+from .tensors import DTYPES, CudaExchange, exchange_for, is_transformed
 
 # The calls that PyTorch takes unasked, once a region has left the range so many times in a row.
 PAUSES = (0, 0, 16, 256)
@@ -52,6 +51,7 @@ class Stage:
         for x in [*self.inputs, *own.difference(self.outputs)]:
             self.calls[last_readers.get(x, x)].dead_after.append(x)
 
+        self.replays = Replays()
         self.exits = 0  # from the range, in a row
         self.pause: float = 0  # the calls that are still to be left to PyTorch
         self.reason = ""
@@ -169,17 +169,25 @@ class Program:
 
     def run_region(self, stage: Stage, place: torch.device, inputs: Values) -> Values:
         exchange = exchange_for(place, self.settings.device)
-        with exchange.open(), limits.watching(self.settings.heeds_underflow):
-            values = {
-                node: exchange.value(x) if isinstance(x, Tensor) else x
-                for node, x in inputs.items()
-            }
-            stage.evaluate(values, as_array_code)
-            for node, traced in stage.outputs.items():
-                if traced:  # the array itself must not be held, or a kernel would store it
-                    values[node] = exchange.tensor(cast(Array | Complex, values[node]), *traced)
+
+        def record() -> Values:
+            with limits.watching(self.settings.heeds_underflow):
+                values = {
+                    node: exchange.value(x) if isinstance(x, Tensor) else x
+                    for node, x in inputs.items()
+                }
+                stage.evaluate(values, as_array_code)
+                for node, traced in stage.outputs.items():
+                    if traced:  # the array itself must not be held, or a kernel would store it
+                        values[node] = exchange.tensor(cast(Array | Complex, values[node]), *traced)
+            return values
+
+        with exchange.open():
+            if isinstance(exchange, CudaExchange) and can_replay(exchange, inputs):
+                return stage.replays.run(exchange, inputs, record)
+            outputs = record()
             exchange.finish()
-        return values
+        return outputs
 
 
 def as_array_code(call: Call, values: Values) -> object:

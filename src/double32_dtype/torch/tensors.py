@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -18,6 +19,7 @@ from ..device.ops.op import Pointwise
 from ..device.ops.pointwise import Cast
 from ..device.ops.view import Shape, View
 from ..device.runtime.device_queue import DeviceQueue
+from ..device.runtime.queue import Node
 from .complex_array import Complex
 from .float64 import FromFloat64, ToFloat64
 from .limits import OutOfRange, heeds_underflow
@@ -56,21 +58,12 @@ class Exchange:
                 raise
 
     def value(self, tensor: Tensor) -> Array | Complex:
-        if tensor._is_zerotensor():  # which has no memory
-            tensor = tensor.clone()
-        if tensor.is_complex():
-            return Complex.from_last_axis(self.array(torch.view_as_real(tensor.resolve_conj())))
-        return self.array(tensor)
-
-    def array(self, tensor: Tensor) -> Array:
-        """A narrower float is widened."""
-        shape, tensor = tuple(tensor.shape), without_repeats(tensor.detach())
-        if is_float := tensor.is_floating_point():
-            tensor = tensor.resolve_neg().double().view(torch.int64)
-        x = self.bits_of(tensor)
-        if is_float:
+        x = self.bits_of(bits_in(tensor))
+        if tensor.is_floating_point() or tensor.is_complex():
             x = primitives.apply(FromFloat64(heeds_underflow.get()), PAIR, [x])
-        return Array(x.cell, x.layout.broadcast(shape), x.dtype)
+        shape = (*tensor.shape, 2) if tensor.is_complex() else tuple(tensor.shape)
+        x = Array(x.cell, x.layout.broadcast(shape), x.dtype)
+        return Complex.from_last_axis(x) if tensor.is_complex() else x
 
     def bits_of(self, tensor: Tensor) -> Array:
         if span(tensor := tensor.cpu()) > tensor.numel():
@@ -107,7 +100,7 @@ class CudaExchange(Exchange):
         assert isinstance(self.device.queue, DeviceQueue)
         self.queue, self.stream = self.device.queue, stream
         self.queue.driver.empty_other_cache = torch.cuda.empty_cache
-        self.lent: list[Tensor] = []  # which must live until the kernels have run
+        self.lent: list[tuple[Tensor, Node]] = []  # which must live until the kernels have run
         self.written: list[Array] = []  # likewise, or their kernels would be dropped
         self.masks: list[tuple[Tensor, Tensor]] = []  # each with the int32 that a kernel writes
 
@@ -121,25 +114,30 @@ class CudaExchange(Exchange):
     def bits_of(self, tensor: Tensor) -> Array:
         if tensor.device != self.place or not tensor.numel():
             return super().bits_of(tensor)
-        return self.lend(
-            tensor.int() if tensor.dtype == torch.bool else tensor, DTYPES[tensor.dtype]
-        )
+        return self.lend_input(tensor)
 
     def lend(self, tensor: Tensor, dtype: DType) -> Array:
-        self.lent.append(tensor)
-        return Array(
-            self.queue.external(tensor.data_ptr(), span(tensor), dtype), view_of(tensor), dtype
-        )
+        view = view_of(tensor)
+        cell = self.queue.external(tensor.data_ptr(), view.bounds[1], dtype)
+        self.lent.append((tensor, cell.node))
+        return Array(cell, view, dtype)
+
+    def lend_input(self, bits: Tensor) -> Array:
+        return self.lend(bits.int() if bits.dtype == torch.bool else bits, DTYPES[bits.dtype])
+
+    def lend_output(self, tensor: Tensor) -> Array | None:
+        """Returns where a kernel is to write its bits, unless it is empty."""
+        if not tensor.numel():
+            return None
+        if tensor.dtype != torch.bool:
+            return self.lend(tensor, LONG if tensor.is_floating_point() else DTYPES[tensor.dtype])
+        self.masks.append((tensor, stored := torch.empty_like(tensor, dtype=torch.int32)))
+        return self.lend(stored, BOOL)
 
     def fill(self, tensor: Tensor, x: Array, order: Shape) -> None:
-        stored = tensor
-        if tensor.dtype == torch.bool:
-            self.masks.append((tensor, stored := torch.empty_like(tensor, dtype=torch.int32)))
-        if x.size:
-            op, bits = encoding(x)
-            target = self.lend(stored, bits)
+        if (target := self.lend_output(tensor)) is not None:
             step = elementwise.write_step(
-                op, bits, x.size, target.layout, (x.layout,), may_replace=False
+                *encoding(x), x.size, target.layout, (x.layout,), may_replace=False
             )
             self.queue.record(step, [target.cell, x.cell], into=target.cell)
             self.written.append(target)
@@ -166,6 +164,38 @@ def is_transformed(x: object) -> bool:
     )
 
 
+class TensorKind(NamedTuple):
+    """All that a trace or a tape can depend on."""
+
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    dtype: torch.dtype
+    device: torch.device
+    requires_grad: bool
+    flags: tuple[bool, ...]  # for a tensor whose memory does not hold its values as they are
+
+
+class NumberKind(NamedTuple):
+    value: int | float | None
+    text: str  # which tells 0.0 from -0.0, and 1 from 1.0
+
+
+def kind_of(x: object) -> TensorKind | NumberKind:
+    if not isinstance(x, Tensor):
+        return NumberKind(cast(int | float | None, x), repr(x))
+    flags = x.is_conj(), x.is_neg(), x._is_zerotensor()
+    return TensorKind(x.shape, x.stride(), x.dtype, x.device, x.requires_grad, flags)
+
+
+def bits_in(tensor: Tensor) -> Tensor:
+    """Floats are widened and seen as int64, with a last axis for the parts of complex ones."""
+    tensor = tensor.clone() if tensor._is_zerotensor() else tensor  # which has no memory
+    tensor = without_repeats(tensor.detach())
+    if tensor.is_complex():
+        tensor = torch.view_as_real(tensor.resolve_conj())
+    return tensor.resolve_neg().double().view(torch.int64) if tensor.is_floating_point() else tensor
+
+
 def encoding(x: Array) -> tuple[Pointwise, DType]:
     return (ToFloat64(), LONG) if x.held == PAIR else (Cast(x.dtype, x.dtype), x.dtype)
 
@@ -181,5 +211,7 @@ def span(tensor: Tensor) -> int:
 
 def without_repeats(tensor: Tensor) -> Tensor:
     """Undoes `expand`."""
+    if all(tensor.stride()):
+        return tensor
     lengths = zip(tensor.shape, tensor.stride(), strict=True)
     return tensor.as_strided([n if stride else min(n, 1) for n, stride in lengths], tensor.stride())
