@@ -103,9 +103,13 @@ def test_every_way_out(function, values, reason):
 
 def test_guards_that_decide_nothing_stay_on_the_device(host_or_opencl):
     def function(x):
-        return 1 / (x + 1e-300), (2 * x).clamp_min(torch.finfo(x.dtype).tiny).log(), x - 1e-33
+        return 1 / (x + 1e-300), (2 * x).clamp_min(torch.finfo(x.dtype).tiny).log(), 1e-33 - x
 
-    compare(function, tensor([1e-15, 2, 3]), of_largest=False)
+    compare(function, tensor([1e-9, 2, 3], grad=True), of_largest=False)
+
+
+def test_zero_is_under_a_tiny_number():
+    compare(lambda x: (2 * x >= 1e-300, 2 * x > -1e-300, 2 * x == 1e-300), tensor([0, -1, 1e-30]))
 
 
 @pytest.mark.no_regions

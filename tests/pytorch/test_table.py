@@ -400,6 +400,7 @@ def complex_arithmetic(z, w, x):
         [op.Tensor(*pair) for op in operations for pair in ((z, w), (x, z))],
         [op.Scalar(*pair) for op in operations for pair in ((z, 0.3), (x.detach(), 2 - 1j))],
         [z / x, z.add(w, alpha=2j), z**w, z**3, z**-0.3, 2**z, z * z.conj(), z.conj().imag * x],
+        (z * (x > 0)).detach().angle(),
         [z == w, z == z * 1, z != w, z == 1j, z != 0, torch.where(x > 0, z, x.detach()) * 2],
         [torch.polar(x.exp(), x), torch.complex(x, z.real) * 2, aten._conj_physical(z * w)],
         torch.view_as_complex(x.sin().view(3, 2)) * 2,

@@ -202,7 +202,7 @@ def check_factor(x: Array) -> None:
     passed_through(SizeCheck(LEAST_FACTOR, SMALL_FACTOR), x)
 
 
-def checked_sum(x: Array) -> Array:
+def checked_size(x: Array) -> Array:
     return passed_through(SizeCheck(LEAST, TOO_SMALL), x)
 
 

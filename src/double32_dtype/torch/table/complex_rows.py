@@ -146,8 +146,9 @@ def exp(z: Complex) -> Complex:
 def multiply(x: Operand, y: Operand) -> Complex:
     x, y = (x, y) if is_complex(x) else (y, x)
     z, w = as_complex(x), as_complex(y)
-    if not is_complex(y):
-        return Complex(elementwise.multiply(z.real, w.real), elementwise.multiply(z.imag, w.real))
+    if not is_complex(y):  # the products with its zero decide the signs of zeros, and so angles
+        first, second = (elementwise.multiply(part, w.real) for part in (z.real, z.imag))
+        return Complex(first - z.imag * 0.0, second + z.real * 0.0)
     return Complex(
         sum_of_products(z.real, w.real, z.imag, -w.imag),
         sum_of_products(z.real, w.imag, z.imag, w.real),

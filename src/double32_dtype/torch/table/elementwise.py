@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import TypeGuard
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..._core import erf, erfc, rsqrt
 from ...device.array import Array
 from ...device.functions.primitives import select
 from ...device.kernel.launch import PAIR
-from ..limits import LEAST, checked, checked_call, checked_number
+from ..limits import LEAST, checked, checked_call, checked_number, checked_size, heeds_underflow
 from .rows import Kind, Operand, array, call, has_floats, real, row
 
 LEAST_LOG = -746  # below this, exp is zero in float64 too
@@ -27,9 +28,12 @@ TESTS = "isinf isnan signbit"
 SELECTIONS = """
     abs fmax fmin maximum minimum neg:negative logical_and logical_not logical_or logical_xor
     bitwise_and.Scalar bitwise_and.Tensor bitwise_not bitwise_or.Scalar bitwise_or.Tensor
-    bitwise_xor.Scalar bitwise_xor.Tensor eq.Scalar:equal eq.Tensor:equal ne.Scalar:not_equal
-    ne.Tensor:not_equal lt.Scalar:less lt.Tensor:less le.Scalar:less_equal le.Tensor:less_equal
-    gt.Scalar:greater gt.Tensor:greater ge.Scalar:greater_equal ge.Tensor:greater_equal
+    bitwise_xor.Scalar bitwise_xor.Tensor
+"""
+COMPARISONS = """
+    eq.Scalar:equal eq.Tensor:equal ne.Scalar:not_equal ne.Tensor:not_equal lt.Scalar:less
+    lt.Tensor:less le.Scalar:less_equal le.Tensor:less_equal gt.Scalar:greater gt.Tensor:greater
+    ge.Scalar:greater_equal ge.Tensor:greater_equal
 """
 
 
@@ -56,11 +60,25 @@ def like_a_product(ufunc: np.ufunc, *operands: Operand) -> Array:
     return checked_call(ufunc, *map(real, operands))
 
 
+def is_guard(x: Operand) -> TypeGuard[float]:
+    return isinstance(x, float) and 0 < abs(x) < LEAST
+
+
 def with_guard(ufunc: np.ufunc, x: Operand, y: Operand) -> Array:
     """A tiny number, as in `x + 1e-300`, leaves the range only where it decides the result."""
-    if isinstance(y, float) and 0 < abs(y) < LEAST:
-        return checked(on_reals(ufunc, x, float(PAIR.type(y))))
-    return promoted(ufunc, checked_number(x).real if isinstance(x, float) else x, y)
+    if is_guard(x) or is_guard(y):
+        return checked(
+            on_reals(ufunc, *(float(PAIR.type(z)) if is_guard(z) else z for z in (x, y)))
+        )
+    return promoted(ufunc, x, y)
+
+
+def compared(ufunc: np.ufunc, x: Operand, y: Operand) -> Array:
+    """A value in range compares alike with all tiny numbers of one sign."""
+    if not is_guard(y):
+        return promoted(ufunc, x, y)
+    stand_in = math.copysign(LEAST / 2, y) if heeds_underflow.get() else float(PAIR.type(y))
+    return on_reals(ufunc, checked_size(real(x)), stand_in)
 
 
 for name, ufunc in ufuncs(FUNCTIONS).items():
@@ -69,6 +87,9 @@ for name, ufunc in ufuncs(TESTS).items():
     row(name, Kind.SELECTION)(functools.partial(on_reals, ufunc))
 for name, ufunc in ufuncs(SELECTIONS).items():
     row(name, Kind.SELECTION, takes_integers=True)(functools.partial(promoted, ufunc))
+for name, ufunc in ufuncs(COMPARISONS).items():
+    comparison = functools.partial(compared, ufunc)
+    row(name, Kind.SELECTION, takes_integers=True, takes_guards=True)(comparison)
 row("acos")(functools.partial(angle_from, np.arccos))
 row("asin")(functools.partial(angle_from, np.arcsin))
 row("erf")(functools.partial(on_reals, erf))

@@ -1,7 +1,7 @@
 """Products of matrices."""
 
 from ...device.array import Array
-from ..limits import check_factor, checked_sum
+from ..limits import check_factor, checked_size
 from .elementwise import add, scaled
 from .rows import row
 
@@ -11,7 +11,7 @@ def matrix_product(a: Array, b: Array) -> Array:
     """No term of factors that pass can vanish, and a tiny term matters only to a tiny sum."""
     check_factor(a)
     check_factor(b)
-    return checked_sum(a @ b)
+    return checked_size(a @ b)
 
 
 @row("addmm")
