@@ -106,18 +106,18 @@ def small_network(samples):
 
 
 def lens(side):
-    """The image of a point, by the angular spectrum of the light that leaves a thin lens."""
+    """How far from the axis the light of a thin lens lands, by its angular spectrum."""
     places = torch.linspace(-1, 1, side, dtype=torch.float64)
     radii_squared = places[:, None] ** 2 + places**2
     frequencies = torch.fft.fftfreq(side, dtype=torch.float64)
     cosines = (1 - frequencies[:, None] ** 2 - frequencies**2).sqrt()
 
-    def image(bumps, curvature, distance):
+    def spread(bumps, curvature, distance):
         field = torch.exp(-radii_squared + 1j * (bumps - curvature * radii_squared))
         arriving = torch.fft.ifft2(torch.fft.fft2(field) * torch.exp(1j * distance * cosines))
-        return arriving.abs() ** 2
+        return radii_squared * arriving.abs() ** 2
 
-    return image, [uniform(side, side), 5 + uniform(), 100 + uniform()]
+    return spread, [uniform(side, side), 5 + uniform(), 100 + uniform()]
 
 
 SIZES = {
