@@ -110,12 +110,14 @@ def lens(side):
     places = torch.linspace(-1, 1, side, dtype=torch.float64)
     radii_squared = places[:, None] ** 2 + places**2
     frequencies = torch.fft.fftfreq(side, dtype=torch.float64)
-    cosines = (1 - frequencies[:, None] ** 2 - frequencies**2).sqrt()
+    # Each plane wave's lag behind the one along the axis, whose own phase changes no intensity.
+    lags = (1 - frequencies[:, None] ** 2 - frequencies**2).sqrt() - 1
 
     def spread(bumps, curvature, distance):
-        field = torch.exp(-radii_squared + 1j * (bumps - curvature * radii_squared))
-        arriving = torch.fft.ifft2(torch.fft.fft2(field) * torch.exp(1j * distance * cosines))
-        return radii_squared * arriving.abs() ** 2
+        squares = radii_squared.to(bumps.dtype)
+        field = torch.exp(-squares + 1j * (bumps - curvature * squares))
+        transfer = torch.exp(1j * distance * lags.to(bumps.dtype))
+        return squares * torch.fft.ifft2(torch.fft.fft2(field) * transfer).abs() ** 2
 
     return spread, [uniform(side, side), 5 + uniform(), 100 + uniform()]
 
