@@ -277,12 +277,12 @@ def write_if_small(op: Pointwise, operands: Sequence[Strided], target: Strided) 
         is_free = node.tape < 0 and not (cell.loan or cell.copies)  # nothing needs the old values
         if out is None or out.size > cell.queue.small or not is_free:
             return False
-        estimate, needs_foresight = None, node.scale or op.is_steep
+        estimate, needs_foresight = None, node.scale is not None or op.is_steep
         for x in operands:
             if (value := x.on_host()) is None:
                 return False
             values.append(value)
-            needs_foresight = needs_foresight or x.cell.node.scale
+            needs_foresight |= x.cell.node.scale is not None
         if needs_foresight:
             estimate = foresee(step_for_write(op, operands, target), [target, *operands])
         state_for(numpys_state()).context.copy().run(op.on_host, *values, out=out)

@@ -68,7 +68,7 @@ def view_for(x: Strided, items: Sequence[object], kind: type[Kind]) -> Kind | No
     if (memory := x.cell.node.host) is not None and found[0].shape:  # NumPy's way is the quickest
         values = x.host_view if x.host_memory is memory else x.on_host()
         if values is not None:
-            view.host_view, view.host_memory = values[(*items,)], memory  # type: ignore[index]
+            view.host_view, view.host_memory = values[cast(Shape, (*items,))], memory
     return view
 
 
