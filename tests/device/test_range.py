@@ -10,6 +10,7 @@ import pytest
 import double32_dtype.numpy as xp
 from double32_dtype import device, double32
 from double32_dtype.device.lower import foresight
+from double32_dtype.device.ops import scale
 
 M, HBAR = 9.1e-31, 1.05e-34
 
@@ -275,3 +276,19 @@ def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch)
     *_, last = itertools.islice(loop(100), turns)
     assert not last.is_wide
     assert sum(size > 1 for size in fetched) <= most  # the numbers are on the host
+
+
+@pytest.mark.parametrize(
+    "view", [lambda x: x, lambda x: x[::-1, 1::2].T, lambda x: x[60:], lambda x: x[:50]]
+)
+def test_a_large_operand_is_measured_without_a_fetch(view):
+    rng = np.random.default_rng(0)
+    values = np.ldexp(rng.uniform(-1.9, 1.9, (120, 100)), np.arange(120)[:, None] - 70)
+    values[:50] = 0
+    values[[3, 4, 70, 71], [5, 7, 9, 11]] = np.inf, np.nan, -np.inf, np.nan
+    x = xp.array(values)
+    x.device.synchronize()
+    with device.profile() as report:
+        found = foresight.measure(view(-x))
+    assert found == scale.measured(view(values))
+    assert report.total["bytes"] < x.nbytes + 1000  # the upload alone

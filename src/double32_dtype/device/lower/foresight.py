@@ -13,16 +13,19 @@ from typing import cast
 import numpy as np
 
 from ... import _core
-from ..kernel.launch import PAIR
+from ..kernel.launch import INT, PAIR
 from ..ops import scale
+from ..ops.any_order import InAnyOrder
+from ..ops.exponents import NO_EXPONENT, SignedExponent
 from ..ops.faults import error_state, warn
 from ..ops.op import Op, Step
 from ..ops.products import Product, ShortProduct
 from ..ops.reductions import Reduction
 from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
 from ..ops.ufuncs import STEEP, Ufunc
-from ..ops.view import HostArray
+from ..ops.view import HostArray, View, dense
 from ..ops.writes import Write
+from . import layout
 from .operands import OutOfRange, is_double
 from .strided import Strided
 
@@ -45,6 +48,7 @@ THROUGH_ZERO |= {np.arcsin, np.arctan, np.arcsinh, np.arctanh}
 NEAR_ONE = {np.cos, np.cosh, np.arccos, np.arccosh, np.arctan2, np.log, np.log2, np.log10, np.sign}
 MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
 MOST_FINDINGS = 4096
+MOST_FETCHED = 4096  # elements. A larger operand is measured where it is.
 
 MILD: dict[object, Scale | None] = {}  # the estimates that no values could have changed
 
@@ -66,12 +70,26 @@ def values_of(x: Strided) -> HostArray:
     return x.layout.of(x.queue.read(x.cell, start, stop), -start)
 
 
+def measure_part(x: Strided) -> Scale:
+    if x.size <= MOST_FETCHED:
+        return scale.measured(values_of(x))
+    queue, (shape, strides, offset) = x.queue, x.frame.permuted(layout.ufunc_order(x.frame))
+    shape, signs = (2, *shape), queue.constant(np.array([-1, 1], INT))
+    views = View(shape, (0, *strides), offset), View(shape, (1,) + (0,) * x.ndim)
+    terms = queue.record(Step(SignedExponent(), shape, INT, views), [x.cell, signs], (x.start, 0))
+    greatest = InAnyOrder(np.maximum, INT, (0,), (1,), terms_are_adjacent=True)
+    ends = queue.record(Step(greatest, (2,), INT, (dense((2, x.size)),)), [terms])
+    del terms  # so that they need not be stored
+    minus_low, high = queue.read(ends, 0, 2).tolist()
+    return ZERO if high == NO_EXPONENT else Scale(-minus_low, high)
+
+
 def measure(x: Strided) -> Scale:
     if not x.size or x.cell.node.dtype is not PAIR:
         return ONE
     node, key = x.cell.node, ("measured", x.layout, x.imag_cell and x.imag_cell.node)
     if not isinstance(found := node.recall(key), Scale):
-        found = scale.hull([scale.measured(values_of(part)) for part in x.parts])
+        found = scale.hull([*map(measure_part, x.parts)])
         node.remember(key, found)
     return found._replace(may_vanish=estimate_of(x).may_vanish)
 
