@@ -98,6 +98,14 @@ ROWS = {
     "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],
     "huge integer": lambda np, n: np.ones(n) * 10**50,
     "joined": lambda np, n: np.concatenate([data(np, n), data(np, n) * 1e-30]) ** 2,
+    "rate by Arrhenius": lambda np, n: 1e-17 * np.exp(-np.linspace(50, 60, n)) * np.full(n, 1e25),
+    "powers of ten": lambda np, n: 10 ** np.linspace(-25, -23, n) * data(np, n),
+    "from a table": lambda np, n: np.interp(np.linspace(0, 1, n), [0, 1], [1e-24, 2e-24]) ** 2,
+    "clipped": lambda np, n: [np.clip(data(np, n), 0, 1) ** 2, np.maximum(-1, data(np, n)) ** 2],
+    "raised to a bound": lambda np, n: (np.maximum(data(np, n), 1) * 1e30) ** 2,
+    "with another sign": lambda np, n: np.copysign(data(np, n), -1) ** 2,
+    "joined to an integer": lambda np, n: np.append(data(np, n), 0) ** 2,
+    "spectrum of any length": lambda np, n: (abs(np.fft.fft(data(np, n))) ** 2).sum(),
     "solve": lambda np, n: np.linalg.det(np.eye(3) * 1e-20),
 }
 
@@ -148,6 +156,8 @@ def test_formulas_at_every_scale(number):
         lambda: (3 * xp.exp(xp.full(9000, -200.0))).sum(),
         lambda: xp.full(9, 0.3) ** 200,
         lambda: xp.ldexp(xp.ones(9), -200),
+        lambda: xp.exp(xp.full(9, -55.0)) ** 3,
+        lambda: xp.exp(xp.full(9, -200.0)) * 1e-30,
         lambda: xp.exp(xp.full(9, -200.0 + 1j)),
     ],
 )

@@ -26,6 +26,7 @@ from ..lower.operands import (
     require_resident,
     result_type,
     shape_of,
+    with_scale,
 )
 from ..lower.reductions import Axes, into
 from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, snapshot
@@ -286,4 +287,4 @@ def interp(
     result = select(at == knots[-1], values[-1], select(at == x0, y0, result))
     result = select(at < knots[0], values[0] if left is None else left, result)
     result = select(at > knots[-1], values[-1] if right is None else right, result)
-    return snapshot(select(at != at, at, result))
+    return snapshot(with_scale(select(at != at, at, result), passed_on(result)))

@@ -46,6 +46,10 @@ POWERS = {np.power, np.float_power}
 THROUGH_ZERO: set[np.ufunc] = {_core.erf, np.expm1, np.log1p, np.sin, np.tan, np.sinh, np.tanh}
 THROUGH_ZERO |= {np.arcsin, np.arctan, np.arcsinh, np.arctanh}
 NEAR_ONE = {np.cos, np.cosh, np.arccos, np.arccosh, np.arctan2, np.log, np.log2, np.log10, np.sign}
+AS_THE_FIRST = {np.copysign, np.nextafter}
+# For each operand, the sign of the infinity that never changes the result.
+NEUTRAL: dict[str, tuple[int, ...]] = {"clip": (0, -1, 1), "minimum": (1, 1), "maximum": (-1, -1)}
+NEUTRAL |= {"fmin": NEUTRAL["minimum"], "fmax": NEUTRAL["maximum"]}
 MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
 MOST_FINDINGS = 4096
 MOST_FETCHED = 4096  # elements. A larger operand is measured where it is.
@@ -91,7 +95,9 @@ def measure(x: Strided) -> Scale:
     if not isinstance(found := node.recall(key), Scale):
         found = scale.hull([*map(measure_part, x.parts)])
         node.remember(key, found)
-    return found._replace(may_vanish=estimate_of(x).may_vanish)
+    if estimate_of(x).may_vanish:  # zeros may be an underflow, of which a read must still warn
+        return VANISHING if found == ZERO else found._replace(may_vanish=True)
+    return found
 
 
 def estimate_of(x: Strided) -> Scale:
@@ -135,7 +141,9 @@ def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: 
     result = product(scales, degrees, are_numbers)
     # What would be the tails of a whole array may be all that a slice of it has.
     has_tails = size > FEW and all(2 * x.size >= x.cell.node.size for x in operands)
-    if not result.fits(has_tails, MARGIN) or result.high > highest:
+    # A result of `exp` may have any size, which matters once the other factor is far from 1.
+    is_unknown = any(x.may_vanish for x in scales) and scale.MILD < abs(result.high) < math.inf
+    if is_unknown or not result.fits(has_tails, MARGIN) or result.high > highest:
         key = degrees, scales, *(x.layout for x in operands)
         result = product(remeasured(operands, key), degrees, are_numbers)
         if not result.fits(size > FEW) or result.high > highest:
@@ -163,8 +171,20 @@ def of_power(base: Strided, exponent: Strided, size: int) -> Scale:
         return ONE if is_number else vanishing()
     degree = float(values_of(exponent).flat[0])
     if is_ordinary or not math.isfinite(degree):
-        return vanishing() if abs(degree) > MOST_FORESEEN else ONE
+        may_vanish = abs(degree) > MOST_FORESEEN or (degree > 0 and estimate_of(base).may_vanish)
+        return vanishing() if may_vanish else ONE
     return of_product([base], (degree,), size)
+
+
+def of_bounded(operands: Sequence[Strided], signs: Sequence[int]) -> Scale:
+    """Tiny values never reach a far larger bound on their open side, as in `clip(x, 0, 1)`."""
+    scales = [*map(estimate_of, operands)]
+    high = max((x.high for x, y in zip(scales, operands, strict=True) if y.shape), default=0)
+    for place, (x, sign) in enumerate(zip(operands, signs, strict=True)):
+        is_far = -math.inf < high < -scale.MILD and scales[place].high > high + scale.ORDINARY
+        if is_far and x.cell.node.host is not None and sign * values_of(x).item() > 0:
+            scales[place] = ZERO
+    return hull(tuple(scales))
 
 
 def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
@@ -173,12 +193,18 @@ def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
     scales = tuple(map(estimate_of, operands))
     if ufunc in SUMS:
         return of_sum(scales, tuple(x.size == 1 for x in operands))
+    if ufunc is _core.fma:
+        return of_sum((of_product(operands[:2], (1, 1), size), scales[2]), (False, False))
     if ufunc in POWERS:
         return of_power(operands[0], operands[1], size)
     if ufunc is np.ldexp and scales[0] not in (ONE, VANISHING, ZERO):
         raise OutOfRange
     if ufunc.__name__ in STEEP:
         return vanishing()
+    if ufunc.__name__ in NEUTRAL:
+        return of_bounded(operands, NEUTRAL[ufunc.__name__])
+    if ufunc in AS_THE_FIRST:
+        return scales[0]
     if ufunc in NEAR_ONE or (ufunc in THROUGH_ZERO and scales[0].high > 0):
         return ONE
     return hull(scales)

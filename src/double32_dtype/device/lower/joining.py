@@ -14,7 +14,7 @@ from ..kernel.launch import INT, PAIR, DType
 from ..ops.faults import error_state
 from ..ops.joins import MOST_PIECES, CopyPieces, Join
 from ..ops.op import Step
-from ..ops.scale import ORDINARY, hull
+from ..ops.scale import MILD, ORDINARY, ZERO, Scale, hull
 from ..ops.view import HostArray, Shape, View, dense
 from ..runtime.queue import Cell, Queue
 from ..runtime.recording import KEPT, RecordingQueue
@@ -169,6 +169,12 @@ def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> 
     return joined(arrays, adding_axis(0), arrangement, dense((*lengths, *shape)), dtype)
 
 
+def estimate_of_join(arrays: Sequence[Strided]) -> Scale:
+    """An integer among tiny floats is usually a zero, as in `append(x, 0)`, and does not count."""
+    floats = hull([ZERO, *[estimate_of(x) for x in arrays if x.dtype.kind not in "biu"]])
+    return floats if -math.inf < floats.high < -MILD else hull([*map(estimate_of, arrays)])
+
+
 def joined(
     arrays: Sequence[Strided], with_axes: WithAxes, how: Arrangement, view: View, dtype: DType
 ) -> Strided:
@@ -178,7 +184,7 @@ def joined(
         queue_of(arrays)  # raises
     held, dtypes = held_as(dtype), {held_as(x) for x in {x.element_type for x in arrays}}
     has_scales = held in (PAIR, COMPLEX) and {x.cell.node.scale for x in arrays} != {None}
-    estimate = hull([*map(estimate_of, arrays)]).unless_ordinary() if has_scales else None
+    estimate = estimate_of_join(arrays).unless_ordinary() if has_scales else None
     if held != COMPLEX and COMPLEX not in dtypes:
         cell = join_real(queue, arrays, with_axes, how, held)
         cell.node.scale = estimate

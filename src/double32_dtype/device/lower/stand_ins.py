@@ -9,15 +9,13 @@ import numpy as np
 from ..._core import double32
 from ..ops import scale
 from . import elementwise, reductions, ufuncs
+from .foresight import NEUTRAL
 from .operands import Operand, OutOfRange, is_out_of_range
 from .strided import FLOAT64, Strided
 
 LARGEST, SMALLEST = np.finfo(double32).max, 2.0**-149
 # Whether `x < number` and its kin mean the same of the next pair up, or else of the next one down.
 ROUNDS_UP = {np.less: True, np.greater_equal: True, np.greater: False, np.less_equal: False}
-# For each operand, the sign of the infinity that never changes the result.
-NEUTRAL: dict[str, tuple[int, ...]] = {"clip": (0, -1, 1), "minimum": (1, 1), "maximum": (-1, -1)}
-NEUTRAL |= {"fmin": NEUTRAL["minimum"], "fmax": NEUTRAL["maximum"]}
 KEEP_THE_LARGER = {"add", "subtract", "hypot", *NEUTRAL}
 
 
