@@ -15,9 +15,16 @@ from double32_dtype.device.ops import scale
 M, HBAR = 9.1e-31, 1.05e-34
 
 
-@pytest.fixture(autouse=True)
-def on(any_device):
+@pytest.fixture
+def everywhere(any_device):
     with any_device:
+        yield
+
+
+@pytest.fixture
+def without_drivers(eager_or_lazy):
+    """For long tests of what no driver has a part in."""
+    with eager_or_lazy:
         yield
 
 
@@ -113,6 +120,7 @@ ROWS = {
 @pytest.mark.filterwarnings("ignore::double32_dtype.device.FallbackWarning")
 @pytest.mark.parametrize("n", [7, 10_007])
 @pytest.mark.parametrize("row", ROWS)
+@pytest.mark.usefixtures("everywhere")
 def test_a_program_in_any_units_gets_float64_s_answer(row, n):
     assert_close(ROWS[row](xp, n), ROWS[row](np, n))
 
@@ -138,6 +146,7 @@ FORMULAS = [
 
 
 @pytest.mark.parametrize("number", range(len(FORMULAS)))
+@pytest.mark.usefixtures("without_drivers")
 def test_formulas_at_every_scale(number):
     rng, formula = np.random.default_rng(number), FORMULAS[number]
     for powers in rng.integers(-60, 61, (24, 2)) // np.repeat([1, 2, 3], 8)[:, None]:
@@ -161,6 +170,7 @@ def test_formulas_at_every_scale(number):
         lambda: xp.exp(xp.full(9, -200.0 + 1j)),
     ],
 )
+@pytest.mark.usefixtures("everywhere")
 def test_an_underflow_that_cannot_be_foreseen_is_loud(vanishes):
     with pytest.warns(RuntimeWarning, match="underflow"):
         vanishes().tolist()
@@ -168,6 +178,7 @@ def test_an_underflow_that_cannot_be_foreseen_is_loud(vanishes):
         vanishes().tolist()
 
 
+@pytest.mark.usefixtures("everywhere")
 def test_zeros_and_tails_are_quiet():
     bell = xp.exp(-(xp.linspace(-30, 30, 5001) ** 2))
     zeros = [bell[0], (bell - bell).max(), xp.prod(xp.arange(5.0)), xp.exp(0j * bell).imag.sum()]
@@ -182,6 +193,7 @@ def test_large_work_in_float64_says_to_rescale_and_comes_back(lazy):
     assert_close(back * 2, np.full(5000, 2.0))
 
 
+@pytest.mark.usefixtures("everywhere")
 def test_a_number_out_of_range_stays_on_the_device_where_it_changes_nothing():
     def program(np):
         x = np.linspace(1, 2, 5000)
@@ -196,6 +208,7 @@ def test_a_number_out_of_range_stays_on_the_device_where_it_changes_nothing():
         assert_close(got, want)
 
 
+@pytest.mark.usefixtures("everywhere")
 def test_values_out_of_range_survive_every_way_in_and_out(any_device, host):
     values = np.array([1e-200, 3.0, -1e200])
     x = xp.array(values)
@@ -208,6 +221,7 @@ def test_values_out_of_range_survive_every_way_in_and_out(any_device, host):
     assert float(x[2]) == -1e200
 
 
+@pytest.mark.usefixtures("everywhere")
 def test_double32_keeps_the_range_of_float32():
     x = xp.full(5, 1e-25, double32)
     assert not np.asarray(x * x).any()
@@ -280,6 +294,7 @@ def converging(n):
         (converging, 40, 0),
     ],
 )
+@pytest.mark.usefixtures("without_drivers")
 def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch):
     fetched, fetch = [], foresight.values_of
     monkeypatch.setattr(foresight, "values_of", lambda x: fetched.append(x.size) or fetch(x))
@@ -291,6 +306,7 @@ def test_loops_that_stay_in_range_seldom_measure(loop, turns, most, monkeypatch)
 @pytest.mark.parametrize(
     "view", [lambda x: x, lambda x: x[::-1, 1::2].T, lambda x: x[60:], lambda x: x[:50]]
 )
+@pytest.mark.usefixtures("everywhere")
 def test_a_large_operand_is_measured_without_a_fetch(view):
     rng = np.random.default_rng(0)
     values = np.ldexp(rng.uniform(-1.9, 1.9, (120, 100)), np.arange(120)[:, None] - 70)

@@ -234,7 +234,7 @@ def test_an_exception_in_the_scheduler_costs_only_its_batch(new_device, monkeypa
     gpu = new_device("cuda")
     x = gpu.array(uniform(9))
     with monkeypatch.context() as patch:
-        patch.setattr(gpu.queue.plans, "find", lambda _: 1 / 0)
+        patch.setattr(gpu.queue.plans, "find", lambda *_: 1 / 0)
         lost = x * 2
         gpu.queue.submit()
     assert_same_bits(x * 3, uniform(9) * 3)

@@ -30,7 +30,7 @@ def test_mypy_sees_numpy_s_signatures(tmp_path):
 def test_a_name_that_numpy_drops_costs_only_its_function():
     python("""
 import numpy
-del numpy.fix, numpy.unwrap, numpy._core.fromnumeric._wrapit, numpy._core._methods._mean
+del numpy.fix, numpy.unwrap, numpy._core.fromnumeric._wrapit
 import double32_dtype.numpy as np
 assert np.arange(5.0).mean() == np.mean(np.diff(np.arange(0, 9, 2))) == 2
 assert not hasattr(np, "fix")

@@ -265,6 +265,7 @@ class Array(Strided):
         return published(snapshot(zeros) if isinstance(self, Scalar) else zeros)
 
     def _set_part(self, name: str, values: Operand) -> None:
+        elementwise.check_writeable(self)
         if self.imag_cell or (name == "real" and self.dtype.kind != "c"):
             self._part(name)[...] = values
         else:
