@@ -106,6 +106,9 @@ def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None)
     for x in parts_for(value, dtype):
         spread = x if x.shape == shape else x.viewed(layout.fitted(x.layout, shape))
         parts.append(apply(cast_between(x.dtype, needed), needed, [spread], order))
+        node = x.cell.node
+        if needed == FLOAT64 and node.size == 1 and node.host is not None and not node.host[0]:
+            with_scale(parts[-1], scale.ZERO)  # such as the default of np.select
     return labelled(from_parts(*parts), dtype) if parts[1:] else parts[0]
 
 

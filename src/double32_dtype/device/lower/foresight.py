@@ -1,7 +1,7 @@
 """Foreseeing that a float64 result would leave the range of pairs, so that the host takes the call.
 
 Only products can leave it by surprise. When the estimate of one nears the edge, its operands are
-measured, and decide. Nothing here depends on where an array is, so neither do the bits.
+measured, and decide. An estimate is the same wherever its array lies, and so the bits are too.
 """
 
 import functools
@@ -203,6 +203,10 @@ def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
         return vanishing()
     if ufunc.__name__ in NEUTRAL:
         return of_bounded(operands, NEUTRAL[ufunc.__name__])
+    if ufunc in (np.remainder, np.fmod):
+        return min(scales, key=lambda x: x.high)
+    if ufunc is np.arctan2 and scales[0].high < scales[1].high:
+        return product(scales, (1, -1), (False, False))
     if ufunc in AS_THE_FIRST:
         return scales[0]
     if ufunc in NEAR_ONE or (ufunc in THROUGH_ZERO and scales[0].high > 0):
