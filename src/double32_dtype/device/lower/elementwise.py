@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..._core import to_decimal
-from ..kernel.launch import BOOL, INT, PAIR, DType, check_size
+from ..kernel.launch import BOOL, INT, LONG, PAIR, DType, check_size
 from ..ops import scale
 from ..ops.faults import Failure, numpys_state, state_for, warn
 from ..ops.op import Pointwise, Step
@@ -106,9 +106,6 @@ def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None)
     for x in parts_for(value, dtype):
         spread = x if x.shape == shape else x.viewed(layout.fitted(x.layout, shape))
         parts.append(apply(cast_between(x.dtype, needed), needed, [spread], order))
-        node = x.cell.node
-        if needed == FLOAT64 and node.size == 1 and node.host is not None and not node.host[0]:
-            with_scale(parts[-1], scale.ZERO)  # such as the default of np.select
     return labelled(from_parts(*parts), dtype) if parts[1:] else parts[0]
 
 
@@ -326,6 +323,10 @@ def assign(target: Strided, source: Strided, mask: Strided | None = None) -> Non
             for part, values in zip(target.parts, parts_for(source, target.dtype), strict=True):
                 assign(part, values, mask)
         return
+    node = source.cell.node
+    if node.size == 1 and node.dtype is LONG and node.host is not None and target.dtype == FLOAT64:
+        # Cast on the host, an integer such as the default of np.select gets its estimate.
+        source = upload(source.queue, node.host, FLOAT64).view_at(source.frame, 0, Strided)
     op = cast_between(source.element_type, target.element_type)
     if source.cell is target.cell and source.layout == target.layout:
         return  # as the end of `a[i:] += 1` asks
