@@ -93,7 +93,8 @@ def test_every_elementary_function_has_its_test_ranges():
 def test_the_constants_are_what_the_script_makes():
     made = runpy.run_path(ROOT / "tools" / "constants.py")["headers"]()
     paths = [*MATH.glob("*_constants.h"), ROOT / "csrc" / "paths" / "powers_of_ten.h"]
-    assert {path: path.read_text() for path in paths} == made
+    stored = {path.name: path.read_text() for path in paths}
+    assert stored == {path.name: text for path, text in made.items()}
 
 
 def test_the_kernels_use_no_double_and_no_libm():
