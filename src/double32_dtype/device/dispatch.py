@@ -75,6 +75,8 @@ declare(
     ndarray.cumsum""",
     is_exact=True,
 )
+# No estimate can foresee that a long product leaves the range.
+declare("prod ndarray.prod", floats=Floats.FETCHED)
 declare("convolve correlate", floats=Floats.ALL_PAIRS)
 declare(
     """isin intersect1d setdiff1d setxor1d union1d unique array_equal array_equiv digitize histogram
@@ -216,5 +218,6 @@ def call_ufunc(ufunc: np.ufunc, method: str, inputs: Arguments, kwargs: Keywords
     targets = leaves([kwargs.get("out"), inputs[:1] if method == "at" else ()])
     floats = Floats.ALL_PAIRS if ufunc in ON_PAIRS or ufunc.signature else Floats.FETCHED
     floats = Floats.COMPARED if ufunc in COMPARISONS else floats
+    floats = Floats.FETCHED if name == "multiply.reduce" else floats
     queue = queue_of(inputs, kwargs)
     return run_on_host(getattr(ufunc, method), inputs, kwargs, queue, name, targets, floats)
