@@ -206,6 +206,10 @@ def test_a_view_as_another_dtype_raises_once_it_is_stale(source, dtype):
             stale()
 
 
+def test_a_ufunc_takes_the_class_of_a_dtype():
+    as_in_numpy(lambda np: [np.subtract(np.arange(5000), 0.5, dtype=type(np.dtype(float)))])
+
+
 def test_what_works_in_numpy_works():
     def program(np):
         x, a = np.array([1.0, -3.0, 2.0]), np.zeros((3, 3))

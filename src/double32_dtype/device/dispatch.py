@@ -211,6 +211,8 @@ def call_ufunc(ufunc: np.ufunc, method: str, inputs: Arguments, kwargs: Keywords
     try:
         require_no_own_meaning(inputs)
         options = {name: x for name, x in kwargs.items() if x is not np._NoValue}
+        if isinstance(kind := options.get("dtype"), type) and issubclass(kind, np.dtype):
+            options["dtype"] = kind.type  # a ufunc also takes the class of a dtype
         return ufunc_methods.METHODS[method](ufunc, *inputs, **options)
     except NoKernel:
         pass
