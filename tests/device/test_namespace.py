@@ -80,6 +80,7 @@ CALLS = {
     ".to_device": "a, 'cpu'",
 }
 CASES = [(name, arguments) for names, arguments in CALLS.items() for name in names.split()]
+CASES += [("minmax", "a, 0")] * hasattr(np, "minmax")  # from NumPy 2.6
 
 
 def function_named(name, module=np):

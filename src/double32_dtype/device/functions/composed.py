@@ -180,6 +180,12 @@ def broadcast_arrays(*operands: Operand, subok: bool = False) -> tuple[Strided, 
     return tuple(x if x.shape == shape else views.broadcast_to(x, shape) for x in arrays)
 
 
+@handles("minmax")
+def minmax(a: Operand, axis: Axes = None, *, keepdims: bool = False) -> tuple[Array, Array]:
+    (x,) = as_arrays(a)
+    return x.min(axis, keepdims=keepdims), x.max(axis, keepdims=keepdims)
+
+
 @handles("roll")
 def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
     require(isinstance(a, Strided) and a.size)
