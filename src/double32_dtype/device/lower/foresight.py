@@ -42,6 +42,7 @@ DEGREES: dict[np.ufunc, Degrees] = {
 }
 SUMS = {np.add, np.subtract, np.hypot}
 POWERS = {np.power, np.float_power}
+EXPONENTIALS = {"exp", "exp2", "erfc", "ndtr"}
 # These are about x where x is small, and near 1 elsewhere.
 THROUGH_ZERO: set[np.ufunc] = {_core.erf, np.expm1, np.log1p, np.sin, np.tan, np.sinh, np.tanh}
 THROUGH_ZERO |= {np.arcsin, np.arctan, np.arcsinh, np.arctanh}
@@ -237,13 +238,15 @@ def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
 
 def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:
     """The estimate for a step's result. Raises OutOfRange if pairs could not hold that."""
-    key = step, *[(x.cell.node.scale, x.element_type) for x in operands]
+    scales = [x.cell.node.scale for x in operands]
+    wholes = [is_whole(x) for x in operands] if VANISHING in scales else ()
+    key = step, error_state(), *scales, *wholes, *[x.element_type for x in operands]
     if key in MILD:
         return MILD[key]
     found = of_op(step.op, operands, step.size)
     estimate = found.unless_ordinary() if step.dtype is PAIR else None
-    is_mild = all((x.cell.node.scale or ONE).is_mild for x in operands)
-    is_mild &= not step.is_steep
+    is_mild = all(x is None or x == VANISHING or x.is_mild for x in scales)
+    is_mild &= not step.is_steep or step.op.name in EXPONENTIALS
     if is_mild and len(MILD) < MOST_FINDINGS:
         MILD[key] = estimate
     return estimate

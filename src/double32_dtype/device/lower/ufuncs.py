@@ -26,7 +26,6 @@ from .operands import (
     Operand,
     OutOfRange,
     can_cast,
-    from_host,
     is_out_of_range,
     is_small,
     queue_of,
@@ -116,7 +115,7 @@ def number_beside(queue: Queue, held: DType, value: float, _signed: float | str)
     dtype = FLOAT64 if held == PAIR else np.result_type(held, value)
     is_held = held != WORD and not is_out_of_range(value)
     with contextlib.suppress(OverflowError):
-        return from_host(queue, value, dtype) if is_held else None
+        return elementwise.constant(queue, value, dtype) if is_held else None
     return None
 
 

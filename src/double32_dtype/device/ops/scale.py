@@ -66,13 +66,13 @@ def of_number(value: complex) -> Scale:
 
 
 def measured(values: HostArray) -> Scale:
-    if values.size <= FEW:
-        numbers = (values if values.dtype.kind == "c" else values.astype(np.float64)).ravel()
-        return hull([of_number(x) for x in numbers.tolist() if x - x == 0] or [ONE])
     if values.dtype.kind == "c":
         sizes = np.maximum(np.abs(values.real), np.abs(values.imag))
     else:
         sizes = np.abs(values.astype(np.float64, copy=False))
+    if values.size <= FEW:  # for which Python is quicker than NumPy's reductions
+        few = [x for x in sizes.ravel().tolist() if 0 < x < math.inf]
+        return Scale(exponent_of(min(few)), exponent_of(max(few))) if few else ZERO
     if not math.isfinite(largest := sizes.max()):
         sizes = sizes[np.isfinite(sizes)]
         largest = sizes.max(initial=0)
