@@ -34,7 +34,6 @@ from ..lower.ufunc_methods import call
 from ..ops.op import Step
 from ..ops.pointwise import Moves, Roll, rolled
 from ..ops.view import Shape, View, dense
-from ..runtime.queue import Cell, Node
 from .primitives import as_arrays, on_arrays, select
 
 
@@ -198,8 +197,8 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
     find = moves_of if {int}.issuperset(map(type, given)) else moves_of.__wrapped__
     moves = find(shift, axis, a.ndim)
     if a.size <= a.queue.small and layout.is_contiguous(a.frame) and (x := a.on_host()) is not None:
-        node = Node(x.dtype, x.size, rolled(x, moves).ravel(), passed_on(a))
-        return Strided(Cell(a.queue, node), dense(x.shape), a.dtype)
+        cell = a.queue.constant(rolled(x, moves).ravel(), passed_on(a))
+        return Strided(cell, dense(x.shape), a.dtype)
     step, view = roll_step(a.frame, a.dtype, moves)
     indices = [Strided(a.cell, a.frame, a.dtype)] * (len(step.views) - 1)  # only their addresses
     return Strided(elementwise.record(step, [a, *indices]), view, a.dtype)

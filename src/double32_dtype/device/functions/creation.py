@@ -35,8 +35,8 @@ def filled(queue: Queue, shape: Shape, value: Filling, dtype: DType, axes: Shape
     is_usual = type(value) in (bool, int) and value in (0, 1) and is_resident(dtype)
     if is_usual and dtype.kind != "c" and math.prod(shape) <= queue.small:
         view = dense(shape, axes)
-        cell = queue.constant(np.full(view.size, value, held_as(dtype)))
-        cell.node.scale = ZERO if dtype == FLOAT64 and not value else None
+        estimate = ZERO if dtype == FLOAT64 and not value else None
+        cell = queue.constant(np.full(view.size, value, held_as(dtype)), estimate)
         return Array(cell, view, dtype)
     try:
         if value is ...:

@@ -10,7 +10,7 @@ import numpy as np
 from ..._core import to_decimal
 from ..kernel.launch import BOOL, INT, LONG, PAIR, DType, check_size
 from ..ops import scale
-from ..ops.faults import Failure, numpys_state, state_for, warn
+from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
 from ..ops.pointwise import Address, Cast, Where
 from ..ops.view import HostArray, Shape, View, dense, share_elements
@@ -117,9 +117,7 @@ def copy(x: Strided, order: str | None = "C", dtype: DType | None = None) -> Str
     is_small = x.size <= x.cell.queue.small and x.cell.node.host is not None and not x.imag_cell
     if dtype is None and (is_small or not is_resident(x.dtype)):
         values = fetch_held(x).transpose(axes).flatten()
-        result = Strided(x.queue.constant(values), dense(x.shape, axes), x.dtype)
-        result.cell.node.scale = passed_on(x)
-        return result
+        return Strided(x.queue.constant(values, passed_on(x)), dense(x.shape, axes), x.dtype)
     return full(x.shape, x, x.dtype if dtype is None else dtype, axes)
 
 
@@ -274,8 +272,7 @@ def write_if_small(op: Pointwise, operands: Sequence[Strided], target: Strided) 
     cell, values = target.cell, []
     with cell.queue.lock:
         node, out = cell.node, target.on_host()
-        is_free = node.tape < 0 and not (cell.loan or cell.copies)  # nothing needs the old values
-        if out is None or out.size > cell.queue.small or not is_free:
+        if out is None or out.size > cell.queue.small or not cell.is_unwatched():
             return False
         estimate, needs_foresight = None, node.scale is not None or op.is_steep
         for x in operands:
@@ -285,7 +282,7 @@ def write_if_small(op: Pointwise, operands: Sequence[Strided], target: Strided) 
             needs_foresight |= x.cell.node.scale is not None
         if needs_foresight:
             estimate = foresee(step_for_write(op, operands, target), [target, *operands])
-        state_for(numpys_state()).context.copy().run(op.on_host, *values, out=out)
+        error_state().context.copy().run(op.on_host, *values, out=out)
         cell.node = Node(node.dtype, node.size, target.host_memory, estimate)
     return True
 

@@ -146,8 +146,7 @@ class Visit:
             if not values.flags.writeable:
                 continue
             if memory is x.cell.node.host:
-                x.cell.node = self.queue.constant(memory).node
-                x.cell.node.scale = self.estimate_for(memory)
+                x.cell.node = self.queue.constant(memory, self.estimate_for(memory)).node
             elif values.dtype == x.cell.node.dtype:
                 write_back(x, values, None)
             else:  # only what has changed, since a pair may have more bits than its float64

@@ -55,7 +55,7 @@ MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in
 MOST_FINDINGS = 4096
 MOST_FETCHED = 4096  # elements. A larger operand is measured where it is.
 
-MILD: dict[object, Scale | None] = {}  # the estimates that no values could have changed
+KNOWN_ESTIMATES: dict[object, Scale | None] = {}  # those that no values could have changed
 
 
 @dataclass
@@ -241,14 +241,14 @@ def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:
     scales = [x.cell.node.scale for x in operands]
     wholes = [is_whole(x) for x in operands] if VANISHING in scales else ()
     key = step, error_state(), *scales, *wholes, *[x.element_type for x in operands]
-    if key in MILD:
-        return MILD[key]
+    if key in KNOWN_ESTIMATES:
+        return KNOWN_ESTIMATES[key]
     found = of_op(step.op, operands, step.size)
     estimate = found.unless_ordinary() if step.dtype is PAIR else None
     is_mild = all(x is None or x == VANISHING or x.is_mild for x in scales)
     is_mild &= not step.is_steep or step.op.name in EXPONENTIALS
-    if is_mild and len(MILD) < MOST_FINDINGS:
-        MILD[key] = estimate
+    if is_mild and len(KNOWN_ESTIMATES) < MOST_FINDINGS:
+        KNOWN_ESTIMATES[key] = estimate
     return estimate
 
 

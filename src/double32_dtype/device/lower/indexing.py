@@ -11,7 +11,7 @@ from ..kernel.launch import INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
-from ..runtime.queue import Cell, Node
+from ..runtime.queue import Node
 from . import elementwise, fallback, layout, masks, scatter, ufuncs, views
 from .elementwise import SCALAR
 from .foresight import passed_on
@@ -78,12 +78,8 @@ def is_element(view: Strided, items: Sequence[object]) -> bool:
 
 def element(view: Strided) -> Strided:
     if not view.imag_cell and (memory := view.cell.node.host) is not None:
-        values, estimate = memory[view.start : view.start + 1].copy(), passed_on(view)
-        return Strided(
-            Cell(view.cell.queue, Node(memory.dtype, 1, values, estimate)),
-            SCALAR,
-            view.element_type,
-        )
+        values = memory[view.start : view.start + 1].copy()
+        return Strided(view.cell.queue.constant(values, passed_on(view)), SCALAR, view.element_type)
     return elementwise.copy(view)
 
 
@@ -222,8 +218,7 @@ def at_on_host(ufunc: np.ufunc, x: Strided, key: object, values: Operand) -> boo
     cell = x.cell
     with cell.queue.lock:
         found = small_values(cell.queue, x, key, values)
-        is_free = cell.node.tape < 0 and not (cell.loan or cell.copies)  # nothing else sees it
-        if not (found and is_free and found[0].dtype == found[2].dtype):
+        if not (found and cell.is_unwatched() and found[0].dtype == found[2].dtype):
             return False
         ufunc.at(found[0], cast(Places, found[1]), found[2])
         cell.node = Node(cell.node.dtype, cell.node.size, x.host_memory)

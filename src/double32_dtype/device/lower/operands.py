@@ -109,7 +109,7 @@ def arrays_in(tree: object) -> list[Strided]:
 
 
 def queue_of(*operands: object) -> Queue:
-    queue, *others = {x.cell.queue for x in leaves(operands) if isinstance(x, Strided)}
+    queue, *others = {x.cell.queue for x in arrays_in(operands)}
     if others:
         raise ValueError("the operands are on different devices: move one with gpu.array")
     return queue
@@ -179,16 +179,13 @@ def upload(
     if values.dtype != held:
         values, copy = NO_UNDERFLOW.context.copy().run(values.astype, held), False
     flat, view = flattened(values.copy("K") if copy else values)
-    cell = queue.constant(flat)
-    cell.node.scale = estimate
-    return Strided(cell, view, dtype)
+    return Strided(queue.constant(flat, estimate), view, dtype)
 
 
 def flattened(values: HostArray) -> tuple[HostArray, View]:
     order = None if values.flags.c_contiguous else layout.order_in(values.strides)
-    return (values if order is None else values.transpose(order)).ravel(), dense(
-        values.shape, order
-    )
+    flat = (values if order is None else values.transpose(order)).ravel()
+    return flat, dense(values.shape, order)
 
 
 def keep_wide(queue: Queue, values: HostArray, dtype: DType, found: scale.Scale) -> Strided:

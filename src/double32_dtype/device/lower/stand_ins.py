@@ -41,8 +41,9 @@ def in_comparison(ufunc: np.ufunc, number: float, is_first: bool) -> Operand:
 
 def beside(ufunc: np.ufunc, number: float, place: int, x: Strided) -> float:
     """A guard counts only beside a zero, and a sentinel beside an infinity. Looking is a wait."""
-    sizes, sign = ufuncs.call(np.absolute, x), math.copysign(1, number)
+    sign = math.copysign(1, number)
     if abs(number) < 1:
+        sizes = ufuncs.call(np.absolute, x)
         counts = ufuncs.call(np.less, sizes, double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL)))
     elif ufunc.__name__ in NEUTRAL and NEUTRAL[ufunc.__name__][place] == sign:
         counts = ufuncs.call(np.isinf, x)

@@ -1,7 +1,7 @@
 """What lowering knows of an array: a view of a cell, and a dtype."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Self, TypeVar
 
 import numpy as np
@@ -158,16 +158,6 @@ class Snapshot(Strided):
     """One value that never changes. It stands where NumPy would give a scalar."""
 
     __slots__ = ()
-
-
-def on_host_all(arrays: Sequence[Strided]) -> list[HostArray] | None:
-    """`on_host` of each, or None unless they are all there."""
-    found = []
-    for x in arrays:
-        if (values := x.on_host()) is None:
-            return None
-        found.append(values)
-    return found
 
 
 def snapshot(x: Strided) -> Strided:

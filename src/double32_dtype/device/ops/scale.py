@@ -17,7 +17,7 @@ TAIL = 48  # an element this far below its array's largest would vanish in a sum
 FEW = 16  # elements. So short an array is more often a list of constants, and has no tails.
 ORDINARY = 12  # anything this near to 1 counts as 1, so that the estimates of a loop do not drift
 GUARD = 40  # a number this far below an array is added to it for the sake of its zeros
-MILD = 36
+MILD = 36  # within this of 1, no product of two operands needs to be measured
 MARGIN = 18  # for what an estimate cannot know
 
 

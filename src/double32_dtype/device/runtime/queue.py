@@ -86,6 +86,10 @@ class Cell:
         # the lazy copies of it.
         self.copies: weakref.WeakSet[Cell | Reader] | None = None
 
+    def is_unwatched(self) -> bool:
+        """Whether nothing else needs its old values, so that the host may write in place."""
+        return self.node.tape < 0 and not (self.loan or self.copies)
+
 
 class Reader(Protocol):
     """A lazy copy of a cell, which reads the cell itself until that is written to."""
@@ -133,9 +137,9 @@ class Queue:
         self.findings: dict[object, object] = {}  # what `foresight` has measured
         self.lock: AbstractContextManager[object] = threading.RLock()
 
-    def constant(self, values: HostArray) -> Cell:
+    def constant(self, values: HostArray, scale: Scale | None = None) -> Cell:
         """Returns a cell that takes ownership of a flat array."""
-        return Cell(self, Node(values.dtype, values.size, values))
+        return Cell(self, Node(values.dtype, values.size, values, scale))
 
     def record(
         self,
