@@ -90,6 +90,7 @@ ROWS = {
     "remainder": lambda np, n: (data(np, n) % 1) ** 2,
     "small angle": lambda np, n: np.arctan2(data(np, n), 2) ** 2,
     "long product": lambda np, n: [np.where(np.arange(10**5) < 400, 0.5, 1).prod()],
+    "drawn": lambda np, n: np.random.default_rng(0).uniform(1e-11, 2e-11, n) ** 5,
     "masses": lambda np, n: np.full(n, 2e30) * np.full(n, 6e24),
     "guard": guarded,
     "tiny guard": lambda np, n: some_zeros(np, n) / (abs(some_zeros(np, n)) + 1e-100),

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..kernel.launch import INT, LONG, PAIR, check_size
-from ..ops import random
+from ..ops import random, scale
 from ..ops.op import Step
 from ..ops.view import Shape, View, dense
 from ..runtime.queue import Cell, Queue
 from . import elementwise, layout
-from .operands import require
+from .operands import require, with_scale
 from .strided import FLOAT64, Strided, labelled
 
 LEAST_BLOCKS = 256  # in a table, so that every draw of up to a million numbers shares one
@@ -105,7 +105,9 @@ def uniform(
     if (low, high) == (0, 1):
         return record(queue, bits, random.Random(), shape)
     require(bounds := random.bounds_of(float(low), float(high)))
-    return record(queue, bits, random.Uniform(random.numpy_fuses()), shape, words_of(bounds))
+    drawn = record(queue, bits, random.Uniform(random.numpy_fuses()), shape, words_of(bounds))
+    ends = [scale.of_number(float(end)) for end in (low, high)]
+    return with_scale(drawn, scale.hull(ends).unless_ordinary())
 
 
 DRAWS: dict[object, Callable[..., Strided]] = {
