@@ -12,7 +12,6 @@ from header_table import CALLS, OPERATOR_CALLS, switch
 from programs import INCLUDE, ROOT, missing, neighbour, require, run
 
 import double32_dtype as d32
-from double32_dtype.device import library
 
 # The two that are left out do float arithmetic of their own, which the flags may change.
 LIBRARY_CALLS = {
@@ -87,13 +86,15 @@ def ptx_by_nvrtc(source, *options):
     return text.value.decode()
 
 
-def test_nvrtc_compiles_device_source_as_cpp11(monkeypatch):
+def test_nvrtc_compiles_device_source_as_cpp11():
     options = ["-arch=compute_80", "-ftz=true"]
     ptx = ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++11")
     assert_strict(ptx)
     # Its decimal constants are the header's hexadecimal ones.
-    monkeypatch.setattr(library, "with_decimal_floats", str)
-    assert ptx == ptx_by_nvrtc(d32.device_source("cuda") + KERNEL, *options, "--std=c++17")
+    headers = "target/device/cuda.h", "library.h", "core/operators.h"
+    includes = "".join(f"#include <double32/{name}>\n" for name in headers)
+    options += [INCLUDE, "-DD32_TARGET_TARGET_H", "--std=c++17"]
+    assert ptx == ptx_by_nvrtc(includes + KERNEL, *options)
 
 
 @pytest.fixture

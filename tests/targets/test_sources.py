@@ -1,13 +1,23 @@
 """device_source: its options, and compilers that read it but do not run it."""
 
 import re
+import runpy
 
 import pytest
-from programs import C_FILES, ROOT, require, run
+from programs import C_FILES, ROOT, neighbour, require, run
 
 import double32_dtype as d32
+from double32_dtype.device.library import pieces
 
 TARGETS = ["cuda", "opencl", "glsl", "wgsl", "metal"]
+
+
+def test_the_stored_library_is_what_the_headers_give(monkeypatch):
+    neighbour("pycparser"), require("cc")
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    for name, text in runpy.run_path(ROOT / "tools" / "device_library.py")["files"]().items():
+        is_current = (pieces.HERE / name).read_text(encoding="utf-8") == text
+        assert is_current, "run tools/device_library.py"
 
 
 def test_an_unknown_name_is_refused_with_the_choices():

@@ -1,11 +1,8 @@
 """WGSL on wgpu. With lavapipe, the device reassociates and does not fuse fma."""
 
-import runpy
-
 import numpy as np
 import pytest
 from oracle import raw
-from programs import ROOT, neighbour, require
 from shader_table import (
     SHADER_CALLS,
     admitted,
@@ -20,12 +17,6 @@ import double32_dtype as d32
 from double32_dtype.device import library
 
 ONES = [raw(np.ones(50))] * 3
-
-
-def test_the_stored_wgsl_is_what_the_headers_give():
-    neighbour("pycparser"), require("cc")
-    for name, text in runpy.run_path(ROOT / "tools" / "wgsl.py")["files"]().items():
-        assert (library.HERE / name).read_text(encoding="utf-8") == text, "run tools/wgsl.py"
 
 
 @pytest.mark.parametrize("exact", [False, True])

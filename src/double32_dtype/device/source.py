@@ -110,8 +110,8 @@ def function_source(
 
     with np.errstate(all="ignore"):
         returned = function(*stand_ins)
-    given = returned if isinstance(returned, tuple) else [returned]
-    results = [elementwise.copy(as_array(queue, x)) for x in given]
+    outputs = returned if isinstance(returned, tuple) else [returned]
+    results = [elementwise.copy(as_array(queue, x)) for x in outputs]
     if any(x.held not in TYPES for x in results):
         refuse("a result of a type that kernels lack: return a complex number as its two parts")
     tape = queue.tape
@@ -143,7 +143,7 @@ def function_source(
         shapes[place] = entry.step.shape
 
     printer = Printer(queue.target.dialect)
-    text = printer.function(
+    struct, text = printer.function(
         Function(names, k.block, [values[i] for i in wanted], isinstance(returned, tuple))
     )
-    return library.source(target, printer.needs, False, text)
+    return library.source(target, printer.needs, False, text, struct=struct)

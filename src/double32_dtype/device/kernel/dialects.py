@@ -30,7 +30,7 @@ class Dialect:
     argument: str = "{type} {name}"
     constant: str = "{type} {name}"
     variable: str = "{type} {name}"
-    array: str = "{type} {name}[LENGTH]"
+    array: str = "{type} {name}[{length}]"
     unroll: str = ""
     parameter: str = "given.words[{place}]"
     input: str = ""
@@ -40,7 +40,7 @@ class Dialect:
     register_cap: str = ""
     function: str = "D32_FN {type} d32_function({arguments})"
     member: str = "{type} {name};"
-    struct: str = "typedef struct {{\n{members}}} d32_results;"
+    struct: str = "typedef struct {{\n{members}}} d32_results;\n"
 
 
 OPENCL = Dialect(
@@ -110,7 +110,7 @@ WGSL = Dialect(
     argument="{name}: {type}",
     constant="let {name}: {type}",
     variable="var {name}: {type}",
-    array="var {name}: array<{type}, LENGTH>",
+    array="var {name}: array<{type}, {length}>",
     # lavapipe would compile a kernel again for each value of a uniform that a branch depends on.
     parameter="(given[{quad}][{lane}] | i32(d32_zero))",
     input="@group(0) @binding({number}) var<storage> {name}: array<{type}>;\n",
@@ -132,13 +132,13 @@ fn set_status(place: i32, bits: i32) {{{{
 fn main(@builtin(global_invocation_id) id: vec3u)""",
     function="fn d32_function({arguments}) -> {type}",
     member="{name}: {type},",
-    struct="struct d32_results {{\n{members}}}",
+    struct="struct d32_results {{\n{members}}}\n",
 )
 
 DIALECTS = {
     "cuda": CUDA,
     "opencl": OPENCL,
     "wgsl": WGSL,
-    "glsl": replace(OPENCL, library="glsl"),
+    "glsl": replace(OPENCL, library="glsl", struct="struct d32_results {{\n{members}}};\n"),
     "metal": replace(OPENCL, library="metal"),
 }

@@ -40,8 +40,8 @@ class Printer:
         self.needs.add(name)
         return name
 
-    def typed(self, form: str, name: Name) -> str:
-        return form.format(type=self.type(name.type), name=name.text)
+    def typed(self, form: str, name: Name, length: int = 1) -> str:
+        return form.format(type=self.type(name.type), name=name.text, length=length)
 
     def operand(self, value: Value) -> str:
         """Prints an operand, in parentheses where needed, since dialects differ in precedence."""
@@ -80,8 +80,7 @@ class Printer:
                     form = self.dialect.constant if is_constant else self.dialect.variable
                     yield f"{indent}{self.typed(form, name)} = {text(value)};"
                 case DeclareArray(name, length):
-                    form = self.dialect.array.replace("LENGTH", str(length))
-                    yield f"{indent}{self.typed(form, name)};"
+                    yield f"{indent}{self.typed(self.dialect.array, name, length)};"
                 case Assign(place, value):
                     yield f"{indent}{text(place)} = {text(value)};"
                 case Do(call):
@@ -118,7 +117,8 @@ class Printer:
         )
         return "\n".join(["", head, "{", *self.lines(kernel.body), "}\n"])
 
-    def function(self, function: Function) -> str:
+    def function(self, function: Function) -> tuple[str, str]:
+        """The struct of its results, if it returns one, and the function itself."""
         dialect, results = self.dialect, function.results
         struct, result = "", self.type(results[0].type)
         ending = [f"return {self.expression(results[0])};"]
@@ -134,4 +134,4 @@ class Printer:
         arguments = ", ".join(self.typed(dialect.argument, x) for x in function.arguments)
         head = dialect.function.format(type=result, arguments=arguments)
         body = [*self.lines(function.body), *(INDENT + line for line in ending)]
-        return "\n".join([struct, head, "{", *body, "}\n"])
+        return struct, "\n".join([head, "{", *body, "}\n"])

@@ -1,5 +1,5 @@
-/* One lane in GLSL 4.30 or GLSL ES 3.20. device_source rewrites the two things in the library that
- * GLSL cannot read: typedefs and hexadecimal floats. */
+/* One lane in GLSL 4.30 or GLSL ES 3.20. tools/device_library.py rewrites the two things in the
+ * library that GLSL cannot read: typedefs and hexadecimal floats. */
 #ifndef D32_TARGET_DEVICE_GLSL_H
 #define D32_TARGET_DEVICE_GLSL_H
 

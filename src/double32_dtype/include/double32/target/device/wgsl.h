@@ -1,5 +1,5 @@
-/* One lane in WGSL, as C that tools/wgsl.py translates. It makes a builtin of each call that has
- * no definition, and an override of each extern. */
+/* One lane in WGSL, as C that tools/c_to_wgsl.py translates. It makes a builtin of each call that
+ * has no definition, and an override of each extern. */
 #ifndef D32_TARGET_DEVICE_WGSL_H
 #define D32_TARGET_DEVICE_WGSL_H
 

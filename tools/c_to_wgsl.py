@@ -1,6 +1,4 @@
-"""Translates the kernels from C to WGSL, and writes them into the package.
-
-Usage: python tools/wgsl.py. It needs a C preprocessor, `cc -E`, and pycparser.
+"""Translates the kernels from C to WGSL, for device_library.py.
 
 Only the C that the kernels use is known here; anything else raises NotImplementedError. WGSL's
 `select`, `&` and `|` evaluate both sides, so a side effect in `?:`, `&&` or `||` always happens.
@@ -13,14 +11,9 @@ from pathlib import Path
 
 from pycparser import c_ast, c_parser
 
-from double32_dtype.device import library
-from double32_dtype.device.library.definitions import C_DEFINITION, name_of
-
-PACKAGE = Path(__file__).parents[1] / "src" / "double32_dtype"
+PACKAGE = Path(__file__).resolve().parents[1] / "src" / "double32_dtype"
 HEADERS = PACKAGE / "include" / "double32"
 LIBRARY = PACKAGE / "device" / "library"
-ARRAY_HEADERS = [LIBRARY / path.name for path in library.ARRAY_HEADERS]  # not the installed ones
-NOTICE = "// Made from the C headers by tools/wgsl.py: change those, not this.\n"
 TYPES = {"float": "f32", "int": "i32", "unsigned": "u32", "_Bool": "bool"}
 IF_UNFUSED = ("!D32_FMA_IS_FUSED", "!d32_has_fma()")
 BUILTINS = {"bitcast_u32": "bitcast<u32>", "bitcast_f32": "bitcast<f32>"}
@@ -99,9 +92,11 @@ def statement(node, variables):
 def function(node):
     """A WGSL parameter is constant, so one that C assigns to is copied."""
     variables = assigned_in(node.body)
-    given = [p for p in node.decl.type.args.params if p.name]
-    parameters = ", ".join(f"{p.name}{'_in' * (p.name in variables)}: {type_of(p)}" for p in given)
-    copies = [f"var {p.name} = {p.name}_in;" for p in given if p.name in variables]
+    declared = [p for p in node.decl.type.args.params if p.name]
+    parameters = ", ".join(
+        f"{p.name}{'_in' * (p.name in variables)}: {type_of(p)}" for p in declared
+    )
+    copies = [f"var {p.name} = {p.name}_in;" for p in declared if p.name in variables]
     result = "" if type_of(node.decl) == "void" else f" -> {type_of(node.decl)}"
     return f"fn {node.decl.name}({parameters}){result} {block(node.body, variables, copies)}"
 
@@ -140,21 +135,10 @@ def definition(node):
     raise NotImplementedError(node)
 
 
-def comments():
-    """What stands above each definition in C, by its name."""
-    text = "".join(path.read_text(encoding="utf-8") for path in sorted(PACKAGE.rglob("*.h")))
-    found = {}
-    for match in C_DEFINITION.finditer(text):
-        if comment := re.match(r"/\*(.*?)\*/", match[0], re.S):
-            lines = comment[1].rstrip().replace("\n *", "\n").splitlines()
-            found[name_of(match)] = "".join(f"//{line}\n" for line in lines)
-    return found
-
-
 def parsed(primitives):
     headers = ["wgsl.h", "barrier.h", primitives, "../../library.h", "../../admit.h"]
     command = ["cc", "-E", "-nostdinc", "-undef", "-DD32_TARGET_TARGET_H", "-"]
-    includes = "".join(f'#include "{name}"\n' for name in [*headers, *ARRAY_HEADERS])
+    includes = "".join(f'#include "{name}"\n' for name in [*headers, LIBRARY / "arrays.h"])
     text = subprocess.check_output(
         command, input=includes, text=True, cwd=HEADERS / "target/device"
     )
@@ -196,16 +180,15 @@ def variants(nodes, change):
                 yield c_ast.FuncDef(node.decl, None, c_ast.Compound(changed))
 
 
-def files():
-    """device/library/__init__.py says how these are put together."""
-    above = comments()
+def removable_name(node):
+    """A global variable has none: it is always kept, because a pipeline may set an override."""
+    if isinstance(node, c_ast.FuncDef):
+        return node.decl.name
+    return None if node.storage in (["extern"], ["static"]) else node.name
 
-    def text(nodes):
-        named = ((x.decl.name if isinstance(x, c_ast.FuncDef) else x.name, x) for x in nodes)
-        return "\n".join(
-            [NOTICE, *(f"{above.get(name, '')}{definition(x)}\n" for name, x in named)]
-        )
 
+def sections():
+    """The name and text of each definition. device/library/__init__.py puts them together."""
     trees = {name: parsed(f"{name}.h") for name in ("wary", "integer", "gradual")}
     parts = {
         **{name: [x for x in tree if part_of(x) == "primitives"] for name, tree in trees.items()},
@@ -216,9 +199,7 @@ def files():
         "fused": variants(trees["wary"], lambda statements: with_fma_settled(statements, True)),
         "unfused": variants(trees["wary"], lambda statements: with_fma_settled(statements, False)),
     }
-    return {f"{name}.wgsl": text(nodes) for name, nodes in parts.items()}
-
-
-if __name__ == "__main__":
-    for file, text in files().items():
-        (LIBRARY / file).write_text(text, encoding="utf-8")
+    return {
+        name: [(removable_name(node), definition(node)) for node in nodes]
+        for name, nodes in parts.items()
+    }

@@ -1,0 +1,11 @@
+/* What only the kernels of device arrays need. */
+#ifndef D32_ARRAYS_H
+#define D32_ARRAYS_H
+
+#include "exact.h"
+#include "lifted.h"
+#include "pcg64.h"
+#include "tiles.h"
+#include "unguarded.h"
+
+#endif
