@@ -8,6 +8,7 @@ import os
 import sys
 import time
 import timeit
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -24,6 +25,7 @@ os.environ |= {
 
 import numpy as np
 from device_programs import uniform
+from lambda_cases import case_id, parameters_of
 
 from double32_dtype import device
 from double32_dtype.device.runtime.driver import Transfer
@@ -31,26 +33,26 @@ from double32_dtype.device.schedule import Plans
 
 OPERATIONS = 100
 RESIDENT = [
-    "x + y",
-    "x * 2.5 + y",
-    "x.__iadd__(y)",
-    "x[1:].__imul__(y[1:] * 0 + 1)",
-    "x.__setitem__(slice(1, -1), y[2:] - y[:-2])",
-    "np.exp(y)",
-    "np.where(x > 0, x, y)",
-    "x.sum()",
-    "m.sum(axis=0)",
-    "x.std()",
-    "x.argmax()",
-    "x.cumsum()",
-    "x @ y",
-    "m @ m[0]",
-    "x[i]",
-    "x[y > 0]",
-    "np.add.at(x, i, y)",
-    "np.roll(m, 1, 0)",
-    "np.concatenate([x, y])",
-    "np.diff(x)",
+    lambda x, y: x + y,
+    lambda x, y: x * 2.5 + y,
+    lambda x, y: x.__iadd__(y),
+    lambda x, y: x[1:].__imul__(y[1:] * 0 + 1),
+    lambda x, y: x.__setitem__(slice(1, -1), y[2:] - y[:-2]),
+    lambda y: np.exp(y),
+    lambda x, y: np.where(x > 0, x, y),
+    lambda x: x.sum(),
+    lambda m: m.sum(axis=0),
+    lambda x: x.std(),
+    lambda x: x.argmax(),
+    lambda x: x.cumsum(),
+    lambda x, y: x @ y,
+    lambda m: m @ m[0],
+    lambda x, i: x[i],
+    lambda x, y: x[y > 0],
+    lambda x, i, y: np.add.at(x, i, y),
+    lambda m: np.roll(m, 1, 0),
+    lambda x, y: np.concatenate([x, y]),
+    lambda x: np.diff(x),
 ]
 
 
@@ -140,10 +142,11 @@ def host():
     x, y = uniform(2, 10**6)
     plain = {"x": x, "y": y, "m": y.reshape(1000, -1), "i": np.arange(10**6) * 7 % 10**6}
     resident = {name: device.Device("numpy").array(value) for name, value in plain.items()}
-    for text in RESIDENT:
-        actions = [eval(f"lambda: {text}", {"np": np, **names}) for names in (plain, resident)]
+    for case in RESIDENT:
+        operands = [[names[x] for x in parameters_of(case)] for names in (plain, resident)]
+        actions = [partial(case, *args) for args in operands]
         there, here = best_of_each(*actions, number=3)
-        print(f"  {here / there:.2f}  {text}", flush=True)
+        print(f"  {here / there:.2f}  {case_id(case)}", flush=True)
 
 
 def main():

@@ -10,6 +10,7 @@ import mpmath
 import numpy as np
 import pytest
 from complex_pairs import U2, bits, exact, full_width, joined
+from lambda_cases import call_with, case_id
 from replaying import replaying_device
 
 import double32_dtype.numpy as xp
@@ -181,51 +182,237 @@ def test_errors_are_raised_as_errstate_says(host):
 
 
 # z and w are complex, x is real, and m is a mask: all of shape (3, 4). i has indices of columns.
-PROGRAMS = """
-z * x + 2 * w - x / z + z / 3 - 1j * i[0], z * np.complex128(2j), z + np.ones(4, np.float32)
-z[1], z[::-1, 1::2], z[m], z[:, i], z[1, 2], z.T, z.T.reshape(-1), z.flat[3:7], z.take(i, 1)
-z[0] = w[1]; z[1, ::2] = 2j; z[:, i] = x[:, :3]; z[m] = 1 - 1j; z[2, 3] = w[0, 0]; z
-z.real[0] = 5; z.imag[:, 1] *= 2; z[1:].real = x[1:]; w.imag = 0; z, w
-v = z.imag; z *= w; z += 1; z /= w; v, z
-z[...] = z.real; w[...] = w.imag[::-1]; z, w
-z[1:] = z[:-1] * 1j; w[:, 1:] += w[:, :-1]; z, w
-z[0, 0], z[1, 1] = z[1, 1], z[0, 0]; s = t = w[0, 0]; s += 1; w[0, 0] = 0; z, s, t
-y = z + x; y[0] = 0; u = z.conj(); u[1] = 0; v = +z; v[2] = 0; z, x, y, u, v
-np.multiply(z, w, out=w, where=m); np.sqrt(abs(x), out=z); np.abs(w, out=x); z, w, x
-np.sqrt(x, dtype=complex), x.astype(complex), z.astype(bool), z == w, z != z[0]
-np.zeros(3, complex), np.ones_like(z), np.full((2, 2), 1j), np.eye(2, dtype=np.complex128)
-np.array([[z[0, 0], 1], [2j, x[0, 0]]]), np.array([z[0], x[0]]), np.linspace(0, 1j, 5)
-z.sum(), z.sum(0), z.cumsum(1), z.trace(), z.any(), np.count_nonzero(z)
-z.mean(), z.mean(0), z.var(), z.std(1, ddof=1), np.average(z, weights=abs(x)), np.nanvar(z)
-np.add.at(z, (0, i * 0), w[0, :3]); z, np.add.reduceat(w, [0, 2], 1), np.subtract.outer(z, x)
-z @ w.T, z @ x.T, x @ w[0], z[0] @ w[0], np.vdot(z, w), np.vecdot(z, w), np.vecmat(z[:, 0], w)
-np.dot(z, w.T), np.inner(z, w), np.outer(z, w), np.kron(z, x), np.tensordot(z, w), z.dot(2j)
-np.einsum("ij,kj->ik", z, x), np.einsum("ij,ij", z, w), np.einsum("ij->j", z)
-np.linalg.norm(z), np.linalg.norm(z, axis=0), np.linalg.norm(z[0], 1), np.cross(z.T, w.T)
-np.linalg.matrix_power(z[:, :3], 3), np.polyval(z[0], w), np.cov(z), np.corrcoef(z)
-np.convolve(z[0], w[0, :3]), np.correlate(z[0, :2], w[0], "full"), np.correlate(x[0], z[0])
-np.isclose(z, z + 1e-9), np.allclose(z, w), np.isreal(z), np.iscomplexobj(z), np.angle(z, True)
-np.pad(z, 1), np.pad(z, 1, "wrap"), np.roll(z, 1, 1), np.tile(z, 2), z.repeat(2, 0), np.triu(z)
-np.concatenate([z, x]), np.stack([z, w], -1), np.where(m, z, x), np.where(m, 1j, 0), np.diag(z[0])
-np.diff(z), np.gradient(z), np.trapezoid(z), z.round(1), np.nan_to_num(z), np.nansum(z), x.imag
-np.interp(x, np.arange(4.0), z[0], left=1j), z.view(float), x.view(complex), np.sinc(z)
-np.fill_diagonal(z, 1j); np.copyto(w, z, where=m); z, w, np.shares_memory(z, z.imag)
-"""
-ON_THE_HOST = """
-np.linalg.inv(z[:, :3]), np.sort(z), z.prod(), z.max(), z > w, z * np.ones(4, np.complex64)
-z.sort(); np.put(w, [1], 1j); z, w, z.sum(1, initial=1j)
-"""
 
 
-def results(line, module, move):
+def assign_to_elements(z, w, i, x, m):
+    z[0] = w[1]
+    z[1, ::2] = 2j
+    z[:, i] = x[:, :3]
+    z[m] = 1 - 1j
+    z[2, 3] = w[0, 0]
+    return z
+
+
+def assign_to_parts(z, x, w):
+    z.real[0] = 5
+    z.imag[:, 1] *= 2
+    z[1:].real = x[1:]
+    w.imag = 0
+    return z, w
+
+
+def update_in_place(z, w):
+    v = z.imag
+    z *= w
+    z += 1
+    z /= w
+    return v, z
+
+
+def assign_a_part_to_the_whole(z, w):
+    z[...] = z.real
+    w[...] = w.imag[::-1]
+    return z, w
+
+
+def assign_with_overlap(z, w):
+    z[1:] = z[:-1] * 1j
+    w[:, 1:] += w[:, :-1]
+    return z, w
+
+
+def swap_elements(z, w):
+    z[0, 0], z[1, 1] = z[1, 1], z[0, 0]
+    s = t = w[0, 0]
+    s += 1
+    w[0, 0] = 0
+    return z, s, t
+
+
+def write_to_results(z, x):
+    y = z + x
+    y[0] = 0
+    u = z.conj()
+    u[1] = 0
+    v = +z
+    v[2] = 0
+    return z, x, y, u, v
+
+
+def write_to_out(np, z, w, m, x):
+    np.multiply(z, w, out=w, where=m)
+    np.sqrt(abs(x), out=z)
+    np.abs(w, out=x)
+    return z, w, x
+
+
+def ufunc_methods(np, z, i, w, x):
+    np.add.at(z, (0, i * 0), w[0, :3])
+    return z, np.add.reduceat(w, [0, 2], 1), np.subtract.outer(z, x)
+
+
+def fill_and_copy(np, z, w, m):
+    np.fill_diagonal(z, 1j)
+    np.copyto(w, z, where=m)
+    return z, w, np.shares_memory(z, z.imag)
+
+
+def sort_and_put(np, z, w):
+    z.sort()
+    np.put(w, [1], 1j)
+    return z, w, z.sum(1, initial=1j)
+
+
+PROGRAMS = [
+    lambda np, z, x, w, i: (
+        z * x + 2 * w - x / z + z / 3 - 1j * i[0],
+        z * np.complex128(2j),
+        z + np.ones(4, np.float32),
+    ),
+    lambda z, m, i: (
+        z[1],
+        z[::-1, 1::2],
+        z[m],
+        z[:, i],
+        z[1, 2],
+        z.T,
+        z.T.reshape(-1),
+        z.flat[3:7],
+        z.take(i, 1),
+    ),
+    assign_to_elements,
+    assign_to_parts,
+    update_in_place,
+    assign_a_part_to_the_whole,
+    assign_with_overlap,
+    swap_elements,
+    write_to_results,
+    write_to_out,
+    lambda np, x, z, w: (
+        np.sqrt(x, dtype=complex),
+        x.astype(complex),
+        z.astype(bool),
+        z == w,
+        z != z[0],
+    ),
+    lambda np, z: (
+        np.zeros(3, complex),
+        np.ones_like(z),
+        np.full((2, 2), 1j),
+        np.eye(2, dtype=np.complex128),
+    ),
+    lambda np, z, x: (
+        np.array([[z[0, 0], 1], [2j, x[0, 0]]]),
+        np.array([z[0], x[0]]),
+        np.linspace(0, 1j, 5),
+    ),
+    lambda np, z: (z.sum(), z.sum(0), z.cumsum(1), z.trace(), z.any(), np.count_nonzero(z)),
+    lambda np, z, x: (
+        z.mean(),
+        z.mean(0),
+        z.var(),
+        z.std(1, ddof=1),
+        np.average(z, weights=abs(x)),
+        np.nanvar(z),
+    ),
+    ufunc_methods,
+    lambda np, z, w, x: (
+        z @ w.T,
+        z @ x.T,
+        x @ w[0],
+        z[0] @ w[0],
+        np.vdot(z, w),
+        np.vecdot(z, w),
+        np.vecmat(z[:, 0], w),
+    ),
+    lambda np, z, w, x: (
+        np.dot(z, w.T),
+        np.inner(z, w),
+        np.outer(z, w),
+        np.kron(z, x),
+        np.tensordot(z, w),
+        z.dot(2j),
+    ),
+    lambda np, z, x, w: (
+        np.einsum("ij,kj->ik", z, x),
+        np.einsum("ij,ij", z, w),
+        np.einsum("ij->j", z),
+    ),
+    lambda np, z, w: (
+        np.linalg.norm(z),
+        np.linalg.norm(z, axis=0),
+        np.linalg.norm(z[0], 1),
+        np.cross(z.T, w.T),
+    ),
+    lambda np, z, w: (
+        np.linalg.matrix_power(z[:, :3], 3),
+        np.polyval(z[0], w),
+        np.cov(z),
+        np.corrcoef(z),
+    ),
+    lambda np, z, w, x: (
+        np.convolve(z[0], w[0, :3]),
+        np.correlate(z[0, :2], w[0], "full"),
+        np.correlate(x[0], z[0]),
+    ),
+    lambda np, z, w: (
+        np.isclose(z, z + 1e-9),
+        np.allclose(z, w),
+        np.isreal(z),
+        np.iscomplexobj(z),
+        np.angle(z, True),
+    ),
+    lambda np, z: (
+        np.pad(z, 1),
+        np.pad(z, 1, "wrap"),
+        np.roll(z, 1, 1),
+        np.tile(z, 2),
+        z.repeat(2, 0),
+        np.triu(z),
+    ),
+    lambda np, z, x, w, m: (
+        np.concatenate([z, x]),
+        np.stack([z, w], -1),
+        np.where(m, z, x),
+        np.where(m, 1j, 0),
+        np.diag(z[0]),
+    ),
+    lambda np, z, x: (
+        np.diff(z),
+        np.gradient(z),
+        np.trapezoid(z),
+        z.round(1),
+        np.nan_to_num(z),
+        np.nansum(z),
+        x.imag,
+    ),
+    lambda np, x, z: (
+        np.interp(x, np.arange(4.0), z[0], left=1j),
+        z.view(float),
+        x.view(complex),
+        np.sinc(z),
+    ),
+    fill_and_copy,
+]
+ON_THE_HOST = [
+    lambda np, z, w: (
+        np.linalg.inv(z[:, :3]),
+        np.sort(z),
+        z.prod(),
+        z.max(),
+        z > w,
+        z * np.ones(4, np.complex64),
+    ),
+    sort_and_put,
+]
+
+
+def results(program, module, move):
     draw = rng(0)
     z, w = draw.normal(size=(2, 3, 4)) + 1j * draw.normal(size=(2, 3, 4))
     x, i = draw.normal(size=(3, 4)), np.array([3, 0, 1])
     names = {k: move(v) for k, v in {"z": z, "w": w, "x": x, "m": x > 0, "i": i}.items()}
-    *statements, last = line.split("; ")
-    names["np"] = module
-    exec("\n".join(statements), names)
-    return list(leaves(eval(last, names)))
+    return list(leaves(call_with(program, names | {"np": module})))
 
 
 def leaves(found):
@@ -236,21 +423,21 @@ def leaves(found):
         yield found
 
 
-@pytest.mark.parametrize("line", (PROGRAMS.strip() + ON_THE_HOST).strip().splitlines())
-def test_programs_give_what_complex128_gives(host, line):
+@pytest.mark.parametrize("program", PROGRAMS + ON_THE_HOST, ids=case_id)
+def test_programs_give_what_complex128_gives(host, program):
     with host:
-        gots = results(line, xp, host.array)
-    for got, want in zip(gots, results(line, np, np.array), strict=True):
+        gots = results(program, xp, host.array)
+    for got, want in zip(gots, results(program, np, np.array), strict=True):
         assert isinstance(got, device.Array | np.generic | bool)
         assert_alike(np.asarray(got), np.asarray(want), signed_zeros=False)
 
 
-@pytest.mark.parametrize("line", PROGRAMS.strip().splitlines())
-def test_programs_stay_on_a_device(replaying, line):
+@pytest.mark.parametrize("program", PROGRAMS, ids=case_id)
+def test_programs_stay_on_a_device(replaying, program):
     with replaying:
-        gots = results(line, xp, replaying.array)
+        gots = results(program, xp, replaying.array)
     with device.Device("numpy") as host:
-        assert list(map(bits, gots)) == list(map(bits, results(line, xp, host.array)))
+        assert list(map(bits, gots)) == list(map(bits, results(program, xp, host.array)))
 
 
 def test_the_drivers_give_the_same_bits_and_warnings(gpu, host):

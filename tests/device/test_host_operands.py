@@ -6,9 +6,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from complex_pairs import bits
+from lambda_cases import call_with, case_id, parameters_of
 from programs import neighbour
 from replaying import replaying_device
-from test_namespace import CASES, function_named
+from test_namespace import CASES, caller_of
 
 import double32_dtype.numpy as xp
 from double32_dtype import device
@@ -16,13 +17,16 @@ from double32_dtype import device
 pytestmark = pytest.mark.filterwarnings("ignore::double32_dtype.device.FallbackWarning")
 
 COMPARING = [
-    *[(name, "t, u") for name in ("isin", "intersect1d", "setdiff1d", "setxor1d", "union1d")],
-    *[(name, "t, u") for name in ("searchsorted", ".searchsorted")],
-    *[(name, "u, t") for name in ("histogram", "digitize")],
-    ("histogram2d", "u, u, [t, t]"),
-    ("array_equiv", "u, u"),
-    ("add.at", "a, i, b"),
-    ("divmod", "a, b, out=(m * 0.0, m * 0.0)"),
+    *[
+        (name, lambda f, t, u: f(t, u))
+        for name in ("isin", "intersect1d", "setdiff1d", "setxor1d", "union1d")
+    ],
+    *[(name, lambda f, t, u: f(t, u)) for name in ("searchsorted", ".searchsorted")],
+    *[(name, lambda f, u, t: f(u, t)) for name in ("histogram", "digitize")],
+    ("histogram2d", lambda f, u, t: f(u, u, [t, t])),
+    ("array_equiv", lambda f, u, w: f(u, w)),
+    ("add.at", lambda f, a, i, b: f(a, i, b)),
+    ("divmod", lambda f, a, b, m: f(a, b, out=(m * 0.0, m * 0.0))),
 ]
 WRITERS = "copyto", "putmask", "add.at"
 
@@ -32,38 +36,35 @@ def decimals():
     rng = np.random.default_rng(0)
     a, b, square = (rng.integers(1, 49, (rows, 4)) / 97 for rows in (3, 3, 4))
     u, v = square[:2]
-    return {"a": a, "b": b, "M": square, "u": u, "v": v, "t": np.sort([*u[:3], 0.9])}
+    return {"a": a, "b": b, "M": square, "u": u, "v": v, "w": u.copy(), "t": np.sort([*u[:3], 0.9])}
 
 
-def results(where, name, arguments, left=None, form=None):
+def results(where, name, call, left=None, form=None):
     names = {k: form(x) if k == left else where.array(x) for k, x in decimals().items()}
     names |= {"m": where.array(decimals()["a"] > 0.2), "i": where.array([2, 0, 2])}
-    given, named = eval(f"(lambda *given, **named: (given, named))({arguments})", names)
     with where:
-        if name[0] == ".":
-            found = getattr(given[0], name[1:])(*given[1:], **named)
-        else:
-            found = function_named(name, xp)(*given, **named)
-    found = given[0] if name in WRITERS else found
+        found = call_with(call, names | {"f": caller_of(name, xp)})
+    found = names["a"] if name in WRITERS else found
     return [bits(x) for x in (found if isinstance(found, list | tuple) else [found])]
 
 
 MIXED = [
-    (name, arguments, left)
-    for name, arguments in CASES + COMPARING
-    for names in [[x for x in arguments.replace(",", " ").strip("[]").split() if x in decimals()]]
-    if len(set(names)) > 1 and name not in ("broadcast_arrays", "shares_memory", "may_share_memory")
+    (name, call, left)
+    for name, call in CASES + COMPARING
+    for names in [[x for x in parameters_of(call) if x in decimals()]]
+    if len(names) > 1 and name not in ("broadcast_arrays", "shares_memory", "may_share_memory")
     for left in names[name in WRITERS or name[0] == "." :]
 ]
 
 
 @pytest.mark.parametrize("form", [np.array, np.ndarray.tolist])
-@pytest.mark.parametrize(("name", "arguments", "left"), MIXED)
-def test_a_float64_operand_is_rounded_first(host, name, arguments, left, form):
-    want = results(host, name, arguments)
-    form = np.array if name == "block" else form  # to which a list is no operand
+@pytest.mark.parametrize(("name", "call", "left"), MIXED, ids=case_id)
+def test_a_float64_operand_is_rounded_first(host, name, call, left, form):
+    want = results(host, name, call)
+    # To block, a list is no operand. The other two cases need an array's slices or operators.
+    form = np.array if name in ("block", "cross", "select") else form
     for where in (host, replaying_device()):
-        assert results(where, name, arguments, left, form) == want
+        assert results(where, name, call, left, form) == want
 
 
 def test_a_python_float_is_found_among_its_pairs(eager_or_lazy):
@@ -81,13 +82,21 @@ def test_a_python_float_is_found_among_its_pairs(eager_or_lazy):
 
 
 @pytest.mark.parametrize(
-    "call", ["reshape(a, -1)", "transpose(a)", "atleast_3d(a)", "split(a, 2)[1]", "trim_zeros(a)"]
+    "view",
+    [
+        lambda np, a: np.reshape(a, -1),
+        lambda np, a: np.transpose(a),
+        lambda np, a: np.atleast_3d(a),
+        lambda np, a: np.split(a, 2)[1],
+        lambda np, a: np.trim_zeros(a),
+    ],
+    ids=case_id,
 )
-def test_a_view_of_a_hosts_array_writes_to_it(eager_or_lazy, call):
+def test_a_view_of_a_hosts_array_writes_to_it(eager_or_lazy, view):
     got, want = np.ones((2, 2)), np.ones((2, 2))
     with eager_or_lazy:
         for module, a in (xp, got), (np, want):
-            eval(f"module.{call}", {"module": module, "a": a})[...] = 5
+            view(module, a)[...] = 5
         assert isinstance(xp.cumsum(got), device.Array)
     assert got.tolist() == want.tolist()
 

@@ -5,82 +5,86 @@ import numbers
 import numpy as np
 import pytest
 from complex_pairs import bits, full_width
+from lambda_cases import call_with, case_id
 from replaying import replaying_device
 
 import double32_dtype.numpy as xp
 from double32_dtype import device, double32
 from double32_dtype.device.dispatch import TABLE
 
-# Some functions, and arguments for them. A name with a dot before it is a method of the first.
+# Some functions, and how to call each as f. A name with a dot is a method of the first argument.
 # a and b have shape (3, 4), as have m, a mask, and n, which has NaN. M is square. u and v have 4
 # elements, t increases, and i has indices.
 CALLS = {
     """all any amax amin max min argmax argmin cumprod cumsum mean prod ptp std sum var average
     count_nonzero flip diff gradient trapezoid unwrap cov corrcoef .all .any .max .min .argmax
-    .argmin .cumprod .cumsum .mean .prod .std .sum .var linalg.norm linalg.vector_norm""": "a",
+    .argmin .cumprod .cumsum .mean .prod .std .sum .var linalg.norm linalg.vector_norm
+    """: lambda f, a: f(a),
     """all any max min argmax argmin cumprod cumsum cumulative_prod cumulative_sum mean prod ptp std
-    sum var average flip diff gradient trapezoid unwrap unstack linalg.norm""": "a, axis=0",
+    sum var average flip diff gradient trapezoid unwrap unstack linalg.norm
+    """: lambda f, a: f(a, axis=0),
     """nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar
-    nan_to_num isneginf isposinf""": "n",
+    nan_to_num isneginf isposinf""": lambda f, n: f(n),
     """diagonal ndim ravel shape size squeeze trace transpose matrix_transpose atleast_1d atleast_2d
     atleast_3d fliplr flipud rot90 diag tril triu angle imag real iscomplex iscomplexobj isreal
     isrealobj sinc copy fix ones_like zeros_like result_type around round fft.fftshift fft.ifftshift
     linalg.diagonal linalg.matrix_norm linalg.matrix_transpose linalg.trace .ravel .flatten
-    .transpose .squeeze .diagonal .view .copy .conj .conjugate .trace .round""": "a",
+    .transpose .squeeze .diagonal .view .copy .conj .conjugate .trace .round""": lambda f, a: f(a),
     """fft.fft fft.ifft fft.rfft fft.irfft fft.hfft fft.ihfft fft.fft2 fft.ifft2 fft.rfft2
-    fft.irfft2 fft.fftn fft.ifftn fft.rfftn fft.irfftn""": "a",
-    "nonzero argwhere flatnonzero where .nonzero": "m",
+    fft.irfft2 fft.fftn fft.ifftn fft.rfftn fft.irfftn""": lambda f, a: f(a),
+    "nonzero argwhere flatnonzero where .nonzero": lambda f, m: f(m),
     """append kron allclose array_equal isclose outer tensordot linalg.tensordot linalg.vecdot inner
-    vdot broadcast_arrays shares_memory may_share_memory copyto linspace""": "a, b",
-    "meshgrid polyval linalg.outer correlate convolve dot": "u, v",
-    "correlate convolve": "u[:2], v, 'same'",
-    "block column_stack dstack hstack stack vstack concatenate": "[a, b]",
+    vdot broadcast_arrays shares_memory may_share_memory copyto linspace
+    """: lambda f, a, b: f(a, b),
+    "meshgrid polyval linalg.outer correlate convolve dot": lambda f, u, v: f(u, v),
+    "correlate convolve": lambda f, u, v: f(u[:2], v, "same"),
+    "block column_stack dstack hstack stack vstack concatenate": lambda f, a, b: f([a, b]),
     """around round .round repeat .repeat tile pad roll expand_dims array_split hsplit full_like
-    .fill fill_diagonal""": "a, 2",
-    "reshape .reshape resize": "a, (2, 6)",
-    "swapaxes .swapaxes moveaxis rollaxis": "a, 1, 0",
-    "split vsplit": "a, 3",
-    "dsplit": "a[None], 2",
-    "clip .clip": "a, -0.5, b",
-    "compress": "m[0], a, 1",
-    ".compress": "a, m[0], 1",
-    "take .take": "a, i, 1",
-    "take_along_axis": "a, i[None], 1",
-    "put_along_axis": "a, i[None], 7, 1",
-    "searchsorted .searchsorted": "t, a",
-    "select": "[m, a > 0], [a, b], 2",
-    "where": "m, a, 0.1",
-    "putmask": "a, m, b",
-    "vander": "u",
-    "delete": "a, i[1:], 1",
-    "digitize": "a, t",
-    "extract": "m, a",
-    "isscalar iterable": "u[0]",
-    "cross linalg.cross": "u[:3], v[:3]",
-    "cross": "a[:, :3], v[:3]",
-    "linalg.matmul dot .dot": "a, M",
-    "linalg.matrix_power": "M, 5",
-    "linalg.multi_dot": "[a, M, M, u]",
-    "einsum": "'ij,kj,k', a, b, u[:3]",
-    "astype .astype can_cast": "a, int",
-    "broadcast_to": "u, (2, 4)",
-    "lib.stride_tricks.sliding_window_view": "u, 2",
-    "bincount": "i, u[:3]",
+    .fill fill_diagonal""": lambda f, a: f(a, 2),
+    "reshape .reshape resize": lambda f, a: f(a, (2, 6)),
+    "swapaxes .swapaxes moveaxis rollaxis": lambda f, a: f(a, 1, 0),
+    "split vsplit": lambda f, a: f(a, 3),
+    "dsplit": lambda f, a: f(a[None], 2),
+    "clip .clip": lambda f, a, b: f(a, -0.5, b),
+    "compress": lambda f, m, a: f(m[0], a, 1),
+    ".compress": lambda f, a, m: f(a, m[0], 1),
+    "take .take": lambda f, a, i: f(a, i, 1),
+    "take_along_axis": lambda f, a, i: f(a, i[None], 1),
+    "put_along_axis": lambda f, a, i: f(a, i[None], 7, 1),
+    "searchsorted .searchsorted": lambda f, t, a: f(t, a),
+    "select": lambda f, m, a, b: f([m, a > 0], [a, b], 2),
+    "where": lambda f, m, a: f(m, a, 0.1),
+    "putmask": lambda f, a, m, b: f(a, m, b),
+    "vander": lambda f, u: f(u),
+    "delete": lambda f, a, i: f(a, i[1:], 1),
+    "digitize": lambda f, a, t: f(a, t),
+    "extract": lambda f, m, a: f(m, a),
+    "isscalar iterable": lambda f, u: f(u[0]),
+    "cross linalg.cross": lambda f, u, v: f(u[:3], v[:3]),
+    "cross": lambda f, a, v: f(a[:, :3], v[:3]),
+    "linalg.matmul dot .dot": lambda f, a, M: f(a, M),
+    "linalg.matrix_power": lambda f, M: f(M, 5),
+    "linalg.multi_dot": lambda f, a, M, u: f([a, M, M, u]),
+    "einsum": lambda f, a, b, u: f("ij,kj,k", a, b, u[:3]),
+    "astype .astype can_cast": lambda f, a: f(a, int),
+    "broadcast_to": lambda f, u: f(u, (2, 4)),
+    "lib.stride_tricks.sliding_window_view": lambda f, u: f(u, 2),
+    "bincount": lambda f, i, u: f(i, u[:3]),
     """sort argsort .argsort unique unique_all unique_counts unique_inverse unique_values median
-    lexsort histogram histogram_bin_edges""": "a",
-    "partition argpartition": "a, [0, 1, 2]",
-    "quantile percentile": "a, 0.3, 1",
-    "nanmedian": "n",
-    "nanquantile nanpercentile": "n, 0.3",
-    "isin union1d intersect1d setdiff1d setxor1d": "M, u",
-    "histogram2d": "u, v, 3",
-    "interp": "a, t, u",
-    "empty_like": "a[:0]",
-    ".setflags": "a, False",
-    ".to_device": "a, 'cpu'",
+    lexsort histogram histogram_bin_edges""": lambda f, a: f(a),
+    "partition argpartition": lambda f, a: f(a, [0, 1, 2]),
+    "quantile percentile": lambda f, a: f(a, 0.3, 1),
+    "nanmedian": lambda f, n: f(n),
+    "nanquantile nanpercentile": lambda f, n: f(n, 0.3),
+    "isin union1d intersect1d setdiff1d setxor1d": lambda f, M, u: f(M, u),
+    "histogram2d": lambda f, u, v: f(u, v, 3),
+    "interp": lambda f, a, t, u: f(a, t, u),
+    "empty_like": lambda f, a: f(a[:0]),
+    ".setflags": lambda f, a: f(a, False),
+    ".to_device": lambda f, a: f(a, "cpu"),
 }
-CASES = [(name, arguments) for names, arguments in CALLS.items() for name in names.split()]
-CASES += [("minmax", "a, 0")] * hasattr(np, "minmax")  # from NumPy 2.6
+CASES = [(name, call) for names, call in CALLS.items() for name in names.split()]
+CASES += [("minmax", lambda f, a: f(a, 0))] * hasattr(np, "minmax")  # from NumPy 2.6
 
 
 def function_named(name, module=np):
@@ -88,6 +92,12 @@ def function_named(name, module=np):
     for part in name.lstrip(".").split("."):
         found = getattr(found, part)
     return found
+
+
+def caller_of(name, module):
+    if name[0] == ".":
+        return lambda x, *args, **kwargs: getattr(x, name[1:])(*args, **kwargs)
+    return function_named(name, module)
 
 
 def operands(move):
@@ -98,14 +108,10 @@ def operands(move):
     return {name: move(x.copy()) for name, x in names.items()}
 
 
-def outcomes(name, arguments, module, move):
+def outcomes(name, call, module, move):
     """The results, and then `a`, which may have been written to."""
     names = operands(move)
-    given, named = eval(f"(lambda *given, **named: (given, named))({arguments})", names)
-    if name[0] == ".":
-        found = getattr(given[0], name[1:])(*given[1:], **named)
-    else:
-        found = function_named(name, module)(*given, **named)
+    found = call_with(call, names | {"f": caller_of(name, module)})
     return [*(found if isinstance(found, list | tuple) else [found]), names["a"]]
 
 
@@ -118,13 +124,13 @@ def test_every_handler_is_tried():
 
 @pytest.mark.filterwarnings("ignore:numpy.fix is deprecated")
 @pytest.mark.parametrize("module", [np, xp], ids=["numpy", "ours"])
-@pytest.mark.parametrize(("name", "arguments"), CASES)
-def test_a_handler_gives_numpys_result(host, module, name, arguments):
-    wants = outcomes(name, arguments, np, lambda x: x)
+@pytest.mark.parametrize(("name", "call"), CASES, ids=case_id)
+def test_a_handler_gives_numpys_result(host, module, name, call):
+    wants = outcomes(name, call, np, lambda x: x)
     module = xp if name in ("atleast_1d", "atleast_2d") else module  # plain NumPy's fetch
     for where in (host, replaying_device()):  # a warning is an error
         with where:
-            gots = outcomes(name, arguments, module, where.array)
+            gots = outcomes(name, call, module, where.array)
         for got, want in zip(gots, wants, strict=True):
             assert isinstance(got, device.Array) or not isinstance(want, np.ndarray)
             if not isinstance(want, np.ndarray | np.generic):
