@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from .language import Type
 
-GROUP = 128  # threads
+GROUP = 128  # threads. On an H100, a copy takes 1.6 times as long with 64, and more gain nothing.
 GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its grid has two axes
-# The limit for each thread of a kernel that sets `caps_registers`, in place of 255.
+# The limit for each thread of a kernel that sets `caps_registers`, in place of 255. On an H100 it
+# makes the matrix product 2.2 times as fast, but it would slow `sin` by a tenth.
 CAPPED_REGISTERS = 128
 
 C_TYPES = {Type.TWO_INTS: "int2", Type.ULONG: "d32l"}

@@ -19,7 +19,12 @@ MULTIPLY, FMA = Ufunc(np.multiply, (PAIR,) * 3), Ufunc(fma, (PAIR,) * 4)
 @dataclass(frozen=True)
 class SumOfProducts(Pointwise):
     """a * p + b * q. The larger of a and b goes into the fma, since only its products can exceed
-    the modulus of a complex product."""
+    the modulus of a complex product.
+
+    Error: for z = a + ib, both parts of zw together are within 6u^2 |zw|, to first order. The
+    smaller of a and b times w is within 4u^2, and has a modulus of at most |zw| / sqrt(2), so it
+    contributes 2.83u^2. The two fma contribute at most as much again.
+    """
 
     @property
     def name(self) -> str:
