@@ -31,21 +31,33 @@ def hexadecimal(word):
     return re.sub(r"\.?0*p\+?", "p", float(word).hex()) if word else "0"
 
 
+def comment_pattern(function):
+    return rf"Worst:[^/]*\*/(?=\nD32_FN d32 d32_{function.c_name}\()"
+
+
 def stated_witness(function):
-    row = re.search(rf"^\| `{function.ufunc.__name__}` \|.*`(.*)` \|$", PAGE.read_text(), re.M)
-    return row and [raw(*pair) for pair in re.findall(r"\((\S+), (\S+)\)", row[1])]
+    """An elementary function's witness is above it in a header, and any other is on the page."""
+    if function in FUNCTIONS:
+        headers = "".join(header.read_text() for header in MATH.glob("*.h"))
+        stated = re.search(comment_pattern(function), headers)
+    else:
+        stated = re.search(rf"^\| `{function.ufunc.__name__}` \|.*", PAGE.read_text(), re.M)
+    return stated and [raw(*pair) for pair in re.findall(r"\((\S+), (\S+)\)", stated[0])]
 
 
 def measure(job):
-    index, count = job
-    worst, witness = search(ROWS[index][0], count, stated_witness(ROWS[index][0]))
+    index, count, known = job
+    worst, witness = search(ROWS[index][0], count, known)
     pairs = ["({}, {})".format(*map(hexadecimal, words(x))) for x in witness]
     return index, math.ceil(worst * 1000) / 1000, pairs
 
 
 def write_row(function, bound, status, worst, pairs):
     name, unit = f"`{function.ufunc.__name__}`", function.unit.replace("^2", "²")
-    row = f"| {name} | {bound} | {status} | {worst:.3f} {unit} | `{', '.join(pairs)}` |"
+    if function in FUNCTIONS:
+        row = f"| {name} | {worst:.3f} |"
+    else:
+        row = f"| {name} | {bound} | {status} | {worst:.3f} {unit} | `{', '.join(pairs)}` |"
     page, found = re.subn(rf"^\| {name} \|.*", row, PAGE.read_text(), count=1, flags=re.M)
     marker = f"\n\n<!-- end of {'functions' if function in FUNCTIONS else 'arithmetic'} -->"
     PAGE.write_text(page if found else page.replace(marker, f"\n{row}{marker}"))
@@ -57,10 +69,9 @@ def write_table(name, rows):
 
 
 def write_comment(function, worst, pairs):
-    old = rf"Worst:[^/]*\*/(?=\nD32_FN d32 d32_{function.c_name}\()"
     new = f"Worst: {worst:.3f} ulp48 at " + ",\n *        ".join(pairs) + ". */"
     for header in MATH.glob("*.h"):
-        text, found = re.subn(old, new, header.read_text())
+        text, found = re.subn(comment_pattern(function), new, header.read_text())
         if found:
             header.write_text(text)
 
@@ -70,8 +81,9 @@ def main():
     parser.add_argument("names", nargs="*", help="measure these operations alone")
     parser.add_argument("--count", type=int, default=10**7, help="operands for each operation")
     options = parser.parse_args()
+    # The witnesses are read first, since a worker could find a file half rewritten.
     jobs = [
-        (index, options.count)
+        (index, options.count, stated_witness(function))
         for index, (function, *_) in enumerate(ROWS)
         if not options.names or function.ufunc.__name__ in options.names
     ]

@@ -15,36 +15,31 @@ from double32_dtype.device.ops import ufuncs
 PAGE = Path(__file__).parents[1] / "docs" / "what-has-a-kernel.md"
 BEFORE = """# What has a kernel
 
-Whatever is in this table stays on the device. Anything else still works: it runs on the host,
-with a [`FallbackWarning`](tutorial.md#reading-a-fallbackwarning). `python tools/kernel_table.py`
-makes this page from the code.
+These calls stay on the device. Any other runs on the host, with a
+[`FallbackWarning`](tutorial.md#reading-a-fallbackwarning). `python tools/kernel_table.py` makes
+this page.
 
-An operation's type is the one that NumPy would compute it in. So `np.sqrt` of integers, which
-would be float64, is in the first row. Indexing, assignment and casts among these types stay on
-the device too. [Small work](device-arrays.md#small-work) runs on the host, with no warning.
+An operation's type is the one that NumPy would compute it in, so `np.sqrt` of integers is in the
+first row. Indexing, assignment and casts among these types stay on the device too.
 
 | Kind | Names |
 |---|---|
 """
 AFTER = """
-A ufunc with a kernel also has `outer`, `reduce`, `accumulate`, `reduceat` and `at`. A function in
-the table may still leave one of its steps to the host, as `linalg.norm` does for a spectral norm.
-So do these cases:
+A ufunc with a kernel also has `outer`, `reduce`, `accumulate`, `reduceat` and `at`. These cases
+still run on the host:
 
-- A sum or matrix product in float32, whose bits are decided by NumPy's build and by BLAS.
-- A sum of dtype double32 over several axes that NumPy would cut into irregular chunks, or with
-  `where=` or `initial=`. Sum one axis at a time, or `.copy()` first.
-- Work whose [order](order.md) is serial, where the host is quicker: a `cumprod`, or in dtype
-  double32 a `cumsum` or a sum over an outer axis, with fewer than 32 results of more than 65,536
-  terms each; and a `prod` or a segment of `reduceat` with more than 8,192 terms.
-- The elements of a uint64 array from 2^63 up, if they are divided, ordered or cast to a float.
-- `multiply.reduceat` of pairs, on segments of more than 64.
-- `nanmedian` and its kin along an axis, quantiles with weights, `searchsorted` with a sorter, and
-  a histogram of integers whose number of bins is estimated.
+- A sum or matrix product in float32, whose bits depend on NumPy's build and on BLAS.
+- A sum of dtype double32 with `where=` or `initial=`, or over several axes that NumPy would cut
+  into irregular chunks. Sum one axis at a time, or `.copy()` first.
+- Long work that must take one term after another. That is a `cumprod`, or a `cumsum` or outer-axis
+  sum of dtype double32, with fewer than 32 results of more than 65,536 terms each.
+- A `prod` or a segment of `reduceat` with more than 8,192 terms, or 64 for `multiply.reduceat` of
+  pairs.
+- Elements of uint64 from 2^63 up, if they are divided, ordered or cast to a float.
+- `nanmedian` and its kin along an axis, quantiles with weights, `searchsorted` with a sorter,
+  spectral norms, and a histogram of integers whose number of bins is estimated.
 - [Some work on complex numbers](complex.md#limits).
-
-[Sorting, counting and scattering](device-arrays.md#sorting-counting-and-scattering) says which
-calls wait for a count.
 """
 
 
@@ -74,7 +69,8 @@ def page():
     rows["Draws of the default generator"] = [x.__name__ for x in DRAWS]
     rows["Products"] = [x.__name__ for x in PRODUCTS]
     # The decorator of a method that has kernels leaves this mark.
-    rows["Methods"] = [name for name, x in vars(Array).items() if hasattr(x, "__wrapped__")]
+    marked = [name for name, x in vars(Array).items() if hasattr(x, "__wrapped__")]
+    rows["Methods"] = [name for name in marked if not name.startswith("_")]
     rows["Functions"] = [name_of(x) for x, record in TABLE.items() if record.handler]
     return (
         BEFORE + "".join(f"| {kind} | {listed(names)} |\n" for kind, names in rows.items()) + AFTER
