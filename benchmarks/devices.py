@@ -194,9 +194,9 @@ def converted(arguments, convert):
 
 def peer_seconds(peer, dtype, program, arguments):
     module, place, finish = peer
-    given = converted(arguments, lambda x: place(x.astype(dtype)))
+    operands = converted(arguments, lambda x: place(x.astype(dtype)))
     with mock.patch.object(device_programs, "np", module):
-        return seconds(lambda: program(*given), finish)[1]
+        return seconds(lambda: program(*operands), finish)[1]
 
 
 def programs(gpu, is_gpu, scale, found):

@@ -95,8 +95,8 @@ class Stages:
 
     def devices(self) -> Iterator[Check]:
         yield Check("nvidia-smi", ["nvidia-smi"], needs="nvidia-smi")
-        named = self.options.backends or []
-        yield Check("bits", [*self.python, "-m", "double32_dtype", "--devices", *named])
+        backends = self.options.backends or []
+        yield Check("bits", [*self.python, "-m", "double32_dtype", "--devices", *backends])
 
     def programs(self) -> Iterator[Check]:
         """The host takes part, so that its bits are compared with each GPU's."""

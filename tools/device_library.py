@@ -15,7 +15,7 @@ NOTICE = "# Made from the C headers by tools/device_library.py: change those, no
 GUARD = re.compile(r"#ifndef \w+\n#define \w+\n(.*)#endif\n", re.S)
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 # An include, or a definition with the comment above it. This relies on clang-format's layout.
-PIECE = re.compile(
+SNIPPET = re.compile(
     r"""^(?: \#include\ "(?P<include>[^"]*)"\n
        | (?:/\*(?P<comment>(?:[^*]|\*(?!/))*)\*/\n)?
          (?: D32_(?:FN|COLD)\ \w+\ (?P<function>\w+)\([^{;]*\{(?:[^\n]*\}\n|.*?^\}\n)
@@ -36,10 +36,10 @@ def with_decimal_floats(text):
     return re.sub(r"\b(0x[\da-f.]+p-?\d+)f\b", decimal, text)
 
 
-def pieces_of(header):
+def snippets_of(header):
     """The header's includes, its definitions, and the text between them, in order."""
     text, end = GUARD.sub(r"\1", header.read_text(encoding="utf-8"), count=1), 0
-    for found in [*PIECE.finditer(text), None]:
+    for found in [*SNIPPET.finditer(text), None]:
         if between := text[end : found.start() if found else None].strip("\n"):
             yield {"text": f"{between}\n\n"}
         if not found:
@@ -48,14 +48,14 @@ def pieces_of(header):
         if found["include"]:
             yield {"include": (header.parent / found["include"]).resolve()}
             continue
-        piece = {"name": found[found.lastgroup], "text": found[0], "comment": found["comment"]}
+        snippet = {"name": found[found.lastgroup], "text": found[0], "comment": found["comment"]}
         if not found["function"]:
-            piece["is_global"] = True
+            snippet["is_global"] = True
         if found["struct"]:
-            piece["glsl"] = re.sub(
+            snippet["glsl"] = re.sub(
                 r"typedef struct (\{.*?\}) (\w+);", r"struct \2 \1;", found[0], flags=re.S
             )
-        yield piece
+        yield snippet
 
 
 def c_sections():
@@ -67,44 +67,46 @@ def c_sections():
     headers = {}
     for header in waiting:
         if header not in seen and header not in headers:
-            headers[header] = [x for x in pieces_of(header) if x.get("include") not in seen]
+            headers[header] = [x for x in snippets_of(header) if x.get("include") not in seen]
             waiting += [x["include"] for x in headers[header] if "include" in x]
 
     def name_of(header):
         return header.relative_to(HEADERS if HEADERS in header.parents else LIBRARY).as_posix()
 
-    for piece in (x for pieces in headers.values() for x in pieces):
-        if "include" in piece:
-            piece["include"] = name_of(piece["include"])
+    for snippet in (x for snippets in headers.values() for x in snippets):
+        if "include" in snippet:
+            snippet["include"] = name_of(snippet["include"])
         else:
-            piece["text"] = with_decimal_floats(piece["text"])
-    return dict(sorted((name_of(header), pieces) for header, pieces in headers.items()))
+            snippet["text"] = with_decimal_floats(snippet["text"])
+    return dict(sorted((name_of(header), snippets) for header, snippets in headers.items()))
 
 
 def wgsl_sections(c):
     """Each definition gets the comment that it has in C."""
     comments = {x["name"]: x["comment"] for xs in c.values() for x in xs if x.get("comment")}
 
-    def piece(name, text):
+    def snippet(name, text):
         lines = comments.get(name, "").rstrip().replace("\n *", "\n").splitlines()
         return {"name": name, "text": "".join(f"//{line}\n" for line in lines) + f"{text}\n\n"}
 
-    return {key: [piece(*x) for x in found] for key, found in c_to_wgsl.sections().items()}
+    return {key: [snippet(*x) for x in found] for key, found in c_to_wgsl.sections().items()}
 
 
 def as_toml(sections):
-    """The keys are the fields of `Piece`, in device/library/pieces.py."""
-    names = {piece.get("name") for pieces in sections.values() for piece in pieces}
+    """The keys are the fields of `Snippet`, in device/library/snippets.py."""
+    names = {snippet.get("name") for snippets in sections.values() for snippet in snippets}
     lines = [NOTICE]
-    for section, pieces in sections.items():
-        for piece in pieces:
+    for section, snippets in sections.items():
+        for snippet in snippets:
             lines.append(f'[["{section}"]]')
-            if name := piece.get("name"):
-                words = set(re.findall(r"\w+", COMMENT.sub("", piece["text"])))
-                piece["uses"] = " ".join(sorted(words & names - {name}))
-            lines += [f'{k} = "{piece[k]}"' for k in ("include", "name", "uses") if piece.get(k)]
-            lines += ["is_global = true"] * ("is_global" in piece)
-            lines += [f"{k} = '''\n{piece[k]}'''" for k in ("text", "glsl") if k in piece]
+            if name := snippet.get("name"):
+                words = set(re.findall(r"\w+", COMMENT.sub("", snippet["text"])))
+                snippet["uses"] = " ".join(sorted(words & names - {name}))
+            lines += [
+                f'{k} = "{snippet[k]}"' for k in ("include", "name", "uses") if snippet.get(k)
+            ]
+            lines += ["is_global = true"] * ("is_global" in snippet)
+            lines += [f"{k} = '''\n{snippet[k]}'''" for k in ("text", "glsl") if k in snippet]
     return "\n".join(lines) + "\n"
 
 

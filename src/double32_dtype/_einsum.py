@@ -29,7 +29,7 @@ Optimize = bool | Literal["greedy", "optimal"] | Sequence[object] | None
 T = TypeVar("T")
 
 
-class Term(NamedTuple):
+class LabelledArray(NamedTuple):
     array: Operand
     labels: Labels
 
@@ -39,16 +39,16 @@ class Term(NamedTuple):
         moved = self.array.transpose([self.labels.index(k) for group in groups for k in group])
         return moved.reshape([math.prod(sizes[k] for k in group) for group in groups])
 
-    def part(self, label: int, span: slice) -> "Term":
+    def part(self, label: int, span: slice) -> "LabelledArray":
         spans = [span if k == label else slice(None) for k in self.labels]
         index: tuple[slice | EllipsisType, ...] = (*spans, ...)
-        return Term(self.array[index], self.labels)
+        return LabelledArray(self.array[index], self.labels)
 
-    def summed(self, needed: set[int]) -> "Term":
+    def summed(self, needed: set[int]) -> "LabelledArray":
         axes = tuple(axis for axis, label in enumerate(self.labels) if label not in needed)
         if not axes:
             return self
-        return Term(self.array.sum(axes)[...], [k for k in self.labels if k in needed])
+        return LabelledArray(self.array.sum(axes)[...], [k for k in self.labels if k in needed])
 
 
 def sublist(subscripts: str) -> list[Mark]:
@@ -80,7 +80,7 @@ def read_subscripts(
     return labels, labels_of(output, -min([0, *every]))
 
 
-def plain_term(array: Operand, labels: Labels, sizes: dict[int, int]) -> Term:
+def plain_term(array: Operand, labels: Labels, sizes: dict[int, int]) -> LabelledArray:
     """A view with the diagonal of each repeated label, broadcast to the common sizes."""
     labels = list(labels)
     while repeated := [k for k in labels if labels.count(k) > 1]:
@@ -94,10 +94,12 @@ def plain_term(array: Operand, labels: Labels, sizes: dict[int, int]) -> Term:
         array.flags.writeable = writeable
         labels = [k for axis, k in enumerate(labels) if axis not in (first, second)] + repeated[:1]
     shape = tuple(sizes[k] for k in labels)
-    return Term(array if array.shape == shape else np.broadcast_to(array, shape), labels)
+    return LabelledArray(array if array.shape == shape else np.broadcast_to(array, shape), labels)
 
 
-def contract(x: Term, y: Term, needed: set[int], sizes: dict[int, int]) -> Term:
+def contract(
+    x: LabelledArray, y: LabelledArray, needed: set[int], sizes: dict[int, int]
+) -> LabelledArray:
     x, y = x.summed(needed | set(y.labels)), y.summed(needed | set(x.labels))
     stack = [k for k in x.labels if k in y.labels and k in needed]
     inner = [k for k in x.labels if k in y.labels and k not in needed]
@@ -106,7 +108,7 @@ def contract(x: Term, y: Term, needed: set[int], sizes: dict[int, int]) -> Term:
     multiply = np.matmul if inner else np.multiply
     product = multiply(x.arranged(stack, rows, inner), y.arranged(stack, inner, columns))
     labels = stack + rows + columns
-    return Term(product.reshape([sizes[k] for k in labels]), labels)
+    return LabelledArray(product.reshape([sizes[k] for k in labels]), labels)
 
 
 def plan(
@@ -130,7 +132,7 @@ def plan(
 
 
 def contract_all(
-    terms: list[Term], output: Labels, steps: list[tuple[int, int, set[int]]], room: int
+    terms: list[LabelledArray], output: Labels, steps: list[tuple[int, int, set[int]]], room: int
 ) -> Operand:
     """Works on halves of an axis wherever a partial result would have more than `room` elements."""
     sizes = {k: n for term in terms for k, n in zip(term.labels, term.array.shape, strict=True)}

@@ -80,8 +80,8 @@ def _through_float64(function: _Function) -> _Function:
     signature = inspect.signature(function)
 
     @functools.wraps(function, assigned=("__name__", "__qualname__"), updated=())
-    def wrapper(*arguments: object, **keywords: object) -> object:
-        call = signature.bind(*arguments, **keywords)
+    def wrapper(*args: object, **kwargs: object) -> object:
+        call = signature.bind(*args, **kwargs)
         arrays = {k: np.asanyarray(v) for k, v in call.arguments.items() if k in _OPERANDS}
         gives_pairs = np.result_type(*arrays.values()) == double32
         for name, array in arrays.items():

@@ -24,8 +24,8 @@ _NAME = "double32_dtype.double32"
 def _names_double32(data: object) -> bool:
     """The specification makes an object with only a name equal to that name."""
     optional = {"configuration": {}, "must_understand": True}
-    given = data if isinstance(data, dict) else {"name": data}
-    return optional | given == optional | {"name": _NAME}
+    spec = data if isinstance(data, dict) else {"name": data}
+    return optional | spec == optional | {"name": _NAME}
 
 
 @dataclass(frozen=True, kw_only=True)

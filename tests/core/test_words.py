@@ -61,10 +61,10 @@ def test_iscanonical():
 def test_canonicalize_mends_any_bytes():
     x = np.frombuffer(np.random.default_rng(3).bytes(8 * 20_000), double32)
     with np.errstate(all="ignore"):
-        mended = d32.canonicalize(x)
-    assert_canonical(mended)
-    finite = np.isfinite(mended)
-    assert exact(mended[finite]) == exact(x[finite])
+        canonical = d32.canonicalize(x)
+    assert_canonical(canonical)
+    finite = np.isfinite(canonical)
+    assert exact(canonical[finite]) == exact(x[finite])
 
 
 def test_to_odd_hi_rounds_to_odd():

@@ -27,8 +27,8 @@ def test_every_ufunc_that_has_a_device_function(open_device, backend):
     n = np.random.default_rng(0).integers(-300, 300, 2000, np.int32)
 
     def every(x, y, z, n):
-        given = {"P": (x, y, z), "W": [v.astype(np.float32) for v in (x, y, z)], "L": (n, n)}
-        return [u(*(given[k][i] for i, k in enumerate(OPERATIONS[u].inputs))) for u in ufuncs]
+        operands = {"P": (x, y, z), "W": [v.astype(np.float32) for v in (x, y, z)], "L": (n, n)}
+        return [u(*(operands[k][i] for i, k in enumerate(OPERATIONS[u].inputs))) for u in ufuncs]
 
     def flat(*arguments):
         return tuple(x for r in every(*arguments) for x in (r if isinstance(r, tuple) else [r]))

@@ -89,7 +89,7 @@ def test_a_chain_is_one_launch(gpu):
 def test_a_stencil_costs_in_proportion_to_its_steps(new_device, monkeypatch):
     gpu, terms, text = new_device("cuda"), [], []
     compose, compile = plan.compose, gpu.queue.driver.compile
-    monkeypatch.setattr(plan, "compose", lambda *given: terms.append(1) or compose(*given))
+    monkeypatch.setattr(plan, "compose", lambda *args: terms.append(1) or compose(*args))
     monkeypatch.setattr(
         gpu.queue.driver, "compile", lambda k: text.append(len(repr(k))) or compile(k)
     )

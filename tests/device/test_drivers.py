@@ -347,8 +347,8 @@ def test_an_interrupted_wait_leaves_nothing_mapped(new_device, monkeypatch):
     staging = gpu.queue.driver.staging
     map_sync = staging.map_sync
 
-    def interrupted(*given):
-        map_sync(*given)
+    def interrupted(*args):
+        map_sync(*args)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(staging, "map_sync", interrupted)

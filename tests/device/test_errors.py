@@ -37,10 +37,10 @@ def test_every_ufunc_warns_as_on_the_host(lazy, under):
             and "IN_KERNELS" not in row.properties
         ):
             for places in np.ndindex((len(EDGES),) * ufunc.nin):
-                given = [EDGES[[i, i]] for i in places]
-                want = warnings_of(lambda: ufunc(*given), under=under)  # noqa: B023
-                got = warnings_of(lambda: ufunc(*map(lazy.array, given)), lazy, under=under)  # noqa: B023
-                assert got == want, given
+                operands = [EDGES[[i, i]] for i in places]
+                want = warnings_of(lambda: ufunc(*operands), under=under)  # noqa: B023
+                got = warnings_of(lambda: ufunc(*map(lazy.array, operands)), lazy, under=under)  # noqa: B023
+                assert got == want, operands
 
 
 @pytest.mark.parametrize(
@@ -69,9 +69,9 @@ def test_a_chain_with_one_guard_warns_of_the_step_that_failed(lazy, under):
         return (x * y - z * x) * y + np.square(z)
 
     for values in itertools.product([0, 1e-30, 1e15, 3e38, np.inf], repeat=3):
-        given = [double32([value, 1]) for value in values]
-        want = warnings_of(lambda: chain(*given), under=under)  # noqa: B023
-        got = warnings_of(lambda: chain(*map(lazy.array, given)), lazy, under=under)  # noqa: B023
+        operands = [double32([value, 1]) for value in values]
+        want = warnings_of(lambda: chain(*operands), under=under)  # noqa: B023
+        got = warnings_of(lambda: chain(*map(lazy.array, operands)), lazy, under=under)  # noqa: B023
         assert got == want, values
 
 
@@ -79,7 +79,7 @@ def test_each_operation_keeps_the_state_that_it_was_recorded_under(any_device):
     x, calls, log = any_device.array([0.0, 1.0]), [], io.StringIO()
     with np.errstate(divide="ignore"):
         quiet = 1 / x
-    with np.errstate(divide="call", call=lambda *given: calls.append(given)):
+    with np.errstate(divide="call", call=lambda *args: calls.append(args)):
         called = 2 / x
     with np.errstate(divide="log", call=log):
         logged = np.log(x)

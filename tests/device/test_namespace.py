@@ -1,6 +1,7 @@
 """Every function with a handler gives NumPy's result, and leaves nothing to the host."""
 
 import numbers
+import pickle
 
 import numpy as np
 import pytest
@@ -171,3 +172,10 @@ def test_an_array_of_a_type_without_kernels_can_be_copied():
     y = x.__copy__()
     assert (y.tolist(), y.strides) == (x.tolist(), x.strides)
     assert not np.shares_memory(x, y)
+
+
+def test_a_ufunc_is_unpickled_from_this_release_and_the_last(host):
+    stored = b"cdouble32_dtype.numpy.namespace\nUfunc\n(cnumpy\nsqrt\ntR."
+    for sqrt in map(pickle.loads, (pickle.dumps(xp.sqrt), stored)):
+        with host:
+            assert sqrt([4.0]).device is host

@@ -25,7 +25,7 @@ def fresh_compiler(monkeypatch):
 def regions(request, monkeypatch, fresh_compiler):
     """The regions that were sent to a device. Right answers prove nothing if PyTorch gave them,
     so a test fails if there were none, unless it is marked as one that sends none."""
-    program, sent = neighbour("double32_dtype.torch.program").Program, []
+    program, sent = neighbour("double32_dtype.torch.program").GraphRunner, []
     run_region = program.run_region
 
     def spy(self, stage, *arguments):

@@ -174,8 +174,8 @@ def test_conversions_have_the_bits_of_numpys_casts(any_device):
     sizes = np.ldexp(1 + bits / 2**52, rng.integers(-160, 127, size=4000))
     values = np.concatenate([sizes, -sizes, [0, -0.0, np.inf, -np.inf, np.nan, 3.4e38, 1e-310]])
     with limits.watching(underflow=False):
-        given = any_device.array(values.view(np.int64))
-        pairs = primitives.apply(float64.FromFloat64(False), np.dtype(double32), [given])
+        bits = any_device.array(values.view(np.int64))
+        pairs = primitives.apply(float64.FromFloat64(False), np.dtype(double32), [bits])
         expected = values.astype(double32).astype(np.float64)
         assert np.asarray(pairs).astype(np.float64).tobytes() == expected.tobytes()
 
@@ -184,7 +184,7 @@ def test_conversions_have_the_bits_of_numpys_casts(any_device):
         pairs[:8000] += (values[:8000] * np.ldexp(1.0, rng.integers(-70, -24, 8000))).astype(
             double32
         )
-        found = primitives.apply(float64.ToFloat64(), given.dtype, [any_device.array(pairs)])
+        found = primitives.apply(float64.ToFloat64(), bits.dtype, [any_device.array(pairs)])
         assert np.asarray(found).tobytes() == pairs.astype(np.float64).tobytes()
 
 

@@ -480,7 +480,7 @@ def reached(monkeypatch):
     names = set()
 
     def spy(name, function):
-        return lambda *given, **named: names.add(name) or function(*given, **named)
+        return lambda *args, **kwargs: names.add(name) or function(*args, **kwargs)
 
     for prefix, rows in TABLES.items():
         for name, row in rows.items():

@@ -216,9 +216,9 @@ def test_minmax_is_min_and_max(axis):
     )
     with_nan = x.copy()
     with_nan[5, 7] = np.nan
-    for given in (x, x.T, x[::-2, ::3], with_nan):
-        for options in ({}, {"keepdims": True}, {"initial": 1, "where": given < 1}):
-            least, most = np.minmax(given, axis, **options)
+    for array in (x, x.T, x[::-2, ::3], with_nan):
+        for options in ({}, {"keepdims": True}, {"initial": 1, "where": array < 1}):
+            least, most = np.minmax(array, axis, **options)
             assert least.dtype == most.dtype == double32
-            assert_same(least, given.min(axis, **options))
-            assert_same(most, given.max(axis, **options))
+            assert_same(least, array.min(axis, **options))
+            assert_same(most, array.max(axis, **options))

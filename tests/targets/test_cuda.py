@@ -123,7 +123,7 @@ def test_cuda_kernels_are_kept_on_disk(nvrtc, tmp_path, monkeypatch):
     monkeypatch.setenv("DOUBLE32_CACHE", str(tmp_path))
     monkeypatch.setattr(nvrtc, "MOST_FILES", 4)
     compiled, calls = nvrtc.compiled, []
-    monkeypatch.setattr(nvrtc, "compiled", lambda *given: calls.append(1) or compiled(*given))
+    monkeypatch.setattr(nvrtc, "compiled", lambda *args: calls.append(1) or compiled(*args))
     source = 'extern "C" __global__ void run() {}'
     image = nvrtc.cached(source, "sm_89")
     assert (nvrtc.cached(source, "sm_89"), len(calls)) == (image, 1)

@@ -7,7 +7,7 @@ import pytest
 from programs import C_FILES, ROOT, neighbour, require, run
 
 import double32_dtype as d32
-from double32_dtype.device.library import pieces
+from double32_dtype.device.library import snippets
 
 TARGETS = ["cuda", "opencl", "glsl", "wgsl", "metal"]
 
@@ -16,7 +16,7 @@ def test_the_stored_library_is_what_the_headers_give(monkeypatch):
     neighbour("pycparser"), require("cc")
     monkeypatch.syspath_prepend(ROOT / "tools")
     for name, text in runpy.run_path(ROOT / "tools" / "device_library.py")["files"]().items():
-        is_current = (pieces.HERE / name).read_text(encoding="utf-8") == text
+        is_current = (snippets.HERE / name).read_text(encoding="utf-8") == text
         assert is_current, "run tools/device_library.py"
 
 

@@ -327,12 +327,12 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         with np.errstate(over="ignore"):
             pairs = _as_pairs(value)
         places = self._pairs.searchsorted(pairs, side, sorter)
-        given, is_end = np.asarray(value), np.isinf(pairs) | (pairs == 0)
-        if given.dtype.kind == "f" and is_end.any():
+        wanted, is_end = np.asarray(value), np.isinf(pairs) | (pairs == 0)
+        if wanted.dtype.kind == "f" and is_end.any():
             # A number that is out of range lies to one side of its pair, whatever `side` says.
             before = self._pairs.searchsorted(pairs, "left", sorter)
             after = self._pairs.searchsorted(pairs, "right", sorter)
-            sides = [is_end & (given < pairs), is_end & (given > pairs)]
+            sides = [is_end & (wanted < pairs), is_end & (wanted > pairs)]
             return np.select(sides, [before, after], places)[()]
         return places
 

@@ -11,7 +11,7 @@ from .lower import elementwise, layout
 from .lower.foresight import passed_on
 from .lower.operands import is_resident, is_small, queue_of, with_scale
 from .lower.strided import Strided, each_part, snapshot
-from .ops.loop import Loop, LoopState
+from .ops.loop import CountedLoop, LoopState
 from .ops.op import Instruction, Pointwise, Step
 from .ops.view import View, dense
 from .randomness import can_draw
@@ -205,13 +205,14 @@ def fits(queue: RecordingQueue, body: Body, state: list[Strided]) -> bool:
     target, entries = queue.target, [queue.tape.entries[place] for place, _ in body.outside]
     sizes = [x.size for x in state]
     sizes += [
-        x.step.size if isinstance(x, Instruction) else x.size * (not x.is_given) for x in entries
+        x.step.size if isinstance(x, Instruction) else x.size * (not x.is_parameter)
+        for x in entries
     ]
     words = (len(state) + len(entries)) * max(3, 1 + state[0].ndim)
     return (
         sum(map(target.pieces, sizes)) <= target.buffers
         and words <= target.parameters - RESERVED_PARAMETERS
-        and Loop(body.instructions, body.results, 1).cost <= target.most_cost
+        and CountedLoop(body.instructions, body.results, 1).cost <= target.most_cost
     )
 
 
@@ -223,9 +224,9 @@ def record_loop(
     cells = [Cell(queue, tape.node_at(place)) for place in first.before]
     tape.disown(first.entries.start)
     views = (dense(shape),) * len(state) + tuple(view for _, view in body.outside)
-    most = queue.longest_loop(Loop(body.instructions, body.results, 1).cost)
+    most = queue.longest_loop(CountedLoop(body.instructions, body.results, 1).cost)
     for done in range(0, turns, most):
-        loop = Loop(body.instructions, body.results, min(most, turns - done))
+        loop = CountedLoop(body.instructions, body.results, min(most, turns - done))
         steps = [Step(LoopState(loop, i), shape, x.held, views) for i, x in enumerate(state)]
         cells = queue.record_together(steps, [*cells, *outside])
     pairs = zip(cells, state, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 from . import library
 from .array import Array
 from .kernel.dialects import DIALECTS
-from .kernel.language import Function, Name, Value, as_value
+from .kernel.language import DeviceFunction, Name, Value, as_value
 from .kernel.launch import PAIR, TYPES, KernelBuilder, Target
 from .kernel.printer import Printer
 from .kernel.status import Fault
@@ -144,6 +144,6 @@ def function_source(
 
     printer = Printer(queue.target.dialect)
     struct, text = printer.function(
-        Function(names, k.block, [values[i] for i in wanted], isinstance(returned, tuple))
+        DeviceFunction(names, k.block, [values[i] for i in wanted], isinstance(returned, tuple))
     )
     return library.source(target, printer.needs, False, text, struct=struct)

@@ -14,7 +14,7 @@ from . import special
 from .index_tricks import c_, mgrid, ogrid, r_
 from .iterator import nditer
 from .limits import finfo
-from .namespace import Ufunc as ufunc
+from .namespace import AdaptedUfunc as ufunc
 from .namespace import adapter as _adapter
 from .standard import Info as __array_namespace_info__
 from .standard import argsort, astype, from_dlpack, sort, unique_values

@@ -33,9 +33,9 @@ class nditer:
     ) -> None:
         self.lent: list[tuple[HostArray, Array]] = []
         reads = op_dtypes is not None or FLAGS_THAT_COPY.intersection(flags or ())
-        given = op if isinstance(op, list | tuple) else [op]
+        ops = op if isinstance(op, list | tuple) else [op]
         lend = np.asarray if reads else self.stand_in
-        operands = [lend(x) if isinstance(x, Array) else x for x in given]
+        operands = [lend(x) if isinstance(x, Array) else x for x in ops]
         self.iterator: np.nditer = np.nditer(operands, flags, op_flags, op_dtypes, *rest, **options)  # type: ignore[call-overload]
 
     def stand_in(self, x: Array) -> HostArray:

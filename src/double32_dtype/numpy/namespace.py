@@ -56,7 +56,7 @@ def call(function: Function, args: Arguments, kwargs: Keywords) -> object:
     return all_published(dispatch.run_on_host(function, args, kwargs, queue, ""))
 
 
-class Ufunc:
+class AdaptedUfunc:
     """One of NumPy's ufuncs, which first moves its operands to the current device."""
 
     def __init__(self, ufunc: np.ufunc) -> None:
@@ -66,7 +66,7 @@ class Ufunc:
         return repr(self.ufunc)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Ufunc, (self.ufunc,)
+        return AdaptedUfunc, (self.ufunc,)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
         if (
@@ -103,9 +103,12 @@ class Ufunc:
         return without_scalars(result) if kwargs.get("out") is ... else result
 
 
+Ufunc = AdaptedUfunc  # its name in the pickles of 0.1.0
+
+
 def adapted(value: object) -> object:
     if isinstance(value, np.ufunc):
-        return Ufunc(value)
+        return AdaptedUfunc(value)
     if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
         return value
     record = dispatch.TABLE.get(value, dispatch.UNKNOWN)
@@ -141,7 +144,9 @@ def adapter(
         if is_submodule and importlib.util.find_spec(path):
             return importlib.import_module(path)
         found = names[name] = adapt(original)
-        if found is not original and not isinstance(found, Ufunc):  # so that pickle finds it here
+        if found is not original and not isinstance(
+            found, AdaptedUfunc
+        ):  # so that pickle finds it here
             found.__module__, found.__qualname__ = str(names["__name__"]), name  # type: ignore[attr-defined]
         return found
 

@@ -9,7 +9,7 @@ import numpy as _numpy
 
 from ..device.array import Array as _Array
 from ..device.lower.special import FUNCTIONS as _FUNCTIONS
-from .namespace import Ufunc as _Ufunc
+from .namespace import AdaptedUfunc as _Ufunc
 
 __all__ = [*_FUNCTIONS, "entr"]
 

@@ -15,7 +15,7 @@ from .aliases import remove_idle_dropouts
 from .cutoffs import widen_cutoffs
 from .decompositions import decompositions
 from .higher_orders import Differentiable, generators_of
-from .program import Program
+from .program import GraphRunner
 from .regions import left_to_pytorch, warn_of_operations
 from .settings import Settings
 
@@ -50,11 +50,11 @@ def backend(
         unreported.update(left_to_pytorch(backward.graph))
         return forward, backward
 
-    def compile_inference(module: GraphModule, _: object) -> Program:
+    def compile_inference(module: GraphModule, _: object) -> GraphRunner:
         unreported.update(left_to_pytorch(module.graph))
-        return Program(module, settings)
+        return GraphRunner(module, settings)
 
-    def compile_forward(module: GraphModule, inputs: object) -> Program:
+    def compile_forward(module: GraphModule, inputs: object) -> GraphRunner:
         nonlocal metadata
         metadata = TracingContext.get().fw_metadata
         gradients.decline_donations()
@@ -63,7 +63,7 @@ def backend(
 
     compiled: Callable[..., Sequence[object]] = aot_autograd(
         fw_compiler=compile_forward,
-        bw_compiler=lambda module, _: Program(module, settings),
+        bw_compiler=lambda module, _: GraphRunner(module, settings),
         inference_compiler=compile_inference,
         partition_fn=split,
         decompositions=decompositions(),

@@ -67,11 +67,11 @@ def take(x: Tensor, index: Tensor) -> object:
 def unless_narrower(decomposition: Decomposition) -> Decomposition:
     """Work in other floats keeps PyTorch's own kernels, and so its bits."""
 
-    def decompose(*given: object, **named: object) -> object:
-        dtypes = {x.dtype for x in tree_leaves((given, named)) if isinstance(x, Tensor)}
+    def decompose(*args: object, **kwargs: object) -> object:
+        dtypes = {x.dtype for x in tree_leaves((args, kwargs)) if isinstance(x, Tensor)}
         has_others = any(x.is_complex or x.is_floating_point for x in dtypes - DOUBLES)
         is_ours = bool(dtypes & DOUBLES) or not has_others
-        return decomposition(*given, **named) if is_ours else NotImplemented
+        return decomposition(*args, **kwargs) if is_ours else NotImplemented
 
     return decompose
 

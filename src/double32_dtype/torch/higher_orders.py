@@ -20,7 +20,7 @@ from torch.fx import GraphModule
 from ..device import FallbackWarning
 from ..device.ops.faults import warn
 from .decompositions import decompositions
-from .program import Program
+from .program import GraphRunner
 from .regions import left_to_pytorch, warn_of_operations
 from .settings import Settings
 from .tensors import NumberKind, TensorKind, is_transformed, kind_of
@@ -92,12 +92,12 @@ class Derivative:
             ]
             return [x if x is None else x.detach() for x in self.in_pytorch(*arguments)]
 
-        def compile_graph(module: GraphModule, _: object) -> Program:
+        def compile_graph(module: GraphModule, _: object) -> GraphRunner:
             staying.update(left_to_pytorch(module.graph))
-            programs.append(Program(module, self.settings))
+            programs.append(GraphRunner(module, self.settings))
             return programs[0]
 
-        programs: list[Program] = []
+        programs: list[GraphRunner] = []
         compiled = aot_function(on_tensors, compile_graph, decompositions=decompositions())  # type: ignore[arg-type]
         is_traceable = True
 

@@ -33,13 +33,13 @@ LEAST_FACTOR = 2.0**-74  # the product of two of these is not rounded to zero
 heeds_underflow = ContextVar("heeds_underflow", default=True)
 
 
-class OutOfRange(ValueError):
+class RangeError(ValueError):
     """A ValueError, which a device keeps for its next read if redone work raises it."""
 
 
-TOO_SMALL = Failure(OutOfRange, "a nonzero value is under 2^-102")
-SMALL_FACTOR = Failure(OutOfRange, "a nonzero factor of a matrix product is under 2^-74")
-TOO_LARGE = Failure(OutOfRange, "a value is over 3.4e38")
+TOO_SMALL = Failure(RangeError, "a nonzero value is under 2^-102")
+SMALL_FACTOR = Failure(RangeError, "a nonzero factor of a matrix product is under 2^-74")
+TOO_LARGE = Failure(RangeError, "a value is over 3.4e38")
 
 
 def on_overflow(*_: object) -> None:

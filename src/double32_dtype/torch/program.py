@@ -17,7 +17,7 @@ from ..device.ops.view import Shape
 from . import limits
 from .complex_array import Complex
 from .hints import hint
-from .limits import OutOfRange
+from .limits import RangeError
 from .regions import Segment, is_number, row_of, segments_of, tensors_of
 from .replay import Replays, Values, can_replay
 from .settings import Settings
@@ -28,7 +28,7 @@ from .tensors import DTYPES, CudaExchange, exchange_for, is_transformed
 PAUSES = (0, 0, 16, 256)
 
 
-class Call(NamedTuple):
+class PreparedNode(NamedTuple):
     """A node, with all that can be known of it before it runs."""
 
     node: Node
@@ -38,7 +38,7 @@ class Call(NamedTuple):
     dead_after: list[Node]
 
 
-class Stage:
+class GraphStage:
     """A segment, with what it takes from earlier ones and leaves for later ones."""
 
     def __init__(self, segment: Segment, wanted: Collection[Node], settings: Settings) -> None:
@@ -59,7 +59,7 @@ class Stage:
             if row and (reason := number_out_of_range(node, row, settings)):
                 self.pause, self.reason = float("inf"), reason
 
-    def evaluate(self, values: Values, run: Callable[[Call, Values], object]) -> Values:
+    def evaluate(self, values: Values, run: Callable[[PreparedNode, Values], object]) -> Values:
         """Drops each value after its last use: a kernel stores whatever is still held."""
         for node, call in self.calls.items():
             values[node] = run(call, values)
@@ -76,14 +76,14 @@ def layout_of(node: Node) -> tuple[torch.dtype, Shape] | tuple[()]:
     return traced.dtype, layout.order_in([hint(stride) for stride in traced.stride()])
 
 
-def call_of(node: Node, is_moved: bool) -> Call:
+def call_of(node: Node, is_moved: bool) -> PreparedNode:
     if not is_moved or (row := row_of(node)) is None:
-        return Call(node, None, [], False, [])
+        return PreparedNode(node, None, [], False, [])
     arguments = [*node.args, *node.kwargs.values()]
     has_floats = any(
         is_number(x) if isinstance(x, Node) else isinstance(x, float | complex) for x in arguments
     )
-    return Call(node, row, [DTYPES[x.dtype] for x in tensors_of(node)], has_floats, [])
+    return PreparedNode(node, row, [DTYPES[x.dtype] for x in tensors_of(node)], has_floats, [])
 
 
 def number_out_of_range(node: Node, row: Row, settings: Settings) -> str | None:
@@ -112,7 +112,7 @@ def arguments_of(node: Node, values: Values) -> tuple[list[object], dict[str, ob
     return args, {name: substituted(x, values) for name, x in node.kwargs.items()}
 
 
-class Program:
+class GraphRunner:
     def __init__(self, module: GraphModule, settings: Settings) -> None:
         self.module, self.settings = module, settings
         self._boxed_call = True  # AOTAutograd then hands over its list, so that it can be freed
@@ -124,10 +124,10 @@ class Program:
             graph.erase_node(node)
         self.placeholders = graph.find_nodes(op="placeholder")
         self.output = graph.output_node()
-        self.stages: list[tuple[Stage, set[Node]]] = []  # each with what is wanted after it
+        self.stages: list[tuple[GraphStage, set[Node]]] = []  # each with what is wanted after it
         wanted = {self.output}
         for segment in reversed(segments_of(graph)):
-            self.stages.insert(0, (stage := Stage(segment, wanted, settings), wanted))
+            self.stages.insert(0, (stage := GraphStage(segment, wanted, settings), wanted))
             wanted = wanted.union(stage.inputs)
 
     def __call__(self, arguments: list[object]) -> object:
@@ -138,7 +138,7 @@ class Program:
             values = {node: x for node, x in values.items() if node in wanted}
         return values[self.output]
 
-    def run(self, stage: Stage, inputs: Values) -> Values:
+    def run(self, stage: GraphStage, inputs: Values) -> Values:
         if stage.device is None:
             pass
         elif stage.pause:
@@ -149,7 +149,7 @@ class Program:
         else:
             try:
                 outputs = self.run_region(stage, stage.device, inputs)
-            except OutOfRange as error:
+            except RangeError as error:
                 stage.exits = min(stage.exits + 1, len(PAUSES) - 1)
                 stage.pause, stage.reason = PAUSES[stage.exits], f"{error} in earlier calls"
                 warn(f"{error}, so PyTorch ran this region again in float64", FallbackWarning)
@@ -160,14 +160,14 @@ class Program:
                 return outputs
         return stage.evaluate(inputs, self.in_pytorch)
 
-    def in_pytorch(self, call: Call, values: Values) -> object:
+    def in_pytorch(self, call: PreparedNode, values: Values) -> object:
         node = call.node
         args, kwargs = arguments_of(node, values)
         if callable(node.target):
             return node.target(*args, **kwargs)
         return args[0] if node.op == "output" else operator.attrgetter(node.target)(self.module)
 
-    def run_region(self, stage: Stage, place: torch.device, inputs: Values) -> Values:
+    def run_region(self, stage: GraphStage, place: torch.device, inputs: Values) -> Values:
         exchange = exchange_for(place, self.settings.device)
 
         def record() -> Values:
@@ -190,7 +190,7 @@ class Program:
         return outputs
 
 
-def as_array_code(call: Call, values: Values) -> object:
+def as_array_code(call: PreparedNode, values: Values) -> object:
     node, row, dtypes, has_floats, _ = call
     args, kwargs = arguments_of(node, values)
     if row is None:  # Python's own, on lengths and tuples

@@ -22,7 +22,7 @@ from ..device.runtime.device_queue import DeviceQueue
 from ..device.runtime.queue import Node
 from .complex_array import Complex
 from .float64 import FromFloat64, ToFloat64
-from .limits import OutOfRange, heeds_underflow
+from .limits import RangeError, heeds_underflow
 
 DTYPES: dict[torch.dtype, DType] = {
     torch.float64: PAIR,
@@ -53,7 +53,7 @@ class Exchange:
             try:
                 yield
             except BaseException:
-                with contextlib.suppress(OutOfRange, IndexError):
+                with contextlib.suppress(RangeError, IndexError):
                     queue.synchronize()
                 raise
 

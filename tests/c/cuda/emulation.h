@@ -58,19 +58,19 @@ static inline float computed(float x) { return x != x ? __int_as_float(0x7ffffff
 template <int... places> struct numbers {};
 
 template <class... Arguments, int... places>
-static void call(void (*kernel)(Arguments...), void **given, numbers<places...>)
+static void call(void (*kernel)(Arguments...), void **arguments, numbers<places...>)
 {
-    kernel(*(Arguments *)given[places]...);
+    kernel(*(Arguments *)arguments[places]...);
 }
 
-template <class... Arguments> static void call(void (*kernel)(Arguments...), void **given)
+template <class... Arguments> static void call(void (*kernel)(Arguments...), void **arguments)
 {
-    call(kernel, given, numbers<__integer_pack(int(sizeof...(Arguments)))...>());
+    call(kernel, arguments, numbers<__integer_pack(int(sizeof...(Arguments)))...>());
 }
 
-template <auto kernel> static void run_thread(unsigned block, unsigned thread, void **given)
+template <auto kernel> static void run_thread(unsigned block, unsigned thread, void **arguments)
 {
     blockIdx.x = block;
     threadIdx.x = thread;
-    call(kernel, given);
+    call(kernel, arguments);
 }

@@ -228,7 +228,7 @@ class Kernel:
 
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class DeviceFunction:
     """A function for a user's own kernel to call. Several results are returned as a struct."""
 
     arguments: list[Name]

@@ -89,7 +89,7 @@ class Slot(NamedTuple):
     dtype: DType
     size: int
     # True for a single element that is on the host, and so is passed as a parameter.
-    is_given: bool = False
+    is_parameter: bool = False
 
 
 class Launch(NamedTuple):
@@ -244,7 +244,7 @@ class KernelBuilder(Builder):
                 yield Element(type, binding, address - piece * self.target.piece)
 
     def load(self, slot: Slot, address: Value) -> Value:
-        if slot.is_given:
+        if slot.is_parameter:
             return self.scalar(slot)
         is_wide, zero = slot.dtype.itemsize == 8, as_value(0)
         if self.target.pieces(slot.size) == 1:

@@ -9,11 +9,11 @@ from .language import (
     Call,
     Declare,
     DeclareArray,
+    DeviceFunction,
     Do,
     Element,
     Field,
     For,
-    Function,
     If,
     Infix,
     Intrinsic,
@@ -117,7 +117,7 @@ class Printer:
         )
         return "\n".join(["", head, "{", *self.lines(kernel.body), "}\n"])
 
-    def function(self, function: Function) -> tuple[str, str]:
+    def function(self, function: DeviceFunction) -> tuple[str, str]:
         """The struct of its results, if it returns one, and the function itself."""
         dialect, results = self.dialect, function.results
         struct, result = "", self.type(results[0].type)

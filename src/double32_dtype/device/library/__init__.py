@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Sequence
 
 from ..._operations import OPERATIONS
-from .pieces import Piece, included, needed_for, sections
+from .snippets import Snippet, included, needed_for, sections
 
 # For each target, the header of target/device that has its usual primitives.
 TARGETS = {
@@ -19,12 +19,12 @@ CONVERSIONS = ["d32_from_float", "d32_from_words", "d32_to_float", "d32_to_odd_h
 FUNCTIONS = sorted({row.function for row in OPERATIONS.values()} | {*CONVERSIONS, "d32_self_check"})
 
 
-def joined(pieces: Iterable[Piece]) -> str:
-    return "".join(piece.text for piece in pieces)
+def joined(snippets: Iterable[Snippet]) -> str:
+    return "".join(snippet.text for snippet in snippets)
 
 
 @functools.cache
-def c_pieces(target: str, primitives: str) -> tuple[list[Piece], ...]:
+def c_snippets(target: str, primitives: str) -> tuple[list[Snippet], ...]:
     """The target's setup, primitives, kernels, what only arrays need, and C++'s operators."""
     has_doubt = target == "metal"
     parts = [
@@ -38,15 +38,15 @@ def c_pieces(target: str, primitives: str) -> tuple[list[Piece], ...]:
     return tuple(list(included(headers, seen)) for headers in parts)
 
 
-def in_metal_struct(pieces: Sequence[Piece]) -> str:
+def in_metal_struct(snippets: Sequence[Snippet]) -> str:
     """The functions and their state go into a struct, which the macros at the end hide."""
-    defined = {piece.name for piece in pieces}
+    defined = {snippet.name for snippet in snippets}
     public = [name for name in [*FUNCTIONS, *DOUBT[1:], "d32_function"] if name in defined]
     return "".join(
         [
-            *(piece.text for piece in pieces if piece.is_global),
+            *(snippet.text for snippet in snippets if snippet.is_global),
             "struct d32_library {\n",
-            *(piece.text for piece in pieces if not piece.is_global),
+            *(snippet.text for snippet in snippets if not snippet.is_global),
             "};\n\n#define d32_init(zero) d32_library d32_state; d32_state.d32_init(zero)\n",
             *(f"#define {name} d32_state.{name}\n" for name in public),
         ]
@@ -54,9 +54,9 @@ def in_metal_struct(pieces: Sequence[Piece]) -> str:
 
 
 @functools.cache
-def wgsl_pieces(
+def wgsl_snippets(
     primitives: str, for_arrays: bool, fused: bool | None, large_angles: bool
-) -> list[Piece]:
+) -> list[Snippet]:
     """With `fused`, some functions give way to shorter variants.
 
     The "fused" and "unfused" variants have no branch on the kind of fma. In those of "hot_paths",
@@ -65,18 +65,18 @@ def wgsl_pieces(
     """
     wgsl = sections("wgsl")
     kernels = wgsl["kernels"] + wgsl["arrays"] * for_arrays
-    variants: list[Piece] = []
+    variants: list[Snippet] = []
     if primitives == "gradual":
         # Only a sum's cold path has no use for tiny values. The primitives have their own scale2.
-        variants += [piece for piece in wgsl["hot_paths"] if piece.name == "d32_guard_sum"]
-        variants += [piece for piece in wgsl["fused"] if piece.name == "d32_two_prod"]
-        kernels = [piece for piece in kernels if piece.name != "d32w_scale2"]
+        variants += [snippet for snippet in wgsl["hot_paths"] if snippet.name == "d32_guard_sum"]
+        variants += [snippet for snippet in wgsl["fused"] if snippet.name == "d32_two_prod"]
+        kernels = [snippet for snippet in kernels if snippet.name != "d32w_scale2"]
     elif primitives == "wary" and fused is not None:
         variants += wgsl["hot_paths"] + wgsl["fused" if fused else "unfused"]
         if large_angles:
-            variants = [piece for piece in variants if piece.name != "d32_reduce_angle"]
-    by_name = {piece.name: piece for piece in variants}
-    return [by_name.get(piece.name, piece) for piece in wgsl[primitives] + kernels]
+            variants = [snippet for snippet in variants if snippet.name != "d32_reduce_angle"]
+    by_name = {snippet.name: snippet for snippet in variants}
+    return [by_name.get(snippet.name, snippet) for snippet in wgsl[primitives] + kernels]
 
 
 def source(
@@ -96,17 +96,19 @@ def source(
     """
     names = None if roots is None else [*roots, *CONVERSIONS, *DOUBT]
     kind = "integer" if exact else "gradual" if gradual else TARGETS[target]
-    ending = [Piece(struct, is_global=True), Piece(function, "d32_function")] if function else []
+    ending = (
+        [Snippet(struct, is_global=True), Snippet(function, "d32_function")] if function else []
+    )
     if target == "wgsl":
-        pieces = wgsl_pieces(kind, names is not None, fused, large_angles)
-        return joined((needed_for(names, pieces) if names else pieces) + ending)
-    setup, primitives, kernels, for_arrays, operators = c_pieces(target, kind)
+        snippets = wgsl_snippets(kind, names is not None, fused, large_angles)
+        return joined((needed_for(names, snippets) if names else snippets) + ending)
+    setup, primitives, kernels, for_arrays, operators = c_snippets(target, kind)
     if names:  # The primitives are all kept, and some call the software fma.
         kernels, operators = needed_for([*names, "d32w_software_fma"], kernels + for_arrays), []
-    pieces = primitives + kernels + ending + operators
+    snippets = primitives + kernels + ending + operators
     if target == "glsl":
-        return "".join(piece.glsl or piece.text for piece in setup + pieces)
-    return joined(setup) + (in_metal_struct(pieces) if target == "metal" else joined(pieces))
+        return "".join(snippet.glsl or snippet.text for snippet in setup + snippets)
+    return joined(setup) + (in_metal_struct(snippets) if target == "metal" else joined(snippets))
 
 
 def device_source(target: str, functions: Iterable[str] | None = None, exact: bool = False) -> str:

@@ -21,6 +21,6 @@ class Float64Comparison(Ufunc):
         result: HostArray = self.ufunc(*pairs, out=out, signature=(np.float64, np.float64, None))
         return result
 
-    def values(self, k: KernelBuilder, errors: ErrorState, *given: Value) -> list[Value]:
-        rounded = (k.call("d32_round_to_53_bits", Type.PAIR, cast(k, x, PAIR)) for x in given)
+    def values(self, k: KernelBuilder, errors: ErrorState, *inputs: Value) -> list[Value]:
+        rounded = (k.call("d32_round_to_53_bits", Type.PAIR, cast(k, x, PAIR)) for x in inputs)
         return super().values(k, errors, *rounded)

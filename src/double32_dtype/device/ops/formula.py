@@ -29,7 +29,7 @@ class Read(NamedTuple):
 AddressOf = Callable[[Read], Value]
 
 
-class Term(NamedTuple):
+class FormulaTerm(NamedTuple):
     op: Pointwise
     operands: tuple[Read, ...]
     errors: ErrorState
@@ -41,7 +41,7 @@ class Formula:
 
     shape: Shape
     results: Sequence[Read]
-    terms: dict[Read, Term]  # each after its operands. Any other read is a load.
+    terms: dict[Read, FormulaTerm]  # each after its operands. Any other read is a load.
 
     @classmethod
     def of(cls, slot: Slot, shape: Shape) -> "Formula":
@@ -67,7 +67,7 @@ class Formula:
             _, strides, offset = read.view
             return read._replace(view=View(shape, strides, offset + half * shape[0] * strides[0]))
 
-        terms: dict[Read, Term] = {}
+        terms: dict[Read, FormulaTerm] = {}
         for (read, term), half in itertools.product(self.terms.items(), range(2)):
             operands = tuple(part(x, half) for x in term.operands)
             terms.setdefault(part(read, half), term._replace(operands=operands))

@@ -12,7 +12,7 @@ from .view import HostArray
 
 
 @dataclass(frozen=True)
-class Loop(Several):
+class CountedLoop(Several):
     """A loop of pointwise steps, whose operands are the state and then any other arrays it reads.
 
     In the body, those operands are numbered from zero, and the body's own results follow them.
@@ -56,7 +56,7 @@ class Loop(Several):
 class LoopState(Part):
     """One array of a loop's state, which is updated in place. One kernel stores all of them."""
 
-    whole: Loop
+    whole: CountedLoop
 
     @property
     def overwrites(self) -> int:

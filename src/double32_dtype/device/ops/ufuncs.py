@@ -158,9 +158,9 @@ class Ufunc(Pointwise):
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         return self.values(k, errors, *operands)[0]
 
-    def values(self, k: KernelBuilder, errors: ErrorState, *given: Value) -> list[Value]:
+    def values(self, k: KernelBuilder, errors: ErrorState, *inputs: Value) -> list[Value]:
         ufunc, dtype, result = self.ufunc, self.types[0], self.types[-1]
-        operands = [cast(k, x, needed) for x, needed in zip(given, self.types, strict=False)]
+        operands = [cast(k, x, needed) for x, needed in zip(inputs, self.types, strict=False)]
         if ufunc in LOGICAL or dtype == BOOL or (ufunc in CLASSIFIERS and dtype.kind in "iu"):
             return [k.let(ON_BOOLS[ufunc](*(cast(k, x, BOOL) for x in operands)))]
         if dtype == PAIR or is_ours(ufunc):

@@ -158,7 +158,7 @@ class DeviceQueue(RecordingQueue):
     def array_for(self, slot: Slot, node: Node | None) -> Memory | HostArray:
         if node is None:
             return Memory(self.pool, slot.dtype, slot.size)
-        return node.host if slot.is_given and node.host is not None else self.memory_of(node)
+        return node.host if slot.is_parameter and node.host is not None else self.memory_of(node)
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
         self.schedule_tape()

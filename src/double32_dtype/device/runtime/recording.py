@@ -168,8 +168,8 @@ class RecordingQueue(Queue):
         again.
         """
         tape = self.tape
-        is_given = node.size == 1 and node.host is not None
-        entry, found = (input_entry(node.dtype, node.size, is_given),), (weakref.ref(node),)
+        is_parameter = node.size == 1 and node.host is not None
+        entry, found = (input_entry(node.dtype, node.size, is_parameter),), (weakref.ref(node),)
         tape.inputs.append(node)
         if node.memory is None:
             tape.waiting_bytes += node.size * node.dtype.itemsize
@@ -181,7 +181,7 @@ class RecordingQueue(Queue):
                 tape.failures[place] = node.failure
             # Each use of a scalar is a new input, so that no plan depends on which scalars are
             # equal.
-            if is_given:
+            if is_parameter:
                 node.tape = NO_TAPE
             else:
                 tape.origins[place] = origin

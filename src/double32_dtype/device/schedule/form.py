@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
 from ..ops.faults import ErrorState
-from ..ops.formula import Formula, Job, Read, Stored, Term
+from ..ops.formula import Formula, FormulaTerm, Job, Read, Stored
 from ..ops.loop import LoopState
 from ..ops.op import Op, Pass
 from ..ops.view import Shape, View
@@ -21,7 +21,7 @@ class Form(NamedTuple):
     shape: Shape
     output: Slot
     results: tuple[Read, ...]
-    terms: tuple[tuple[Read, Term], ...]
+    terms: tuple[tuple[Read, FormulaTerm], ...]
 
     def passes(self, target: Target) -> list[Pass]:
         formula = Formula(self.shape, self.results, dict(self.terms))
@@ -61,5 +61,7 @@ class Renaming:
         start = self.offsets.setdefault((read.start, offset), len(self.offsets))
         return Read(self.slot(read.slot), View(shape, strides), read.is_address, start)
 
-    def term(self, read: Read, term: Term) -> tuple[Read, Term]:
-        return self.read(read), Term(term.op, tuple(map(self.read, term.operands)), term.errors)
+    def term(self, read: Read, term: FormulaTerm) -> tuple[Read, FormulaTerm]:
+        return self.read(read), FormulaTerm(
+            term.op, tuple(map(self.read, term.operands)), term.errors
+        )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
 from ..ops.faults import IGNORED
-from ..ops.formula import Read, StoredPart, Term
+from ..ops.formula import FormulaTerm, Read, StoredPart
 from ..ops.joins import MOST_PIECES, Join
 from ..ops.loop import LoopState
 from ..ops.op import ARITHMETIC, ELEMENTARY, MOVE, Instruction, Pointwise
@@ -143,7 +143,7 @@ class Scheduler:
         read = Read(Slot(place, step.dtype, step.size), use.view)
         depth = self.uses[place].get(use, 0) + step.op.cost
         self.add_reads(use.task, place, recipe.operands, recipe.reads, depth)
-        use.task.terms[read] = Term(recipe.op, tuple(recipe.reads), errors)
+        use.task.terms[read] = FormulaTerm(recipe.op, tuple(recipe.reads), errors)
         use.task.loads.discard(read)
         return read
 
@@ -165,9 +165,9 @@ class Scheduler:
         loads = task.loads - {Read(self.facts.homes[place], x.target.view) for x in recipes}
         for recipe in recipes:
             loads.update(recipe.reads, [recipe.target] * is_stored)
-        slots = {x.slot for x in loads if not x.slot.is_given}
+        slots = {x.slot for x in loads if not x.slot.is_parameter}
         strides = {x.view.strides for x in loads}
-        words = sum(3 if x.slot.is_given or x.is_address else 1 for x in loads)
+        words = sum(3 if x.slot.is_parameter or x.is_address else 1 for x in loads)
         cost = len(recipes) * self.program.instruction(place).step.op.cost
         return (
             task.cost + cost <= self.target.most_cost

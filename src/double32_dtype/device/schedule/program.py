@@ -20,7 +20,7 @@ MOST_CUT_COST = 2 * ELEMENTARY
 class Input(NamedTuple):
     dtype: DType
     size: int
-    is_given: bool
+    is_parameter: bool
 
 
 class Program(NamedTuple):
@@ -97,8 +97,8 @@ class Facts:
 
         for place, entry in enumerate(program.entries):
             if isinstance(entry, Input):
-                is_given = entry.is_given and place not in self.overwriters
-                self.add(Slot(place, entry.dtype, entry.size, is_given), 0, 0, math.inf)
+                is_parameter = entry.is_parameter and place not in self.overwriters
+                self.add(Slot(place, entry.dtype, entry.size, is_parameter), 0, 0, math.inf)
             else:
                 self.add_instruction(place, entry)
                 self.add_cuts(place, program, min(MOST_CUT_COST, target.most_cost))

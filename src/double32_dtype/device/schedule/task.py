@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass, field
 
 from ..kernel.launch import Slot
-from ..ops.formula import Read, Term
+from ..ops.formula import FormulaTerm, Read
 from ..ops.op import Instruction
 from ..ops.view import Shape
 from .form import Form, General, Renaming
@@ -23,7 +23,7 @@ class Task:
     is_elementwise: bool  # true if each thread only computes and stores one element of each output
     outputs: list[int] = field(default_factory=list)
     instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
-    terms: dict[Read, Term] = field(default_factory=dict)  # likewise
+    terms: dict[Read, FormulaTerm] = field(default_factory=dict)  # likewise
     results: list[Read] = field(default_factory=list)
     loads: set[Read] = field(default_factory=set)  # a load is removed again if its value is fused
     targets: set[Read] = field(default_factory=set)  # those loads that are addresses to store at

@@ -98,7 +98,7 @@ def index_put(x: Array, indices: Indices, values: Array, accumulate: bool = Fals
     return result
 
 
-class Scatter:
+class ScatterWriter:
     """Writes to a copy of `x`."""
 
     def __init__(self, x: Array, dim: int, index: Array) -> None:
@@ -123,12 +123,12 @@ class Scatter:
 
 @row("scatter.src scatter.value", Kind.COPY)
 def scatter(x: Array, dim: int, index: Array, source: Operand) -> Array:
-    return Scatter(x, dim, index).write(source)
+    return ScatterWriter(x, dim, index).write(source)
 
 
 @row("scatter_add")
 def scatter_add(x: Array, dim: int, index: Array, source: Array) -> Array:
-    return Scatter(x, dim, index).write(source, np.add)
+    return ScatterWriter(x, dim, index).write(source, np.add)
 
 
 # Its partial products are never stored, and so could underflow unseen.
@@ -136,12 +136,12 @@ def scatter_add(x: Array, dim: int, index: Array, source: Array) -> Array:
 def scatter_reduce(
     x: Array, dim: int, index: Array, source: Array, reduce: str, *, include_self: bool = True
 ) -> Array:
-    (join, neutral), writer = JOINS[reduce], Scatter(x, dim, index)
+    (join, neutral), writer = JOINS[reduce], ScatterWriter(x, dim, index)
     if not include_self:
         writer.write(neutral)
     result = writer.write(source, join)
     if reduce != "mean":
         return result
     own = primitives.full(x.shape, real(include_self), x.dtype)
-    counts = Scatter(own, dim, index).write(1.0, np.add)
+    counts = ScatterWriter(own, dim, index).write(1.0, np.add)
     return divide(result, select(counts == 0, 1, counts))

@@ -73,7 +73,7 @@ def diagonal(x: Array, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Array:
 
 
 @row("unfold", Kind.VIEW)
-def windows(x: Array, dim: int, size: int, step: int) -> Array:
+def unfold(x: Array, dim: int, size: int, step: int) -> Array:
     if not x.ndim:
         return at_least_1d(x)[:size]
     starts = sliced(x, dim, 0, x.shape[dim] - size + 1, step).layout
