@@ -10,8 +10,9 @@
 
 enum { BLOCK = 64 }; /* a whole number of vectors on every path */
 
-/* For each butterfly of a block, the offsets of its first point, of its second if the stage is a
- * real one, of its first twiddle and of its first result. */
+/* For each butterfly of a block, the offsets of its first point, of its first twiddle and of its
+ * first result. MIRROR is for what runs backwards: the second point in a real stage, or the
+ * conjugated results in a halved one. */
 enum { POINT, MIRROR, TWIDDLE, RESULT, SIDES };
 
 struct block {
@@ -21,23 +22,23 @@ struct block {
 };
 
 /* The next butterfly. Its place along the middle axis is `phase` more than a multiple of the
- * period. */
+ * period, and the results of that period start at `corner`. */
 struct cursor {
-    ptrdiff_t outer, place, phase, inner;
+    ptrdiff_t outer, place, phase, corner, inner;
 };
 
 static bool is_real(const struct stage *stage) { return stage->kind < 0; }
 
 static ptrdiff_t butterflies_in_a_signal(const struct stage *stage)
 {
-    return stage->target.shape[1] / (is_real(stage) ? 1 : stage->kind);
+    return is_real(stage) ? stage->target.shape[1] : stage->source.shape[1] / stage->kind;
 }
 
 static void find_offsets(const struct stage *stage, struct cursor *next, struct block *block)
 {
     const struct signals source = stage->source, target = stage->target;
     const ptrdiff_t places = butterflies_in_a_signal(stage), period = stage->period;
-    const ptrdiff_t radix = is_real(stage) ? 1 : stage->kind, half = period - 1;
+    const ptrdiff_t results = results_in_a_period(stage), half = period - 1;
     const bool wraps = stage->kind == UNTANGLE; /* term `half` of its source is term 0 */
     struct cursor at = *next;
     for (ptrdiff_t i = 0, count = block->count; i < count; i++) {
@@ -46,14 +47,18 @@ static void find_offsets(const struct stage *stage, struct cursor *next, struct 
         ptrdiff_t place = wraps && at.place == half ? 0 : at.place;
         ptrdiff_t mirror = wraps && at.place == 0 ? 0 : half - at.place;
         block->offsets[POINT][i] = from + place * source.strides[1];
-        block->offsets[MIRROR][i] = from + mirror * source.strides[1];
+        block->offsets[MIRROR][i] = stage->is_halved
+                                        ? to + (at.corner - at.phase) * target.strides[1]
+                                        : from + mirror * source.strides[1];
         block->offsets[TWIDDLE][i] = at.phase * PAIR;
-        block->offsets[RESULT][i] =
-            to + ((at.place - at.phase) * radix + at.phase) * target.strides[1];
+        block->offsets[RESULT][i] = to + (at.corner + at.phase) * target.strides[1];
         if (++at.inner < target.shape[2])
             continue;
         at.inner = 0;
-        at.phase = at.phase + 1 < period ? at.phase + 1 : 0;
+        if (++at.phase == period) {
+            at.phase = 0;
+            at.corner += results;
+        }
         if (++at.place == places)
             at = (struct cursor){.outer = at.outer + 1};
     }
@@ -83,6 +88,20 @@ static char *row_to_read(struct block *block, int side, bool is_adjacent, char *
     return copy;
 }
 
+static char *row_of_zeros(struct block *block)
+{
+    return memset(block->copies[block->copies_used++], 0, BLOCK * PAIR);
+}
+
+static void negate(char *row)
+{
+    float words[2 * BLOCK];
+    memcpy(words, row, sizeof words);
+    for (int i = 0; i < 2 * BLOCK; i++)
+        words[i] = -words[i];
+    memcpy(row, words, sizeof words);
+}
+
 static bool has_finite_pairs(char *const rows[][2], int count, ptrdiff_t butterfly)
 {
     for (int i = 0; i < 2 * count; i++) {
@@ -109,8 +128,10 @@ static void run_block(const struct stage *stage, struct block *block)
     const int points = is_real(stage) ? 2 : stage->kind, results = is_real(stage) ? 1 : points;
     const ptrdiff_t count = block->count, vectors = parts(count, active_path->lanes);
     const ptrdiff_t point_step = butterflies_in_a_signal(stage) * source->strides[1];
-    const ptrdiff_t result_step = stage->period * target->strides[1];
-    const ptrdiff_t *result_offsets = block->offsets[RESULT];
+    const ptrdiff_t phases = stage->is_halved ? 2 * stage->period - 1 : stage->period;
+    const ptrdiff_t result_step = phases * target->strides[1];
+    const int unmirrored = stage->is_halved ? results / 2 + 1 : results;
+    const bool has_real_source = stage->is_halved && stage->period == 1;
     bool is_adjacent[SIDES];
     for (int side = 0; side < SIDES; side++)
         is_adjacent[side] = lies_adjacent(block, side);
@@ -121,16 +142,19 @@ static void run_block(const struct stage *stage, struct block *block)
         for (int m = 0; m < points; m++) {
             int side = is_real(stage) && m ? MIRROR : POINT;
             char *first = source->parts[part] + (is_real(stage) ? 0 : m * point_step);
-            rows.points[m][part] = row_to_read(block, side, is_adjacent[side], first);
+            rows.points[m][part] = part && has_real_source
+                                       ? row_of_zeros(block)
+                                       : row_to_read(block, side, is_adjacent[side], first);
         }
         for (int m = 0; m < points - 1; m++) {
             char *first = stage->twiddles + (part * (points - 1) + m) * stage->period * PAIR;
             rows.twiddles[m][part] = row_to_read(block, TWIDDLE, is_adjacent[TWIDDLE], first);
         }
         for (int m = 0; m < results; m++)
-            rows.results[m][part] = is_adjacent[RESULT]
-                                        ? target->parts[part] + m * result_step + result_offsets[0]
-                                        : block->copies[block->copies_used++];
+            rows.results[m][part] =
+                is_adjacent[RESULT] && m < unmirrored
+                    ? target->parts[part] + m * result_step + block->offsets[RESULT][0]
+                    : block->copies[block->copies_used++];
     }
 
     active_path->run_butterflies(stage->kind, &rows, vectors);
@@ -142,12 +166,18 @@ static void run_block(const struct stage *stage, struct block *block)
         signal_overflows(&rows, points, results, count);
 
     for (int i = 0; i < 2 * results; i++) {
-        char *row = rows.results[i / 2][i % 2], *first = target->parts[i % 2] + i / 2 * result_step;
+        const int m = i / 2, part = i % 2;
+        const bool is_mirrored = m >= unmirrored;
+        const ptrdiff_t *offsets = block->offsets[is_mirrored ? MIRROR : RESULT];
+        char *row = rows.results[m][part];
+        char *first = target->parts[part] + (is_mirrored ? results - m : m) * result_step;
+        if (is_mirrored && part)
+            negate(row);
         if (stage->scale)
             active_path->finish_terms(row, vectors, stage->scale);
-        if (!is_adjacent[RESULT])
+        if (is_mirrored || !is_adjacent[RESULT])
             for (ptrdiff_t j = 0; j < count; j++)
-                memcpy(first + result_offsets[j], row + j * PAIR, PAIR);
+                memcpy(first + offsets[j], row + j * PAIR, PAIR);
     }
 }
 

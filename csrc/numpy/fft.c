@@ -25,7 +25,8 @@ static bool read_signals(PyArrayObject *const parts[2], struct signals *signals)
     return true;
 }
 
-/* Also sets the period, from the number of pairs among the twiddles. */
+/* Also sets the period, from the number of pairs among the twiddles, and notes whether the stage
+ * is halved, which only an odd radix with a shorter target is. */
 static bool has_matching_lengths(struct stage *stage, ptrdiff_t twiddles)
 {
     const ptrdiff_t *from = stage->source.shape, *to = stage->target.shape;
@@ -33,12 +34,15 @@ static bool has_matching_lengths(struct stage *stage, ptrdiff_t twiddles)
     if (from[0] != to[0] || from[2] != to[2] || !from[1] || !to[1])
         return false;
     stage->period = twiddles / 2 / (kind > 1 ? kind - 1 : 1);
+    stage->is_halved = kind > 1 && kind % 2 && to[1] < from[1];
     if (kind == UNTANGLE)
         return to[1] == stage->period && from[1] == to[1] - 1;
     if (kind == TANGLE)
         return from[1] == stage->period && to[1] == from[1] - 1;
     const bool is_radix = (2 <= kind && kind <= 5) || kind == 7;
-    return is_radix && stage->period && from[1] == to[1] && to[1] % (kind * stage->period) == 0;
+    const ptrdiff_t points = kind * stage->period;
+    return is_radix && points && from[1] % points == 0 &&
+           to[1] == from[1] / points * results_in_a_period(stage);
 }
 
 PyObject *fft_stage(UNUSED PyObject *module, PyObject *arguments)

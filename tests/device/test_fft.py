@@ -17,6 +17,7 @@ from replaying import replaying_device
 
 import double32_dtype.numpy as xp
 from double32_dtype import _core, device, double32
+from double32_dtype.device.ops.fourier import TransformPass
 
 PRECISION = 120
 COPIES = {2**17: 4, 100_000: 5, 2**17 - 1: 7, 10 * 2**14 + 1: 8.5}  # the last is padded the most
@@ -66,7 +67,7 @@ def test_errors(host, n):
     assert worst_error(z, np.fft.fft(z)) <= (16 if n & (n - 1) else 10)
 
 
-@pytest.mark.parametrize("n", [2, 94, 1024, 1125, 1500])
+@pytest.mark.parametrize("n", [2, 3, 11, 94, 1001, 1024, 1125, 1500, 2187, 2401, 4093])
 def test_errors_of_real_transforms(host, n):
     x, bound = noise(host, n).real, 16 if n & (n - 1) else 10
     half = np.fft.rfft(x)
@@ -174,7 +175,7 @@ def digests(where, lengths, names=("fft", "ifft", "rfft", "irfft")):
             yield f"{name} of {n}: {hashlib.sha256(bits(result)).hexdigest()[:32]}"
 
 
-PINNED = (1, 2, 3, 8, 12, 64, 101, 1024, 1031, 4096, 70_000, 70_001)
+PINNED = (1, 2, 3, 8, 12, 64, 101, 315, 1024, 1031, 4096, 70_000, 70_001)
 
 
 def stored_digests():
@@ -191,11 +192,11 @@ def test_the_drivers_have_those_bits(gpu):
 
 def test_every_instruction_set_has_those_bits():
     script = """from test_fft import *
-print(*digests(device.Device("numpy"), (12, 101, 70_000)), sep="\\n")"""
+print(*digests(device.Device("numpy"), (12, 101, 315, 70_000)), sep="\\n")"""
     for level in set(_core.simd_levels()) - {_core.simd_level()}:
         environment = {"DOUBLE32_SIMD": level, "PYTHONPATH": os.pathsep.join(sys.path)}
         printed = run(sys.executable, "-c", script, environment=environment).stdout
-        assert len(set(printed.splitlines()) & set(stored_digests())) == 12
+        assert len(set(printed.splitlines()) & set(stored_digests())) == 16
 
 
 def each_transform(z):
@@ -205,7 +206,7 @@ def each_transform(z):
     return [np.fft.ifft(z, axis=1), np.fft.rfft(z.real, axis=1), np.fft.irfft(z, n, axis=1)]
 
 
-@pytest.mark.parametrize("n", [2, 90, 1024])
+@pytest.mark.parametrize("n", [2, 90, 405, 1024])
 @pytest.mark.parametrize("backend", ["cuda", "opencl"])
 def test_stages_that_share_a_pass_keep_their_bits(host, open_device, backend, n):
     z = noise(host, (3, n, 5))
@@ -213,15 +214,39 @@ def test_stages_that_share_a_pass_keep_their_bits(host, open_device, backend, n)
     assert list(map(bits, got)) == list(map(bits, each_transform(z)))
 
 
-def test_the_host_does_only_the_threads_that_are_in_doubt(host, new_device):
+@pytest.mark.parametrize("n", [96, 405])
+def test_the_host_does_only_the_threads_that_are_in_doubt(host, new_device, n):
     gpu = new_device(
         "cuda", lambda x: setattr(x, "target", replace(x.target, doubts_nonfinite=True))
     )
-    z = noise(host, (3, 96, 5))
+    z = noise(host, (3, n, 5))
     z[2, 77, 2] = np.nan
     got = each_transform(gpu.array(z))
     assert list(map(bits, got)) == list(map(bits, each_transform(z)))
     assert 0 < gpu.queue.tally.redone < gpu.queue.tally.work / 5
+
+
+def test_the_host_gives_the_same_bits_for_any_threads_of_a_halved_pass(
+    host, new_device, monkeypatch
+):
+    """A NaN would hide a wrong twiddle, so here some threads with finite values are in doubt."""
+
+    def doubt_some(self, k, *conditions):
+        k.doubt_if((k.thread & 3).differs(1))
+
+    monkeypatch.setattr(TransformPass, "watch_for_overflow", doubt_some)
+    gpu, x = new_device("cuda"), noise(host, (2, 3**5 * 5, 2)).real
+    assert bits(np.fft.rfft(gpu.array(x), axis=1)) == bits(np.fft.rfft(x, axis=1))
+    assert gpu.queue.tally.redone > gpu.queue.tally.work / 2
+
+
+@pytest.mark.parametrize("n", [45, 47])
+def test_a_real_signal_does_not_affect_the_others(host, n):
+    z = noise(host, (4, n))
+    z[0, 3], z[2] = np.nan, z[2] * 1e20
+    for function, x in (np.fft.rfft, z.real), (np.fft.irfft, z):
+        assert bits(function(x, n)[1]) == bits(function(x[1], n))
+        assert np.isnan(function(x, n)[0]).all()
 
 
 def test_so_does_it_for_finite_values_on_webgpu(host, open_device):
@@ -255,24 +280,41 @@ def test_an_overflow_warns_and_a_nan_does_not(eager_or_lazy):
     assert np.isnan(np.fft.fft(eager_or_lazy.array([1, np.nan] * 8))).all()
 
 
+def work_of(gpu, function, x):
+    gpu.synchronize()
+    before, result = gpu.queue.tally.work, function(x)
+    gpu.synchronize()  # which works out only what some array still holds
+    del result
+    return gpu.queue.tally.work - before
+
+
 def test_a_real_transform_takes_about_half_the_work(open_device):
     gpu = open_device("opencl")
     z = noise(gpu, 2**13).copy()
-
-    def work(function, x):
-        gpu.synchronize()
-        before, result = gpu.queue.tally.work, function(x)
-        gpu.synchronize()
-        return gpu.queue.tally.work - before, result
-
-    whole, (forward, half) = work(np.fft.fft, z)[0], work(np.fft.rfft, z.real)
+    whole, half = work_of(gpu, np.fft.fft, z), np.fft.rfft(z.real)
     assert whole == 4 * z.size  # each pass makes both parts, and nothing is copied
-    assert max(forward, work(np.fft.irfft, half)[0]) <= 0.51 * whole
+    assert work_of(gpu, np.fft.rfft, z.real) <= 0.51 * whole
+    assert work_of(gpu, np.fft.irfft, half) <= 0.51 * whole
+
+
+@pytest.mark.parametrize(("n", "share"), [(3**7, 0.65), (10_007, 0.7)])
+def test_a_real_transform_of_an_odd_length_saves_work_too(open_device, n, share):
+    gpu = open_device("opencl")
+    z = noise(gpu, n).copy()
+    assert work_of(gpu, np.fft.rfft, z.real) <= share * work_of(gpu, np.fft.fft, z)
 
 
 @pytest.mark.parametrize(
     ("kind", "twiddles", "lengths"),
-    [(4, 6, (8, 4)), (4, 24, (8, 8)), (4, 0, (8, 8)), (6, 10, (6, 6)), (-1, 8, (4, 5))],
+    [
+        (3, 8, (6, 4)),
+        (4, 12, (8, 6)),
+        (4, 6, (8, 4)),
+        (4, 24, (8, 8)),
+        (4, 0, (8, 8)),
+        (6, 10, (6, 6)),
+        (-1, 8, (4, 5)),
+    ],
 )
 def test_a_stage_on_the_host_refuses_arrays_that_do_not_fit(kind, twiddles, lengths):
     source, target = (np.zeros((2, 1, n, 1), double32) for n in lengths)

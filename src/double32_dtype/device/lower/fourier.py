@@ -131,8 +131,8 @@ def convolution_length(n: int) -> int:
 
 
 @kept_if_short
-def chirp(queue: Queue, n: int, start: int) -> Strided:
-    moved = places(queue, convolution_length(n)) + start
+def chirp(queue: Queue, n: int, length: int, start: int) -> Strided:
+    moved = places(queue, length) + start
     return indexed(stored(roots(moved * moved % (2 * n), 2 * n)), None, ALL, None)
 
 
@@ -143,7 +143,7 @@ def half_steps(queue: Queue, n: int) -> Strided:
 
 def chirped(z: Strided, n: int) -> Strided:
     """Multiplies by the chirp, padded to the convolution's length so that buffers have one size."""
-    factors = chirp(z.queue, n, 0)
+    factors = chirp(z.queue, n, convolution_length(n), 0)
     return stored(times(fitted(z, factors.shape[1]), factors))
 
 
@@ -155,7 +155,7 @@ def shifted(z: Strided, sign: int) -> Strided:
 def wrapped_chirp(queue: Queue, n: int, sign: int) -> Strided:
     """Returns the conjugated chirp, scaled for both the inverse transform and the mean."""
     length = convolution_length(n)
-    (a, b), (c, d) = (map(Term.of, chirp(queue, n, start).parts) for start in (0, -length))
+    (a, b), (c, d) = (map(Term.of, chirp(queue, n, length, start).parts) for start in (0, -length))
     return stored(from_parts((a + sign * c) / (2 * length), (b + sign * d) / (-2 * length)))
 
 
@@ -183,12 +183,15 @@ def bluestein(z: Strided) -> Strided:
         return fitted(chirped(total, n), n)
 
 
+def scaled(z: Strided, scale: double32) -> Strided:
+    return z if scale == 1 else each_part(lambda part: Term.of(part) * scale, z)
+
+
 def forward(z: Strided, scale: double32 = ONE) -> Strided:
     if stages := stages_of(z.shape[1]):
         real, imag = z.parts
         return run_stages(real, imag, stages, scale)
-    result = bluestein(z) if z.shape[1] > 1 else elementwise.copy(z)
-    return result if scale == 1 else each_part(lambda part: Term.of(part) * scale, result)
+    return scaled(bluestein(z) if z.shape[1] > 1 else elementwise.copy(z), scale)
 
 
 def of_complex(x: Strided, n: int, scale: double32, is_inverse: bool) -> Strided:
@@ -196,18 +199,54 @@ def of_complex(x: Strided, n: int, scale: double32, is_inverse: bool) -> Strided
     return exchanged(forward(exchanged(z), scale)) if is_inverse else forward(z, scale)
 
 
-def with_real_first_term(half: Strided) -> Strided:
-    result = elementwise.copy(half, "C", COMPLEX)
-    elementwise.assign(
-        indexed(result.parts[1], ALL, 0), elementwise.constant(half.queue, 0, FLOAT64)
-    )
+@kept_if_short
+def long_chirp_spectrum(queue: Queue, n: int, length: int) -> Strided:
+    """The spectrum of the conjugated chirp, scaled for the inverse transform."""
+    real, imag = map(Term.of, chirp(queue, n, length, 0).parts)
+    return stored(forward(stored(from_parts(real / length, imag / -length))))
+
+
+def half_bluestein(x: Strided) -> Strided:
+    """Returns the first half of a real signal's spectrum, which needs a shorter convolution.
+
+    The spectrum repeats, so we take its terms from n on. No product in those wraps around.
+    """
+    n = x.shape[1]
+    wanted = slice(n, n + n // 2 + 1)
+    length = convolution_length(wanted.stop)
+    spectrum, factors = long_chirp_spectrum(x.queue, n, length), chirp(x.queue, n, length, 0)
+    with np.errstate(invalid="ignore", under="ignore"):
+        padded = Term.of(fitted(x, length))
+        y = forward(stored(each_part(padded.__mul__, factors)))
+        y = exchanged(forward(exchanged(stored(times(y, spectrum)))))
+        result = times(indexed(y, ALL, wanted), indexed(factors, ALL, wanted))
+    elementwise.assign(indexed(result.parts[1], ALL, 0), elementwise.constant(x.queue, 0, FLOAT64))
     return result
 
 
+def of_odd_real(x: Strided, scale: double32) -> Strided:
+    if stages := stages_of(x.shape[1]):
+        halved = (Stage(radix, period // 2 + 1, is_halved=True) for radix, period, _ in stages)
+        return run_stages(x, x, tuple(halved), scale)
+    return scaled(half_bluestein(x) if x.shape[1] > 1 else elementwise.as_type(x, COMPLEX), scale)
+
+
+def hartley_form(half: Strided) -> Strided:
+    """From half of a symmetric spectrum of an odd length, gives the whole one's real parts minus
+    its imaginary parts.
+
+    That is the signal's Hartley transform, which is real, and is its own inverse but for the norm.
+    """
+    real, imag = map(Term.of, indexed(half, ALL, slice(1, None)).parts)
+    with np.errstate(invalid="ignore"):
+        later = [real - imag, indexed(real + imag, ALL, slice(None, None, -1))]
+    return joining.concatenate([indexed(half.parts[0], ALL, slice(1)), *later], 1, FLOAT64)
+
+
 def to_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
-    if n % 2:
-        return with_real_first_term(fitted(of_complex(x, n, scale, False), n // 2 + 1))
     x = elementwise.as_type(fitted(x, n), FLOAT64)
+    if n % 2:
+        return of_odd_real(x, scale)
     real, imag = (indexed(x, ALL, slice(first, None, 2)) for first in range(2))
     if (stages := stages_of(n // 2)) is None:
         packed = from_parts(elementwise.copy(real), elementwise.copy(imag))
@@ -218,10 +257,7 @@ def to_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
 def from_half_spectrum(x: Strided, n: int, scale: double32) -> Strided:
     half = elementwise.as_type(fitted(x, n // 2 + 1), COMPLEX)
     if n % 2:
-        half = with_real_first_term(half)
-        real, imag = indexed(half, ALL, slice(None, 0, -1)).parts
-        mirror = from_parts(elementwise.copy(real), elementwise.copy(-Term.of(imag)))
-        return of_complex(joining.concatenate([half, mirror], 1, COMPLEX), n, scale, True).parts[0]
+        return hartley_form(of_odd_real(hartley_form(half), scale))
     (real, imag), tangle = half.parts, Stage(TANGLE, n // 2 + 1)
     if (stages := stages_of(n // 2)) is not None:
         return run_stages(imag, real, (tangle, *stages), scale, interleaves=True)

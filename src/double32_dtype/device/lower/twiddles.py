@@ -39,14 +39,14 @@ def roots(turns: Term, n: int) -> Strided:
 
 def make_table(queue: Queue, stage: Stage) -> Cell:
     """Computes a stage's twiddles on the host, which saves compiling kernels for them."""
-    kind, period = stage
+    kind, period, _ = stage
     table, phases = np.empty((2, max(1, kind - 1), period), PAIR), places(HOST, period)
     for row in range(table.shape[1]):
         with np.errstate(all="ignore"):
             if stage.is_real:  # a quarter turn more multiplies each root by -i
                 twiddles = roots(2 * phases + (period - 1), 4 * (period - 1))
             else:
-                twiddles = roots(phases * (row + 1), kind * period)
+                twiddles = roots(phases * (row + 1), kind * stage.phases)
         for part, values in zip(table, twiddles.parts, strict=True):
             part[row] = elementwise.fetch_held(values)
     return queue.constant(table.reshape(-1))

@@ -4,6 +4,7 @@ The host runs one stage at a time. A device's thread takes its points through se
 registers, which changes no bit and saves trips through memory.
 """
 
+import collections
 import functools
 import math
 from collections.abc import Iterator, Sequence
@@ -27,23 +28,47 @@ from .view import HostArray, Places, Shape, View, dense
 UNTANGLE, TANGLE = -1, -2
 PARTS = "real", "imag"
 
+# For each result that the host has worked out: its thread, its place in the target, and its parts.
+HostResults = tuple[Places, Places, Sequence[HostArray]]
+
 
 class Stage(NamedTuple):
     """One stage of a transform.
 
     Its table has `period` twiddles for each point but the first: all the real parts, and then all
     the imaginary ones.
+
+    A real signal of an odd length takes halved stages. Each of its partial spectra is symmetric, so
+    they keep only the first half of each, and a result in the other half is stored as the conjugate
+    at its mirror image.
     """
 
     kind: int
     period: int
+    is_halved: bool = False
 
     @property
     def is_real(self) -> bool:
         return self.kind < 0
 
+    @property
+    def has_real_source(self) -> bool:
+        """Whether the stage takes zeros in place of its operand's imaginary parts."""
+        return self.is_halved and self.period == 1
+
+    @property
+    def phases(self) -> int:
+        """The whole length of each partial spectrum in the source, of which `period` are kept."""
+        return 2 * self.period - 1 if self.is_halved else self.period
+
+    @property
+    def next_period(self) -> int:
+        return self.kind * self.period - (self.kind // 2 if self.is_halved else 0)
+
     def length_after(self, length: int) -> int:
-        return {UNTANGLE: length + 1, TANGLE: length - 1}.get(self.kind, length)
+        if self.is_real:
+            return length + 1 if self.kind == UNTANGLE else length - 1
+        return length // (self.kind * self.period) * self.next_period
 
 
 class Signals(NamedTuple):
@@ -125,10 +150,11 @@ class Transform(SeveralStored):
         tables, shapes = [x.slot for x in reads[2:]], self.shapes(reads[0].view.shape)
         size = max(map(math.prod, shapes))
         scratch = [job.scratch(PAIR, size) for _ in PARTS]
-        spare = [outputs.get(i) or job.scratch(PAIR, size) for i in range(2)]
-        results = spare
+        results = spare = [outputs.get(i) or job.scratch(PAIR, size) for i in range(2)]
         if self.interleaves:
-            results, spare = [outputs[0]] * 2, [job.scratch(PAIR, size) for _ in PARTS]
+            results = [outputs[0]] * 2
+        if self.interleaves or self.stages[0].is_halved:  # the results have no room for a pass
+            spare = [job.scratch(PAIR, size) for _ in PARTS]
 
         passes, groups = [], list(in_passes(self.stages, job.target.most_fft_points))
         for later, group in zip(range(len(groups) - 1, -1, -1), groups, strict=True):
@@ -161,13 +187,12 @@ class TransformPass:
 
     @functools.cached_property
     def points(self) -> int:
-        """How many terms a thread stores."""
+        """How many terms a thread takes through its butterflies."""
         return math.prod(max(1, stage.kind) for stage in self.stages)
 
     @functools.cached_property
     def threads(self) -> Shape:
-        outer, length, inner = self.target[0].view.shape
-        return outer, length // self.points, inner
+        return self.target[0].view.shape
 
     def source_places(self, k: KernelBuilder, place: Value) -> list[Value]:
         raise NotImplementedError
@@ -176,8 +201,7 @@ class TransformPass:
         """Returns the results, by their places in the target."""
         raise NotImplementedError
 
-    def work_out_on_host(self, host: Host, threads: Places) -> tuple[Places, Sequence[HostArray]]:
-        """Returns the places in the target, with the threads on the last axis, and both parts."""
+    def work_out_on_host(self, host: Host, threads: Places) -> HostResults:
         raise NotImplementedError
 
     def build(self) -> Pass:
@@ -194,9 +218,11 @@ class TransformPass:
             firsts = [k.let(corner + k.offset(x.view.offset, x.start)) for x in both]
             return [[first + at * along for first in firsts] for at in places]
 
+        zeros = [k.constant(0, PAIR)] if self.stages[0].has_real_source else []
+        source = self.source[: 2 - len(zeros)]
         loaded = [
-            [k.load(x.slot, at) for x, at in zip(self.source, both, strict=True)]
-            for both in addresses(self.source, self.source_places(k, place))
+            [k.load(x.slot, at) for x, at in zip(source, both, strict=True)] + zeros
+            for both in addresses(source, self.source_places(k, place))
         ]
         has_nonfinite = k.let(any_of(k, "d32w_isnonfinite", [x for both in loaded for x in both]))
         results = self.work_out(k, place, [k.call("d32c_of", Type.COMPLEX, *x) for x in loaded])
@@ -253,7 +279,7 @@ class TransformPass:
 
     def redo(self, host: Host, threads: Places) -> None:
         with host.as_recorded("fft", self.job.errors):
-            places, parts = self.work_out_on_host(host, threads)
+            threads, places, parts = self.work_out_on_host(host, threads)
         for x, part in zip(self.target, parts, strict=True):
             host.put(x.slot, self.addresses_on_host(host, x, threads, places), part)
 
@@ -268,6 +294,19 @@ def stage_on_host(
     return list(results.reshape(2, length))
 
 
+def conjugate(k: KernelBuilder, z: Value) -> Value:
+    real, imag = (z.field(name, Type.PAIR) for name in PARTS)
+    return k.call("d32c_of", Type.COMPLEX, real, k.call("d32_neg", Type.PAIR, imag))
+
+
+class Phase(NamedTuple):
+    """A phase that a thread works on: `sign` times its first phase, plus `multiple` times the
+    number of phases that its pass starts with."""
+
+    multiple: int
+    sign: int
+
+
 class ButterflyPass(TransformPass):
     """A pass of several butterfly stages.
 
@@ -275,44 +314,83 @@ class ButterflyPass(TransformPass):
     with only the twiddles that its phase selects.
     """
 
+    @functools.cached_property
+    def threads(self) -> Shape:
+        outer, length, inner = self.source[0].view.shape
+        return outer, length // self.points, inner
+
     def source_places(self, k: KernelBuilder, place: Value) -> list[Value]:
         distance = k.parameter(self.threads[1])
         return [place + distance * m for m in range(self.points)]
 
     def work_out(self, k: KernelBuilder, place: Value, points: list[Value]) -> dict[Value, Value]:
-        period = k.parameter(self.stages[0].period)
-        phase, done = k.let(place - place // period * period), 1
-        for (radix, _), table in zip(self.stages, self.tables, strict=True):
-            joined: dict[int, Value] = {}
-            half, count = k.let(period * ((radix - 1) * done)), len(points) // radix
-            for own_phase in range(done):
-                twiddles = [
-                    self.twiddle(k, table, phase + period * (m * done + own_phase), half)
-                    for m in range(radix - 1)
-                ]
-                for first in range(own_phase, count, done):
-                    others = zip(points[first + count :: count], twiddles, strict=True)
-                    turned = [k.call("d32c_mul", Type.COMPLEX, *factors) for factors in others]
-                    y = k.call(f"d32_butterfly{radix}", Type.SPECTRUM, points[first], *turned)
-                    start = (first - own_phase) * radix + own_phase
-                    joined |= {
-                        start + m * done: y.field(f"y{m}", Type.COMPLEX) for m in range(radix)
-                    }
-            points, done = [joined[i] for i in range(len(points))], done * radix
-        corner = k.let((place - phase) * len(points) + phase)
-        return {corner + period * m: point for m, point in enumerate(points)}
+        first, last = self.stages[0], self.stages[-1]
+        period, phases = k.parameter(first.period), k.parameter(first.phases)
+        group = k.let(place // period)
+        first_phase = k.let(place - group * period)
 
-    def work_out_on_host(self, host: Host, threads: Places) -> tuple[Places, Sequence[HostArray]]:
-        """Treats the threads as the phases of one signal, so that the host's stages can run
-        them."""
-        place, period = np.unravel_index(threads, self.threads)[1], self.stages[0].period
-        phase, points = place % period, np.arange(self.points)[:, None]
-        parts = self.take(host, threads, place + self.threads[1] * points)
+        def number(phase: Phase) -> Value:
+            return phases * phase.multiple + first_phase * phase.sign
+
+        terms, done = {Phase(0, 0 if first.has_real_source else 1): points}, 1
+        for stage, table in zip(self.stages, self.tables, strict=True):
+            radix, row = stage.kind, k.parameter(stage.period)
+            half, joined = k.let(row * (radix - 1)), collections.defaultdict(list)
+            for phase, x in terms.items():
+                at, count = k.let(number(phase)), len(x) // radix
+                twiddles = [self.twiddle(k, table, at + row * m, half) for m in range(radix - 1)]
+                for i in range(count):
+                    others = zip(x[i + count :: count], twiddles, strict=True)
+                    turned = [k.call("d32c_mul", Type.COMPLEX, *factors) for factors in others]
+                    y = k.call(f"d32_butterfly{radix}", Type.SPECTRUM, x[i], *turned)
+                    for m in range(radix):
+                        z = y.field(f"y{m}", Type.COMPLEX)
+                        if not stage.is_halved or 2 * m < radix:
+                            joined[Phase(phase.multiple + m * done, phase.sign)].append(z)
+                        elif any(phase):  # at phase 0, the conjugates only repeat the others
+                            mirror = Phase((radix - m) * done - phase.multiple, -phase.sign)
+                            joined[mirror].append(conjugate(k, z))
+            terms, done = joined, done * radix
+        corner = k.let(group * k.parameter(last.next_period))
+        return {corner + number(phase): z for phase, (z,) in terms.items()}
+
+    def work_out_on_host(self, host: Host, threads: Places) -> HostResults:
+        """Treats the threads as the phases of one signal, so that the host's stages can run them.
+
+        The first thread is repeated as phase 0, where a halved stage would mix up two results.
+        """
+        first, threads = self.stages[0], np.concatenate([threads[:1], threads])
+        place = np.unravel_index(threads, self.threads)[1]
+        groups, first_phases = np.divmod(place, first.period)
+        period = len(threads)
+        phases = first._replace(period=period).phases
+
+        def origins(count: int) -> tuple[Places, Places]:
+            """For each phase of this signal, its thread, and the phase that it stands for."""
+            multiples, rest = np.divmod(np.arange(count), phases)
+            is_mirrored = rest >= len(threads)
+            thread = np.where(is_mirrored, phases - rest, rest)
+            within = first_phases[thread]
+            return thread, multiples * first.phases + np.where(
+                is_mirrored, first.phases - within, within
+            )
+
+        parts = self.take(host, threads, place + self.threads[1] * np.arange(self.points)[:, None])
+        if first.has_real_source:
+            parts[1] = np.zeros_like(parts[0])
         for stage, slot in zip(self.stages, self.tables, strict=True):
-            table = host.take(slot, np.arange(0, slot.size, period)[:, None] + phase)
+            rows = np.arange(0, slot.size, stage.period)[:, None]
+            table = host.take(slot, rows + origins(period)[1])
             scale = self.scale if stage == self.stages[-1] else None
-            parts = stage_on_host(stage.kind, table, parts, parts[0].size, scale)
-        return (place - phase) * self.points + phase + period * points, parts
+            own = stage._replace(period=period)
+            parts = stage_on_host(stage.kind, table, parts, own.length_after(parts[0].size), scale)
+            period = own.next_period
+        thread, phase = origins(period)
+        threads, places = threads[thread], groups[thread] * self.stages[-1].next_period + phase
+        # A thread at phase 0 makes some results twice, and each may be stored only once.
+        wanted = np.flatnonzero(thread)
+        wanted = wanted[np.unique([threads[wanted], places[wanted]], True, axis=1)[1]]
+        return threads[wanted], places[wanted], [x[wanted] for x in parts]
 
 
 class RealPass(TransformPass):
@@ -327,12 +405,12 @@ class RealPass(TransformPass):
         return [k.select(x < length, x, 0) for x in (place, mirror)]
 
     def work_out(self, k: KernelBuilder, place: Value, points: list[Value]) -> dict[Value, Value]:
-        kind, period = self.stages[0]
+        kind, period, _ = self.stages[0]
         twiddle = self.twiddle(k, self.tables[0], place, k.parameter(period))
         function = "d32_tangle" if kind == TANGLE else "d32_untangle"
         return {place: k.call(function, Type.COMPLEX, *points, twiddle)}
 
-    def work_out_on_host(self, host: Host, threads: Places) -> tuple[Places, Sequence[HostArray]]:
+    def work_out_on_host(self, host: Host, threads: Places) -> HostResults:
         """Lays the threads' operands out as one signal, with each term opposite its mirror
         image."""
         stage, count = self.stages[0], len(threads)
@@ -345,4 +423,4 @@ class RealPass(TransformPass):
         source = signals[:, :-1] if stage.kind == UNTANGLE else signals
         length = stage.length_after(source.shape[1])
         results = stage_on_host(stage.kind, table, list(source), length, self.scale)
-        return place, [x[1 : count + 1] for x in results]
+        return threads, place, [x[1 : count + 1] for x in results]
