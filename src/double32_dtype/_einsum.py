@@ -8,7 +8,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._core import double32
 
@@ -25,7 +25,8 @@ Labels = list[int]
 Mark = SupportsIndex | EllipsisType
 Operand = NDArray[np.inexact]
 Result: TypeAlias = "NDArray[np.generic] | np.generic | Array"
-Optimize = bool | Literal["greedy", "optimal"] | Sequence[object] | None
+Argument = ArrayLike | Sequence[Mark]  # an operand, or subscripts as text or as a list
+Optimize = bool | Literal["greedy", "optimal"] | Sequence[str | float | Sequence[int]] | None
 T = TypeVar("T")
 
 
@@ -62,7 +63,7 @@ def labels_of(marks: list[Mark], under_ellipsis: int) -> Labels:
 
 
 def read_subscripts(
-    arguments: tuple[object, ...], arrays: list[Operand]
+    arguments: tuple[Argument, ...], arrays: list[Operand]
 ) -> tuple[list[Labels], Labels]:
     if isinstance(arguments[0], str):
         left, arrow, right = arguments[0].partition("->")
@@ -157,7 +158,7 @@ def contract_all(
 class EinsumCall:
     """The positional arguments of einsum. Its operands may be NumPy's arrays or a device's."""
 
-    def __init__(self, arguments: tuple[object, ...]) -> None:
+    def __init__(self, arguments: tuple[Argument, ...]) -> None:
         if arguments and isinstance(arguments[0], bytes):
             arguments = (arguments[0].decode(), *arguments[1:])
         by_string = bool(arguments) and isinstance(arguments[0], str)
@@ -189,7 +190,7 @@ class EinsumCall:
 
 
 def einsum(
-    *arguments: object,
+    *arguments: Argument,
     out: NDArray[np.generic] | None = None,
     dtype: DTypeLike | None = None,
     order: Literal["K", "A", "C", "F"] | None = "K",

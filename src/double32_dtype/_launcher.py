@@ -10,13 +10,13 @@ import importlib.util
 import multiprocessing
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType, TracebackType
 
 from . import numpy as namespace
-from ._patches import SKIPPED_FILE, Function, patch
+from ._patches import SKIPPED_FILE, patch
 from .device.device import Device, current
 from .device.profiling import Report, is_in_packages, profile
 from .device.runtime.device_queue import DeviceQueue
@@ -84,13 +84,15 @@ class Redirection:
         builtins.__import__ = redirecting_import
 
         @patch("multiprocessing.spawn", "get_preparation_data", when=None)
-        def with_redirection(original: Function, name: str) -> object:
+        def with_redirection(
+            original: Callable[[str], dict[str, object]], name: str
+        ) -> dict[str, object]:
             """A new process unpickles this before it imports the script."""
             return original(name) | {"redirection": self}
 
         multiprocessing.set_forkserver_preload([])  # or the server would import the script first
 
-    def __setstate__(self, state: dict[str, object]) -> None:
+    def __setstate__(self, state: dict[str, Path | Sequence[str] | bool]) -> None:
         vars(self).update(state)
         self.install()
 

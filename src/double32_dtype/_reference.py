@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._core import double32
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from fractions import Fraction
 
     from mpmath import mpf
@@ -31,7 +32,9 @@ def reference(x: ArrayLike) -> "mpf | NDArray[np.object_]":
     return values.reshape(pairs.shape)[()]
 
 
-def ulp_error(x: ArrayLike, exact: object) -> np.float64 | NDArray[np.float64]:
+def ulp_error(
+    x: ArrayLike, exact: "ArrayLike | Exact | Sequence[Exact]"
+) -> np.float64 | NDArray[np.float64]:
     """Return |x - exact| in ulp48 of `exact`, as float64. The operands broadcast.
 
     `exact` holds `mpmath.mpf` values, ints, floats, Fractions or Decimals. Below 2^-102, where

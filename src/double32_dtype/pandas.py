@@ -4,16 +4,17 @@ They keep both words wherever pandas moves values about. NaN is their missing va
 """
 
 import importlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import Concatenate
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ._core import double32
 from ._pandas import csv  # noqa: F401 (it patches read_csv and to_csv)
 from ._pandas.column import Double32Array, Double32Dtype
-from ._patches import Function, has_pairs, on_import, patch
+from ._patches import Function, P, R, has_pairs, on_import, patch
 
 __all__ = ["Double32Array", "Double32Dtype"]
 
@@ -33,8 +34,12 @@ def _categoricals_of_pairs(df: object) -> list[Hashable]:
 @patch("pandas", "io.parquet.to_parquet", when=_categoricals_of_pairs)
 @patch("pandas", "io.feather_format.to_feather", when=_categoricals_of_pairs)
 def _write_decoded(
-    original: Function, df: pd.DataFrame, /, *args: object, **kwargs: object
-) -> object:
+    original: Callable[Concatenate[pd.DataFrame, P], R],
+    df: pd.DataFrame,
+    /,
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> R:
     """Arrow cannot store a dictionary of an extension type, and would leave a broken file."""
     decoded = df.astype(dict.fromkeys(_categoricals_of_pairs(df), Double32Dtype()))
     return original(decoded, *args, **kwargs)
@@ -53,7 +58,7 @@ def _convert_rows(
 
 
 @patch("pandas", "core.computation.common.result_type_many", when=_is_extension_dtype)
-def _result_type(original: Function, *types: object) -> object:
+def _result_type(original: Callable[..., R], *types: DTypeLike | Double32Dtype) -> R:
     """DataFrame.eval would refuse arithmetic with a float, since no type can store both."""
     return original(*(double32 if _is_extension_dtype(t) else t for t in types))
 

@@ -1,7 +1,7 @@
 """A Zarr data type. Once this is imported, Zarr format 3 stores double32 arrays bit for bit."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NoReturn, Self, cast, overload
+from typing import TYPE_CHECKING, ClassVar, Literal, NoReturn, Self, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,10 @@ try:
     from zarr.errors import DataTypeValidationError  # type: ignore[attr-defined, unused-ignore]
 except ImportError:  # Zarr 3.1, the last for Python 3.11
     from zarr.dtype import DataTypeValidationError
+
+if TYPE_CHECKING:
+    from zarr.core.common import JSON
+    from zarr.core.dtype.common import DTypeJSON
 
 __all__ = ["Double32"]
 
@@ -49,11 +53,11 @@ class Double32(ZDType[np.dtype[double32], double32], HasEndianness, HasItemSize)
         return np.dtype(double32).newbyteorder(">" if self.endianness == "big" else "<")
 
     @classmethod
-    def _from_json_v2(cls, data: object) -> Self:
+    def _from_json_v2(cls, data: "DTypeJSON") -> Self:
         raise DataTypeValidationError("Zarr format 2 has no double32")
 
     @classmethod
-    def _from_json_v3(cls, data: object) -> Self:
+    def _from_json_v3(cls, data: "DTypeJSON") -> Self:
         if not _names_double32(data):
             raise DataTypeValidationError(f"{data!r} is not {cls._zarr_v3_name}")
         return cls()
@@ -81,7 +85,7 @@ class Double32(ZDType[np.dtype[double32], double32], HasEndianness, HasItemSize)
     def default_scalar(self) -> double32:
         return double32(0)
 
-    def from_json_scalar(self, data: object, *, zarr_format: Literal[2, 3]) -> double32:
+    def from_json_scalar(self, data: "JSON", *, zarr_format: Literal[2, 3]) -> double32:
         return self.cast_scalar(data)
 
     def to_json_scalar(self, data: object, *, zarr_format: Literal[2, 3]) -> str:

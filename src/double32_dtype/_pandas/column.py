@@ -2,9 +2,10 @@
 
 import builtins
 import operator
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Number
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeGuard
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeGuard, cast
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,18 @@ from pandas.api.extensions import ExtensionArray, ExtensionDtype
 from pandas.api.indexers import check_array_indexer
 
 from .._core import double32
-from .fields import NOTATION
+from .._patches import R
+from .fields import NOTATION, Field
 from .statistics import ACCUMULATIONS, REDUCTIONS, Groups, Interpolation, Pairs
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from pandas.api.typing import NAType
 
 Column: TypeAlias = NDArray[np.generic] | ExtensionArray
+# What pandas may pass as values: NumPy's kinds, its own containers, and its missing values.
+Values: TypeAlias = "ArrayLike | Iterable[Hashable] | ExtensionArray | NAType | None"
+Key: TypeAlias = int | slice | EllipsisType | Sequence[int] | Column
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
@@ -62,7 +68,7 @@ def is_in_range(number: float | double32) -> bool:
     return not (0 < size <= 2.0**-150 or 2**128 - 2**103 - 2**78 <= size < np.inf)
 
 
-def _as_pairs(values: object) -> Pairs:
+def _as_pairs(values: Values) -> Pairs:
     """The nearest pairs, with NaN for every missing value. It may be `values` itself."""
     if isinstance(values, pd.Series | pd.Index):
         values = values.array
@@ -73,9 +79,9 @@ def _as_pairs(values: object) -> Pairs:
     return array.astype(double32, copy=False)
 
 
-def _wrapped(result: object) -> object:
+def _wrapped(result: R) -> "R | Double32Array":
     if isinstance(result, tuple):
-        return tuple(map(_wrapped, result))
+        return cast(R, tuple(map(_wrapped, result)))
     is_column = isinstance(result, np.ndarray) and result.ndim == 1 and result.dtype == double32
     return Double32Array(result) if is_column else result
 
@@ -91,7 +97,7 @@ def _is_nullable(operand: object) -> TypeGuard[ExtensionArray]:
     return pd.api.types.is_numeric_dtype(operand) and operand.dtype.na_value is pd.NA
 
 
-def _unwrapped(operand: object) -> object:
+def _unwrapped(operand: Values) -> Values:
     if _is_nullable(operand) and operand.dtype.kind in "iub":
         return _as_pairs(operand)  # with a missing value, pandas would give float64 or objects
     if isinstance(operand, ExtensionArray):
@@ -102,7 +108,7 @@ def _unwrapped(operand: object) -> object:
 
 
 def _operator(function: Callable[..., object], reflected: bool = False) -> Callable[..., object]:
-    def method(self: "Double32Array", other: object) -> object:
+    def method(self: "Double32Array", other: Values) -> object:
         if isinstance(other, _CONTAINERS):
             return NotImplemented
         values = _unwrapped(other)
@@ -124,7 +130,7 @@ def _operator(function: Callable[..., object], reflected: bool = False) -> Calla
 def _comparison(function: Callable[..., object]) -> Callable[..., Any]:
     """The results are arrays, where `object.__eq__` promises a bool."""
 
-    def compare(pairs: Pairs, other: object) -> object:
+    def compare(pairs: Pairs, other: Values) -> object:
         if isinstance(other, float) and not is_in_range(other):
             other = np.float64(other)  # which is not rounded
         return function(pairs, other)
@@ -151,7 +157,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     _readonly = False
     __pandas_priority__ = 1001  # just above pandas' own arrays, which would go through float64
 
-    def __init__(self, values: object) -> None:
+    def __init__(self, values: Values) -> None:
         self._pairs = _as_pairs(values)
         if self._pairs.ndim != 1:
             raise ValueError(f"a column has one dimension, not the shape {self._pairs.shape}")
@@ -159,17 +165,19 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     # Making and converting
 
     @classmethod
-    def _from_sequence(cls, scalars: object, *, dtype: object = None, copy: bool = False) -> Self:
+    def _from_sequence(
+        cls, scalars: Values, *, dtype: Double32Dtype | None = None, copy: bool = False
+    ) -> Self:
         return cls(scalars).copy() if copy else cls(scalars)
 
     @classmethod
     def _from_sequence_of_strings(
-        cls, strings: Sequence[object], *, dtype: Double32Dtype, copy: bool = False
+        cls, strings: Sequence[Field], *, dtype: Double32Dtype, copy: bool = False
     ) -> Self:
         return cls(NOTATION.get().read(strings))
 
     @classmethod
-    def _from_scalars(cls, scalars: Collection[object], *, dtype: Double32Dtype) -> Self:
+    def _from_scalars(cls, scalars: Collection[Hashable], *, dtype: Double32Dtype) -> Self:
         """Where pandas guesses a type, it takes a double32 to give one. Python's numbers follow."""
         types = {type(v) for v in scalars if pd.isna(v) is not True}
         if types and not {double32} <= types <= {double32, float, int}:
@@ -239,19 +247,19 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def nbytes(self) -> int:
         return self._pairs.nbytes
 
-    def __getitem__(self, key: object) -> object:
+    def __getitem__(self, key: Key) -> "Double32Array | Pairs | double32":
         result = _wrapped(self._pairs[check_array_indexer(self, key)])
         if isinstance(result, Double32Array) and result._pairs.base is not None:
             result._readonly = self._readonly
         return result
 
-    def __setitem__(self, key: object, value: object) -> None:
+    def __setitem__(self, key: Key, value: Values) -> None:
         if self._readonly:
             raise ValueError("Cannot modify read-only array")
         self._pairs[check_array_indexer(self, key)] = _as_pairs(value)
 
     def take(
-        self, indices: ArrayLike, *, allow_fill: bool = False, fill_value: object = None
+        self, indices: ArrayLike, *, allow_fill: bool = False, fill_value: Values = None
     ) -> Self:
         indices = np.asarray(indices, np.intp)
         if not allow_fill:
@@ -275,7 +283,11 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         result[self.isna()] = wide.to_numpy()[self.isna()]
         return result
 
-    def map(self, mapper: object, na_action: str | None = None) -> Column:
+    def map(
+        self,
+        mapper: Callable[[double32], Hashable] | Mapping[Hashable, Hashable],
+        na_action: str | None = None,
+    ) -> Column:
         if not callable(mapper):
             return super().map(mapper, na_action)
         results = [v if na_action == "ignore" and np.isnan(v) else mapper(v) for v in self]
@@ -305,7 +317,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     def unique(self) -> Self:
         return type(self)(self._pairs[~self.duplicated()])
 
-    def isin(self, values: Iterable[object]) -> NDArray[np.bool_]:
+    def isin(self, values: Iterable[Hashable]) -> NDArray[np.bool_]:
         if _is_nullable(getattr(values, "array", values)):
             values = [np.nan if v is pd.NA else v for v in values]
         reals = (v.real for v in values if _is_real(v))
@@ -336,7 +348,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
             return np.select(sides, [before, after], places)[()]
         return places
 
-    def _rank(self, *, axis: int = 0, **options: object) -> Floats:
+    def _rank(self, *, axis: int = 0, **options: str | bool) -> Floats:
         return np.array(pd.Series(self._dense_ranks()).rank(axis=axis, **options))
 
     def _monotonic_check(self) -> tuple[bool, bool]:
@@ -346,7 +358,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     # Arithmetic
 
     def __array_ufunc__(
-        self, ufunc: np.ufunc, method: str, *inputs: object, **options: object
+        self, ufunc: np.ufunc, method: str, *inputs: Values, **options: object
     ) -> object:
         if any(isinstance(x, _CONTAINERS) for x in inputs):
             return NotImplemented
@@ -386,7 +398,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
 
     def _reduce(
         self, name: str, *, skipna: bool = True, keepdims: bool = False, **options: int
-    ) -> object:
+    ) -> Column | np.generic:
         if name not in REDUCTIONS:
             return super()._reduce(name, skipna=skipna, keepdims=keepdims, **options)
         results = Groups.one(self._pairs, skipna).reduce(name, **options)
@@ -398,7 +410,7 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
     skew, kurt = _reduction("skew"), _reduction("kurt")
     any, all = _reduction("any"), _reduction("all")
 
-    def _accumulate(self, name: str, *, skipna: bool = True, **options: object) -> Self:
+    def _accumulate(self, name: str, *, skipna: bool = True, **options: int) -> Self:
         return type(self)(Groups.one(self._pairs, skipna).accumulate(name))
 
     def _quantile(self, qs: Floats, interpolation: Interpolation) -> Self:
@@ -421,8 +433,8 @@ class Double32Array(ExtensionArray):  # type: ignore[misc]
         ngroups: int,
         ids: Ints,
         skipna: bool = True,
-        **rest: object,
-    ) -> object:
+        **rest: str | int,
+    ) -> Column:
         if how == "rank":
             ranks = pd.Series(self._dense_ranks()).groupby(np.where(ids < 0, np.nan, ids))
             return ranks.rank(rest.pop("ties_method"), **rest).to_numpy(copy=True)

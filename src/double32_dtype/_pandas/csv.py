@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._core import double32
-from .._patches import has_pairs, patch
+from .._patches import R, has_pairs, patch
 from .column import Column, Double32Array, Double32Dtype, is_in_range
 from .fields import NOTATION, Notation
 
@@ -83,11 +83,11 @@ def are_columns_with_pairs(x: object) -> bool:
 
 @patch("pandas", "io.parsers.base_parser.ParserBase._do_date_conversions", are_columns_with_pairs)
 def mark_missing(
-    original: Callable[..., object],
+    original: Callable[..., R],
     parser: "ParserBase",
     names: Collection[Hashable],
     columns: Mapping[Hashable, Column],
-) -> object:
+) -> R:
     """This is where every parser has its columns by name. `na_values` may give places too."""
     missing = parser.na_fvalues
     for name, column in columns.items() if parser.na_filter and isinstance(missing, dict) else ():

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from .._core import double32
 
+Field = str | float | None
+
 
 class Notation(NamedTuple):
     decimal: str = "."
@@ -28,7 +30,7 @@ class Notation(NamedTuple):
             raise ValueError(f"{field!r} is not a number with decimal={self.decimal!r}")
         return f"{whole}.{fraction}" if mark else whole
 
-    def numbers(self, fields: Sequence[object]) -> NDArray[double32]:
+    def numbers(self, fields: Sequence[Field]) -> NDArray[double32]:
         """What is not text is a missing value, or a number from a spreadsheet."""
         if self.thousands or self.decimal != ".":
             fields = [self.respelled(v) if isinstance(v, str) else v for v in fields]
@@ -38,7 +40,7 @@ class Notation(NamedTuple):
             objects[np.isin(objects.astype(float), list(self.missing))] = np.nan
         return objects.astype(double32)
 
-    def read(self, fields: Sequence[object]) -> NDArray[double32]:
+    def read(self, fields: Sequence[Field]) -> NDArray[double32]:
         try:
             return self.numbers(fields)
         except ValueError:

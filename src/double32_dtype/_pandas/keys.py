@@ -4,16 +4,17 @@ Its compiled code knows only the builtin floats, and takes the NumPy dtype for o
 we lend it the extension type, or objects.
 """
 
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Hashable
+from typing import TYPE_CHECKING, Concatenate
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+from pandas.api.extensions import ExtensionDtype
 from pandas.api.types import is_integer_dtype
 
 from .._core import double32
-from .._patches import has_pairs, on_import, patch
+from .._patches import P, R, has_pairs, on_import, patch
 from .column import Column, Double32Array, Double32Dtype, is_in_range
 from .plain import is_plain
 
@@ -44,7 +45,7 @@ def add_engine() -> None:
     class Double32Engine(ObjectEngine):  # type: ignore[misc]
         """Rounds a label to a pair, as an index of float32 rounds it to that."""
 
-        def get_loc(self, key: object) -> object:
+        def get_loc(self, key: Hashable) -> object:
             if not isinstance(key, float | int | double32):
                 return super().get_loc(key)
             if not is_in_range(key):
@@ -56,14 +57,21 @@ def add_engine() -> None:
 
 @patch("pandas", "Index._ensure_array")
 def index_values(
-    original: Callable[..., Column], cls: type, data: Column, dtype: object, copy: bool
+    original: Callable[..., Column],
+    cls: type,
+    data: Column,
+    dtype: DTypeLike | ExtensionDtype | None,
+    copy: bool,
 ) -> Column:
     return as_extension(original(cls, data, dtype, copy))
 
 
 @patch("pandas", "Index.astype")
 def index_astype(
-    original: Callable[..., pd.Index], index: pd.Index, dtype: object, copy: bool = True
+    original: Callable[..., pd.Index],
+    index: pd.Index,
+    dtype: DTypeLike | ExtensionDtype | None,
+    copy: bool = True,
 ) -> pd.Index:
     """Beside float64, pandas compares labels as objects."""
     if has_pairs(index) and pd.api.types.is_object_dtype(dtype):
@@ -78,7 +86,7 @@ def table_keys(original: Callable[..., Column], values: Column) -> Column:
 
 
 @patch("pandas", "core.algorithms.isin")
-def isin(original: Callable[..., Column], comps: Column, values: Collection[object]) -> Column:
+def isin(original: Callable[..., Column], comps: Column, values: Collection[Hashable]) -> Column:
     if has_pairs(comps) and np.ndim(comps) == 1:
         return Double32Array(comps).isin(values)
     return original(comps, as_objects(values) if has_pairs(values) else values)
@@ -101,12 +109,12 @@ def coerce_keys(original: Callable[..., None], operation: "_MergeOperation") -> 
 
 @patch("pandas", "core.reshape.merge._factorize_keys")
 def factorize_keys(
-    original: Callable[..., object],
+    original: Callable[Concatenate[Column, Column, P], R],
     left: Column,
     right: Column,
-    *args: object,
-    **kwargs: object,
-) -> object:
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> R:
     from pandas.core.dtypes.cast import find_common_type
 
     left, right = as_extension(left), as_extension(right)
@@ -117,7 +125,10 @@ def factorize_keys(
 
 @patch("pandas", "core.reshape.tile._format_labels")
 def bin_labels(
-    original: Callable[..., pd.Index], bins: pd.Index, *args: object, **kwargs: object
-) -> pd.Index:
+    original: Callable[Concatenate[pd.Index, P], R],
+    bins: pd.Index,
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> R:
     """The ends of an interval must have a builtin type. These are rounded for display anyway."""
     return original(bins.astype(float), *args, **kwargs)

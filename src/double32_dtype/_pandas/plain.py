@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core import double32
 from .._patches import Function, on_import, patch
-from .column import Column, Double32Array
+from .column import Column, Double32Array, Ints
 
 if TYPE_CHECKING:
     from pandas.core.groupby.ops import WrappedCythonOp
@@ -30,7 +30,7 @@ def by_group(
     *,
     values: Column,
     axis: int,
-    **options: object,
+    **options: str | int | Ints,
 ) -> Column:
     results = [
         np.asarray(original(operation, values=Double32Array(column), axis=0, **options))
@@ -50,6 +50,6 @@ def unstacked(
     unstacker: "_Unstacker",
     values: Column,
     fill_value: float | None = None,
-) -> object:
+) -> Column:
     places = original(unstacker, np.arange(values.size).reshape(values.shape), -1)
     return np.append(values, double32(fill_value))[places]

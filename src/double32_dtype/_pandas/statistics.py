@@ -102,7 +102,7 @@ class Groups:
                 results[groups] = function(self.values[places])
         return results
 
-    def reduce(self, name: str, min_count: int = 0, **options: object) -> NDArray[np.generic]:
+    def reduce(self, name: str, min_count: int = 0, **options: str | int) -> NDArray[np.generic]:
         if_empty = IDENTITIES.get(name, double32(np.nan))
         results = self.apply(lambda rows: REDUCTIONS[name](rows, **options), if_empty)
         if min_count > 0:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.machinery import ModuleSpec
 from types import FunctionType, ModuleType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from .._core import double32
 
 Function: TypeAlias = Callable[..., Any]  # another library's, with whatever signature it has today
 F = TypeVar("F", bound=Function)
+P = ParamSpec("P")
+R = TypeVar("R")
 
 # `warnings` skips a frame whose file name has "importlib" and "_bootstrap" in it. So a warning from
 # a patched function still names that function's caller.
@@ -69,7 +71,7 @@ def patch(module: str, name: str, when: Function | None = has_pairs) -> Callable
     return register
 
 
-def _forward(*args: object, _choose_call: Function, **kwargs: object) -> object:
+def _forward(*args: object, _choose_call: Callable[..., Callable[[], R]], **kwargs: object) -> R:
     return _choose_call(args, kwargs)()
 
 
@@ -109,7 +111,7 @@ class _PatchingLoader:
         found = getattr(self._loader, name)
         return partial(self._load, found) if name in ("exec_module", "load_module") else found
 
-    def _load(self, load: Function, module: ModuleType | str) -> object:
+    def _load(self, load: Callable[[ModuleType | str], R], module: ModuleType | str) -> R:
         self._spec.loader = self._loader
         if isinstance(module, ModuleType):
             module.__loader__ = self._loader
@@ -122,8 +124,10 @@ class _PatchingLoader:
 
 
 @patch("importlib", "_bootstrap._find_spec", when=lambda x: isinstance(x, str) and x in _waiting)
-def _find_spec(original: Function, *args: object, **kwargs: object) -> object:
+def _find_spec(
+    original: Callable[P, ModuleSpec | None], /, *args: P.args, **kwargs: P.kwargs
+) -> ModuleSpec | None:
     """A finder of our own would not hear of a module that an earlier finder claims."""
     if (spec := original(*args, **kwargs)) and spec.loader:
-        spec.loader = _PatchingLoader(spec)
+        spec.loader = _PatchingLoader(spec)  # type: ignore[assignment]
     return spec

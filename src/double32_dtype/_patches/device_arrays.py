@@ -2,18 +2,20 @@
 
 import inspect
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .._cutoffs import EPSILON, with_default_cutoff
+from .._cutoffs import EPSILON, with_cutoff_if
 from ..device.array import Array, fetched, published
 from ..device.functions.strides import as_strided
 from ..device.lower import special
 from ..device.lower.fetches import is_implicit
 from ..device.lower.operands import arrays_in, from_host, mapped, queue_of
-from . import Function, has_pairs, on_import, patch
+from . import Function, P, R, has_pairs, on_import, patch
 from .libraries import FFTPACK_TRANSFORMS, SCIPY_RANK_FUNCTIONS, scipy_follows_array_api
 
 # These keep an operand as their storage, or write to it, or refuse one that is read-only or that
@@ -21,7 +23,7 @@ from .libraries import FFTPACK_TRANSFORMS, SCIPY_RANK_FUNCTIONS, scipy_follows_a
 NEED_COPIES = {
     "pandas": """Series.__init__ DataFrame.__init__ Index.__new__ Series.groupby DataFrame.groupby
         DataFrame.set_index factorize unique""",
-    "scipy.fftpack": " ".join(f"{name} i{name}" for name in FFTPACK_TRANSFORMS),
+    "scipy.fftpack": FFTPACK_TRANSFORMS,
     "scipy.sparse": """_compressed._cs_matrix.__init__ _coo._coo_base.__init__
         _bsr._bsr_base.__init__ _dia._dia_base.__init__
         csr_array.__add__ csr_array.__sub__ csr_array.__rsub__""",
@@ -54,19 +56,17 @@ def are_foreign_to_scipy(x: object) -> bool:
     return holds_device_arrays(x) and not scipy_follows_array_api()
 
 
-def with_copies(original: Function, /, *args: object, **kwargs: object) -> object:
+def with_copies(original: Callable[..., R], /, *args: object, **kwargs: object) -> R:
     def copied(x: object) -> object:
         return mapped(lambda y: fetched(y) if isinstance(y, Array) else y, x)
 
     return original(*map(copied, args), **{name: copied(x) for name, x in kwargs.items()})
 
 
-for module, names in NEED_COPIES.items():
+for module, names in (NEED_COPIES | NEED_COPIES_OR_ARRAY_API).items():
+    when = holds_device_arrays if module in NEED_COPIES else are_foreign_to_scipy
     for name in names.split():
-        patch(module, name, when=holds_device_arrays)(with_copies)
-for module, names in NEED_COPIES_OR_ARRAY_API.items():
-    for name in names.split():
-        patch(module, name, when=are_foreign_to_scipy)(with_copies)
+        patch(module, name, when)(with_copies)
 
 
 @patch("scipy.signal", "sosfilt", when=is_on_device)
@@ -81,7 +81,7 @@ def with_copies_and_back(original: Function, /, *args: object, **kwargs: object)
 
 
 @patch("scipy.signal", "detrend", when=is_on_device)
-def without_overwriting(original: Function, /, *args: object, **kwargs: object) -> object:
+def without_overwriting(original: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     """Such an option only permits a write, which the read-only copy would refuse."""
     call = inspect.signature(original).bind(*args, **kwargs)
     call.arguments.update({name: False for name in call.arguments if name.startswith("overwrite")})
@@ -125,20 +125,14 @@ def refuse_shuffles() -> None:
 
 
 def was_pairs(x: object) -> bool:
+    """Such a matrix is float64 to SciPy, but it has only a pair's precision."""
     if isinstance(x, Array) or (isinstance(x, np.ndarray) and is_implicit(x)):
         return x.dtype == np.float64
     return False
 
 
-def with_cutoff(original: Function, a: object, /, *args: object, **kwargs: object) -> object:
-    """The matrix is float64 to SciPy, but it has only a pair's precision."""
-    if was_pairs(a):
-        return with_default_cutoff(original, a, *args, **kwargs)
-    return original(a, *args, **kwargs)
-
-
 for name in SCIPY_RANK_FUNCTIONS:
-    patch("scipy.linalg", name, when=was_pairs)(with_cutoff)
+    patch("scipy.linalg", name, when=was_pairs)(partial(with_cutoff_if, was_pairs))
 
 
 @on_import("scipy.special", "scipy.special on a device")
@@ -148,7 +142,7 @@ def find_special_ufuncs() -> None:
     special.OF_SCIPY.update({getattr(ufuncs, name): x for name, x in special.FUNCTIONS.items()})
 
 
-def writing_back(original: Function, /, *args: object, **kwargs: object) -> object:
+def writing_back(original: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R | Array:
     call = inspect.signature(original).bind(*args, **kwargs)
     if not isinstance(output := call.arguments.get("output"), Array):
         return original(*args, **kwargs)
@@ -166,7 +160,7 @@ def patch_ndimage() -> None:
 
 
 @patch("scipy.integrate", "solve_ivp", when=arrays_in)
-def solve_ivp(original: Function, /, *args: object, **kwargs: object) -> object:
+def solve_ivp(original: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     """If rounding to pairs puts an end of `t_eval` just outside `t_span`, it is moved back."""
     call = inspect.signature(original).bind(*args, **kwargs)
     if arrays_in(call.arguments.get("t_eval")):
@@ -177,13 +171,13 @@ def solve_ivp(original: Function, /, *args: object, **kwargs: object) -> object:
 
 
 @patch("scipy.integrate", "tanhsinh", when=lambda x: callable(x) and not scipy_follows_array_api())
-def tanhsinh(original: Function, /, f: Function, *args: object, **kwargs: object) -> object:
+def tanhsinh(original: Callable[..., R], /, f: Function, *args: object, **kwargs: object) -> R:
     """It writes to what the integrand returns."""
     return original(lambda *x: with_copies(lambda y: y, f(*x)), *args, **kwargs)
 
 
 @patch("pandas", "core.common.apply_if_callable", lambda x: isinstance(x, Array) or callable(x))
-def fetched_key(original: Function, /, *args: object, **kwargs: object) -> object:
+def fetched_key(original: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R | ArrayLike:
     """pandas passes every key through this function, and knows only NumPy's masks and integers."""
     key = original(*args, **kwargs)
     return fetched(key) if isinstance(key, Array) else key

@@ -3,7 +3,7 @@
 import operator
 import uuid
 import weakref
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from importlib import import_module
 
 import numpy as np
@@ -16,12 +16,12 @@ tokens = weakref.WeakKeyDictionary[Node, str]()
 einops_backends: list[type] = []  # einops knows its back ends only as subclasses, which are weak
 
 
-def dask_token(x: Array) -> object:
+def dask_token(x: Array) -> tuple[str, int, str, tuple[Hashable, ...], list[str]]:
     """Equal only for equal values. Those on a device never change, so they need not be fetched."""
 
-    def name_of(node: Node) -> object:
+    def name_of(node: Node) -> str:
         if node.host is not None:
-            return import_module("dask.base").tokenize(node.host.view(np.uint8))
+            return str(import_module("dask.base").tokenize(node.host.view(np.uint8)))
         return tokens.setdefault(node, uuid.uuid4().hex)
 
     values = [name_of(part.cell.node) for part in x.parts]

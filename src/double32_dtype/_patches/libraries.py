@@ -2,19 +2,21 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._core import add_bfloat16_casts, add_row_to_ufunc, double32
 from .._cutoffs import with_default_cutoff
-from . import SKIPPED_FILE, Function, converts_to_pairs, on_import, patch
+from . import SKIPPED_FILE, Function, R, converts_to_pairs, on_import, patch
 
 SCIPY_RANK_FUNCTIONS = "pinv", "pinvh", "lstsq", "orth", "null_space"
 SCIPY_UFUNCS = "erf", "erfc", "ndtr", "gammaln"
-FFTPACK_TRANSFORMS = "fft", "fft2", "fftn", "rfft", "dct", "dctn", "dst", "dstn"
+FFTPACK_TRANSFORMS = """fft ifft fft2 ifft2 fftn ifftn rfft irfft
+    dct idct dctn idctn dst idst dstn idstn"""
 
 
 @on_import("ml_dtypes", "bfloat16")
@@ -32,7 +34,7 @@ for name in SCIPY_UFUNCS:
 
 
 @patch("scipy.io", "mmwrite", when=converts_to_pairs)  # it would write 1.5 as 1
-def in_float64(function: Function, /, *args: object, **kwargs: object) -> object:
+def in_float64(function: Callable[..., R], /, *args: object, **kwargs: object) -> R:
     def widened(x: object) -> object:
         return np.asarray(x, float) if converts_to_pairs(x) else x
 
@@ -61,20 +63,20 @@ def add_fft_backend() -> None:
     import_module("scipy.fft").register_backend(WideningBackend)
 
 
-def with_cutoff(original: Function, a: ArrayLike, /, *args: object, **kwargs: object) -> object:
-    """By float64's eps, the rounding of a matrix to pairs would count as rank."""
+def with_cutoff(original: Callable[..., R], a: ArrayLike, /, *args: object, **kwargs: object) -> R:
+    """The choice is made before the matrix is widened to float64."""
     function = partial(with_default_cutoff, original) if converts_to_pairs(a) else original
     return in_float64(function, a, *args, **kwargs)
 
 
 for name in SCIPY_RANK_FUNCTIONS:
     patch("scipy.linalg", name, when=converts_to_pairs)(with_cutoff)
-for name in (*FFTPACK_TRANSFORMS, *(f"i{name}" for name in FFTPACK_TRANSFORMS)):
+for name in FFTPACK_TRANSFORMS.split():
     patch("scipy.fftpack", name, when=converts_to_pairs)(in_float64)
 
 
 @patch("xarray", "core.utils.is_allowed_extension_array_dtype")
-def is_extension(original: Function, dtype: object) -> bool:
+def is_extension(original: Function, dtype: DTypeLike) -> bool:
     """pandas holds an index of pairs as its extension type. xarray is to see the NumPy dtype."""
     return False
 

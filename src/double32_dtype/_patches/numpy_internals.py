@@ -1,5 +1,7 @@
 """What the dtype changes in NumPy: keys for our type in its private tables, and a few wrappers."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -7,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._core import double32
-from .._cutoffs import with_default_cutoff
-from . import Function, converts_to_pairs, has_pairs, on_import, patch
+from .._cutoffs import with_cutoff_if
+from . import Function, R, converts_to_pairs, has_pairs, on_import, patch
 
 DTYPE = np.dtype(double32)
 
@@ -101,14 +103,8 @@ def add_linalg_type() -> None:
     import_module("numpy.linalg._linalg")._real_types_map[double32] = np.float64
 
 
-@patch("numpy", "linalg.lstsq", when=converts_to_pairs)
-@patch("numpy", "linalg.matrix_rank", when=converts_to_pairs)
-@patch("numpy", "linalg.pinv", when=converts_to_pairs)
-def with_cutoff(original: Function, a: ArrayLike, /, *args: object, **kwargs: object) -> object:
-    """By float64's eps, the rounding of a matrix to pairs would count as rank."""
-    if converts_to_pairs(a):
-        return with_default_cutoff(original, a, *args, **kwargs)
-    return original(a, *args, **kwargs)
+for name in ("lstsq", "matrix_rank", "pinv"):
+    patch("numpy", f"linalg.{name}", converts_to_pairs)(partial(with_cutoff_if, converts_to_pairs))
 
 
 def is_operand_or_dtype(x: object) -> bool:
@@ -118,20 +114,21 @@ def is_operand_or_dtype(x: object) -> bool:
 
 
 @patch("numpy", "einsum", when=is_operand_or_dtype)
-def einsum(original: Function, /, *args: ArrayLike, **kwargs: DTypeLike | None) -> object:
+def einsum(original: Callable[..., R], /, *args: ArrayLike, **kwargs: DTypeLike | None) -> R:
     """Its loops are for the builtin types only."""
     if (dtype := kwargs.get("dtype")) is None:
         operands = args[1:] if isinstance(args[0], str | bytes) else args[:-1:2]
         out = () if kwargs.get("out") is None else (kwargs["out"],)
         dtype = np.result_type(*map(np.asarray, operands + out))
-    is_ours = has_pairs(np.dtype(dtype))
-    return (import_module(".._einsum", __package__).einsum if is_ours else original)(
-        *args, **kwargs
-    )
+    if has_pairs(np.dtype(dtype)):
+        original = import_module(".._einsum", __package__).einsum
+    return original(*args, **kwargs)
 
 
 @patch("numpy.testing", "_private.utils.nulp_diff", when=is_operand_or_dtype)
-def ulps(original: Function, x: ArrayLike, y: ArrayLike, dtype: DTypeLike | None = None) -> object:
+def ulps(
+    original: Callable[..., ArrayLike], x: ArrayLike, y: ArrayLike, dtype: DTypeLike | None = None
+) -> ArrayLike:
     """np.testing.assert_array_max_ulp would count in float64's ulps."""
     a, b = np.asarray(x, dtype), np.asarray(y, dtype)
     in_float64 = original(a, b)

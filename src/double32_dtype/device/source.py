@@ -18,7 +18,7 @@ from .lower.strided import held_as
 from .ops.faults import IGNORED
 from .ops.nonfinite import NonfiniteCases
 from .ops.op import Instruction, Pointwise
-from .ops.pointwise import Part
+from .ops.pointwise import Part, Several
 from .ops.sums import ShortSum
 from .ops.ufuncs import REMAINDERS, Ufunc
 from .ops.view import HostArray, Shape, dense
@@ -124,7 +124,7 @@ def function_source(
         if place in needed and isinstance(entry, Instruction):
             needed.update(entry.operands)
 
-    wholes: dict[object, list[Value]] = {}
+    wholes: dict[tuple[Several, tuple[int, ...]], list[Value]] = {}
     for place in sorted(needed - set(values)):
         entry = tape.entries[place]
         if not isinstance(entry, Instruction):

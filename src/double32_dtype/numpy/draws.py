@@ -1,7 +1,6 @@
 """NumPy's generators. What has no kernel is drawn on the host, and goes to the current device."""
 
 import functools
-from collections.abc import Callable
 from contextvars import ContextVar
 from typing import cast
 
@@ -35,17 +34,13 @@ def draw_by_kernel(handler: Function, args: Arguments, kwargs: Keywords) -> Arra
 
 def draw(function: Function, args: Arguments, kwargs: Keywords) -> object:
     name, out = function.__name__, kwargs.get("out")
-    if (
-        all(isinstance(x, GENERATORS) for x in leaves([*args, *kwargs.values()]))
-        and name != "shuffle"
-    ):
+    operands = leaves([*args, *kwargs.values()])
+    if name != "shuffle" and all(isinstance(x, GENERATORS) for x in operands):
         result = function(*args, **kwargs)  # the usual call, which has only numbers for operands
         return placed(current().queue, result) if isinstance(result, np.ndarray) else result
     if isinstance(out, Array) and out.held == PAIR and name != "permuted":
-        values = function(
-            *args, **{**kwargs, "dtype": float, "out": np.empty_like(asnumpy(out), float)}
-        )
-        out[...] = cast(Operand, values)
+        options = {**kwargs, "dtype": float, "out": np.empty_like(asnumpy(out), float)}
+        out[...] = cast(Operand, function(*args, **options))
         return out
     if kwargs.get("dtype") in (PAIR, PAIR.type):
         values = draw(function, args, {**kwargs, "dtype": float})
@@ -87,13 +82,13 @@ def with_draws(generator: type) -> type:
 
 @with_draws
 class Generator(np.random.Generator):
-    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:  # type: ignore[override]
+    def __reduce__(self) -> tuple[type["Generator"], tuple[np.random.BitGenerator]]:  # type: ignore[override]
         return Generator, (self.bit_generator,)
 
 
 @with_draws
 class RandomState(np.random.RandomState):
-    def __reduce__(self) -> tuple[Callable[..., object], tuple[()], object]:  # type: ignore[override]
+    def __reduce__(self) -> tuple[type["RandomState"], tuple[()], Keywords]:  # type: ignore[override]
         return RandomState, (), self.get_state(legacy=False)
 
 

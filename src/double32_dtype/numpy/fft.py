@@ -4,5 +4,4 @@ import numpy.fft as _module
 
 from .namespace import adapter as _adapter
 
-__all__ = list(_module.__all__)
 __getattr__, __dir__ = _adapter(_module, globals())

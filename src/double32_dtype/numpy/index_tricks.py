@@ -4,8 +4,8 @@ import contextlib
 
 import numpy as np
 
-from ..device import dispatch
 from ..device.array import all_published
+from ..device.dispatch import run_on_host
 from ..device.functions.borrowed import borrow
 from ..device.functions.conversion import queue_for
 from ..device.lower.operands import NoKernel, arrays_in
@@ -20,9 +20,8 @@ class IndexTrick:
         if arrays_in(key):
             with contextlib.suppress(NoKernel), queue.owner:
                 return borrow(type(self.trick).__getitem__)(self.trick, key)
-        return all_published(
-            dispatch.run_on_host(self.trick.__getitem__, [key], {}, queue, self.name)
-        )
+        result = run_on_host(self.trick.__getitem__, [key], {}, queue, self.name)
+        return all_published(result)
 
 
 r_, c_, mgrid, ogrid = map(IndexTrick, ("r_", "c_", "mgrid", "ogrid"))

@@ -1,16 +1,18 @@
 """np.nditer, whose items are views of the device's arrays, so that a write to one is kept."""
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import Self, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..device.array import Array
 from ..device.functions.primitives import viewed
 from ..device.lower import layout
-from ..device.lower.operands import mapped
+from ..device.lower.operands import Operand, mapped
 from ..device.ops.view import HostArray
 
+Item = TypeVar("Item")
 FLAGS_THAT_COPY = {"buffered", "common_dtype", "copy_if_overlap"}
 
 
@@ -24,19 +26,20 @@ class nditer:
 
     def __init__(
         self,
-        op: object,
+        op: Operand | Sequence[Operand | None],
         flags: Sequence[str] | None = None,
-        op_flags: object = None,
-        op_dtypes: object = None,
-        *rest: object,
-        **options: object,
+        op_flags: Sequence[str] | Sequence[Sequence[str]] | None = None,
+        op_dtypes: DTypeLike | Sequence[DTypeLike | None] | None = None,
+        *args: object,
+        **kwargs: object,
     ) -> None:
         self.lent: list[tuple[HostArray, Array]] = []
         reads = op_dtypes is not None or FLAGS_THAT_COPY.intersection(flags or ())
         ops = op if isinstance(op, list | tuple) else [op]
         lend = np.asarray if reads else self.stand_in
         operands = [lend(x) if isinstance(x, Array) else x for x in ops]
-        self.iterator: np.nditer = np.nditer(operands, flags, op_flags, op_dtypes, *rest, **options)  # type: ignore[call-overload]
+        numpys_nditer: Callable[..., np.nditer] = np.nditer
+        self.iterator = numpys_nditer(operands, flags, op_flags, op_dtypes, *args, **kwargs)
 
     def stand_in(self, x: Array) -> HostArray:
         memory = np.empty(x.cell.node.size, x.dtype)
@@ -45,7 +48,7 @@ class nditer:
         values.flags.writeable = x.writeable
         return values
 
-    def on_device(self, item: object) -> object:
+    def on_device(self, item: Item) -> Item | Array:
         for memory, x in self.lent:
             if isinstance(item, np.ndarray) and np.may_share_memory(item, memory):
                 return viewed(x, layout.view_from(item, memory), item.flags.writeable)
@@ -60,11 +63,9 @@ class nditer:
         return mapped(self.on_device, self.iterator[index])
 
     def __setitem__(self, index: int, value: HostArray) -> None:
-        target = self[index]
-        if isinstance(target, Array | np.ndarray):
-            target[...] = value
-        else:
+        if not isinstance(target := self[index], Array | np.ndarray):
             raise TypeError("assign to the operands of an iterator one at a time")
+        target[...] = value
 
     def __iter__(self) -> Self:
         return self

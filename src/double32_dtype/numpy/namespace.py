@@ -65,7 +65,7 @@ class AdaptedUfunc:
     def __repr__(self) -> str:
         return repr(self.ufunc)
 
-    def __reduce__(self) -> tuple[object, ...]:
+    def __reduce__(self) -> tuple[type["AdaptedUfunc"], tuple[np.ufunc]]:
         return AdaptedUfunc, (self.ufunc,)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
@@ -135,6 +135,7 @@ def adapter(
     adapt: Callable[[object], object] = adapted,
 ) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
     """`__getattr__` and `__dir__` for our form of a NumPy module. `names` are its globals."""
+    names.setdefault("__all__", list(getattr(module, "__all__", ())))
 
     def find(name: str) -> object:
         if name.startswith("__") and name not in getattr(module, "__all__", ()):

@@ -8,5 +8,4 @@ from .draws import adapted as _adapted
 from .draws import default_rng as default_rng
 from .namespace import adapter as _adapter
 
-__all__ = list(_module.__all__)
 __getattr__, __dir__ = _adapter(_module, globals(), _adapted)

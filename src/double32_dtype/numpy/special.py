@@ -6,6 +6,7 @@ With SCIPY_ARRAY_API set, SciPy looks here first, and has its own way for any na
 import importlib as _importlib
 
 import numpy as _numpy
+from numpy.typing import ArrayLike as _ArrayLike
 
 from ..device.array import Array as _Array
 from ..device.lower.special import FUNCTIONS as _FUNCTIONS
@@ -24,7 +25,7 @@ def __dir__() -> list[str]:
     return sorted(__all__)
 
 
-def entr(x: _Array, /) -> object:
+def entr(x: _Array, /) -> _ArrayLike:
     """The entropy -x log(x), which is 0 at 0, and -inf below that."""
     size = _Ufunc(_numpy.absolute)(x)
     product: _Array = __getattr__("xlogy")(size, size)  # type: ignore[assignment]

@@ -1,11 +1,11 @@
 """What the array API standard asks for, where NumPy lacks it or knows only its own device."""
 
+from collections.abc import Callable, Mapping
 from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..device import dispatch
 from ..device.array import Array
 from ..device.device import Device, current, opened
 from ..device.functions.conversion import Made, Where, asarray, queue_for
@@ -13,17 +13,16 @@ from ..device.lower.operands import Operand
 from .namespace import adapted
 
 numpys_info = np.__array_namespace_info__()
-numpys: dict[str, dispatch.Function] = {
-    name: adapted(getattr(np, name))  # type: ignore[misc]
-    for name in ("argsort", "flip", "sort", "unique")
-}
+numpys_argsort, numpys_sort, flip, unique = (
+    cast(Callable[..., Made], adapted(x)) for x in (np.argsort, np.sort, np.flip, np.unique)
+)
 
 
 class Info:
     """The standard's inspection functions. Every device has the same dtypes, which are NumPy's."""
 
-    def capabilities(self) -> dict[str, object]:
-        return dict(numpys_info.capabilities())
+    def capabilities(self) -> Mapping[str, object]:
+        return numpys_info.capabilities()
 
     def default_device(self) -> Device:
         return current()
@@ -32,13 +31,13 @@ class Info:
         """The current device, the host, and any other that the program has opened."""
         return list(dict.fromkeys([current(), Device("numpy"), *opened.values()]))
 
-    def default_dtypes(self, *, device: Where = None) -> dict[str, object]:
+    def default_dtypes(self, *, device: Where = None) -> Mapping[str, object]:
         queue_for(device)  # for its error
-        return dict(numpys_info.default_dtypes())
+        return numpys_info.default_dtypes()
 
-    def dtypes(self, *, device: Where = None, kind: None = None) -> dict[str, object]:
+    def dtypes(self, *, device: Where = None, kind: None = None) -> Mapping[str, object]:
         queue_for(device)
-        return dict(numpys_info.dtypes(kind=kind))
+        return numpys_info.dtypes(kind=kind)
 
 
 def from_dlpack(x: Operand, /, *, device: Where = None, copy: bool | None = None) -> Made:
@@ -60,25 +59,24 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: Where = 
 
 def sort(
     a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
-) -> object:
+) -> Made:
     """NumPy's, with the standard's `descending`."""
     if not descending:
-        return numpys["sort"](a, axis, *args, **kwargs)
-    flip = numpys["flip"]  # twice, so that equal elements keep their order
-    return flip(numpys["sort"](flip(a, axis), axis, *args, **kwargs), axis)
+        return numpys_sort(a, axis, *args, **kwargs)
+    # Flipping twice keeps equal elements in their order.
+    return flip(numpys_sort(flip(a, axis), axis, *args, **kwargs), axis)
 
 
 def argsort(
     a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
-) -> object:
+) -> Made:
     """NumPy's, with the standard's `descending`."""
     if not descending:
-        return numpys["argsort"](a, axis, *args, **kwargs)
-    flip = numpys["flip"]
-    places = cast(Array, flip(numpys["argsort"](flip(a, axis), axis, *args, **kwargs), axis))
+        return numpys_argsort(a, axis, *args, **kwargs)
+    places = flip(numpys_argsort(flip(a, axis), axis, *args, **kwargs), axis)
     return places.shape[axis or 0] - 1 - places
 
 
-def unique_values(x: Operand, /) -> object:
+def unique_values(x: Operand, /) -> Made:
     """Sorted, unlike NumPy's, because scikit-learn takes the order for that of the classes."""
-    return numpys["unique"](x, equal_nan=False)
+    return unique(x, equal_nan=False)

@@ -1,6 +1,7 @@
 """PyTorch's float64 in double32, with gradients: `torch.compile(f, backend="double32")`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from torch import Generator
 from torch._dynamo.backends.common import aot_autograd
@@ -14,21 +15,21 @@ from . import gradients
 from .aliases import remove_idle_dropouts
 from .cutoffs import widen_cutoffs
 from .decompositions import decompositions
-from .higher_orders import Differentiable, generators_of
+from .higher_orders import Argument, Differentiable, generators_of
 from .program import GraphRunner
 from .regions import left_to_pytorch, warn_of_operations
-from .settings import Settings
+from .settings import Options, Settings
 
 __all__ = ["backend"]
 
 
 def backend(
     graph: GraphModule,
-    example_inputs: Sequence[object],
+    example_inputs: Sequence[Argument],
     *,
-    options: Mapping[str, object] | None = None,
+    options: Options | None = None,
     mode: str | None = None,
-) -> Callable[..., object]:
+) -> Callable[..., Sequence[Argument]]:
     """What torch.compile calls. The options are "device" and "underflow"; `mode` is Inductor's."""
     settings = Settings.of(options or {})
     unreported: set[str] = set()
@@ -39,7 +40,7 @@ def backend(
 
     def split(
         joint: GraphModule,
-        inputs: object,
+        inputs: gradients.JointInputs,
         *,
         num_fwd_outputs: int,
         static_lifetime_input_indices: list[int] | None = None,
@@ -50,18 +51,18 @@ def backend(
         unreported.update(left_to_pytorch(backward.graph))
         return forward, backward
 
-    def compile_inference(module: GraphModule, _: object) -> GraphRunner:
+    def compile_inference(module: GraphModule, _: Sequence[Argument]) -> GraphRunner:
         unreported.update(left_to_pytorch(module.graph))
         return GraphRunner(module, settings)
 
-    def compile_forward(module: GraphModule, inputs: object) -> GraphRunner:
+    def compile_forward(module: GraphModule, inputs: Sequence[Argument]) -> GraphRunner:
         nonlocal metadata
         metadata = TracingContext.get().fw_metadata
         gradients.decline_donations()
         generators.extend(generators_of(module))
         return compile_inference(module, inputs)
 
-    compiled: Callable[..., Sequence[object]] = aot_autograd(
+    compiled: Callable[..., Sequence[Argument]] = aot_autograd(
         fw_compiler=compile_forward,
         bw_compiler=lambda module, _: GraphRunner(module, settings),
         inference_compiler=compile_inference,
@@ -73,12 +74,12 @@ def backend(
     if metadata is not None:
         compiled = Differentiable(graph, compiled, metadata, generators, settings)
 
-    def run(*arguments: object) -> object:
+    def run(*arguments: Argument) -> Sequence[Argument]:
         """It warns here, since Dynamo would wrap a warning that is an error while it compiles."""
         if is_merged:
             message = "PyTorch ran this graph, which needs gradients and writes to shared inputs"
             warn(message, FallbackWarning)
-            return graph(*arguments)
+            return cast(Sequence[Argument], graph(*arguments))
         warn_of_operations(unreported)
         return compiled(*arguments)
 

@@ -11,6 +11,8 @@ from torch.utils.checkpoint import CheckpointPolicy
 
 from .regions import is_view, name_of
 
+JointInputs = tuple[list[torch.Tensor], list[torch.Tensor]]  # the primals and the tangents
+
 # The gradient of each goes to the elements that equal its result.
 EXTREMES = {
     "amax",
@@ -26,7 +28,7 @@ EXTREMES = {
 
 
 def split(
-    joint: GraphModule, inputs: object, count: int, static_inputs: list[int] | None
+    joint: GraphModule, inputs: JointInputs, count: int, static_inputs: list[int] | None
 ) -> tuple[GraphModule, GraphModule]:
     """For `count` results. To work a value out again costs less than to move it twice.
 

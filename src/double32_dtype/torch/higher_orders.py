@@ -8,12 +8,13 @@ AOTAutograd's graphs could not serve for that, since they have forgotten `detach
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeGuard, cast
+from typing import Protocol, TypeGuard, cast
 
 import torch
 from torch import Tensor
 from torch._functorch._aot_autograd.schemas import OutputType, ViewAndMutationMeta
 from torch._functorch.aot_autograd import aot_function
+from torch.autograd.function import FunctionCtx
 from torch.autograd.graph import Node
 from torch.fx import GraphModule
 
@@ -92,7 +93,7 @@ class Derivative:
             ]
             return [x if x is None else x.detach() for x in self.in_pytorch(*arguments)]
 
-        def compile_graph(module: GraphModule, _: object) -> GraphRunner:
+        def compile_graph(module: GraphModule, _: Tensors) -> GraphRunner:
             staying.update(left_to_pytorch(module.graph))
             programs.append(GraphRunner(module, self.settings))
             return programs[0]
@@ -137,12 +138,25 @@ class Derivative:
         return apply(History, self.next(len(arguments)), values, states, *arguments)
 
 
+class HistoryContext(Protocol):
+    """PyTorch's context, with what `History` keeps in it."""
+
+    derivative: Derivative
+    states: RandomStates
+    numbers: list[int | float | None]
+    saved_tensors: Tensors
+
+    def set_materialize_grads(self, value: bool) -> None: ...
+
+    def save_for_backward(self, *tensors: Tensor | None) -> None: ...
+
+
 class History(torch.autograd.Function):
     """Returns values that are already known, as a function of the arguments."""
 
     @staticmethod
     def forward(
-        ctx: Any,
+        ctx: HistoryContext,
         derivative: Derivative,
         values: Tensors,
         states: RandomStates,
@@ -156,7 +170,7 @@ class History(torch.autograd.Function):
 
     @staticmethod
     @torch.compiler.disable  # type: ignore[untyped-decorator]
-    def backward(ctx: Any, *weights: Tensor | None) -> Tensors:
+    def backward(ctx: HistoryContext, *weights: Tensor | None) -> Tensors:
         pairs = zip(ctx.saved_tensors, ctx.numbers, strict=True)
         arguments = [number if tensor is None else tensor for tensor, number in pairs]
         return None, None, None, *ctx.derivative([*arguments, *weights], ctx.states)
@@ -167,16 +181,16 @@ class Alias(torch.autograd.Function):
     if the caller went on to write a result into it."""
 
     @staticmethod
-    def forward(ctx: Any, *tensors: Tensor) -> Tensors:
+    def forward(ctx: FunctionCtx, *tensors: Tensor) -> Tensors:
         ctx.set_materialize_grads(False)
         return tuple(x.detach() for x in tensors)
 
     @staticmethod
-    def backward(ctx: Any, *weights: Tensor | None) -> Tensors:
+    def backward(ctx: FunctionCtx, *weights: Tensor | None) -> Tensors:
         return weights
 
     @staticmethod
-    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensors:
+    def jvp(ctx: FunctionCtx, *tangents: Tensor | None) -> Tensors:
         return tangents
 
 
@@ -201,7 +215,7 @@ def generators_of(module: GraphModule) -> list[torch.Generator]:
     return [torch.default_generator, *torch.cuda.default_generators]
 
 
-def node_among(tensors: Sequence[object], first_number: int) -> Node | None:
+def node_among(tensors: Sequence[Argument], first_number: int) -> Node | None:
     """AOTAutograd's node, which may lie behind views and copies. Older nodes have lower numbers."""
     nodes = [x.grad_fn for x in tensors if isinstance(x, Tensor)]
     for node in nodes:
@@ -218,7 +232,7 @@ class Differentiable:
     def __init__(
         self,
         graph: GraphModule,
-        compiled: Callable[..., Sequence[object]],
+        compiled: Callable[..., Sequence[Argument]],
         metadata: ViewAndMutationMeta,
         generators: list[torch.Generator],
         settings: Settings,
@@ -256,7 +270,7 @@ class Differentiable:
         updated = [cast(Tensor, inputs[i]) for i in self.metadata.mutated_inp_runtime_indices]
         return [*updated, *results, *bases]
 
-    def __call__(self, *arguments: Argument) -> Sequence[object]:
+    def __call__(self, *arguments: Argument) -> Sequence[Argument]:
         with torch.enable_grad():
             inputs = self.with_written_cloned(arguments)
             aliases = iter(apply(Alias, *filter(needs_gradient, inputs)))

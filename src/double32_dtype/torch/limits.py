@@ -42,7 +42,7 @@ SMALL_FACTOR = Failure(RangeError, "a nonzero factor of a matrix product is unde
 TOO_LARGE = Failure(RangeError, "a value is over 3.4e38")
 
 
-def on_overflow(*_: object) -> None:
+def on_overflow(kind: str, flag: int) -> None:
     TOO_LARGE.report()
 
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from ..device import Device
 
+Options = Mapping[str, Device | str | None]
+
 
 class Settings(NamedTuple):
     device: Device | None  # for CPU tensors. By default, the one that is current at each call.
     heeds_underflow: bool
 
     @classmethod
-    def of(cls, options: Mapping[str, object]) -> "Settings":
+    def of(cls, options: Options) -> "Settings":
         if unknown := options.keys() - {"device", "underflow"}:
             raise ValueError(f"unknown option {min(unknown)!r}: there are 'device' and 'underflow'")
         device, underflow = options.get("device"), options.get("underflow", "fallback")

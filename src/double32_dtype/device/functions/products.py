@@ -66,7 +66,7 @@ def convolve(a: Operand, v: Operand, mode: str = "full") -> Strided:
 
 @handles("einsum")
 def einsum(
-    *arguments: object,
+    *arguments: _einsum.Argument,
     out: Operand | None = None,
     dtype: DTypeLike | None = None,
     order: str = "K",

@@ -208,7 +208,7 @@ class KernelBuilder(Builder):
         self.offset_places.append((start, len(self.words)))
         return self.parameter(number)
 
-    def constant(self, value: object, dtype: DType) -> Value:
+    def constant(self, value: float | np.generic, dtype: DType) -> Value:
         stored = np.array([value], dtype).astype(stored_type(dtype))
         words = [as_value(word) for word in stored.view(np.int32).tolist()]
         return self.let(from_words(TYPES[dtype], words[0], words[-1]))

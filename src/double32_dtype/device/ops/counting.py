@@ -22,7 +22,7 @@ BLOCK_BITS = 7  # a thread of the scan takes 2^7 terms
 LONGEST_COUNTED_RUN = 512  # beyond which the merge sort is quicker than CountingSort
 
 
-def each(job: Job, count: int, body: Callable[[KernelBuilder], object]) -> Pass:
+def each(job: Job, count: int, body: Callable[[KernelBuilder], Value | None]) -> Pass:
     """Builds a cheap pass of `count` threads, each of which runs `body`."""
     k = KernelBuilder(job.target)
     body(k)

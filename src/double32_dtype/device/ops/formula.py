@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..kernel.language import Value, as_value
 from ..kernel.launch import DType, KernelBuilder, Slot, Target
 from .faults import ErrorState
 from .op import ELEMENTARY, Host, Op, Pass, Pointwise, Step
-from .pointwise import Gather, Part
+from .pointwise import Gather, Part, Several
 from .random import Random
 from .view import HostArray, Places, Shape, View, dense, merged
 
@@ -79,7 +79,7 @@ class Formula:
         Independent calls of one costly function share one.
         """
         depths: dict[Read, int] = {}
-        batches: dict[tuple[int, bool], dict[object, list[Read]]] = {}
+        batches: dict[tuple[int, bool], dict[Hashable, list[Read]]] = {}
         for read, (op, operands, errors) in self.terms.items():
             is_long = op.cost >= ELEMENTARY and not isinstance(op, Part)
             depths[read] = is_long + max((depths.get(x, 0) for x in operands), default=0)
@@ -99,7 +99,7 @@ class Formula:
         for read in self.loads:
             if read not in known:
                 known[read] = address(read) if read.is_address else k.load(read.slot, address(read))
-        wholes: dict[object, list[Value]] = {}
+        wholes: dict[tuple[Several, tuple[Read, ...]], list[Value]] = {}
         for batch in self.batches():
             is_long = len(batch) * self.terms[batch[0]].op.cost > 2 * ELEMENTARY
             k.working_on = tuple(read.slot.number for read in batch)
@@ -150,7 +150,7 @@ class Formula:
         known: dict[Read, HostArray] = {x: address(x) for x in self.loads if x.is_address}
         loads = [read for read in self.loads if not read.is_address]
         known.update(zip(loads, host.take_all([(x.slot, address(x)) for x in loads]), strict=True))
-        wholes: dict[object, Sequence[HostArray]] = {}
+        wholes: dict[tuple[Several, tuple[Read, ...]], Sequence[HostArray]] = {}
         for read, (op, reads, errors) in self.terms.items():
             operands = [known[x] for x in reads]
             with host.as_recorded(op.name, errors):

@@ -70,8 +70,9 @@ class InTurn(Reduction):
     """A thread for each result, which takes its terms one after another."""
 
     @property
-    def identity(self) -> object:
-        return self.ufunc.identity
+    def identity(self) -> float | None:
+        identity: float | None = self.ufunc.identity
+        return identity
 
     @property
     def keeps_every_total(self) -> bool:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import torch
 
 from ...device.array import Array
 from ...device.functions import primitives
@@ -13,7 +14,7 @@ from ..complex_array import Complex
 from ..limits import checked_parts, sum_of_products
 from . import elementwise, reductions, views
 from .products import matrix_product
-from .rows import COMPLEX_TABLE, TABLE, Kind, call, overloads, real, row
+from .rows import COMPLEX_TABLE, TABLE, Kind, Option, call, overloads, real, row
 
 Operand = Complex | Array | complex
 
@@ -57,7 +58,7 @@ def part_of(x: Operand | list[Operand], name: str) -> object:
 def part_by_part(
     function: Callable[..., Array | list[Array]], places: Sequence[int]
 ) -> Callable[..., Complex | list[Complex]]:
-    def on_parts(*args: Operand, **kwargs: object) -> Complex | list[Complex]:
+    def on_parts(*args: Operand, **kwargs: Option) -> Complex | list[Complex]:
         first, second = (
             function(
                 *(part_of(x, name) if i in places else x for i, x in enumerate(args)), **kwargs
@@ -205,7 +206,7 @@ def norm(
     dim: reductions.Dims = None,
     keepdim: bool = False,
     *,
-    dtype: object = None,
+    dtype: torch.dtype | None = None,
 ) -> Array:
     return reductions.norm(modulus(z), ord, dim, keepdim)
 

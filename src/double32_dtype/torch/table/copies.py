@@ -9,11 +9,11 @@ from ...device.functions import primitives
 from ...device.kernel.launch import PAIR
 from ...device.lower.layout import fitted
 from . import views
-from .rows import Kind, array, has_floats, places_along, real, row
+from .rows import Kind, Option, array, has_floats, places_along, real, row
 
 
 @row("clone _to_copy", Kind.COPY)
-def clone(x: Array, **options: object) -> Array:
+def clone(x: Array, **options: Option) -> Array:
     """No row writes to an operand, so it need not be copied."""
     return x
 
@@ -24,12 +24,12 @@ def copy(x: Array, source: Array, non_blocking: bool = False) -> Array:
 
 
 @row("full_like fill.Scalar", Kind.COPY)
-def full_like(x: Array, value: float, **options: object) -> Array:
+def full_like(x: Array, value: float, **options: Option) -> Array:
     return views.full(x.shape, value)
 
 
 @row("new_empty_strided", Kind.COPY)
-def new_empty(x: Array, size: Sequence[int], strides: Sequence[int], **options: object) -> Array:
+def new_empty(x: Array, size: Sequence[int], strides: Sequence[int], **options: Option) -> Array:
     return views.empty(size)
 
 

@@ -9,7 +9,7 @@ from ...device.functions import primitives
 from ...device.functions.primitives import select
 from ...device.kernel.launch import INT
 from .elementwise import divide
-from .rows import Kind, Operand, along, array, at_least_1d, places_along, real, row
+from .rows import Key, Kind, Operand, along, array, at_least_1d, places_along, real, row
 
 Indices = Sequence[Array | None]
 
@@ -21,11 +21,11 @@ JOINS: dict[str, tuple[np.ufunc, float]] = {
 }
 
 
-def key_of(indices: Indices) -> tuple[object, ...]:
+def key_of(indices: Indices) -> Key:
     return tuple(slice(None) if index is None else index for index in indices)
 
 
-def join_at(ufunc: np.ufunc, x: Array, key: object, values: Operand) -> None:
+def join_at(ufunc: np.ufunc, x: Array, key: Key, values: Operand) -> None:
     x.__array_ufunc__(ufunc, "at", x, key, values)  # as `ufunc.at` is typed for ndarray alone
 
 
@@ -46,7 +46,7 @@ def index_select(x: Array, dim: int, index: Array) -> Array:
 
 
 @row("embedding", Kind.COPY)
-def embedding(weight: Array, index: Array, *options_for_the_gradient: object) -> Array:
+def embedding(weight: Array, index: Array, *options_for_the_gradient: int | bool) -> Array:
     return weight[refusing_negatives(index, len(weight))]
 
 

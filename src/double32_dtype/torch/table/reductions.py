@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 
 from ...device.array import Array
 from ...device.functions.primitives import as_type, select
@@ -37,7 +38,9 @@ def shaped(result: Array, x: Array, dim: Dims, keepdim: bool) -> Array:
 
 
 @row("sum sum.dim_IntList", takes_integers=True)
-def total(x: Array, dim: Dims = None, keepdim: bool = False, *, dtype: object = None) -> Array:
+def total(
+    x: Array, dim: Dims = None, keepdim: bool = False, *, dtype: torch.dtype | None = None
+) -> Array:
     axes = axes_of(x, dim)
     kept = [axis for axis in range(x.ndim) if axis not in axes]
     if len(axes) == 1 and x.size >= SERIAL_THREADS * count_of(x, dim):
@@ -49,7 +52,9 @@ def total(x: Array, dim: Dims = None, keepdim: bool = False, *, dtype: object = 
 
 
 @row("mean mean.dim")
-def mean(x: Array, dim: Dims = None, keepdim: bool = False, *, dtype: object = None) -> Array:
+def mean(
+    x: Array, dim: Dims = None, keepdim: bool = False, *, dtype: torch.dtype | None = None
+) -> Array:
     return divide(total(real(x), dim, keepdim), count_of(x, dim))
 
 
@@ -74,7 +79,12 @@ def variance_and_mean(
 
 @row("linalg_vector_norm")
 def norm(
-    x: Array, ord: float = 2, dim: Dims = None, keepdim: bool = False, *, dtype: object = None
+    x: Array,
+    ord: float = 2,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: torch.dtype | None = None,
 ) -> Array:
     if math.isinf(ord):
         return (largest if ord > 0 else least)(abs(x), dim, keepdim)
@@ -120,7 +130,7 @@ def any_true(x: Array, dim: Dims = None, keepdim: bool = False) -> Array:
 
 
 @row("cumsum", takes_integers=True)
-def running_sum(x: Array, dim: int, *, dtype: object = None) -> Array:
+def running_sum(x: Array, dim: int, *, dtype: torch.dtype | None = None) -> Array:
     terms = at_least_1d(as_type(x, PAIR if x.held == PAIR else LONG)).swapaxes(dim, -1)
     *others, length = terms.shape
     if length <= 4 * BLOCK or not x.size:
@@ -131,7 +141,7 @@ def running_sum(x: Array, dim: int, *, dtype: object = None) -> Array:
 
 
 @row("cumprod")
-def running_product(x: Array, dim: int, *, dtype: object = None) -> Array:
+def running_product(x: Array, dim: int, *, dtype: torch.dtype | None = None) -> Array:
     factors = at_least_1d(real(x))
     products = factors.cumprod(dim)
     later, earlier = along(dim, factors, slice(1, None)), along(dim, factors, slice(-1))
@@ -141,7 +151,7 @@ def running_product(x: Array, dim: int, *, dtype: object = None) -> Array:
 
 @row("prod prod.dim_int")
 def product(
-    x: Array, dim: int | None = None, keepdim: bool = False, *, dtype: object = None
+    x: Array, dim: int | None = None, keepdim: bool = False, *, dtype: torch.dtype | None = None
 ) -> Array:
     axes = axes_of(x, dim)
     kept = [axis for axis in range(x.ndim) if axis not in axes]

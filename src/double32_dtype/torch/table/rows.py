@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from types import EllipsisType
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import torch
+from numpy.typing import ArrayLike
 
 from ...device.array import Array
 from ...device.device import current
@@ -13,6 +16,8 @@ from ...device.functions.primitives import as_array
 from ...device.kernel.launch import PAIR
 
 Operand = Array | float
+Option = torch.dtype | torch.device | torch.layout | torch.memory_format | bool | None
+Key = tuple[Array | int | slice | EllipsisType, ...]
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -64,7 +69,7 @@ def call(ufunc: np.ufunc, *operands: Operand) -> Array:
     return result
 
 
-def array(x: object) -> Array:
+def array(x: Array | ArrayLike) -> Array:
     return as_array(current().queue, x)
 
 
@@ -78,7 +83,7 @@ def has_floats(*operands: Operand) -> bool:
     return any(x.held == PAIR if isinstance(x, Array) else isinstance(x, float) for x in operands)
 
 
-def along(dim: int, x: Array, key: object) -> tuple[object, ...]:
+def along(dim: int, x: Array, key: Array | int | slice) -> Key:
     """An index of that one axis."""
     return (*[slice(None)] * (dim % x.ndim), key, ...)
 

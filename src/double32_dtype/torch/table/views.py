@@ -9,7 +9,7 @@ from ...device.device import current
 from ...device.functions import primitives
 from ...device.kernel.launch import LONG
 from ...device.ops.view import View
-from .rows import Kind, along, array, at_least_1d, real, row
+from .rows import Kind, Option, along, array, at_least_1d, real, row
 
 
 @row("alias", Kind.VIEW)
@@ -87,23 +87,23 @@ def length(x: Array, dim: int) -> int:
 
 
 @row("full", Kind.FILL)
-def full(size: Sequence[int], value: float, **options: object) -> Array:
+def full(size: Sequence[int], value: float, **options: Option) -> Array:
     return expand(array(value), size)
 
 
 @row("scalar_tensor", Kind.FILL)
-def scalar(value: float, **options: object) -> Array:
+def scalar(value: float, **options: Option) -> Array:
     return array(value)
 
 
 @row("empty.memory_format empty_permuted empty_strided", Kind.FILL)
-def empty(size: Sequence[int], *layout: object, **options: object) -> Array:
+def empty(size: Sequence[int], *layout: Sequence[int], **options: Option) -> Array:
     """Zeros, since what was in the memory might be out of range."""
     return full(size, 0)
 
 
 @row("arange.start_step", Kind.FILL)
-def arange(start: float, end: float, step: float = 1, **options: object) -> Array:
+def arange(start: float, end: float, step: float = 1, **options: Option) -> Array:
     if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
         places = primitives.count(current().queue, len(range(start, end, step)))
         return places.astype(LONG) * step + start
