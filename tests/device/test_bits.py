@@ -101,7 +101,9 @@ def test_short_products(lazy, length):
     check(lazy, lambda a, b: (a @ b, a[:, 1:] @ b[7, :, 2] + 1), a, b)
 
 
-def test_a_product_with_large_tiles_in_several_strips(gpu, monkeypatch):
+@pytest.mark.parametrize("backend", ["cuda", "opencl", "webgpu"])
+def test_a_product_with_large_tiles_in_several_strips(new_device, backend, monkeypatch):
+    gpu = new_device(backend)  # so that no other test reuses these kernels
     monkeypatch.setattr(products, "ENOUGH_THREADS", 1)
     a, b = terms(9, 1100), -terms(1100, 70)[::-1].copy()
     a[5, 600], b[3, 69] = 1e-40, np.inf

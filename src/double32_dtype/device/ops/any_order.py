@@ -82,7 +82,7 @@ class Shares:
         """
         order = (0, 1) if self.terms_are_adjacent else (1, 0)
         view = dense((self.rows.count, self.width), order)
-        starts = range(0, partial.size, self.threads)
+        starts = [i * self.threads for i in range(partial.size // self.threads)]
         reads = [Read(partial, view._replace(offset=start)) for start in starts]
         passes = 1
         while MOST_TERMS**passes < self.width:

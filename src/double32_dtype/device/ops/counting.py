@@ -5,16 +5,16 @@ kernels meet no float and are never in doubt. A key is the number of a bin, in a
 that is used whole.
 """
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..kernel.language import Type, Value
 from ..kernel.launch import BOOL, INT, LONG, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, MOVE, Pass, Step
+from .op import ARITHMETIC, MOVE, Pass, Renumber, Step
 from .pointwise import cast
 from .view import HostArray
 
@@ -164,7 +164,7 @@ class CountingSort(OverTiles):
                 k.assign(rank, rank + k.select(is_earlier, 1, 0))
             k.store(job.output, rank, place)
 
-        usual_run = math.ceil(keys.size / taken.size)
+        usual_run = -(-keys.size // taken.size)
         return [
             clear(job, taken),
             each(job, keys.size, take_a_slot),
@@ -180,6 +180,9 @@ class IsLast(Stored):
     """
 
     bins: int
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, bins=new(self.bins))
 
     @property
     def address_operands(self) -> int:

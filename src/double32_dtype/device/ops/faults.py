@@ -155,3 +155,19 @@ class Failure:
 
     def report(self) -> NoReturn:
         raise self.error(self.message)
+
+
+@dataclass(frozen=True)
+class BadIndex:
+    """A failure whose message is not made yet, since one kernel serves every length."""
+
+    axis: int
+    length: int
+    results: tuple[int, ...]
+
+    def failure(self, length: int) -> Failure:
+        message = f"an index is out of bounds for axis {self.axis} with size {length}"
+        return Failure(IndexError, message, self.results)
+
+    def report(self) -> NoReturn:
+        self.failure(self.length).report()

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from .view import HostArray, Places, Shape, View, dense
 # The costs of operations, in units of about three instructions. Only an operation that costs
 # ELEMENTARY or more has a loop in it.
 MOVE, ARITHMETIC, QUOTIENT, ELEMENTARY, POWER = 1, 8, 24, 224, 320
+
+Renumber = Callable[[int], int]
 
 
 def turns_per_launch(cost: int) -> int:
@@ -52,6 +54,13 @@ class Op:
     def is_steep(self) -> bool:
         """Whether it can go out of range even for operands near 1, as `exp` can."""
         return False
+
+    def with_lengths(self, new: Renumber) -> Self:
+        """Returns the operation with `new(n)` in place of each length or stride n in its fields.
+
+        A field that this leaves out is still safe, but each value of it has its kernels built anew.
+        """
+        return self
 
     def run_on_host(self, step: "Step", operands: Sequence[HostArray]) -> HostArray:
         """Defines the operation, by running it in NumPy. The operands and the result are flat."""

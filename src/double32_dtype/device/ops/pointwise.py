@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -21,8 +22,8 @@ from ..kernel.launch import (
     KernelBuilder,
     wrapped,
 )
-from .faults import ErrorState, Failure
-from .op import ARITHMETIC, MOVE, Pointwise, Step, filled
+from .faults import BadIndex, ErrorState
+from .op import ARITHMETIC, MOVE, Pointwise, Renumber, Step, filled
 from .view import HostArray, Places, Shape, View
 
 Moves = tuple[tuple[int, int], ...]  # of a roll: each shift, and its axis
@@ -144,6 +145,9 @@ class Offset(Pointwise):
     lengths: Shape
     strides: Shape
 
+    def with_lengths(self, new: Renumber) -> Self:
+        return type(self)(self.axes, tuple(map(new, self.lengths)), tuple(map(new, self.strides)))
+
     @property
     def cost(self) -> int:
         return 2 * MOVE * len(self.axes)
@@ -173,8 +177,7 @@ class Offset(Pointwise):
             end = k.parameter(length)
             place = k.select(index < 0, index + end, index)
             is_inside = k.call("d32i_is_below", Type.BOOL, place, end)
-            message = f"an index is out of bounds for axis {axis} with size {length}"
-            k.fault_if(~is_inside, Failure(IndexError, message, k.working_on))
+            k.fault_if(~is_inside, BadIndex(axis, length, k.working_on))
             address = address + k.select(is_inside, place, 0) * k.parameter(stride)
         return address
 

@@ -1,14 +1,15 @@
 """Reductions and scans whose order is one term after another."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..kernel.language import Value
 from ..kernel.launch import DType, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
-from .op import Host, Pass, Step, turns_per_launch
+from .op import Host, Pass, Renumber, Step, turns_per_launch
 from .pointwise import cast
 from .ufuncs import Ufunc
 from .view import HostArray, Places, Shape
@@ -93,7 +94,7 @@ class InTurn(Reduction):
     def in_turn(self, job: Job, blocks: Blocks) -> list[Pass]:
         length = min(blocks.length, blocks.rows.length)
         most = turns_per_launch(blocks.rows.cost + self.join.cost)
-        starts = range(0, length, most)
+        starts = [i * most for i in range(parts(length, most))]
         return [self.some_terms(job, blocks, at, min(most, length - at)) for at in starts]
 
     def some_terms(self, job: Job, blocks: Blocks, start: int, count: int) -> Pass:
@@ -156,6 +157,9 @@ class Scan(InTurn):
     """ufunc.accumulate. In the result, `inner` elements lie between one total and the next."""
 
     inner: int
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, inner=new(self.inner))
 
     @property
     def name(self) -> str:

@@ -1,13 +1,14 @@
 """Writing through an index. No two threads write one element, so floats need no atomics."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..kernel.launch import KernelBuilder
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, Host, Pass, Step, turns_per_launch
+from .op import ARITHMETIC, Host, Pass, Renumber, Step, turns_per_launch
 from .segments import as_places, spread
 from .ufuncs import Ufunc
 from .view import HostArray, Places, View
@@ -24,6 +25,9 @@ class Put(Stored):
     """
 
     stride: int
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, stride=new(self.stride))
 
     @property
     def address_operands(self) -> int:
@@ -69,6 +73,9 @@ class Scatter(Stored):
     stride: int  # from one place in the array to the next
     value_stride: int
     usual_terms: int  # the typical length of a run
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return type(self)(self.join, *map(new, (self.stride, self.value_stride, self.usual_terms)))
 
     @property
     def name(self) -> str:

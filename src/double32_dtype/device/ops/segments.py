@@ -5,14 +5,15 @@ The host has worked the runs out, and has checked them. A thread takes one run, 
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..kernel.language import Type, Value
 from ..kernel.launch import PAIR, DType, KernelBuilder
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, Host, Pass, Step
+from .op import ARITHMETIC, Host, Pass, Renumber, Step
 from .pointwise import cast
 from .sums import (
     LEAF,
@@ -50,6 +51,9 @@ class ReduceAt(Stored):
     dtype: DType
     stride: int
     longest: int
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, stride=new(self.stride), longest=new(self.longest))
 
     @property
     def name(self) -> str:

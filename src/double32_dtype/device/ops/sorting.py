@@ -5,9 +5,9 @@ in doubt.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ..kernel.dialects import GROUP
 from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import BOOL, INT, LONG, PAIR, ULONG, WORD, DType, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
-from .op import ARITHMETIC, Pass, Step
+from .op import ARITHMETIC, Pass, Renumber, Step
 from .view import HostArray
 
 FIRST_RUN = 16  # the length of the runs that the first pass sorts
@@ -232,6 +232,9 @@ class Search(Stored):
     stride: int
     side: Side
     ties: Ties
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, length=new(self.length), stride=new(self.stride))
 
     @property
     def address_operands(self) -> int:

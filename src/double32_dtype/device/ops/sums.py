@@ -4,8 +4,8 @@ Adding zero changes no bit of a sum, so every leaf is padded with zeros to 512 t
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,17 @@ from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .faults import ErrorState
 from .formula import Job, Rows
-from .op import ARITHMETIC, QUOTIENT, CannotRedoInPart, Host, Pass, Pointwise, Step, filled
+from .op import (
+    ARITHMETIC,
+    QUOTIENT,
+    CannotRedoInPart,
+    Host,
+    Pass,
+    Pointwise,
+    Renumber,
+    Step,
+    filled,
+)
 from .pointwise import cast
 from .reductions import Reduction, parts
 from .view import HostArray, Places
@@ -240,6 +250,9 @@ class Sum(Reduction):
     """
 
     chunks: tuple[tuple[int, int], ...]
+
+    def with_lengths(self, new: Renumber) -> Self:
+        return replace(self, chunks=tuple([(new(x), new(count)) for x, count in self.chunks]))
 
     def passes(self, job: Job) -> list[Pass]:
         rows = self.rows(job)

@@ -4,12 +4,13 @@ import contextlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from ..kernel.launch import KernelBuilder, Target
 from .formula import Formula, Job, Rows, Stored
-from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Step
+from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Renumber, Step
 from .view import HostArray, Places, View
 
 # From this many elements, interleaving is worth a second kernel of twice the length.
@@ -59,6 +60,10 @@ class Write(Op):
     """
 
     inner: Pointwise
+
+    def with_lengths(self, new: Renumber) -> Self:
+        inner = self.inner.with_lengths(new)
+        return self if inner is self.inner else type(self)(inner)
 
     @property
     def name(self) -> str:

@@ -12,11 +12,11 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from ..kernel.launch import DType, Slot, check_size, stored_type
+from ..kernel.launch import DType, Slot, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
-from ..ops.op import Instruction, Pass
+from ..ops.op import Instruction
 from ..ops.view import HostArray
-from ..schedule import Form, Plans, Task
+from ..schedule import Form, Launches, Plans, Task, Templates
 from . import interrupts
 from .driver import Driver
 from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool, Storage
@@ -37,7 +37,6 @@ FORKED = (
     'with multiprocessing.get_context("spawn")'
 )
 
-Launches = list[tuple[Pass, object]]  # each pass, with its compiled program
 AllowInterrupt = Callable[[], None]
 
 
@@ -72,6 +71,7 @@ class DeviceQueue(RecordingQueue):
         self.pool = Pool(driver)
         self.stream = Stream(self.pool)
         self.plans = Plans(self.target)
+        self.templates = Templates(self.target)
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
         self.compiled = weakref.WeakKeyDictionary[Task, Launches]()
         self.waiting: deque[Waiting] = deque()
@@ -188,9 +188,7 @@ class DeviceQueue(RecordingQueue):
             self.stream.fail(waiting.tape, waiting.task, Failure.of(error))
 
     def build(self, form: Form) -> Launches:
-        passes = form.passes(self.target)
-        check_size(max((work.threads for work in passes), default=0))
-        return [(work, self.driver.compile(work.launch.kernel)) for work in passes]
+        return self.templates.launches(form, self.driver.compile)
 
     def dispatch(self, waiting: Waiting) -> None:
         task, tape, homes, given, starts = waiting

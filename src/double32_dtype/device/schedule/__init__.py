@@ -5,5 +5,6 @@ from .form import Form
 from .plan import Plan
 from .program import Input, Program
 from .task import Task
+from .templates import Launches, Templates
 
-__all__ = ["Form", "Input", "Plan", "Plans", "Program", "Task"]
+__all__ = ["Form", "Input", "Launches", "Plan", "Plans", "Program", "Task", "Templates"]

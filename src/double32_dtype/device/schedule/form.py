@@ -1,8 +1,10 @@
 """A task's form: the task with numbers in place of its arrays and of its offsets into them.
 
-The turns of a loop such as `y[i + 1] = f(y[i])` have one form, so their kernel is built once.
+The turns of a loop such as `y[i + 1] = f(y[i])` have one form. Those of `x = x[x > 0]` have forms
+that differ only in their lengths, and so have one outline.
 """
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +17,12 @@ from ..ops.view import Shape, View
 from ..ops.writes import store_each
 
 
-class Form(NamedTuple):
+class Outline(NamedTuple):
+    """A task in which each size, length and stride is replaced by its number in a list.
+
+    0 and 1 stand for themselves, and the list starts at number 2.
+    """
+
     op: Op
     errors: ErrorState
     shape: Shape
@@ -23,19 +30,44 @@ class Form(NamedTuple):
     results: tuple[Read, ...]
     terms: tuple[tuple[Read, FormulaTerm], ...]
 
+    def passes(self, lengths: Sequence[int], target: Target) -> list[Pass]:
+        length = [0, 1, *lengths].__getitem__
+
+        def slot(x: Slot) -> Slot:
+            return x._replace(size=length(x.size))
+
+        @functools.cache
+        def read(x: Read) -> Read:
+            view = View(tuple(map(length, x.view.shape)), tuple(map(length, x.view.strides)))
+            return x._replace(slot=slot(x.slot), view=view)
+
+        terms = {
+            read(x): FormulaTerm(op.with_lengths(length), tuple(map(read, operands)), errors)
+            for x, (op, operands, errors) in self.terms
+        }
+        formula = Formula(tuple(map(length, self.shape)), [*map(read, self.results)], terms)
+        if isinstance(op := self.op.with_lengths(length), Stored):
+            return op.passes(Job(self.errors, formula, slot(self.output), target))
+        return [store_each(formula, target, op.whole.turns if isinstance(op, LoopState) else 1)]
+
+
+class Form(NamedTuple):
+    outline: Outline
+    lengths: tuple[int, ...]
+
+    @property
+    def output(self) -> Slot:
+        return self.outline.output
+
     def passes(self, target: Target) -> list[Pass]:
-        formula = Formula(self.shape, self.results, dict(self.terms))
-        if isinstance(self.op, Stored):
-            return self.op.passes(Job(self.errors, formula, self.output, target))
-        turns = self.op.whole.turns if isinstance(self.op, LoopState) else 1
-        return [store_each(formula, target, turns)]
+        return self.outline.passes(self.lengths, target)
 
 
 class General(NamedTuple):
     """A task's form, with the arrays and offsets that turn it back into that task."""
 
     form: Form
-    slots: dict[Slot, Slot]  # maps the task's slots to the form's
+    slots: dict[Slot, Slot]  # maps the task's slots to the outline's
     # For each offset, the number of one of the program's offsets, and a constant to add.
     offsets: list[tuple[int, int]]
 
@@ -45,23 +77,34 @@ class General(NamedTuple):
 
 
 class Renaming:
-    """Numbers a task's arrays, and its offsets, in the order in which they are met."""
+    """Numbers a task's arrays, offsets and lengths, each in the order in which they are met."""
 
     def __init__(self) -> None:
         self.slots: dict[Slot, Slot] = {}
         self.offsets = {(0, 0): 0}
+        self.lengths = {0: 0, 1: 1}
+        self.shapes: dict[tuple[Shape, Shape], View] = {}
+        self.reads: dict[Read, Read] = {}
+
+    def length(self, length: int) -> int:
+        return self.lengths.setdefault(length, len(self.lengths))
 
     def slot(self, slot: Slot) -> Slot:
-        if slot not in self.slots:
-            self.slots[slot] = Slot(len(self.slots), *slot[1:])
-        return self.slots[slot]
+        if (found := self.slots.get(slot)) is None:
+            _, dtype, size, is_given = slot
+            found = self.slots[slot] = Slot(len(self.slots), dtype, self.length(size), is_given)
+        return found
 
     def read(self, read: Read) -> Read:
-        shape, strides, offset = read.view
-        start = self.offsets.setdefault((read.start, offset), len(self.offsets))
-        return Read(self.slot(read.slot), View(shape, strides), read.is_address, start)
+        if (found := self.reads.get(read)) is None:
+            slot, (shape, strides, offset), is_address, start = read
+            if (view := self.shapes.get((shape, strides))) is None:
+                view = View(tuple(map(self.length, shape)), tuple(map(self.length, strides)))
+                self.shapes[shape, strides] = view
+            start = self.offsets.setdefault((start, offset), len(self.offsets))
+            found = self.reads[read] = Read(self.slot(slot), view, is_address, start)
+        return found
 
     def term(self, read: Read, term: FormulaTerm) -> tuple[Read, FormulaTerm]:
-        return self.read(read), FormulaTerm(
-            term.op, tuple(map(self.read, term.operands)), term.errors
-        )
+        op, operands = term.op.with_lengths(self.length), tuple(map(self.read, term.operands))
+        return self.read(read), FormulaTerm(op, operands, term.errors)

@@ -7,7 +7,7 @@ from ..kernel.launch import Slot
 from ..ops.formula import FormulaTerm, Read
 from ..ops.op import Instruction
 from ..ops.view import Shape
-from .form import Form, General, Renaming
+from .form import Form, General, Outline, Renaming
 
 
 @dataclass(eq=False)
@@ -39,8 +39,9 @@ class Task:
         (step, _, errors), names = self.root, Renaming()
         terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
         results = tuple(map(names.read, self.results))
-        form = Form(step.op, errors, self.shape, names.slot(self.home), results, terms)
-        return General(form, names.slots, list(names.offsets))
+        op, shape = step.op.with_lengths(names.length), tuple(map(names.length, self.shape))
+        outline = Outline(op, errors, shape, names.slot(self.home), results, terms)
+        return General(Form(outline, tuple(names.lengths)[2:]), names.slots, list(names.offsets))
 
     @functools.cached_property
     def arrays(self) -> dict[int, Slot]:
