@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from ..kernel.dialects import GROUP
 from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import BOOL, INT, LONG, PAIR, ULONG, WORD, DType, KernelBuilder, Slot
 from .formula import Job, Rows, Stored
@@ -19,8 +18,8 @@ from .op import ARITHMETIC, Pass, Renumber, Step
 from .view import HostArray
 
 FIRST_RUN = 16  # the length of the runs that the first pass sorts
-MERGED_BY_A_THREAD = 16  # a power of two, and at most 2 * FIRST_RUN
-MERGED_BY_A_GROUP = GROUP * MERGED_BY_A_THREAD
+SEARCHES = 4  # how many elements one thread merges
+WARP = 32  # how many adjacent threads run in step
 
 SIGN, MAGNITUDE, INFINITY = -(2**31), 2**31 - 1, 0x7F800000
 
@@ -84,17 +83,35 @@ def as_integer(k: KernelBuilder, key: Key) -> Value:
     return key[0] if len(key) == 1 else k.call("d32l_words", Type.LONG, key[1] ^ SIGN, key[0])
 
 
+def float_bits_of(k: KernelBuilder, key: Key) -> Value:
+    """The inverse of key_of, for floats with Ties.BITS."""
+    first = k.call("d32i_add", Type.INT, key[0], MAGNITUDE - INFINITY)
+    words = [k.let(word ^ ((word >> 31) & MAGNITUDE)) for word in (first, *key[1:])]
+    return words[0] if len(key) == 1 else k.call("d32l_words", Type.LONG, *words)
+
+
 def as_compared(x: HostArray, ties: Ties) -> HostArray:
     return x.astype(np.float64) if ties is Ties.FLOAT64 else x
 
 
-def is_less(a: Key, b: Key) -> Value:
-    first = a[0] < b[0]
-    return first if len(a) == 1 else first | (a[0].equals(b[0]) & is_less(a[1:], b[1:]))
+def is_less(a: Key, b: Key, if_equal: Value | None = None) -> Value:
+    later = is_less(a[1:], b[1:], if_equal) if len(a) > 1 else if_equal
+    return a[0] < b[0] if later is None else (a[0] < b[0]) | (a[0].equals(b[0]) & later)
+
+
+class Merging(NamedTuple):
+    """An element of one of two runs that are being merged."""
+
+    bits: Value
+    key: Key
+    wins_ties: Value  # whether it is in the left run
+    passed: Value  # a variable: the address up to which the other run is known to precede it
+    last_other: Value  # the address of the other run's last element
+    shift: Value  # from `passed` to its address in the result
 
 
 class Arrays(NamedTuple):
-    """What a pass leaves: the values, or for argsort their keys and their places in the row."""
+    """What a pass leaves: the values or their keys, and for argsort their places in the row."""
 
     values: Slot
     places: Slot | None
@@ -137,6 +154,9 @@ class Sort(Stored):
         else:
             turns = [Arrays(x, None) for x in (job.output, job.scratch(job.output.dtype, size))]
         written = [turns[i % 2] for i in range(len(widths), -1, -1)]
+        if self.ties is Ties.BITS and job.output.dtype in (PAIR, WORD):
+            # Keys are quicker to compare, and the last pass can turn these back into floats.
+            written[:-1] = [Arrays(as_bits(x.values), None) for x in written[:-1]]
         return [
             self.sort_runs(job, rows, written[0]),
             *(self.merge(job, rows, x, written[i], written[i + 1]) for i, x in enumerate(widths)),
@@ -156,68 +176,58 @@ class Sort(Stored):
         address = k.variable(number * length + first)
         with k.range(first, k.least(first + FIRST_RUN, length)) as i:
             key = key_of(k, k.load(as_bits(source), row(i)[0]), source.dtype, self.ties)
-            is_before = k.select(i < place, ~is_less(own_key, key), is_less(key, own_key))
+            is_before = is_less(key, own_key, i < place)
             k.assign(address, address + k.select(is_before, 1, 0))
-        k.store(as_bits(output.values), address, as_integer(k, own_key) if output.places else own)
+        stores_keys = output.places or output.values.dtype != source.dtype
+        k.store(as_bits(output.values), address, as_integer(k, own_key) if stores_keys else own)
         if output.places:
             k.store(output.places, address, place)
         return Pass(k.finish(), job.output.size, min(FIRST_RUN, rows.length), ARITHMETIC)
 
     def merge(self, job: Job, rows: Rows, width: int, source: Arrays, output: Arrays) -> Pass:
-        """Merges neighbouring runs of that width. Each thread makes a stretch of the result.
+        """Merges neighbouring runs of that width.
 
-        A binary search tells it how many of the elements before its stretch come from the left run.
+        A binary search counts the elements of the other run that precede an element. Adjacent
+        threads have adjacent elements, so they read and write nearly the same addresses. Each
+        thread makes several searches in step, which share their waits for memory.
         """
-        k, stretches = KernelBuilder(job.target), -(-rows.length // MERGED_BY_A_THREAD)
-        length, per_row, run = map(k.parameter, (rows.length, stretches, width))
-        number = k.let(k.thread // per_row)
-        place = k.let((k.thread - number * per_row) * MERGED_BY_A_THREAD)
-        before = k.let(place & (run | (run - 1)))  # the elements of both runs that precede it
-        remaining = k.let(length - (place - before))
-        left_count = k.least(run, remaining)
-        right_count = k.least(run, remaining - left_count)
-        left = k.let(number * length + (place - before))
-        right = k.let(left + left_count)
-        end = k.let(right + right_count)
+        k, size = KernelBuilder(job.target), job.output.size
+        length, run, last = map(k.parameter, (rows.length, width, size - 1))
+        first = k.let((k.thread & -WARP) * SEARCHES + (k.thread & WARP - 1))
+        addresses = [k.let(first + i * WARP) for i in range(SEARCHES)]
 
-        def load(address: Value) -> Value:
-            return k.load(as_bits(source.values), address)
+        def load(address: Value) -> tuple[Value, Key]:
+            bits = k.load(as_bits(source.values), address)
+            return bits, key_of(k, bits, source.values.dtype, self.ties)
 
-        def key(bits: Value) -> Key:
-            return key_of(k, bits, source.values.dtype, self.ties)
+        def element_at(address: Value) -> Merging:
+            row = k.let(address // length * length)
+            place = k.let(address - row)
+            other, skipped = k.least((place & run * -1) ^ run, length), k.let(place & run)
+            before_other = k.let(row + other - 1)
+            return Merging(
+                *load(address),
+                wins_ties=k.let(skipped.equals(0)),
+                passed=k.variable(before_other),
+                last_other=k.let(before_other + k.least(run, length - other)),
+                shift=k.let(address - skipped - before_other),
+            )
 
-        # All the threads of a group first search for the start of the group's stretch. They read
-        # the same addresses, and then each searches only the part that the group will read anyway.
-        from_left, reached = k.variable(0), k.variable(0)
-        steps = k.variable(k.parameter(width.bit_length() if width >= MERGED_BY_A_GROUP else 0))
-        with k.range(0, 2) as stage:
-            goal = k.select(stage.equals(0), before & -MERGED_BY_A_GROUP, before)
-            most = k.variable(k.least(from_left + (goal - reached), left_count))
-            k.assign(from_left, goal - k.least(goal - from_left, right_count))
-            with k.range(0, steps), k.when(from_left < most):
-                middle = k.let((from_left + most) >> 1)
-                rival = key(load(right + (goal - 1 - middle)))
-                is_too_many = k.let(is_less(rival, key(load(left + middle))))
-                k.assign(most, k.select(is_too_many, middle, most))
-                k.assign(from_left, k.select(is_too_many, from_left, middle + 1))
-            k.assign(reached, goal)
-            k.assign(steps, k.parameter(min(width, MERGED_BY_A_GROUP - 1).bit_length()))
-
-        i, j = k.variable(left + from_left), k.variable(right + (before - from_left))
-        a, b = (k.variable(load(k.least(x, end - 1))) for x in (i, j))
-        first = k.let(left + before)
-        with k.range(first, k.least(first + MERGED_BY_A_THREAD, end)) as address:
-            is_right = k.let((j < end) & ((right <= i) | is_less(key(b), key(a))))
-            taken = k.select(is_right, j, i)
-            k.store(as_bits(output.values), address, k.select(is_right, b, a))
-            if source.places and output.places:
-                k.store(output.places, address, k.load(source.places, taken))
-            following = load(k.least(taken + 1, end - 1))
-            k.assign(a, k.select(is_right, a, following))
-            k.assign(b, k.select(is_right, following, b))
-            k.assign(i, k.select(is_right, i, taken + 1))
-            k.assign(j, k.select(is_right, taken + 1, j))
-        return Pass(k.finish(), rows.count * stretches, MERGED_BY_A_THREAD, 4 * ARITHMETIC)
+        elements = [element_at(k.least(address, last)) for address in addresses]
+        with k.range(0, k.parameter(width.bit_length())) as halvings:
+            for x in elements:
+                tried = k.let(x.passed + k.least(run >> halvings, x.last_other - x.passed))
+                is_ahead = is_less(x.key, load(tried)[1], x.wins_ties)
+                k.assign(x.passed, k.select(is_ahead, x.passed, tried))
+        is_stored_alike = output.values.dtype == source.values.dtype
+        for x, address in zip(elements, addresses, strict=True):
+            with k.when(address <= last):
+                bits = x.bits if is_stored_alike else float_bits_of(k, x.key)
+                k.store(as_bits(output.values), x.passed + x.shift, bits)
+                if source.places and output.places:
+                    k.store(output.places, x.passed + x.shift, k.load(source.places, address))
+        threads = -(-size // (SEARCHES * WARP)) * WARP
+        return Pass(k.finish(), threads, SEARCHES, width.bit_length() * ARITHMETIC // 2)
 
 
 @dataclass(frozen=True)
