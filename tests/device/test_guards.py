@@ -70,6 +70,34 @@ def scaled(shape, exponents, seed):
     return np.ldexp(x, rng.choice(exponents, (shape[0], 1)).astype(np.int32))
 
 
+@pytest.mark.parametrize("name", CHAINS)
+def test_a_shader_s_chain_has_the_bits_of_its_steps(flushing_gpu, name):
+    check(flushing_gpu, CHAINS[name], *operands())
+
+
+LEAN = {
+    "sums": lambda x, y: (x + y, x - y),
+    "product": np.multiply,
+    "square": lambda x, y: np.square(x),
+    "short product": lambda x, y: x.reshape(-1, 1, 2) @ y.reshape(-1, 2, 1),
+}
+
+
+@pytest.mark.parametrize("name", LEAN)
+def test_a_shader_s_shared_tests_miss_no_flush(flushing_gpu, name):
+    ordinary = [scaled((2000, 4), range(-12, 20), seed) for seed in range(2)]
+    assert check(flushing_gpu, LEAN[name], *ordinary) == 0
+    x, y = (scaled((20_000, 4), range(-110, 30), seed) for seed in range(2))
+    assert 0 < check(flushing_gpu, LEAN[name], x, y) < 0.9
+
+
+def test_a_shader_shares_out_many_short_sums(flushing_gpu):
+    x = scaled((2**13, 41), range(-20, 20), 0)
+    assert check(flushing_gpu, lambda x: x.sum(1), x) == 0
+    x[1, 7], x[2, 40], x[3, :2], x[4, 5], x[5] = np.nan, np.inf, (np.inf, -np.inf), 1e-40, -0.0
+    assert 0 < check(flushing_gpu, lambda x: x.sum(1), x) < 0.01
+
+
 def factors(high, low, seed):
     """Small integers times `high`, whose products are exact, with low words of about `low`."""
     rng = np.random.default_rng(seed)
@@ -86,8 +114,10 @@ def factors(high, low, seed):
         pytest.param((1, 2.0**-130), (2.0**70, 0), id="a word"),
     ],
 )
-def test_a_tile_is_in_doubt_if_only_this_would_flush(flushing_gpu, left, right):
-    assert check(flushing_gpu, np.matmul, factors(*left, seed=0), factors(*right, seed=1).T) > 0
+@pytest.mark.parametrize("terms", [3, 70])
+def test_a_product_is_in_doubt_if_only_this_would_flush(flushing_gpu, left, right, terms):
+    a, b = factors(*left, seed=0)[:, :terms], factors(*right, seed=1)[:, :terms]
+    assert check(flushing_gpu, np.matmul, a, b.T) > 0
 
 
 def test_a_tile_with_zeros_and_small_factors_is_not_in_doubt(flushing_gpu):

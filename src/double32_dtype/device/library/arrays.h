@@ -3,6 +3,7 @@
 #define D32_ARRAYS_H
 
 #include "exact.h"
+#include "lean.h"
 #include "lifted.h"
 #include "pcg64.h"
 #include "tiles.h"

@@ -43,25 +43,41 @@ def no_run(k: KernelBuilder) -> Value:
     return k.call("d32_start_run", Type.RUN, zero, zero)
 
 
+class Factors:
+    """Factors whose products share their tests for doubt: see tiles.h."""
+
+    def __init__(self, k: KernelBuilder, xs: Sequence[Value], ys: Sequence[Value]) -> None:
+        # New names make the builder skip its own test of each factor.
+        self.k, self.xs, self.ys = k, [*map(k.let, xs)], [*map(k.let, ys)]
+        if k.target.has_doubt:
+            self.before = k.call("d32_in_doubt", Type.BOOL)
+            self.sizes = self.least_sizes(self.xs), self.least_sizes(self.ys)
+
+    def least_sizes(self, pairs: list[Value]) -> Value:
+        sizes = (self.k.call("d32_sizes_of", Type.SIZES, x) for x in pairs)
+        least = functools.partial(self.k.call, "d32_least_sizes", Type.SIZES)
+        return functools.reduce(least, sizes)
+
+    def has_cross_term_under(self, limit: int) -> Value:
+        return self.k.call("d32_has_cross_term_under", Type.BOOL, *self.sizes, limit)
+
+    def raise_doubt(self, has_small_cross_terms: Value) -> None:
+        arguments = self.before, *self.sizes, has_small_cross_terms
+        self.k.block.append(Do(Call(Type.BOOL, "d32_doubt_runs", arguments)))
+
+
 def continue_tile(k: KernelBuilder, tile: list[Value], xs: list[Value], ys: list[Value]) -> None:
-    """Adds each x times each y to its run. The terms share their tests for doubt: see tiles.h."""
-    before = k.call("d32_in_doubt", Type.BOOL) if k.target.has_doubt else None
-    # New names make the builder skip its own test of each factor.
-    xs, ys = [*map(k.let, xs)], [*map(k.let, ys)]
-    for run, (x, y) in zip(tile, itertools.product(xs, ys), strict=True):
+    """Adds each x times each y to its run."""
+    factors = Factors(k, xs, ys)
+    for run, (x, y) in zip(tile, itertools.product(factors.xs, factors.ys), strict=True):
         k.assign(run, k.call("d32_continue_run", Type.RUN, run, x, y))
-
-    def least_sizes(pairs: list[Value]) -> Value:
-        sizes = (k.call("d32_sizes_of", Type.SIZES, x) for x in pairs)
-        return functools.reduce(functools.partial(k.call, "d32_least_sizes", Type.SIZES), sizes)
-
-    def any_is_small(word: str) -> Value:
-        tests = (k.call("d32w_is_small", Type.BOOL, run.field(word, Type.WORD)) for run in tile)
-        return functools.reduce(operator.or_, tests)
-
-    if before is not None:
-        tests = least_sizes(xs), least_sizes(ys), any_is_small("left"), any_is_small("right")
-        k.block.append(Do(Call(Type.BOOL, "d32_doubt_tile", (before, *tests))))
+    if k.target.has_doubt:
+        is_small = k.variable(False)
+        with k.when(factors.has_cross_term_under(79)):  # or else it has no bit that could flush
+            words = (run.field(name, Type.WORD) for run in tile for name in ("left", "right"))
+            tests = (k.call("d32w_is_small", Type.BOOL, word) for word in words)
+            k.assign(is_small, functools.reduce(operator.or_, tests))
+        factors.raise_doubt(is_small)
 
 
 @dataclass(frozen=True)
@@ -91,8 +107,11 @@ class ShortProduct(Pointwise):
         return filled(out, product[..., 0, 0])
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
-        factors = zip(operands[: self.length], operands[self.length :], strict=True)
-        runs = [k.call("d32_start_run", Type.RUN, x, y) for x, y in factors]
+        factors = Factors(k, operands[: self.length], operands[self.length :])
+        terms = zip(factors.xs, factors.ys, strict=True)
+        runs = [k.call("d32_start_run", Type.RUN, x, y) for x, y in terms]
+        if k.target.has_doubt:
+            factors.raise_doubt(factors.has_cross_term_under(103))
         sums = [k.call("d32_finish_run", Type.PAIR, run) for run in runs]
         while len(sums) > 1:  # an odd last sum moves up as it is, since adding zero changes no bit
             pairs = zip(sums[::2], sums[1::2], strict=False)
@@ -298,7 +317,9 @@ class Tiles(Product):
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
         (a, b), (*stack, height, width, length) = job.formula.results, job.formula.shape
-        is_large = 2 * sums.size >= ENOUGH_THREADS * math.prod(job.target.tile)
+        # A large tile gains more in a shader, since its terms share their tests for doubt.
+        least_threads = ENOUGH_THREADS // (8 if job.target.has_doubt else 2)
+        is_large = sums.size >= least_threads * math.prod(job.target.tile)
         tall, wide = job.target.tile if is_large else SMALL_TILE
         down, across, spans = parts(height, tall), parts(width, wide), sums.size // rows.count
         # Threads go down one strip of the result after another, so that a group needs few factors.

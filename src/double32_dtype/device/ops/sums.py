@@ -32,6 +32,8 @@ from .walks import Walk, each_term
 ROW, LEAF = 32, 512
 SPAN = 16 * LEAF
 GROUP = 16  # how many terms a thread loads at once, to share one wait for memory
+QUARTERS = 2 * ROW // GROUP  # the groups in two rows
+MANY_SUMS = 2**13  # enough short sums to be worth a second launch
 
 TermAt = Callable[[Value], Value]
 Index = TypeVar("Index", Value, Places)
@@ -196,6 +198,16 @@ class Stretches:
         (terms,) = self.rows.on_host(host, outer, self.start + stretch * self.length + inside)
         return np.where(places < self.length, terms.astype(PAIR), 0)
 
+    def spaced_on_host(
+        self, host: Host, numbers: Places, firsts: Places, step: int, span: int
+    ) -> HostArray:
+        """For each stretch, a span that has the terms from its first on that lie `step` apart, with
+        zeros between them."""
+        spans = np.zeros((len(numbers), span), PAIR)
+        spans[:, ::step] = self.on_host(host, numbers, firsts[:, None] + np.arange(0, span, step))
+        refuse_overflow(spans[:, ::step])
+        return spans
+
 
 def fold_leaf(k: KernelBuilder, terms: Stretches, term: TermAt, first: Value) -> Value:
     length, total = k.parameter(terms.length), k.variable(k.constant(np.nan, PAIR))
@@ -226,17 +238,32 @@ def fold_two_tiers(k: KernelBuilder, terms: Stretches, term: TermAt, first: Valu
     return nans.settle(k.call("d32_finish_sum", Type.PAIR, total))
 
 
+def add_spaced(
+    k: KernelBuilder,
+    term: TermAt,
+    first: Value,
+    step: Value | int,
+    count: int,
+    length: int,
+    nans: NaNs,
+) -> Value:
+    """Adds `count` terms that lie `step` apart by halves. The count is a power of two."""
+    places = [first + step * i for i in (mirrored(np.arange(count)) * count // ROW).tolist()]
+    return join_group(k, "d32_add_dd", [nans.note(x) for x in load_group(k, term, places, length)])
+
+
 def add_by_halves(k: KernelBuilder, term: TermAt, length: int, nans: NaNs) -> Value:
     """Adds up to two rows of terms by halves.
 
     The terms are loaded in groups: every second term of one row, or every fourth term of two.
     """
-    groups, steps = k.parameter(2 * parts(length, ROW)), mirrored(np.arange(GROUP)) // 2
+    if length == QUARTERS:
+        return without_sign_if_zero(k, add_spaced(k, term, as_value(0), 1, QUARTERS, length, nans))
+    groups = k.parameter(2 * parts(length, ROW))
 
     def group(number: Value) -> list[Value]:
         first = k.let(mirrored(number) * groups // ROW)
-        pairs = load_group(k, term, [first + groups * i for i in steps.tolist()], length)
-        return [join_group(k, "d32_add_dd", [nans.note(x) for x in pairs])]
+        return [add_spaced(k, term, first, groups, GROUP, length, nans)]
 
     (total,) = k.by_neighbours([k.constant(0, PAIR)], "d32_add_dd", 2, group, groups)
     return without_sign_if_zero(k, total)
@@ -277,7 +304,31 @@ class Sum(Reduction):
             lanes = job.scratch(PAIR, terms.total * width)
             passes.append(self.fold_spans(job, terms, span, lanes))
             terms = Stretches(Rows.of(lanes, width), width)
+        if not passes and job.target.has_doubt and terms.total >= MANY_SUMS:
+            lanes = job.scratch(PAIR, terms.total * QUARTERS)
+            passes.append(self.add_quarters(job, terms, lanes))
+            terms = Stretches(Rows.of(lanes, QUARTERS), QUARTERS)
         return [*passes, self.last_pass(job, terms, output, in_turn=False)]
+
+    def add_quarters(self, job: Job, terms: Stretches, lanes: Slot) -> Pass:
+        """Builds a pass in which each thread adds every fourth term by halves.
+
+        Adjacent threads then read adjacent terms, which a shader device's cache serves faster.
+        """
+        k = KernelBuilder(job.target)
+        term, nans = terms.terms(k, k.let(k.thread // QUARTERS)), NaNs(k)
+        first = k.let(k.thread & QUARTERS - 1)
+        total = nans.settle(add_spaced(k, term, first, QUARTERS, GROUP, terms.length, nans))
+        with k.unless_in_doubt():
+            k.store(lanes, k.thread, total)
+
+        def redo(host: Host, threads: Places) -> None:
+            numbers, firsts = np.divmod(threads, QUARTERS)
+            spaced = terms.spaced_on_host(host, numbers, firsts, QUARTERS, 2 * ROW)
+            with host.as_recorded(self.name, job.errors):
+                host.put(lanes, threads, spaced.sum(axis=1))
+
+        return Pass(k.finish(), lanes.size, GROUP, terms.rows.cost + ARITHMETIC, redo)
 
     def fold_spans(self, job: Job, terms: Stretches, span: int, lanes: Slot) -> Pass:
         """Builds a pass with a thread for each lane of each span. A span is one leaf, or 16."""
@@ -292,11 +343,7 @@ class Sum(Reduction):
         def redo(host: Host, threads: Places) -> None:
             numbers, places = np.divmod(threads, width)
             firsts = places // ROW * span + places % ROW
-            spans = np.zeros((len(threads), span), PAIR)  # the other lanes stay zero
-            spans[:, ::ROW] = terms.on_host(
-                host, numbers, firsts[:, None] + np.arange(0, span, ROW)
-            )
-            refuse_overflow(spans[:, ::ROW])
+            spans = terms.spaced_on_host(host, numbers, firsts, ROW, span)
             with host.as_recorded(self.name, job.errors):
                 host.put(lanes, threads, spans.sum(axis=1))
 

@@ -30,6 +30,7 @@ def functions(prefix: str, pairs: str) -> dict[np.ufunc, str]:
 STEEP = {"exp", "exp2", "power", "float_power", "ldexp", "erfc", "ndtr"}
 REMAINDERS = functions("d32_", "fmod remainder floor_divide divmod")
 ON_PAIRS = {ufunc: row.function for ufunc, row in OPERATIONS.items()} | REMAINDERS
+LEAN = functions("d32_lean_", "add subtract:sub multiply:mul square")  # for shaders
 ON_WORDS = functions("d32w_", "add subtract:sub multiply:mul divide:div sqrt square:mul")
 ON_INTS = functions(
     "d32i_", "add subtract:sub multiply:mul negative:neg maximum:max minimum:min equal:eq less:lt"
@@ -123,6 +124,11 @@ def any_of(k: KernelBuilder, test: str, floats: Sequence[Value]) -> Value:
     return functools.reduce(operator.or_, tests)
 
 
+def admitted_if_finite(k: KernelBuilder, x: Value) -> Value:
+    """Admits a pair more cheaply, for a step that raises the doubt if it is not finite."""
+    return k.call("d32_admit_finite", Type.PAIR, k.let(x)) if x in k.foreign else x
+
+
 @dataclass(frozen=True)
 class Ufunc(Pointwise):
     """A ufunc's loop.
@@ -181,6 +187,8 @@ class Ufunc(Pointwise):
             return [k.move(function, TYPES[types[0]], *operands)]
         if self.ufunc is np.divide and k.target.has_doubt:
             function = "d32_div_lifted"
+        if self.ufunc in LEAN and k.target.has_doubt:
+            function, operands = LEAN[self.ufunc], [admitted_if_finite(k, x) for x in operands]
         floats = [x for x in operands if x.type in (Type.PAIR, Type.WORD)]
         if len(floats) < len(operands):  # the second is an exponent
             exponent = k.call("d32l_saturate", Type.INT, as_signed(k, operands[1]))
@@ -221,10 +229,10 @@ class Ufunc(Pointwise):
     def doubt_nonfinite(self, k: KernelBuilder, errors: ErrorState, result: Value) -> None:
         """Leaves a result that is not finite to the host, which warns.
 
-        A sum's guard already does so.
+        The functions of lean.h already do so.
         """
         is_heeded = any(map(errors.heeds, ("divide", "over", "invalid")))
-        if is_heeded and self.ufunc not in (np.add, np.subtract):
+        if is_heeded and self.ufunc not in LEAN:
             k.doubt_if(any_of(k, "d32w_isnonfinite", [result]))
 
     def report_nonfinite(

@@ -12,8 +12,11 @@ D32_FN bool d32u_is_small(d32u bits) { return d32u_size(bits) < 0x0c000000u; }
 /* The same in one instruction, for a result of the device's own arithmetic. */
 D32_FN bool d32w_is_small(d32w a) { return abs(a) < 0x1p-103f; }
 
-/* The bits of a word's size, less 1. That makes those of a zero the largest of all. */
-D32_FN d32i d32w_size_unless_zero(d32w a) { return D32_AS(d32i, d32u_size(D32_BITS(a) - 1u)); }
+/* The bits of a word's size, less 1. That makes those of a zero the largest of all. Doubling drops
+ * the sign in the same instruction as the subtraction. A size needs no barrier, and without one the
+ * compiler can work out that of a constant. */
+D32_FN d32u d32w_doubled_size(d32w a) { return D32_CAST_TO_BITS(a) * 2u - 2u; }
+D32_FN d32i d32w_size_unless_zero(d32w a) { return D32_AS(d32i, d32w_doubled_size(a) >> 1); }
 
 /* Whether words of these sizes may have a product under 2^-limit that is not zero. The bits of a
  * word are about 2^23 times its logarithm plus 127, and never more. Products that have the same b

@@ -47,6 +47,15 @@ D32_FN d32w d32w_add(d32w a, d32w b)
 
 D32_FN d32w d32w_sub(d32w a, d32w b) { return d32w_add(a, D32_WORD(D32_BITS(b) ^ 0x80000000u)); }
 
+/* The rounding error of a sum, by Fast2Sum with the larger word first. */
+D32_FN d32w d32w_sum_error(d32w a, d32w b, d32w sum)
+{
+    d32u x = D32_BITS(a);
+    d32u y = D32_BITS(b);
+    bool is_in_order = d32u_size(y) < d32u_size(x);
+    return d32w_add(d32w_sub(D32_WORD(is_in_order ? x : y), sum), D32_WORD(is_in_order ? y : x));
+}
+
 D32_FN d32w d32w_mul(d32w a, d32w b) { return D32_WORD(d32u_soft_mul(D32_BITS(a), D32_BITS(b))); }
 
 D32_FN d32w d32w_fma(d32w a, d32w b, d32w c)

@@ -34,6 +34,17 @@ D32_FN bool d32w_may_not_split(d32w a, d32w b)
 D32_FN d32w d32w_add(d32w a, d32w b) { return D32_HIDDEN(a) + D32_HIDDEN(b); }
 D32_FN d32w d32w_sub(d32w a, d32w b) { return D32_HIDDEN(a) - D32_HIDDEN(b); }
 
+/* The rounding error of a sum, by Fast2Sum with the larger word first. That takes fewer steps than
+ * 2Sum, and each step needs a barrier. */
+D32_FN d32w d32w_sum_error(d32w a, d32w b, d32w sum)
+{
+    d32w x = D32_HIDDEN(a);
+    d32w y = D32_HIDDEN(b);
+    bool is_in_order = abs(y) < abs(x);
+    d32w rest = (is_in_order ? x : y) - D32_HIDDEN(sum);
+    return D32_HIDDEN(rest) + (is_in_order ? y : x);
+}
+
 /* Dekker's product would not notice an overflow, so without fma that is in doubt too. */
 D32_FN d32w d32w_mul(d32w a, d32w b)
 {
