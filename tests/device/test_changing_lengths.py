@@ -14,8 +14,10 @@ from double32_dtype.device.kernel.printer import Printer
 from double32_dtype.device.ops.faults import BadIndex
 from double32_dtype.device.ops.view import dense
 from double32_dtype.device.runtime.queue import Cell, Node
-from double32_dtype.device.schedule import Templates
-from double32_dtype.device.schedule.plan import schedule
+from double32_dtype.device.schedule import Templates, plan_templates
+from double32_dtype.device.schedule.hazards import Overlaps
+from double32_dtype.device.schedule.plan import Scheduler, schedule
+from double32_dtype.device.schedule.plan_templates import PlanTemplates
 from double32_dtype.device.schedule.trace import Trace
 from double32_dtype.device.source import StandIns
 
@@ -49,6 +51,8 @@ PROGRAMS = {
     "pointwise": lambda new: new() * new()[::-1] + new(3)[:, 1] / 3,
     "slices": lambda new: eliminated(new(3).T),
     "join": lambda new: np.concatenate([new() * 2, new()[1:]]),
+    "stack": lambda new: np.stack([new(), new() * 2, new() + 1], 1)[:, 2] * 3,
+    "second differences": lambda new: np.diff(y := new() * 2, 2) + y[2:],
     "roll": lambda new: np.roll(new(2), 1, 0),
     "assignment": lambda new: assigned(new(), new(dtype=np.int64)),
     "add.at": lambda new: added_at(new(), new(dtype=np.int64)),
@@ -66,9 +70,9 @@ PROGRAMS = {
 }
 
 
-def forms(program, length, target):
-    """Records and plans the program. Nothing runs, so any value that it asks for is made up."""
-    queue = StandIns(target)
+def recorded(program, length):
+    """Returns the batch and its offsets. Nothing runs, so any value that it asks for is made up."""
+    queue = StandIns(TARGETS["cuda"])
     queue.is_held, queue.longest_loop = False, lambda cost: 2048
     queue.read = lambda cell, start, stop: np.full(stop - start, length // 2, cell.node.dtype)
 
@@ -76,10 +80,18 @@ def forms(program, length, target):
         view, dtype = dense((length, *rest)), np.dtype(dtype)
         return device.Array(Cell(queue, Node(dtype, view.size)), view, dtype)
 
-    results = program(new)
-    tasks = schedule(queue.tape.program()[0], target).tasks
-    del results
-    return [task.general.form for task in tasks]
+    _results = program(new)
+    return queue.tape.program()[0], list(queue.tape.starts)
+
+
+def contents(plan):
+    return [vars(task) for task in plan.tasks], plan.homes, plan.conditions
+
+
+def count_calls(monkeypatch, owner, name):
+    calls, function = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *a, **k: calls.append(name) or function(*a, **k))
+    return calls
 
 
 def text_of(target, kernel):
@@ -93,23 +105,46 @@ def described(work, text):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_a_reused_launch_is_the_one_that_would_have_been_built(name):
+def test_what_is_reused_is_what_would_have_been_made(name):
     for target in TARGETS.values() if name in ("pointwise", "sum", "max") else [TARGETS["cuda"]]:
-        templates, text = Templates(target), functools.partial(text_of, target)
+        plans, templates = PlanTemplates(target), Templates(target)
+        text = functools.partial(text_of, target)
         for length in np.random.default_rng(0).permutation(LENGTHS).tolist():
-            for form in forms(PROGRAMS[name], length, target):
+            program, starts = recorded(PROGRAMS[name], length)
+            plan = plans.plan(program, starts)
+            assert contents(plan) == contents(schedule(program, target, Overlaps(starts))), length
+            for form in (task.general.form for task in plan.tasks):
                 want = [described(x, text(x.launch.kernel)) for x in form.passes(target)]
                 assert [described(*x) for x in templates.launches(form, text)] == want, length
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_nearby_lengths_build_no_kernel(name):
-    templates, built = Templates(target := TARGETS["cuda"]), []
-    for length in range(9100, 9000, -7):
-        built.clear()
-        for form in forms(PROGRAMS[name], length, target):
-            templates.launches(form, built.append)
-        assert bool(built) == (length == 9100)
+@pytest.mark.parametrize("name", [name for name in PROGRAMS if name != "second differences"])
+def test_nearby_lengths_need_no_new_plan_or_kernel(name, monkeypatch):
+    plans, templates = PlanTemplates(TARGETS["cuda"]), Templates(TARGETS["cuda"])
+    planned, built = count_calls(monkeypatch, plan_templates, "schedule"), []
+    for turn in range(12):
+        planned.clear(), built.clear()
+        for task in plans.plan(*recorded(PROGRAMS[name], 9100 - 7 * turn)).tasks:
+            templates.launches(task.general.form, built.append)
+        assert (bool(planned), bool(built)) == (turn < 2, turn < 1)
+
+
+def test_a_plan_is_not_fitted_to_lengths_that_make_its_slices_overlap():
+    def shifted(new):
+        u = new()
+        u[100:] = u[: len(u) - 100] * 2
+        return u
+
+    plans = PlanTemplates(TARGETS["cuda"])
+    for length, tasks in (150, 1), (160, 1), (170, 1), (199, 1), (201, 2), (230, 2), (180, 1):
+        assert len(plans.plan(*recorded(shifted, length)).tasks) == tasks
+
+
+def test_a_loop_that_no_plan_fits_is_seldom_traced(monkeypatch):
+    plans, traces = PlanTemplates(TARGETS["cuda"]), count_calls(monkeypatch, Trace, "__init__")
+    for length in range(100, 200):
+        plans.plan(*recorded(PROGRAMS["second differences"], length))
+    assert len(traces) == 6
 
 
 @pytest.mark.parametrize(
@@ -119,31 +154,34 @@ def test_nearby_lengths_build_no_kernel(name):
         lambda n: n == 3, lambda n: n != 3, lambda n: n < 3, lambda n: n <= 3, lambda n: n > 3,
         lambda n: min(n, 4), lambda n: n in (2, 3), lambda n: [*range(9)][n], lambda n: 7 - n,
         lambda n: -n // 2 % 3, lambda n: 1 << n >> 2, lambda n: 2**n * n**2 + 0 * n,
+        lambda n: len({n, 10 - n}), lambda n: len({n}) + len({8 - n, n + 2}),
         lambda n: abs(n - 3).bit_length(), lambda n: 12 // (n - 3) if n != 3 else 0,
     ],
 )  # fmt: skip
 def test_a_trace_gives_the_right_answer_or_none(use):
-    trace = Trace([4])
-    result = use(*trace.lengths)
-    assert trace.replay([4])
+    trace = Trace([0, 1, 4])
+    result = use(trace.lengths[2])
+    assert trace.replay([0, 1, 4])
     for n in range(8):
-        if value_of := trace.replay([n]):
+        if value_of := trace.replay([0, 1, n]):
             assert np.array_equal(value_of(result), use(n))
 
 
-def test_particles_that_leave_build_their_kernels_once(new_device, monkeypatch):
-    gpu, built, finish = new_device("cuda"), [], KernelBuilder.finish
-    monkeypatch.setattr(KernelBuilder, "finish", lambda *a, **k: built.append(0) or finish(*a, **k))
+def test_particles_that_leave_are_planned_and_built_only_at_first(new_device, monkeypatch):
+    gpu = new_device("cuda")
+    built = count_calls(monkeypatch, KernelBuilder, "finish")
+    planned = count_calls(monkeypatch, Scheduler, "__init__")
     x, lengths = gpu.array(uniform(2000)), set()
     for step in range(50):
         if step == 5:
-            built.clear()
+            built.clear(), planned.clear()
         x = x[x < 1] + 0.01
         slow = np.nonzero(x < 0)[0]
         x[slow] *= 0.99
-        lengths.add((len(x), float(x.sum())))
+        lengths.add(len(x))
+        assert x.sum() > -2000
     assert len(lengths) == 50
-    assert not built
+    assert not built + planned
 
 
 @pytest.mark.parametrize("backend", ["cuda", "opencl"])

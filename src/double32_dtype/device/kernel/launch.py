@@ -91,6 +91,9 @@ class Slot(NamedTuple):
     # True for a single element that is on the host, and so is passed as a parameter.
     is_parameter: bool = False
 
+    def with_lengths(self, new: Callable[[int], int]) -> "Slot":
+        return Slot(self.number, self.dtype, new(self.size), self.is_parameter)
+
 
 class Launch(NamedTuple):
     kernel: Kernel

@@ -1,6 +1,7 @@
 """Pieces that are put end to end along one axis."""
 
 import itertools
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,7 +36,9 @@ class Join(Op):
 
     def edges(self, step: Step) -> Shape:
         """Where each piece starts along the axis, and where the last one ends."""
-        return (0, *itertools.accumulate(view.shape[self.axis] for view in step.views))
+        # Counting down from the total keeps the edges traced, even if every piece has length 1.
+        lengths = [view.shape[self.axis] for view in reversed(step.views)]
+        return (*itertools.accumulate(lengths, operator.sub, initial=step.shape[self.axis]),)[::-1]
 
     def locate(self, step: Step, outer: View) -> tuple[int, View] | None:
         """Returns the number of the piece that a view of the result reads, and the view of that

@@ -5,7 +5,7 @@ Strides and offsets are in elements.
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -44,6 +44,9 @@ class View(NamedTuple):
         """
         strides = [0 if n == 1 else s for n, s in zip(self.shape, self.strides, strict=True)]
         return View(shape, (0,) * (len(shape) - len(strides)) + tuple(strides), self.offset)
+
+    def with_lengths(self, new: Callable[[int], int]) -> "View":
+        return View(tuple(map(new, self.shape)), tuple(map(new, self.strides)), new(self.offset))
 
     def shifted(self, distance: int) -> "View":
         return View(self.shape, self.strides, self.offset + distance) if distance else self
@@ -120,8 +123,8 @@ def without_memory(view: View) -> HostArray:
 def unravel(address: int, shape: Shape) -> list[int]:
     index = []
     for length in reversed(shape):
-        address, place = divmod(address, length)
-        index.append(place)
+        index.append(address % length)
+        address //= length
     return index[::-1]
 
 

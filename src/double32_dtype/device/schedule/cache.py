@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ..kernel.launch import Target
 from ..ops.op import Instruction, Step
 from .plan import Plan, schedule
+from .plan_templates import PlanTemplates
 from .program import Program
 
 MOST_PLANS, MOST_STEPS = 64, 1024
@@ -36,6 +37,7 @@ class Plans:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.kept = functools.lru_cache(MOST_PLANS)(self.first_sight)
+        self.templates = PlanTemplates(target)
         self.steps: set[Step] = set()  # the steps of recent programs
         self.reorderings = 0  # how many new programs in a row have had only those steps
 
@@ -45,7 +47,7 @@ class Plans:
             kept.runs_to_fuse -= 1
             kept.unfused = kept.unfused or schedule(program, replace(self.target, most_cost=0))
             return kept.unfused
-        kept.fused = kept.fused or schedule(program, self.target, starts)
+        kept.fused = kept.fused or self.templates.plan(program, starts)
         if all(condition.holds(starts) for condition in kept.fused.conditions):
             return kept.fused
         kept.for_any_offsets = kept.for_any_offsets or schedule(program, self.target)

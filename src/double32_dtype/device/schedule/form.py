@@ -15,13 +15,11 @@ from ..ops.loop import LoopState
 from ..ops.op import Op, Pass
 from ..ops.view import Shape, View
 from ..ops.writes import store_each
+from .trace import Numbering
 
 
 class Outline(NamedTuple):
-    """A task in which each size, length and stride is replaced by its number in a list.
-
-    0 and 1 stand for themselves, and the list starts at number 2.
-    """
+    """A task in which each size, length and stride is replaced by its number in a list."""
 
     op: Op
     errors: ErrorState
@@ -31,15 +29,11 @@ class Outline(NamedTuple):
     terms: tuple[tuple[Read, FormulaTerm], ...]
 
     def passes(self, lengths: Sequence[int], target: Target) -> list[Pass]:
-        length = [0, 1, *lengths].__getitem__
-
-        def slot(x: Slot) -> Slot:
-            return x._replace(size=length(x.size))
+        length = lengths.__getitem__
 
         @functools.cache
         def read(x: Read) -> Read:
-            view = View(tuple(map(length, x.view.shape)), tuple(map(length, x.view.strides)))
-            return x._replace(slot=slot(x.slot), view=view)
+            return x._replace(slot=x.slot.with_lengths(length), view=x.view.with_lengths(length))
 
         terms = {
             read(x): FormulaTerm(op.with_lengths(length), tuple(map(read, operands)), errors)
@@ -47,7 +41,7 @@ class Outline(NamedTuple):
         }
         formula = Formula(tuple(map(length, self.shape)), [*map(read, self.results)], terms)
         if isinstance(op := self.op.with_lengths(length), Stored):
-            return op.passes(Job(self.errors, formula, slot(self.output), target))
+            return op.passes(Job(self.errors, formula, self.output.with_lengths(length), target))
         return [store_each(formula, target, op.whole.turns if isinstance(op, LoopState) else 1)]
 
 
@@ -82,25 +76,23 @@ class Renaming:
     def __init__(self) -> None:
         self.slots: dict[Slot, Slot] = {}
         self.offsets = {(0, 0): 0}
-        self.lengths = {0: 0, 1: 1}
-        self.shapes: dict[tuple[Shape, Shape], View] = {}
+        self.lengths = Numbering()
+        self.length = self.lengths.__getitem__
+        self.views: dict[tuple[Shape, Shape], View] = {}
         self.reads: dict[Read, Read] = {}
-
-    def length(self, length: int) -> int:
-        return self.lengths.setdefault(length, len(self.lengths))
 
     def slot(self, slot: Slot) -> Slot:
         if (found := self.slots.get(slot)) is None:
-            _, dtype, size, is_given = slot
-            found = self.slots[slot] = Slot(len(self.slots), dtype, self.length(size), is_given)
+            _, dtype, size, is_parameter = slot
+            found = self.slots[slot] = Slot(len(self.slots), dtype, self.length(size), is_parameter)
         return found
 
     def read(self, read: Read) -> Read:
         if (found := self.reads.get(read)) is None:
             slot, (shape, strides, offset), is_address, start = read
-            if (view := self.shapes.get((shape, strides))) is None:
+            if (view := self.views.get((shape, strides))) is None:
                 view = View(tuple(map(self.length, shape)), tuple(map(self.length, strides)))
-                self.shapes[shape, strides] = view
+                self.views[shape, strides] = view
             start = self.offsets.setdefault((start, offset), len(self.offsets))
             found = self.reads[read] = Read(self.slot(slot), view, is_address, start)
         return found

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..ops.formula import Read
+from ..ops.op import Renumber
 from ..ops.view import View, share_elements
-from .task import Task
+from .task import Draft
 
 MOST_PASSED = 32  # the most writes that a read may be moved past, or tasks that a write may
 
@@ -25,30 +26,47 @@ class Apart(NamedTuple):
         a, a_start, b, b_start = self
         return not share_elements(a, b, starts[b_start] - starts[a_start])
 
+    def with_lengths(self, new: Renumber) -> "Apart":
+        return Apart(self.a.with_lengths(new), self.a_start, self.b.with_lengths(new), self.b_start)
 
-class Hazards:
-    """Checks reads and writes for overlap, and notes what the plan assumes in doing so.
+
+class Overlaps:
+    """Finds out which views overlap, and keeps the answers, since the plan depends on them.
 
     A program refers to its offsets by number. `starts` has their values in this batch, or is None
-    if the plan must be valid for any values. `conditions` collects what the plan assumes of them.
+    if the plan must be valid for any values. If the program's lengths are traced, `peek` gives
+    their values.
     """
 
-    def __init__(self, overwriters: dict[int, int], starts: Sequence[int] | None) -> None:
-        self.overwriters, self.starts = overwriters, starts
-        self.conditions: set[Apart] = set()
+    def __init__(self, starts: Sequence[int] | None, peek: Renumber | None = None) -> None:
+        self.starts, self.peek = starts, peek
+        self.answers: dict[Apart, bool] = {}
+
+    def holds(self, question: Apart) -> bool:
+        if self.starts is None:
+            a, a_start, b, b_start = question
+            return a_start == b_start and not share_elements(a, b)
+        plain = question.with_lengths(self.peek) if self.peek else question
+        self.answers[question] = answer = plain.holds(self.starts)
+        return answer
+
+    def conditions(self) -> list[Apart]:
+        """Returns what the plan assumes of the offsets."""
+        return [x for x, holds in self.answers.items() if holds and x.a_start != x.b_start]
+
+
+class Hazards:
+    """Checks reads and writes for overlap."""
+
+    def __init__(self, overwriters: dict[int, int], overlaps: Overlaps) -> None:
+        self.overwriters, self.overlaps = overwriters, overlaps
         # For each write that has been placed, the task and the target of each of its parts.
-        self.writes: dict[int, list[tuple[Task, Read]]] = {}
+        self.writes: dict[int, list[tuple[Draft, Read]]] = {}
 
     def are_apart(self, a: Read, b: Read) -> bool:
-        condition = Apart(a.view, a.start, b.view, b.start)
-        if a.start == b.start:
-            return not share_elements(a.view, b.view)
-        if self.starts is None or not condition.holds(self.starts):
-            return False
-        self.conditions.add(condition)
-        return True
+        return self.overlaps.holds(Apart(a.view, a.start, b.view, b.start))
 
-    def can_read(self, task: Task, operand: int, read: Read) -> bool:
+    def can_read(self, task: Draft, operand: int, read: Read) -> bool:
         """Whether those elements of a stored value are still there when the task runs.
 
         A thread may read the very element that it goes on to write.
@@ -68,7 +86,7 @@ class Hazards:
             operand = writer
         return False
 
-    def can_write(self, task: Task, target: Read, tasks: Iterable[Task]) -> bool:
+    def can_write(self, task: Draft, target: Read, tasks: Iterable[Draft]) -> bool:
         """Whether a write can be delayed until that task runs.
 
         `tasks` has all the tasks that come after the write, the earliest first.

@@ -17,9 +17,9 @@ from ..ops.op import ARITHMETIC, ELEMENTARY, MOVE, Instruction, Pointwise
 from ..ops.pointwise import Cast
 from ..ops.view import Shape, View, compose, dense
 from ..ops.writes import Write
-from .hazards import Apart, Hazards
+from .hazards import Apart, Hazards, Overlaps
 from .program import Facts, Program, is_large_table, loop_shape
-from .task import Task
+from .task import Draft, Task
 
 # Fusing may compute a value more than once. These limit the number of copies, and the extra cost
 # for each element.
@@ -45,7 +45,7 @@ class Plan(NamedTuple):
 
 
 class Use(NamedTuple):
-    task: Task
+    task: Draft
     view: View
 
 
@@ -59,14 +59,14 @@ class Recipe(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, program: Program, target: Target, starts: Sequence[int] | None) -> None:
+    def __init__(self, program: Program, target: Target, overlaps: Overlaps) -> None:
         self.program, self.target, self.facts = program, target, Facts(program, target)
-        self.hazards = Hazards(self.facts.overwriters, starts)
-        self.tasks: list[Task] = []
+        self.hazards = Hazards(self.facts.overwriters, overlaps)
+        self.tasks: list[Draft] = []
         # For each value, its uses and the depth of each.
         self.uses: dict[int, dict[Use, int]] = defaultdict(dict)
         # The elementwise tasks, by shape.
-        self.of_shape: dict[Shape, list[Task]] = defaultdict(list)
+        self.of_shape: dict[Shape, list[Draft]] = defaultdict(list)
         self.in_time: set[tuple[int, Use]] = set()  # what `reads_in_time` has found
 
     def place(self, place: int, instruction: Instruction) -> None:
@@ -87,17 +87,17 @@ class Scheduler:
             task.outputs.append(place)
             task.instructions[place] = instruction
             task.results.append(address)
-            task.loads.add(address)
+            task.loads[address] = None
         else:
             views = instruction.step.views
             task = self.new_task(place, views[0].shape if views else (), is_elementwise=False)
             task.outputs.append(place)
             task.results += (reads := self.reads(instruction, views))
             self.add_reads(task, place, instruction.operands, reads, op.cost)
-            task.loads.add(Read(self.facts.homes[place], dense(()), True))
+            task.loads[Read(self.facts.homes[place], dense(()), True)] = None
 
-    def new_task(self, time: int, shape: Shape, is_elementwise: bool) -> Task:
-        self.tasks.append(Task(time, self.facts.homes[time], shape, is_elementwise))
+    def new_task(self, time: int, shape: Shape, is_elementwise: bool) -> Draft:
+        self.tasks.append(Draft(time, self.facts.homes[time], shape, is_elementwise))
         return self.tasks[-1]
 
     def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
@@ -129,13 +129,13 @@ class Scheduler:
         return Recipe(op, operands, reads, target)
 
     def add_reads(
-        self, task: Task, place: int, operands: Sequence[int], reads: Sequence[Read], depth: int
+        self, task: Draft, place: int, operands: Sequence[int], reads: Sequence[Read], depth: int
     ) -> None:
         for operand, read in zip(operands, reads, strict=True):
             uses, use = self.uses[operand], Use(task, read.view)
             uses[use] = max(depth, uses.get(use, 0))
         task.instructions[place] = instruction = self.program.instruction(place)
-        task.loads.update(reads)
+        task.loads |= dict.fromkeys(reads)
         task.cost += instruction.step.op.cost
 
     def add_term(self, use: Use, place: int, recipe: Recipe) -> Read:
@@ -144,14 +144,14 @@ class Scheduler:
         depth = self.uses[place].get(use, 0) + step.op.cost
         self.add_reads(use.task, place, recipe.operands, recipe.reads, depth)
         use.task.terms[read] = FormulaTerm(recipe.op, tuple(recipe.reads), errors)
-        use.task.loads.discard(read)
+        use.task.loads.pop(read, None)
         return read
 
     def add_output(self, use: Use, place: int, recipe: Recipe) -> None:
         task, target, (step, operands, _) = use.task, recipe.target, self.program.instruction(place)
         task.outputs.append(place)
         task.results += target, self.add_term(use, place, recipe)
-        task.loads.add(target)
+        task.loads[target] = None
         task.targets.add(target)
         if isinstance(step.op, Write):
             self.uses[operands[0]].setdefault(Use(task, target.view), 0)
@@ -160,9 +160,9 @@ class Scheduler:
 
     # What a kernel can take
 
-    def fits(self, task: Task, place: int, recipes: list[Recipe], is_stored: bool) -> bool:
+    def fits(self, task: Draft, place: int, recipes: list[Recipe], is_stored: bool) -> bool:
         """Whether the task can work out those views of a value, in place of loading them."""
-        loads = task.loads - {Read(self.facts.homes[place], x.target.view) for x in recipes}
+        loads = task.loads.keys() - {Read(self.facts.homes[place], x.target.view) for x in recipes}
         for recipe in recipes:
             loads.update(recipe.reads, [recipe.target] * is_stored)
         slots = {x.slot for x in loads if not x.slot.is_parameter}
@@ -184,7 +184,7 @@ class Scheduler:
             and self.reads_in_time(use.task, place, recipe)
         )
 
-    def is_between_turns(self, task: Task, place: int) -> bool:
+    def is_between_turns(self, task: Draft, place: int) -> bool:
         """Whether the value looks like the state between two turns of a Runge-Kutta loop.
 
         Such a value is made of joins, and is the only operand that a long kernel still lacks.
@@ -197,7 +197,7 @@ class Scheduler:
         others = {number for number in numbers if number < place} - facts.must_store
         return place in numbers and not others and place not in task.instructions
 
-    def reads_in_time(self, task: Task, place: int, recipe: Recipe) -> bool:
+    def reads_in_time(self, task: Draft, place: int, recipe: Recipe) -> bool:
         """Whether the recipe's operands are still unchanged by writes when the task runs.
 
         The search continues through operands that may be fused too. If a write would spoil one of
@@ -224,7 +224,7 @@ class Scheduler:
 
     # Fusing
 
-    def is_cheap_scalar(self, place: int, task: Task) -> bool:
+    def is_cheap_scalar(self, place: int, task: Draft) -> bool:
         """Whether a scalar is cheap enough for every thread of the task to compute it.
 
         It is if that takes less time than a launch, or if the thread's loads hide the time.
@@ -251,7 +251,7 @@ class Scheduler:
         if self.is_worth_storing(place):
             return False
         is_join = isinstance(self.program.instruction(place).step.op, Join)
-        found: dict[Task, list[Recipe]] = defaultdict(list)
+        found: dict[Draft, list[Recipe]] = defaultdict(list)
         for use in self.uses[place]:
             # The host may redo a task that is not elementwise step by step, and would then need
             # every piece of the join.
@@ -311,7 +311,7 @@ class Scheduler:
                 self.of_shape[part.shape].append(task)
             self.add_output(Use(task, part), place, recipe)
 
-    def store_scalar_in(self, task: Task, place: int) -> bool:
+    def store_scalar_in(self, task: Draft, place: int) -> bool:
         """Tries to store a scalar from a task of any shape, and returns whether it could.
 
         Every thread computes the scalar, and the first one stores it.
@@ -332,7 +332,7 @@ class Scheduler:
         is_in_reach = task.time == place or self.is_in_reach(use, place, recipe)
         return is_in_reach and self.fits(task, place, [recipe], is_stored=True)
 
-    def can_wait(self, task: Task, place: int, recipe: Recipe, parts: list[View]) -> bool:
+    def can_wait(self, task: Draft, place: int, recipe: Recipe, parts: list[View]) -> bool:
         """Whether nothing needs the stored value before that task has run."""
         op = self.program.instruction(place).step.op
         if isinstance(op, Write):
@@ -356,7 +356,7 @@ class Scheduler:
         )
 
 
-def is_earlier_part(place: int, instruction: Instruction, task: Task) -> bool:
+def is_earlier_part(place: int, instruction: Instruction, task: Draft) -> bool:
     """Whether this is a `StoredPart` whose next part is the next entry, and is in that task."""
     step, later = instruction.step, task.instructions.get(place + 1)
     if later is None or not isinstance(step.op, StoredPart):
@@ -377,10 +377,12 @@ def is_same_loop(a: Instruction, b: Instruction) -> bool:
     return (first.whole, a.operands) == (second.whole, b.operands)
 
 
-def schedule(program: Program, target: Target, starts: Sequence[int] | None = None) -> Plan:
-    """Plans a program. If `starts` is not given, the plan is valid for any offsets."""
-    scheduler = Scheduler(program, target, starts)
+def schedule(program: Program, target: Target, overlaps: Overlaps | None = None) -> Plan:
+    """Plans a program. If `overlaps` is not given, the plan is valid for any offsets."""
+    overlaps = overlaps or Overlaps(None)
+    scheduler = Scheduler(program, target, overlaps)
     for place, entry in reversed(list(enumerate(program.entries))):
         if isinstance(entry, Instruction):
             scheduler.place(place, entry)
-    return Plan(scheduler.tasks[::-1], scheduler.facts.homes, list(scheduler.hazards.conditions))
+    tasks = [draft.finished() for draft in reversed(scheduler.tasks)]
+    return Plan(tasks, scheduler.facts.homes, overlaps.conditions())

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from ..kernel.launch import DType, Slot, Target
 from ..ops.joins import Join
 from ..ops.loop import LoopState
-from ..ops.op import ELEMENTARY, Instruction, Pointwise, Step
+from ..ops.op import ELEMENTARY, Instruction, Pointwise, Renumber, Step
 from ..ops.pointwise import Address
 from ..ops.view import Shape, View, dense
 from ..ops.writes import Write
@@ -31,6 +31,19 @@ class Program(NamedTuple):
 
     def instruction(self, place: int) -> Instruction:
         return cast(Instruction, self.entries[place])
+
+    def with_lengths(self, new: Renumber) -> "Program":
+        """Returns the program with `new(n)` in place of each size, length, stride and offset."""
+        entries: list[Input | Instruction] = []
+        for entry in self.entries:
+            if isinstance(entry, Input):
+                entries.append(Input(entry.dtype, new(entry.size), entry.is_parameter))
+                continue
+            x, operands, errors = entry
+            shape, views = tuple(map(new, x.shape)), tuple([v.with_lengths(new) for v in x.views])
+            step = Step(x.op.with_lengths(new), shape, x.dtype, views, x.starts)
+            entries.append(Instruction(step, operands, errors))
+        return Program(tuple(entries), self.kept)
 
 
 def is_large_table(size: int, source_size: int) -> bool:

@@ -1,21 +1,41 @@
-"""The work of one kernel, as the scheduler gathers it."""
+"""The work of one kernel: a draft while the scheduler gathers it, and then a task."""
 
-import functools
 from dataclasses import dataclass, field
 
 from ..kernel.launch import Slot
 from ..ops.formula import FormulaTerm, Read
-from ..ops.op import Instruction
+from ..ops.op import Instruction, Renumber
 from ..ops.view import Shape
 from .form import Form, General, Outline, Renaming
+from .program import Program
 
 
 @dataclass(eq=False)
 class Task:
-    """The work of one kernel, or of the passes of one operation.
+    """The work of one kernel, or of the passes of one operation."""
 
-    It runs at `time`, which is the place of its last entry in the program.
-    """
+    time: int  # the place of its last entry in the program, which is when it runs
+    outputs: list[int]
+    instructions: dict[int, Instruction]  # latest first
+    general: General
+    arrays: dict[int, Slot]  # those that it reads or writes, by their numbers in its form
+
+    def fitted(self, program: Program, value_of: Renumber) -> "Task":
+        """Returns the task for a program that differs only in its lengths."""
+        (outline, lengths), slots, offsets = self.general
+        general = General(
+            Form(outline, tuple(map(value_of, lengths))),
+            {slot.with_lengths(value_of): renamed for slot, renamed in slots.items()},
+            [(start, value_of(constant)) for start, constant in offsets],
+        )
+        instructions = {place: program.instruction(place) for place in self.instructions}
+        arrays = {number: slot.with_lengths(value_of) for number, slot in self.arrays.items()}
+        return Task(self.time, self.outputs, instructions, general, arrays)
+
+
+@dataclass(eq=False)
+class Draft:
+    """A task that the scheduler is still adding to."""
 
     time: int
     home: Slot  # where that entry's result is stored
@@ -25,7 +45,8 @@ class Task:
     instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
     terms: dict[Read, FormulaTerm] = field(default_factory=dict)  # likewise
     results: list[Read] = field(default_factory=list)
-    loads: set[Read] = field(default_factory=set)  # a load is removed again if its value is fused
+    # In order, so that no plan depends on hashes. A load is removed again if its value is fused.
+    loads: dict[Read, None] = field(default_factory=dict)
     targets: set[Read] = field(default_factory=set)  # those loads that are addresses to store at
     cost: int = 0
 
@@ -33,20 +54,15 @@ class Task:
     def root(self) -> Instruction:
         return self.instructions[self.time]
 
-    @functools.cached_property
-    def general(self) -> General:
-        """The task's form, with its arrays and offsets. Requires: the task is complete."""
+    def finished(self) -> Task:
         (step, _, errors), names = self.root, Renaming()
         terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
         results = tuple(map(names.read, self.results))
         op, shape = step.op.with_lengths(names.length), tuple(map(names.length, self.shape))
         outline = Outline(op, errors, shape, names.slot(self.home), results, terms)
-        return General(Form(outline, tuple(names.lengths)[2:]), names.slots, list(names.offsets))
-
-    @functools.cached_property
-    def arrays(self) -> dict[int, Slot]:
-        """The stored arrays that it reads or writes, by their numbers in its form."""
-        return {self.general.slots[read.slot].number: read.slot for read in self.loads}
+        general = General(Form(outline, tuple(names.lengths)), names.slots, list(names.offsets))
+        arrays = {names.slots[read.slot].number: read.slot for read in self.loads}
+        return Task(self.time, self.outputs, self.instructions, general, arrays)
 
     def may_read_any_of(self, number: int) -> bool:
         """Whether it may read any element of that array, whatever its view says."""

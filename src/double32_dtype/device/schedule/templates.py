@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 
 from ..kernel.language import Kernel
-from ..kernel.launch import Launch, Slot, Target, check_size
+from ..kernel.launch import Launch, Target, check_size
 from ..ops.faults import BadIndex
 from ..ops.op import Host, Pass, Renumber
 from ..ops.view import Places
@@ -69,7 +69,7 @@ def fitted(work: Pass, value_of: Renumber, redo: Callable[[Host, Places], None])
     kernel, buffers, parameters, scalars, offsets, faults = work.launch
     launch = Launch(
         kernel,
-        [(Slot(x.number, x.dtype, value_of(x.size)), piece) for x, piece in buffers],
+        [(x.with_lengths(value_of), piece) for x, piece in buffers],
         [*map(value_of, parameters)],
         scalars,
         offsets,

@@ -10,8 +10,24 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar, cast
 
+from ..ops.op import Renumber
+
 Function = Callable[[int, int], int]
 Result = TypeVar("Result", bound=int)
+
+PLAIN = 0, 1  # these are never traced, since so much code treats them specially
+IDENTITIES = {(operator.add, 0), (operator.mul, 1)}  # so common that it pays not to record them
+
+
+class Numbering(dict[int, int]):
+    """Numbers lengths in the order in which they are met. 0 and 1 stand for themselves."""
+
+    def __init__(self) -> None:
+        self[0], self[1] = PLAIN
+
+    def __missing__(self, length: int) -> int:
+        number = self[length] = len(self)
+        return number
 
 
 class Operation(NamedTuple):
@@ -25,34 +41,40 @@ class Operation(NamedTuple):
 
 
 class Trace:
+    """Requires: its lengths start with 0 and 1, as those of a `Numbering` do."""
+
     def __init__(self, lengths: Sequence[int]) -> None:
         self.values = [*lengths]
-        self.lengths = [cast(int, Length(self, place)) for place in range(len(lengths))]
+        self.lengths = [*PLAIN, *(cast(int, Length(self, i)) for i in range(2, len(lengths)))]
         self.operations: list[Operation] = []
-        self.known: dict[object, Length] = {}  # so that each expression is one object
+        self.known: dict[object, Length] = {}  # each constant, and the result of each call
+        self.keys = {0: 0, 1: 1}  # for each value that was hashed, its first place
 
-    def length_of(self, x: "Length | int") -> "Length":
-        if isinstance(x, Length):
-            return x
-        if (type(x), x) not in self.known:
-            self.known[type(x), x] = self.add(x)
-        return self.known[type(x), x]
-
-    def add(self, value: int) -> "Length":
+    def add(self, expression: object, value: int) -> None:
+        self.known[expression] = Length(self, len(self.values))
         self.values.append(value)
-        return Length(self, len(self.values) - 1)
+
+    def place_of(self, x: "Length | int") -> int:
+        if isinstance(x, Length):
+            return x.place
+        if (type(x), x) not in self.known:
+            self.add((type(x), x), x)
+        return self.known[type(x), x].place
 
     def record(
-        self, function: Function, x: "Length | int", y: "Length | int", is_condition: bool
-    ) -> "Length":
-        left, right = self.length_of(x).place, self.length_of(y).place
-        key = function, left, right, is_condition
-        if key not in self.known:
-            result = self.known[key] = self.add(function(self.values[left], self.values[right]))
-            self.operations.append(Operation(function, left, right, result.place, is_condition))
-        return self.known[key]
+        self, function: Function, x: "Length | int", y: "Length | int", is_condition: bool = False
+    ) -> int:
+        if type(y) is int and (function, y) in IDENTITIES and not is_condition:
+            return cast(int, x)
+        left, right = self.place_of(x), self.place_of(y)
+        value = function(self.values[left], self.values[right])
+        is_condition |= value in PLAIN  # as False and True are
+        if (call := (function, left, right, is_condition)) not in self.known:
+            self.operations.append(Operation(function, left, right, len(self.values), is_condition))
+            self.add(call, value)
+        return value if is_condition else cast(int, self.known[call])
 
-    def replay(self, lengths: Sequence[int]) -> Callable[[int], int] | None:
+    def replay(self, lengths: Sequence[int]) -> Renumber | None:
         """Returns a function that gives what a traced number is for those lengths.
 
         Returns None if they fail a condition.
@@ -63,50 +85,47 @@ class Trace:
             if is_condition and value != values[result]:
                 return None
             values[result] = value
+        if len({values[place] for place in self.keys.values()}) < len(self.keys):
+            return None
 
         def value_of(x: "Length | int") -> int:
             return values[x.place] if isinstance(x, Length) else x
 
         return value_of
 
-
-def arithmetic(function: Function, is_reflected: bool = False) -> Callable[..., "Length"]:
-    def method(self: "Length", other: "Length | int" = 0) -> "Length":
-        x, y = (other, self) if is_reflected else (self, other)
-        return self.trace.record(function, x, y, is_condition=False)
-
-    return method
+    def peek(self, x: "Length | int") -> int:
+        """Returns the present value, and records nothing. The caller must check what it assumes."""
+        return self.values[x.place] if isinstance(x, Length) else x
 
 
-def condition(function: Callable[[int, int], Result]) -> Callable[..., Result]:
-    def method(self: "Length", other: "Length | int" = 0) -> Result:
-        result = self.trace.record(function, self, other, is_condition=True)
-        return cast(Result, self.trace.values[result.place])
+def traced(function: Callable[[int, int], Result]) -> Callable[..., Result]:
+    return lambda self, other=0: self.trace.record(function, self, other)
 
-    return method
+
+def reflected(function: Function) -> Callable[..., int]:
+    return lambda self, other=0: self.trace.record(function, other, self)
 
 
 class Length:
-    """Stands in for an int. It is not a subclass, since C code could then read it unrecorded.
-
-    As a key, it matches only the same expression. So a dict never relies on two lengths being equal
-    by chance, and a cache never gives a `Length` to a caller that has ints.
-    """
+    """Stands in for an int. It is not a subclass, since C code could then read it unrecorded."""
 
     __slots__ = ("place", "trace")
 
     def __init__(self, trace: Trace, place: int) -> None:
         self.trace, self.place = trace, place
 
-    # An offset that does not move must stay the same key.
-    def __add__(self, other: "Length | int") -> "Length":
-        is_zero = type(other) is int and other == 0
-        return self if is_zero else self.trace.record(operator.add, self, other, False)
+    def __index__(self) -> int:
+        return self.trace.record(operator.add, self, 0, is_condition=True)
 
-    def __mul__(self, other: "Length | int") -> "Length | int":
-        if type(other) is int and other in (0, 1):
-            return self if other else 0
-        return self.trace.record(operator.mul, self, other, False)
+    def __hash__(self) -> int:
+        """Makes it a condition that equal keys stay equal, and that different ones stay different.
+
+        It matches only keys of its own trace, so no cache gives it to a caller that has ints.
+        """
+        trace, value = self.trace, self.trace.peek(self)
+        if (first := trace.keys.setdefault(value, self.place)) != self.place:
+            trace.record(operator.eq, self, Length(trace, first))
+        return hash((id(trace), value))
 
     def __format__(self, format: str) -> str:
         return int(self).__format__(format)
@@ -114,21 +133,19 @@ class Length:
     def __repr__(self) -> str:
         return f"{self}"
 
-    __radd__, __rmul__ = __add__, __mul__
-    __sub__, __rsub__ = arithmetic(operator.sub), arithmetic(operator.sub, True)
-    __floordiv__, __rfloordiv__ = arithmetic(operator.floordiv), arithmetic(operator.floordiv, True)
-    __truediv__, __rtruediv__ = arithmetic(operator.truediv), arithmetic(operator.truediv, True)
-    __mod__, __rmod__ = arithmetic(operator.mod), arithmetic(operator.mod, True)
-    __pow__, __rpow__ = arithmetic(operator.pow), arithmetic(operator.pow, True)
-    __lshift__, __rlshift__ = arithmetic(operator.lshift), arithmetic(operator.lshift, True)
-    __rshift__, __rrshift__ = arithmetic(operator.rshift), arithmetic(operator.rshift, True)
-    __neg__ = arithmetic(operator.sub, True)
-    __abs__ = arithmetic(lambda x, _: abs(x))
-    __ceil__ = arithmetic(lambda x, _: math.ceil(x))
-    bit_length = arithmetic(lambda x, _: x.bit_length())
-
-    __eq__, __ne__ = condition(operator.eq), condition(operator.ne)
-    __lt__, __le__ = condition(operator.lt), condition(operator.le)
-    __gt__, __ge__ = condition(operator.gt), condition(operator.ge)
-    __bool__, __index__ = condition(operator.ne), condition(operator.add)
-    __hash__ = object.__hash__
+    __add__ = __radd__ = traced(operator.add)
+    __mul__ = __rmul__ = traced(operator.mul)
+    __sub__, __rsub__ = traced(operator.sub), reflected(operator.sub)
+    __floordiv__, __rfloordiv__ = traced(operator.floordiv), reflected(operator.floordiv)
+    __truediv__, __rtruediv__ = traced(operator.truediv), reflected(operator.truediv)
+    __mod__, __rmod__ = traced(operator.mod), reflected(operator.mod)
+    __pow__, __rpow__ = traced(operator.pow), reflected(operator.pow)
+    __lshift__, __rlshift__ = traced(operator.lshift), reflected(operator.lshift)
+    __rshift__, __rrshift__ = traced(operator.rshift), reflected(operator.rshift)
+    __eq__, __ne__ = traced(operator.eq), traced(operator.ne)
+    __lt__, __le__ = traced(operator.lt), traced(operator.le)
+    __gt__, __ge__ = traced(operator.gt), traced(operator.ge)
+    # The second operand of these is 0.
+    __bool__, __neg__ = traced(operator.ne), reflected(operator.sub)
+    __abs__, __ceil__ = traced(lambda x, _: abs(x)), traced(lambda x, _: math.ceil(x))
+    bit_length = traced(lambda x, _: x.bit_length())
