@@ -249,11 +249,14 @@ def test_a_real_signal_does_not_affect_the_others(host, n):
         assert np.isnan(function(x, n)[0]).all()
 
 
-def test_so_does_it_for_finite_values_on_webgpu(host, open_device):
+def test_so_does_it_for_finite_values_on_webgpu(host, new_device):
     """One tiny word puts a thread in doubt, whose results are ordinary numbers."""
-    gpu, z = open_device("webgpu"), noise(host, (2, 32, 1))
-    z[1, 5, 0] = 1e-40
+    draw = np.random.default_rng(0)
+    parts = full_width(draw, draw.normal(size=(2, 2, 32, 1)))
+    parts[0, 1, 5] = 1e-40  # as a pair, since a complex array would keep it in float64 on the host
+    gpu, z = new_device("webgpu"), joined(host, *parts)
     assert list(map(bits, each_transform(gpu.array(z)))) == list(map(bits, each_transform(z)))
+    assert gpu.queue.tally.redone > 0
 
 
 @pytest.mark.parametrize("part", ["real", "imag"])
