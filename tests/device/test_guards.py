@@ -8,7 +8,7 @@ from device_programs import check, uniform
 from oracle import everything, raw, words
 from shader_as_cuda import run_as_shaders
 
-from double32_dtype import device
+from double32_dtype import device, double32
 
 QUANTUM = 2.0**-149
 HIGH_AND_LOW_WORDS = [
@@ -91,11 +91,33 @@ def test_a_shader_s_shared_tests_miss_no_flush(flushing_gpu, name):
     assert 0 < check(flushing_gpu, LEAN[name], x, y) < 0.9
 
 
+def test_a_shader_compacts_a_long_array(flushing_gpu):
+    x = uniform(2**21 + 77)
+    assert check(flushing_gpu, lambda x: x[x > x[0]], x) == 0
+
+
 def test_a_shader_shares_out_many_short_sums(flushing_gpu):
     x = scaled((2**13, 41), range(-20, 20), 0)
     assert check(flushing_gpu, lambda x: x.sum(1), x) == 0
     x[1, 7], x[2, 40], x[3, :2], x[4, 5], x[5] = np.nan, np.inf, (np.inf, -np.inf), 1e-40, -0.0
     assert 0 < check(flushing_gpu, lambda x: x.sum(1), x) < 0.01
+
+
+@pytest.mark.parametrize("shape", [(1, 70_001), (13, 777)])
+def test_a_shader_s_long_cumsum(flushing_gpu, host, shape):
+    def sums(where, x):
+        with np.errstate(all="ignore"):
+            x = where.array(x).astype(float)
+            return np.asarray(x.cumsum(1), double32).tobytes(), np.asarray(
+                (x > 0).cumsum(1)
+            ).tobytes()
+
+    x = scaled(shape, range(-20, 20), 0)
+    assert sums(flushing_gpu, x) == sums(host, x)
+    assert flushing_gpu.queue.tally.redone == 0
+    x[-1, 512], x[-1, -3] = 1e-40, np.inf
+    assert sums(flushing_gpu, x) == sums(host, x)
+    assert flushing_gpu.queue.tally.redone > 0
 
 
 def factors(high, low, seed):

@@ -3,20 +3,24 @@
 Blocks of 256 terms are taken in turn, all at once, and then the blocks' totals in the same way.
 """
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..kernel.language import Value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .formula import Formula, Job, Read, Rows
 from .op import Host, Pass, Step
 from .reductions import Blocks, InTurn, Scan, parts
+from .sums import Index
 from .view import HostArray, Places, View
 
 LONGEST_IN_TURN = 512  # a sum or scan of up to this many terms keeps NumPy's order
 BLOCK = 256
+LEAST_TRANSPOSED = 32  # blocks
 
 
 def in_blocks(x: HostArray, length: int) -> HostArray:
@@ -52,6 +56,38 @@ class BlockSum(InTurn):
 
 
 @dataclass(frozen=True)
+class TransposedScan(Scan):
+    """The scan of each block alone, stored with a row for each place and a column for each block.
+
+    Adjacent threads then write adjacent elements, which a shader device's cache serves faster.
+    Requires: `inner` is 1.
+    """
+
+    @staticmethod
+    def columns(rows: Rows) -> int:
+        return rows.count * parts(rows.length, BLOCK)
+
+    def address(self, k: KernelBuilder, rows: Rows, number: Value) -> Callable[[Value], Value]:
+        columns = k.parameter(self.columns(rows))
+        return lambda place: (place & BLOCK - 1) * columns + k.thread
+
+    def addresses_on_host(self, rows: Rows, threads: Places, places: Places) -> Places:
+        return places % BLOCK * self.columns(rows) + threads
+
+
+def untransposed(thread: Index, count: Index, columns: Index) -> tuple[Index, ...]:
+    """Returns a thread's row, its place in that row, and the address of its transposed element.
+
+    Each 32 threads take 4 adjacent places of 8 adjacent columns, so that both their loads and their
+    stores fill whole parts of cache lines.
+    """
+    within: Index = (thread & 3) + (thread // 32 & BLOCK // 4 - 1) * 4
+    column: Index = (thread // 4 & 7) + thread // (8 * BLOCK) * 8
+    block: Index = column // count
+    return column - block * count, block * BLOCK + within, within * columns + column
+
+
+@dataclass(frozen=True)
 class BlockScan(Scan):
     """A cumsum of pairs, or a scan whose order does not matter.
 
@@ -70,51 +106,76 @@ class BlockScan(Scan):
 
     def passes(self, job: Job) -> list[Pass]:
         rows = self.rows(job)
-        passes = self.in_turn(job, Blocks(rows, BLOCK, job.output))
-        levels, length = [job.output], rows.length
+        first, columns = job.output, TransposedScan.columns(rows)
+        scan: Scan = self
+        fits = LEAST_TRANSPOSED <= columns <= job.target.piece // BLOCK
+        if job.target.has_doubt and self.inner == 1 and fits:
+            scan = TransposedScan(self.ufunc, self.dtype, self.kept, self.reduced, self.inner)
+            first = job.scratch(self.dtype, BLOCK * columns)
+        passes = scan.in_turn(job, Blocks(rows, BLOCK, first))
+        levels, length = [first], rows.length
         count = (length - 1) // BLOCK
         while count:
-            totals = View(
-                (rows.count // self.inner, count, self.inner),
-                (length * self.inner, BLOCK * self.inner, 1),
-                (BLOCK - 1) * self.inner,
-            )
+            shape = rows.count // self.inner, count, self.inner
+            strides = length * self.inner, BLOCK * self.inner, 1
+            totals = View(shape, strides, (BLOCK - 1) * self.inner)
+            if scan is not self and len(levels) == 1:
+                totals = View(shape, (1, rows.count, 1), (BLOCK - 1) * columns)
             formula = Formula(totals.shape, [Read(levels[-1], totals)], {})
             levels.append(job.scratch(self.dtype, totals.size))
             passes += self.in_turn(job, Blocks(Rows(formula, [0, 2], [1]), BLOCK, levels[-1]))
             length, count = count, count // BLOCK
-        return [*passes, self.add_levels(job, rows, levels[1:])]
+        return [*passes, self.add_levels(job, rows, first, levels[1:])]
 
-    def add_levels(self, job: Job, rows: Rows, levels: list[Slot]) -> Pass:
-        k = KernelBuilder(job.target)
+    def add_levels(self, job: Job, rows: Rows, first: Slot, levels: list[Slot]) -> Pass:
+        k, is_transposed = KernelBuilder(job.target), first is not job.output
         inner, length = k.parameter(self.inner), k.parameter(rows.length)
-        line = k.let(k.thread // inner)
-        outer = k.let(line // length)
-        block, total = k.let(line - outer * length), k.variable(k.load(job.output, k.thread))
-        for level in levels:
-            block = k.let(block // BLOCK)
-            with k.when((block & BLOCK - 1).differs(0)):
-                line_before = outer * k.parameter(level.size // rows.count) + block - 1
-                before = k.load(level, k.thread + (line_before - line) * inner)
-                k.assign(total, self.join.value(k, job.errors, before, total))
-        with k.unless_in_doubt():
-            k.store(job.output, k.thread, total)
+        count, columns = job.output.size, TransposedScan.columns(rows)
+        with contextlib.ExitStack() as branch:
+            if is_transposed:
+                count, sizes = (
+                    parts(columns, 8) * 8 * BLOCK,
+                    map(k.parameter, (rows.count, columns)),
+                )
+                outer, block, source = map(k.let, untransposed(k.thread, *sizes))
+                element = line = k.let(outer * length + block)
+                branch.enter_context(k.when(block < length))
+            else:
+                element = source = k.thread
+                line = k.let(k.thread // inner)
+                outer = k.let(line // length)
+                block = k.let(line - outer * length)
+            total = k.variable(k.load(first, source))
+            for level in levels:
+                block = k.let(block // BLOCK)
+                with k.when((block & BLOCK - 1).differs(0)):
+                    line_before = outer * k.parameter(level.size // rows.count) + block - 1
+                    before = k.load(level, element + (line_before - line) * inner)
+                    k.assign(total, self.join.value(k, job.errors, before, total))
+            with k.unless_in_doubt():
+                k.store(job.output, element, total)
 
         def redo(host: Host, threads: Places) -> None:
-            lines = threads // self.inner
+            elements = sources = threads
+            if is_transposed:
+                outers, places, sources = untransposed(
+                    threads, *map(np.array, (rows.count, columns))
+                )
+                elements = outers * rows.length + places
+            lines = elements // self.inner
             outers, blocks = np.divmod(lines, rows.length)
-            totals = host.take(job.output, threads)
+            totals = host.take(first, sources)
             for level in levels:
                 blocks = blocks // BLOCK
                 lines_before = outers * (level.size // rows.count) + blocks - 1
-                addresses = threads + (lines_before - lines) * self.inner
+                addresses = elements + (lines_before - lines) * self.inner
                 if len(chosen := np.flatnonzero(blocks % BLOCK)):
                     before = host.take(level, addresses[chosen])
                     with host.as_recorded(self.name, job.errors):
                         totals[chosen] = self.ufunc(before, totals[chosen])
-            host.put(job.output, threads, totals)
+            host.put(job.output, elements, totals)
 
-        return Pass(k.finish(), job.output.size, 1, len(levels) * (1 + self.join.cost), redo)
+        return Pass(k.finish(), count, 1, len(levels) * (1 + self.join.cost), redo)
 
 
 def add_up(x: HostArray, out: HostArray) -> None:

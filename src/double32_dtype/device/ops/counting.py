@@ -19,6 +19,8 @@ from .pointwise import cast
 from .view import HostArray
 
 BLOCK_BITS = 7  # a thread of the scan takes 2^7 terms
+# In a shader, a thread takes only 2^3 terms of a long level, so that threads share cache lines.
+SHORT_BLOCK_BITS, LEAST_LONG_LEVEL = 3, 2**18
 LONGEST_COUNTED_RUN = 512  # beyond which the merge sort is quicker than CountingSort
 
 
@@ -51,32 +53,36 @@ class Offsets(Stored):
         return result
 
     def passes(self, job: Job) -> list[Pass]:
-        sizes = [job.output.size]
+        sizes, bits = [job.output.size], []
         while sizes[-1] > 1:
-            sizes.append(((sizes[-1] - 1) >> BLOCK_BITS) + 1)
+            is_long = job.target.has_doubt and sizes[-1] >= LEAST_LONG_LEVEL
+            bits.append(SHORT_BLOCK_BITS if is_long else BLOCK_BITS)
+            sizes.append(((sizes[-1] - 1) >> bits[-1]) + 1)
         levels = job.scratch(INT, sum(sizes))  # all the levels, end to end
         scans = [
-            self.scan_blocks(job, levels, sum(sizes[:i]), sizes[i], sizes[i + 1])
+            self.scan_blocks(job, levels, sum(sizes[:i]), sizes[i], bits[i])
             for i in range(len(sizes) - 1)
         ]
 
         def add_levels(k: KernelBuilder) -> None:
             total, start, place = k.variable(0), k.variable(0), k.variable(k.thread)
             last = k.variable(k.parameter(sizes[0] - 1))
-            with k.range(0, k.parameter(len(scans))):
+            long_levels = k.parameter(bits.count(SHORT_BLOCK_BITS))
+            with k.range(0, k.parameter(len(scans))) as level:
+                shift = k.select(level < long_levels, SHORT_BLOCK_BITS, BLOCK_BITS)
                 k.assign(total, total + k.load(levels, start + place))
                 k.assign(start, start + last + 1)
-                k.assign(place, place >> BLOCK_BITS)
-                k.assign(last, last >> BLOCK_BITS)
+                k.assign(place, place >> shift)
+                k.assign(last, last >> shift)
             k.store(job.output, k.thread, total)
 
         return [*scans, each(job, job.output.size, add_levels)]
 
-    def scan_blocks(self, job: Job, levels: Slot, start: int, size: int, blocks: int) -> Pass:
+    def scan_blocks(self, job: Job, levels: Slot, start: int, size: int, bits: int) -> Pass:
         k, rows = KernelBuilder(job.target), Rows(job.formula)
         level, count = k.parameter(start), k.parameter(size)
-        first, total = k.let(k.thread << BLOCK_BITS), k.variable(0)
-        with k.range(first, k.least(first + 2**BLOCK_BITS, count)) as i:
+        first, total = k.let(k.thread << bits), k.variable(0)
+        with k.range(first, k.least(first + 2**bits, count)) as i:
             if start:
                 term = k.load(levels, level + i)
             else:  # the first level has one place more than the operand
@@ -86,7 +92,7 @@ class Offsets(Stored):
             k.store(levels, level + i, total)
             k.assign(total, total + term)
         k.store(levels, level + count + k.thread, total)
-        return Pass(k.finish(), blocks, min(size, 2**BLOCK_BITS), 2 * MOVE)
+        return Pass(k.finish(), ((size - 1) >> bits) + 1, min(size, 2**bits), 2 * MOVE)
 
 
 @dataclass(frozen=True)
