@@ -262,9 +262,9 @@ def test_two_elements_in_a_thread(new_device, monkeypatch):
     def interleave(driver):
         driver.target = replace(driver.target, interleaves=True)
 
-    halved, in_halves = [], Formula.in_halves
+    halved, in_parts = [], Formula.in_parts
     monkeypatch.setattr(writes, "LEAST_INTERLEAVED", 2)
-    monkeypatch.setattr(Formula, "in_halves", lambda x: halved.append(x) or in_halves(x))
+    monkeypatch.setattr(Formula, "in_parts", lambda *x: halved.append(x) or in_parts(*x))
     gpu = new_device("cuda", interleave)
     for seed in range(5000, 5070):
         check_random_program(gpu, seed)

@@ -120,6 +120,20 @@ def test_a_shader_s_long_cumsum(flushing_gpu, host, shape):
     assert flushing_gpu.queue.tally.redone > 0
 
 
+def test_the_components_of_a_force_share_a_thread(flushing_gpu, host):
+    def forces(where, x, y):
+        with np.errstate(all="ignore"):
+            d = where.array(x).astype(float)[:, None] - where.array(y).astype(float)
+            total = (d / np.sqrt((d * d).sum(-1))[:, :, None]).sum(1)
+            del d
+            return np.asarray(total, double32).tobytes()
+
+    x, y, tally = uniform(1100, 3), uniform(1000, 3, seed=1), flushing_gpu.queue.tally
+    x[5, 1] = 1e-40
+    assert forces(flushing_gpu, x, y) == forces(host, x, y)
+    assert 0 < tally.redone < tally.work < 1.5 * len(x) * len(y)
+
+
 def factors(high, low, seed):
     """Small integers times `high`, whose products are exact, with low words of about `low`."""
     rng = np.random.default_rng(seed)

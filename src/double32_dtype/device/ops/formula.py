@@ -56,22 +56,24 @@ class Formula:
     def cost(self) -> int:
         return len(self.loads) + sum(term.op.cost for term in self.terms.values())
 
-    def in_halves(self) -> "Formula":
-        """Returns a formula that computes both halves of the first axis, alternating their steps.
+    def in_parts(self, axis: int, count: int) -> "Formula":
+        """Returns a formula that computes `count` equal parts of an axis, alternating their steps.
 
-        Requires: that axis has an even length.
+        A term that does not vary along that axis is computed only once.
         """
-        shape = (self.shape[0] // 2, *self.shape[1:])
+        shape = (*self.shape[:axis], self.shape[axis] // count, *self.shape[axis + 1 :])
 
-        def part(read: Read, half: int) -> Read:
+        def part(read: Read, i: int) -> Read:
             _, strides, offset = read.view
-            return read._replace(view=View(shape, strides, offset + half * shape[0] * strides[0]))
+            return read._replace(
+                view=View(shape, strides, offset + i * shape[axis] * strides[axis])
+            )
 
         terms: dict[Read, FormulaTerm] = {}
-        for (read, term), half in itertools.product(self.terms.items(), range(2)):
-            operands = tuple(part(x, half) for x in term.operands)
-            terms.setdefault(part(read, half), term._replace(operands=operands))
-        return Formula(shape, [part(x, half) for half in range(2) for x in self.results], terms)
+        for (read, term), i in itertools.product(self.terms.items(), range(count)):
+            operands = tuple(part(x, i) for x in term.operands)
+            terms.setdefault(part(read, i), term._replace(operands=operands))
+        return Formula(shape, [part(x, i) for i in range(count) for x in self.results], terms)
 
     def batches(self) -> Iterator[list[Read]]:
         """Yields the terms in order, in batches.

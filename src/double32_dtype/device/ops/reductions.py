@@ -1,5 +1,6 @@
 """Reductions and scans whose order is one term after another."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,6 +15,9 @@ from .pointwise import cast
 from .ufuncs import Ufunc
 from .view import HostArray, Places, Shape
 from .walks import Walk, each_term
+
+MOST_COMPONENTS = 4  # the most results that one thread takes together
+MOST_SHARED_LOADS = 32  # each takes some of a kernel's parameters
 
 
 def parts(count: int, size: int) -> int:
@@ -97,40 +101,69 @@ class InTurn(Reduction):
         starts = [i * most for i in range(parts(length, most))]
         return [self.some_terms(job, blocks, at, min(most, length - at)) for at in starts]
 
+    def rows_by_thread(self, job: Job, rows: Rows) -> Rows:
+        """Returns the rows with one for each thread.
+
+        A thread takes all of a short last axis if its results share most of their work, as the
+        components of a force do.
+        """
+        formula = rows.formula
+        if self.keeps_every_total or formula is not job.formula or not self.kept:
+            return rows
+        if formula.terms and 1 < (length := formula.shape[self.kept[-1]]) <= MOST_COMPONENTS:
+            together = formula.in_parts(self.kept[-1], operator.index(length))
+            if 2 * together.cost <= 3 * formula.cost and len(together.loads) <= MOST_SHARED_LOADS:
+                return Rows(together, self.kept, self.reduced)
+        return rows
+
     def some_terms(self, job: Job, blocks: Blocks, start: int, count: int) -> Pass:
         """Builds a pass that takes up to `count` terms of each block, from `start` on."""
-        k, rows, output = KernelBuilder(job.target), blocks.rows, blocks.output
+        k, rows, output = (
+            KernelBuilder(job.target),
+            self.rows_by_thread(job, blocks.rows),
+            blocks.output,
+        )
+        width = len(rows.formula.results)
         block = k.let(k.thread // (row_count := k.parameter(rows.count)))
         number, done = k.let(k.thread - block * row_count), k.parameter(start)
         first = k.let(block * k.parameter(blocks.length) + done)
         walk = Walk(number, first, k.least(k.parameter(count), k.parameter(rows.length) - first))
         address = self.address(k, rows, number)
-        total = k.variable(k.constant(self.identity or 0, self.dtype))
+        totals = [k.variable(k.constant(self.identity or 0, self.dtype)) for _ in range(width)]
+
+        def store(place: Value) -> None:
+            for i, total in enumerate(totals):
+                k.store(output, address(place) * width + i, total)
+
         with k.when(done.differs(0)):
-            k.assign(total, k.load(output, address(first - 1)))
-        with each_term(k, rows, walk, count) as (turn, (value,)):
-            term = cast(k, value, self.dtype)
-            if self.identity is None:
-                with k.when((done + turn).equals(0)):
-                    k.assign(total, term)
-                with k.otherwise():
+            for i, total in enumerate(totals):
+                k.assign(total, k.load(output, address(first - 1) * width + i))
+        with each_term(k, rows, walk, count) as (turn, values):
+            for total, value in zip(totals, values, strict=True):
+                term = cast(k, value, self.dtype)
+                if self.identity is None:
+                    with k.when((done + turn).equals(0)):
+                        k.assign(total, term)
+                    with k.otherwise():
+                        k.assign(total, self.join.value(k, job.errors, total, term))
+                else:
                     k.assign(total, self.join.value(k, job.errors, total, term))
-            else:
-                k.assign(total, self.join.value(k, job.errors, total, term))
             if self.keeps_every_total:
-                k.store(output, address(first + turn), total)
+                store(first + turn)
         with k.unless_in_doubt():
-            k.store(output, address(first + walk.count - 1), total)
+            store(first + walk.count - 1)
 
         def redo(host: Host, threads: Places) -> None:
-            firsts = threads // rows.count * blocks.length + start
+            results = (threads[:, None] * width + np.arange(width)).ravel()
+            firsts = results // blocks.rows.count * blocks.length + start
             counts = np.minimum(count, rows.length - firsts)
             for length in np.unique(counts).tolist():
                 is_chosen = counts == length
                 places = firsts[is_chosen, None] + np.arange(length)
-                self.redo_terms(host, job, blocks, threads[is_chosen, None], places, start > 0)
+                self.redo_terms(host, job, blocks, results[is_chosen, None], places, start > 0)
 
-        return Pass(k.finish(), blocks.threads(start), count, rows.cost + self.join.cost, redo)
+        cost = rows.cost + width * self.join.cost
+        return Pass(k.finish(), blocks.threads(start) // width, count, cost, redo)
 
     def redo_terms(
         self, host: Host, job: Job, blocks: Blocks, threads: Places, places: Places, goes_on: bool

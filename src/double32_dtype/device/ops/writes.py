@@ -23,7 +23,7 @@ def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
     is_large = math.prod(formula.shape) >= LEAST_INTERLEAVED and formula.shape[0] % 2 == 0
     if target.interleaves and is_large and 2 * ARITHMETIC < turns * formula.cost < ELEMENTARY:
         with contextlib.suppress(MemoryError):  # the longer kernel may need too many parameters
-            return by_threads(formula.in_halves(), target, turns)
+            return by_threads(formula.in_parts(0, 2), target, turns)
     return by_threads(formula, target, turns)
 
 
