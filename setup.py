@@ -1,4 +1,4 @@
-"""Builds the extension; everything else is in pyproject.toml."""
+"""Builds the extensions; everything else is in pyproject.toml."""
 
 import os
 import re
@@ -72,7 +72,8 @@ def set_up_gcc_or_clang(compiler: Any) -> None:
             "from CFLAGS and LDFLAGS, or its error terms would be optimized away"
         )
     if "__clang__" not in macros:
-        core.extra_compile_args += GCC_SCHEDULING
+        for module in EXTENSIONS:
+            module.extra_compile_args += GCC_SCHEDULING
 
 
 def zig_in_place_of(msvc: Any, scratch: str) -> Any:
@@ -100,7 +101,8 @@ def set_up_clang_cl(msvc: Any, program: str) -> None:
         )
     msvc.initialize()
     msvc.cc = program
-    core.extra_compile_args = [f"/clang:{flag}" for flag in core.extra_compile_args]
+    for module in EXTENSIONS:
+        module.extra_compile_args = [f"/clang:{flag}" for flag in module.extra_compile_args]
 
 
 class StrictParallelBuild(build_ext):
@@ -133,22 +135,30 @@ class StrictParallelBuild(build_ext):
         super().build_extensions()
 
 
-core = Extension(
-    "double32_dtype._core",
-    sources=sorted(glob("csrc/**/*.c", recursive=True)),
-    depends=glob("csrc/**/*.h", recursive=True) + glob(f"{INCLUDE}/**/*.h", recursive=True),
-    include_dirs=[INCLUDE, np.get_include()],
-    define_macros=[("D32_CONTRACTION_IS_OFF", None)],
-    libraries=[] if WINDOWS else ["m", "pthread"],
-    extra_compile_args=[
-        "-std=c11",
-        "-O3",
-        "-g0",
-        "-ffp-contract=off",
-        "-fno-math-errno",
-        "-fno-wrapv",  # Python's own -fwrapv slows the matrix product by a sixth
-        "-fvisibility=hidden",
-    ],
-)
+def extension(name: str, sources: set[str]) -> Extension:
+    return Extension(
+        name,
+        sources=sorted(sources),
+        depends=glob("csrc/**/*.h", recursive=True) + glob(f"{INCLUDE}/**/*.h", recursive=True),
+        include_dirs=[INCLUDE, np.get_include()],
+        define_macros=[("D32_CONTRACTION_IS_OFF", None)],
+        libraries=[] if WINDOWS else ["m", "pthread"],
+        extra_compile_args=[
+            "-std=c11",
+            "-O3",
+            "-g0",
+            "-ffp-contract=off",
+            "-fno-math-errno",
+            "-fno-wrapv",  # Python's own -fwrapv slows the matrix product by a sixth
+            "-fvisibility=hidden",
+        ],
+    )
 
-setup(ext_modules=[core], cmdclass={"build_ext": StrictParallelBuild})
+
+RECORDER = {*glob("csrc/recorder/*.c")}
+EXTENSIONS = [
+    extension("double32_dtype._core", {*glob("csrc/**/*.c", recursive=True)} - RECORDER),
+    extension("double32_dtype.device._recorder", RECORDER),
+]
+
+setup(ext_modules=EXTENSIONS, cmdclass={"build_ext": StrictParallelBuild})

@@ -22,7 +22,7 @@ from device_programs import (
 from double32_dtype import device, double32
 from double32_dtype.device.kernel import status
 from double32_dtype.device.runtime import driver as drivers
-from double32_dtype.device.runtime import recording
+from double32_dtype.device.runtime import memory, recording
 from double32_dtype.device.schedule import plan
 
 
@@ -314,10 +314,13 @@ def test_the_mandelbrot_loop_is_one_kernel_with_8_storage_buffers(new_device, tu
 def test_an_n_body_step_stores_no_large_table_of_pairs(new_device, monkeypatch):
     monkeypatch.setattr(recording, "ENOUGH", 16)  # so that batches end inside the steps
     gpu, sizes = new_device("cuda"), []
-    take = gpu.queue.pool.take
-    monkeypatch.setattr(
-        gpu.queue.pool, "take", lambda size, *rest: sizes.append(size) or take(size, *rest)
-    )
+    capacities = memory.capacities
+
+    def noting_bytes(dtype, size, piece):
+        sizes.append(size * dtype.itemsize)
+        return capacities(dtype, size, piece)
+
+    monkeypatch.setattr(memory, "capacities", noting_bytes)
     *state, masses, dt = PROGRAMS[n_body_step](1030)
     state, masses = map(gpu.array, state), gpu.array(masses)
     for _ in range(3):

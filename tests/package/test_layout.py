@@ -11,7 +11,7 @@ from programs import INCLUDE, ROOT, require, run
 HEADERS = ROOT / "src" / "double32_dtype" / "include" / "double32"
 HEADER_LAYERS = ["target", "core", "reduce", "math", "."]
 C_LAYERS = ["base", "bigint", "text", "paths", "elementwise", "reduce", "matmul", "fft", "numpy"]
-C_LAYERS += ["numpy/casts", "numpy/scalar", "numpy/dtype", "numpy/ufuncs"]
+C_LAYERS += ["numpy/casts", "numpy/scalar", "numpy/dtype", "numpy/ufuncs", "recorder"]
 
 
 def layer(path, root, layers):
@@ -31,7 +31,7 @@ def test_includes_point_down(root, layers):
 
 PACKAGE = ROOT / "src" / "double32_dtype"
 # From the bottom up. Whatever is not named belongs to the dtype, which is below them all.
-DEVICE_LAYERS = "library kernel ops schedule runtime lower dispatch array"
+DEVICE_LAYERS = "_recorder library kernel ops schedule runtime lower dispatch array"
 DEVICE_LAYERS += " randomness source jit device repeat report profiling functions"
 PYTHON_LAYERS = [*(f"device.{name}" for name in DEVICE_LAYERS.split()), "_patches.device_arrays"]
 PYTHON_LAYERS += ["_patches.hooks", "device", "numpy", "torch", "_launcher", "__main__"]

@@ -53,14 +53,16 @@ def test_a_second_call_records_nothing_and_sees_new_values(place, monkeypatch):
     def arguments(length, *index):
         return normal(8, grad=False).to(place)[:length], torch.tensor(index, device=place)
 
-    queue, fast, recorded = Device("cuda").queue, compiled(function, dynamic=True), []
-    append = queue.append
+    def steps_recorded():
+        """The queue counts a change for each step, and for each new tape."""
+        return queue.changes - queue.tape.number
+
+    queue, fast = Device("cuda").queue, compiled(function, dynamic=True)
     monkeypatch.setattr(queue, "small", 4096)
-    monkeypatch.setattr(queue, "append", lambda *step: recorded.append(1) or append(*step))
     for length, is_new in (5, True), (5, False), (6, True), (5, False):
-        recorded.clear()
+        before = steps_recorded()
         compare(function, *arguments(length, *torch.randperm(4)[:2].tolist()), fast=fast)
-        assert bool(recorded) == is_new
+        assert (steps_recorded() != before) == is_new
     x, index = arguments(5, 0, 1)
     with pytest.warns(FallbackWarning, match="over 3.4e38"):
         compare(function, x * 1e30, index, fast=fast)

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import dispatch
+from ._recorder import recall, view_for
 from .dispatch import Arguments, Function, Keywords
 from .kernel.launch import BOOL, PAIR, WORD
 from .lower import (
-    complex_ufuncs,
     counting,
     elementwise,
     fallback,
@@ -29,6 +29,7 @@ from .lower import (
 )
 from .lower.joining import as_array
 from .lower.operands import (
+    WEAK,
     NoKernel,
     Operand,
     arrays_in,
@@ -41,7 +42,7 @@ from .lower.operands import (
 from .lower.reductions import Axes, into, place_of
 from .lower.strided import COMPLEX, FLOAT64, Snapshot, Strided, snapshot
 from .lower.ufunc_methods import accumulate, reduce
-from .lower.ufuncs import call_quickly
+from .lower.ufuncs import recall_for
 from .ops.view import HostArray, Shape, View
 from .runtime.queue import Owner
 
@@ -97,8 +98,7 @@ def method(
     numpys = getattr(np.ndarray, lowering.__name__)
     is_exact = dispatch.TABLE.get(numpys, dispatch.UNKNOWN).is_exact
 
-    @functools.wraps(lowering)
-    def run(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
+    def lower(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
         if is_exact and (result := fallback.call_if_tiny(numpys, (self, *args), kwargs)):
             return published(result)
         try:
@@ -106,6 +106,10 @@ def method(
         except NoKernel:
             pass
         return cast(Array, self._on_host(lowering.__name__, *args, **kwargs))
+
+    @functools.wraps(lowering)
+    def run(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
+        return recall(lower, self, *args, **kwargs)
 
     run.__qualname__ = f"Array.{lowering.__name__}"
     return run
@@ -118,19 +122,12 @@ def wants_operators(x: object) -> bool:
     return getattr(x, "__array_priority__", 0) > 0
 
 
-def operate(ufunc: np.ufunc, *operands: Operand) -> "Array":
-    """Python's operator."""
-    return finish(ufunc, call_quickly(ufunc, operands, Array), *operands)
-
-
-def finish(ufunc: np.ufunc, result: "Array | None", *operands: Operand) -> "Array":
-    """If the quick route gave no result, any other kind of array gets its turn, through NumPy."""
-    if result is not None:
-        return result if result.frame.shape else as_scalar(result)
-    if (made := complex_ufuncs.call_quickly(ufunc, operands)) is not None:
-        return published(made)
-    if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
-        return published(product)
+def lower_operator(ufunc: np.ufunc, *operands: Operand) -> "Array":
+    """Any other kind of array gets its turn, through NumPy."""
+    if all([isinstance(x, Array) or type(x) in WEAK for x in operands]):  # noqa: C419 (for speed)
+        if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
+            return published(product)
+        return cast(Array, all_published(dispatch.call_ufunc(ufunc, "__call__", operands, {})))
     for hook in OPERATOR_HOOKS:
         if (foreign := hook(ufunc, operands)) is not None:
             return cast(Array, foreign)
@@ -139,33 +136,30 @@ def finish(ufunc: np.ufunc, result: "Array | None", *operands: Operand) -> "Arra
     return cast(Array, cast(Function, ufunc)(*operands))
 
 
+def lower_in_place(ufunc: np.ufunc, x: "Array", other: Operand) -> "Array":
+    if isinstance(x, Scalar):
+        return lower_operator(ufunc, x, other)
+    dispatch.call_ufunc(ufunc, "__call__", (x, other), {"out": (x,)})
+    return x
+
+
+def operate(ufunc: np.ufunc, *operands: Operand) -> "Array":
+    """Python's operator."""
+    return recall_for(ufunc)(lower_operator, ufunc, *operands)
+
+
 def binary(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
     """The operator, its reflection, and its form in place."""
+    by_recipe = recall_for(ufunc)
+    return (
+        lambda self, other: by_recipe(lower_operator, ufunc, self, other),
+        lambda self, other: by_recipe(lower_operator, ufunc, other, self),
+        lambda self, other: by_recipe(lower_in_place, ufunc, self, other),
+    )
 
-    def forward(self: "Array", other: Operand) -> "Array":
-        result = call_quickly(ufunc, (self, other), Array)
-        return (
-            result
-            if result is not None and result.frame.shape
-            else finish(ufunc, result, self, other)
-        )
 
-    def reflected(self: "Array", other: Operand) -> "Array":
-        result = call_quickly(ufunc, (other, self), Array)
-        return (
-            result
-            if result is not None and result.frame.shape
-            else finish(ufunc, result, other, self)
-        )
-
-    def in_place(self: "Array", other: Operand) -> "Array":
-        if isinstance(self, Scalar):
-            return operate(ufunc, self, other)
-        if call_quickly(ufunc, (self, other), Array, out=self) is None:
-            dispatch.call_ufunc(ufunc, "__call__", (self, other), {"out": (self,)})
-        return self
-
-    return forward, reflected, in_place
+def copy_of_element(view: Strided) -> "Scalar":
+    return as_scalar(elementwise.copy(view))
 
 
 def equality(ufunc: np.ufunc, on_host: Function) -> Operator:
@@ -213,7 +207,6 @@ class Array(Strided):
     def shape(self, shape: int | Sequence[int]) -> None:
         view = views.reshape(self, shape, copy=False)
         self.frame, self.start = view.frame, view.start
-        self.host_memory = self.host_view = None
 
     @property
     def itemsize(self) -> int:
@@ -245,7 +238,7 @@ class Array(Strided):
 
     @property
     def T(self) -> "Array":
-        return published(views.transposed(self, range(self.ndim - 1, -1, -1)))
+        return self.transpose()
 
     @property
     def mT(self) -> "Array":
@@ -303,26 +296,25 @@ class Array(Strided):
         return bool((self == value).any())
 
     def __getitem__(self, key: object) -> "Array":
-        items = key if isinstance(key, tuple) else (key,)
-        if (view := indexing.view_for(self, items, Array)) is not None:
-            is_element = not view.frame.shape and indexing.is_element(view, items)
-            return self._element(indexing.element(view)) if is_element else view
+        if (view := view_for(self, key, Array)) is not None:
+            if view.frame.shape or not indexing.is_element(view, key):
+                return view
+            return self._element(recall(copy_of_element, view))
         try:
             found = indexing.get(self, key)
         except NoKernel:
             if self._is_masked_whole(key):
                 return self[None][cast(Array, key)[None]]
             found = self._run(operator.getitem, "indexing", key)
-        return self._element(found) if isinstance(found, Snapshot) else published(found)
+        return self._element(as_scalar(found)) if isinstance(found, Snapshot) else published(found)
 
     def _is_masked_whole(self, key: object) -> bool:
         """By a mask with no axes, as array API libraries do with a result that has none."""
         return isinstance(key, Array) and key.dtype == BOOL and not (key.ndim or self.ndim)
 
-    def _element(self, value: Strided) -> "Scalar":
-        result = as_scalar(value)
-        result.is_element = bool(self.frame.shape)
-        return result
+    def _element(self, value: "Scalar") -> "Scalar":
+        value.is_element = bool(self.frame.shape)
+        return value
 
     def __setitem__(self, key: object, value: Operand) -> None:
         try:
@@ -339,6 +331,8 @@ class Array(Strided):
 
     @method
     def transpose(self, *axes: int | Sequence[int] | None) -> Strided:
+        if not axes:
+            return views.transposed(self, range(self.ndim - 1, -1, -1))
         return views.through_stand_in(self, operator.methodcaller("transpose", *axes))
 
     @method
@@ -761,7 +755,6 @@ class Scalar(Array, Snapshot):
         changed[key] = value
         self.cell, self.imag_cell = changed.cell, changed.imag_cell
         self.frame, self.start = changed.frame, changed.start
-        self.host_memory = self.host_view = None
 
     def __mul__(self, other: Operand) -> Array:
         return NotImplemented if self._repeats(other) else operate(np.multiply, self, other)

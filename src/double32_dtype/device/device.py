@@ -5,13 +5,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from contextvars import ContextVar
 from types import ModuleType
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ._recorder import bind
 from .array import Array, fetched, published
 from .jit import Jitted
 from .kernel.launch import DType
@@ -34,9 +34,8 @@ from .ops.faults import warn
 from .ops.view import HostArray
 from .runtime import backends
 from .runtime.device_queue import DeviceQueue
-from .runtime.queue import Queue
+from .runtime.queue import Queue, entered
 
-entered: ContextVar[tuple["Device", ...]] = ContextVar("devices", default=())
 opening = threading.RLock()
 opened: dict[tuple[str, int, bool], "Device"] = {}
 
@@ -152,11 +151,16 @@ def best(index: int, flush_to_zero: bool) -> Device:
 
 def current() -> Device:
     if devices := entered.get():
-        return devices[-1]
+        return cast(Device, devices[-1])
     backend, _, index = (setting := os.environ.get("DOUBLE32_DEVICE", "")).strip().partition(":")
     if index and not index.isdecimal():
         raise ValueError(f"DOUBLE32_DEVICE is {setting!r}, but should be like opencl or opencl:1")
     return Device(backend or None, int(index or 0))
+
+
+@bind
+def current_queue() -> Queue:
+    return current().queue
 
 
 # Pickles name these, so they stay where they are.

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ._recorder import recall
 from .kernel.launch import PAIR
 from .lower import fallback, ufunc_methods
 from .lower.fallback import Floats
@@ -197,7 +198,7 @@ def call(
         try:
             if not is_checked:
                 require_no_own_meaning(leaves((args, kwargs)))
-            return handler(*args, **kwargs)
+            return recall(handler, *args, **kwargs)
         except NoKernel:
             pass
     return fall_back(function, args, kwargs, queue)

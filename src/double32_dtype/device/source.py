@@ -6,6 +6,7 @@ from typing import NoReturn
 import numpy as np
 
 from . import library
+from ._recorder import place_of
 from .array import Array
 from .kernel.dialects import DIALECTS
 from .kernel.language import DeviceFunction, Name, Value, as_value
@@ -103,7 +104,7 @@ def function_source(
         node = Node(held_as(example.dtype), example.size)
         if node.dtype not in TYPES:
             refuse(f"an argument of type {node.dtype}")
-        place = queue.add_input(node, queue.changes)
+        place = place_of(queue, node)
         values[place], shapes[place] = Name(TYPES[node.dtype], f"x{i}"), example.shape
         stand_ins.append(Array(Cell(queue, node), dense(example.shape), node.dtype))
     names = [x for x in values.values() if isinstance(x, Name)]
@@ -115,10 +116,7 @@ def function_source(
     if any(x.held not in TYPES for x in results):
         refuse("a result of a type that kernels lack: return a complex number as its two parts")
     tape = queue.tape
-    wanted = [
-        x.place if x.tape == tape.number else queue.add_input(x, queue.changes)
-        for x in (y.cell.node for y in results)
-    ]
+    wanted = [place_of(queue, x.cell.node) for x in results]
     needed = set(wanted)
     for place, entry in reversed(list(enumerate(tape.entries))):
         if place in needed and isinstance(entry, Instruction):

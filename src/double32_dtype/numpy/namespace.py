@@ -10,12 +10,13 @@ from typing import cast
 import numpy as np
 
 from ..device import dispatch
-from ..device.array import Array, all_published, as_scalar, published
+from ..device._recorder import recall
+from ..device.array import Array, Scalar, all_published, operate, published
 from ..device.device import current
 from ..device.dispatch import Arguments, Function, Keywords
 from ..device.functions.borrowed import without_scalars
 from ..device.functions.primitives import as_array
-from ..device.lower import fallback, ufunc_methods, ufuncs
+from ..device.lower import fallback, ufunc_methods
 from ..device.lower.operands import (
     WEAK,
     NoKernel,
@@ -27,6 +28,7 @@ from ..device.lower.operands import (
 )
 
 SCALARS = {*WEAK, np.float64, np.int64}  # the commonest
+ARRAYS = {*WEAK, Array, Scalar}
 
 
 def moved(x: object) -> object:
@@ -69,14 +71,10 @@ class AdaptedUfunc:
         return AdaptedUfunc, (self.ufunc,)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
-        if (
-            args
-            and not kwargs
-            and (result := ufuncs.call_quickly(self.ufunc, args, Array)) is not None
-        ):
-            return result if result.frame.shape else as_scalar(result)
         if not kwargs and SCALARS.issuperset(map(type, args)):
             return cast(Function, self.ufunc)(*args)
+        if not kwargs and len(args) == self.ufunc.nin and ARRAYS.issuperset(map(type, args)):
+            return operate(self.ufunc, *cast(tuple[Array, ...], args))
         return self.apply("__call__", *args, **kwargs)
 
     def __getattr__(self, name: str) -> object:
@@ -114,8 +112,7 @@ def adapted(value: object) -> object:
     record = dispatch.TABLE.get(value, dispatch.UNKNOWN)
     creator = record.handler if record.creates else None
 
-    @functools.wraps(value, updated=())
-    def function(*args: object, **kwargs: object) -> object:
+    def lower(*args: object, **kwargs: object) -> object:
         if record.is_exact and (result := fallback.call_if_tiny(value, args, kwargs)):
             return published(result)
         if not creator:
@@ -125,6 +122,10 @@ def adapted(value: object) -> object:
         except NoKernel:
             pass
         return all_published(dispatch.fall_back(value, args, kwargs, current().queue))
+
+    @functools.wraps(value, updated=())
+    def function(*args: object, **kwargs: object) -> object:
+        return recall(lower, *args, **kwargs)
 
     return function
 

@@ -7,8 +7,9 @@ with other globals, in which a device array passes for an ndarray, and new array
 
 import functools
 import inspect
+import warnings
 from collections.abc import Callable
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import cast
 
 import numpy as np
@@ -20,6 +21,7 @@ from ..kernel.launch import PAIR
 from ..lower import elementwise, joining
 from ..lower.operands import Operand, arrays_in, mapped, queue_of, require, shape_of
 from ..lower.strided import Snapshot
+from ..ops.faults import warn
 from ..randomness import names_in
 from . import conversion, creation, promotion
 
@@ -87,11 +89,17 @@ def broadcast(*operands: Operand) -> np.broadcast:
     return np.broadcast(*(np.empty(shape_of(x), []) for x in operands))
 
 
+def warn_as_we_do(message: str, category: type[Warning] = UserWarning, stacklevel: int = 1) -> None:
+    """A call that warns must get no recipe, which would be silent."""
+    warn(message, category)
+
+
 CONVERSIONS = "array", "asarray", "asanyarray", "ascontiguousarray"
 CREATIONS = "empty", "zeros", "ones", "eye", "tri"
 REPLACEMENTS: dict[int, object] = {
     id(np.ndarray): ndarray,
     id(np.broadcast): broadcast,
+    id(warnings): SimpleNamespace(**vars(warnings) | {"warn": warn_as_we_do}),
     id(np.result_type): promotion.result_type,
     id(np.promote_types): promotion.result_type,
     id(inspect.unwrap(np.concatenate)): np.concatenate,  # `block` goes round the dispatch

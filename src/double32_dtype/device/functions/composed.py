@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from ..array import Array, published
 from ..dispatch import handles
-from ..kernel.launch import BOOL, DType
+from ..kernel.launch import BOOL, INT, DType
 from ..lower import counting, elementwise, joining, layout, masks, views
 from ..lower.foresight import passed_on
 from ..lower.operands import (
@@ -32,18 +32,20 @@ from ..lower.reductions import Axes, into
 from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, snapshot
 from ..lower.ufunc_methods import call
 from ..ops.op import Step
-from ..ops.pointwise import Moves, Roll, rolled
-from ..ops.view import Shape, View, dense
+from ..ops.pointwise import Roll
+from ..ops.view import Shape, View
 from .primitives import as_arrays, on_arrays, select
+
+Moves = tuple[tuple[int, int], ...]  # of a roll: each shift, and its axis
 
 
 def pieces_of(operands: Sequence[Operand], out: Operand | None = None) -> list[Strided]:
     require(isinstance(operands, list | tuple | Array) and len(operands))
-    given = [*operands]
-    if all([isinstance(x, Strided) for x in given]):  # noqa: C419 (a generator is a call a piece)
-        return cast(list[Strided], given)
-    queue = queue_of(given, out)
-    return [joining.as_array(queue, x) for x in given]
+    pieces = [*operands]
+    if all([isinstance(x, Strided) for x in pieces]):  # noqa: C419 (a generator is a call a piece)
+        return cast(list[Strided], pieces)
+    queue = queue_of(pieces, out)
+    return [joining.as_array(queue, x) for x in pieces]
 
 
 def join(
@@ -193,18 +195,12 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
         return each_part(lambda part: roll(part, shift, axis), a)
     if axis is None:
         return views.reshape(roll(views.ravel(a), shift, 0), a.shape)
-    given = (*shift, *axis) if type(shift) is type(axis) is tuple else (shift, axis)
-    find = moves_of if {int}.issuperset(map(type, given)) else moves_of.__wrapped__
-    moves = find(shift, axis, a.ndim)
-    if a.size <= a.queue.small and layout.is_contiguous(a.frame) and (x := a.on_host()) is not None:
-        cell = a.queue.constant(rolled(x, moves).ravel(), passed_on(a))
-        return Strided(cell, dense(x.shape), a.dtype)
+    moves = moves_of(shift, axis, a.ndim)
     step, view = roll_step(a.frame, a.dtype, moves)
-    indices = [Strided(a.cell, a.frame, a.dtype)] * (len(step.views) - 1)  # only their addresses
+    indices = [elementwise.constant(a.queue, 0, INT)] * (len(step.views) - 1)  # for addresses
     return Strided(elementwise.record(step, [a, *indices]), view, a.dtype)
 
 
-@functools.lru_cache(1024)
 def moves_of(shift: Operand, axis: Axes, ndim: int) -> Moves:
     pairs = np.broadcast(joining.to_host(shift), np.asarray(axis))
     require(pairs.ndim <= 1 and pairs.size)

@@ -1,6 +1,5 @@
 """New arrays, which a formula makes on the device, so that they may never be stored."""
 
-import math
 import operator
 from collections.abc import Callable, Iterable
 from types import EllipsisType
@@ -14,9 +13,7 @@ from ..dispatch import handles
 from ..kernel.launch import DType
 from ..lower import layout
 from ..lower.operands import NoKernel, Operand, is_resident
-from ..lower.strided import FLOAT64, held_as
-from ..ops.scale import ZERO
-from ..ops.view import Shape, dense
+from ..ops.view import Shape
 from ..runtime.queue import Queue
 from . import primitives
 from .conversion import Made, Order, Where, asnumpy, placed, queue_for
@@ -32,12 +29,6 @@ def as_shape(shape: ShapeLike) -> Shape:
 
 
 def filled(queue: Queue, shape: Shape, value: Filling, dtype: DType, axes: Shape) -> Made:
-    is_usual = type(value) in (bool, int) and value in (0, 1) and is_resident(dtype)
-    if is_usual and dtype.kind != "c" and math.prod(shape) <= queue.small:
-        view = dense(shape, axes)
-        estimate = ZERO if dtype == FLOAT64 and not value else None
-        cell = queue.constant(np.full(view.size, value, held_as(dtype)), estimate)
-        return Array(cell, view, dtype)
     try:
         if value is ...:
             return primitives.empty(queue, shape, dtype, axes)

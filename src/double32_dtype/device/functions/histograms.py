@@ -28,7 +28,7 @@ from ..lower.strided import FLOAT64, Strided, held_as
 from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.ufuncs import Ufunc
 from .borrowed import borrowed
-from .primitives import as_array, as_arrays, full, on_arrays, select
+from .primitives import as_array, as_arrays, count, full, on_arrays, select
 
 Range = Sequence[float] | None
 
@@ -49,18 +49,18 @@ def sums_in_bins(keys: Strided, bins: int, weights: Strided, dtype: DType) -> Ar
             return sums
     join_runs = runs.join_in_turn if dtype == PAIR else runs.join_in_blocks
     add = Ufunc(np.add, (held_as(dtype),) * 3)
-    join_runs(add, views.indexed(sums, 0), 1, terms, runs.runs_of(keys, bins))
+    join_runs(add, views.indexed(sums, 0), 1, terms, runs.runs_of(keys, count(keys.queue, bins)))
     return sums
 
 
 @handles("bincount")
 def bincount(x: Operand, /, weights: Operand | None = None, minlength: int = 0) -> Array:
     require(weights is not None or not is_small(x))
-    given, terms = as_arrays(x, 0 if weights is None else weights)
-    require_kernels(given.dtype, terms.dtype)
-    require(given.ndim == 1 and given.size and can_cast(given.dtype, LONG, "safe"))
-    require(operator.index(minlength) >= 0 and (weights is None or terms.shape == given.shape))
-    wide = given.astype(LONG, copy=False)
+    numbers, terms = as_arrays(x, 0 if weights is None else weights)
+    require_kernels(numbers.dtype, terms.dtype)
+    require(numbers.ndim == 1 and numbers.size and can_cast(numbers.dtype, LONG, "safe"))
+    require(operator.index(minlength) >= 0 and (weights is None or terms.shape == numbers.shape))
+    wide = numbers.astype(LONG, copy=False)
     keys = select((wide < 0) | (wide > MOST_ELEMENTS), MOST_ELEMENTS, wide).astype(INT)
     del wide  # so that it need not be stored
     bins = max(int(keys.max()) + 1, operator.index(minlength))

@@ -12,12 +12,12 @@ from ..lower.strided import Strided
 
 
 @handles("result_type promote_types", creates=True)
-def result_type(*given: Strided | DTypeLike | complex) -> DType:
+def result_type(*args: Strided | DTypeLike | complex) -> DType:
     def as_type(x: Strided | DTypeLike | complex) -> Strided | DType | complex:
         is_kept = isinstance(x, Strided) or type(x) in operands.WEAK
         return cast(Strided, x) if is_kept else np.result_type(cast(DTypeLike, x))
 
-    return operands.result_type(*map(as_type, given))
+    return operands.result_type(*map(as_type, args))
 
 
 @handles("can_cast")

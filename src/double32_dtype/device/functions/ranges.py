@@ -62,11 +62,11 @@ def arange(
         start, stop = None, start
     if stop is None:
         raise TypeError("arange() requires stop to be specified.")
-    given = [0 if start is None else start, stop, 1 if step is None else step]
-    types = [x.dtype if isinstance(x, Array) else np.asarray(x).dtype for x in given]
+    args = [0 if start is None else start, stop, 1 if step is None else step]
+    types = [x.dtype if isinstance(x, Array) else np.asarray(x).dtype for x in args]
     needed = result_type(LONG, *types) if dtype is None else np.dtype(dtype)
     first, last, by = (
-        elementwise.fetch_exactly(x)[()] if isinstance(x, Array) else x for x in given
+        elementwise.fetch_exactly(x)[()] if isinstance(x, Array) else x for x in args
     )
     if needed == FLOAT64 and any(map(is_out_of_range, (first, last, by))):
         raise OutOfRange

@@ -12,12 +12,14 @@ from ..ops.scatters import Put
 from ..ops.view import View, dense
 from . import elementwise, layout
 from .operands import is_resident, is_small, require, upload
+from .recipes import memoized
 from .strided import Strided
 
 LEAST_TILE_BITS = 8
 KEYS_PER_COUNTER_BITS = 4  # a tile has at least 2^4 keys for each bin
 
 
+@memoized
 def offsets(terms: Strided) -> Strided:
     """Returns the exclusive prefix sum of the terms in C order, and then their total, in int32."""
     step = Step(Offsets(), (terms.size + 1,), INT, (terms.frame,))
@@ -64,6 +66,7 @@ def put(window: Strided, stride: int, places: Strided, values: Strided, where: S
     elementwise.record(step, operands, window.cell)
 
 
+@memoized
 def compacted(x: Strided, mask: Strided, places: Strided, count: int) -> Strided:
     """x[mask], in C order, given the mask's offsets."""
     result = elementwise.empty(x.queue, (count, *x.shape[mask.ndim :]), x.dtype)

@@ -2,17 +2,18 @@
 
 import contextlib
 import functools
+import math
 import operator
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..._core import to_decimal
-from ..kernel.launch import BOOL, INT, LONG, PAIR, DType, check_size
+from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, check_size
 from ..ops import scale
 from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
-from ..ops.pointwise import Address, Cast, Where
+from ..ops.pointwise import Address, Cast, Part, Several, Where
 from ..ops.view import HostArray, Shape, View, dense, share_elements
 from ..ops.writes import Empty, Write
 from ..runtime import interrupts
@@ -24,12 +25,14 @@ from .operands import (
     from_host,
     is_out_of_range,
     is_resident,
+    is_small,
     require,
     require_kernels,
     require_resident,
     upload,
     with_scale,
 )
+from .recipes import memoized
 from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, labelled
 
 STALE = Failure(
@@ -70,6 +73,25 @@ def apply(
     return Strided(record(step, operands), view, dtype)
 
 
+def apply_several(
+    op: Several, dtypes: Sequence[DType], operands: Sequence[Strided], order: Shape
+) -> list[Strided]:
+    """On the host, a step for each result would run the operation several times."""
+    parts, frames = [Part(op, i) for i in range(len(dtypes))], tuple(map(FRAME, operands))
+    if not is_small(*operands) or any(not x.size for x in operands):
+        return [apply(part, t, operands, order) for part, t in zip(parts, dtypes, strict=True)]
+    found = [
+        pointwise_step(x, held_as(t), frames, order) for x, t in zip(parts, dtypes, strict=True)
+    ]
+    cells = operands[0].queue.record_parts(
+        [step for step, _ in found],
+        [x.cell for x in operands],
+        [x.start for x in operands],
+        error_state(),
+    )
+    return [Strided(cell, found[0][1], t) for cell, t in zip(cells, dtypes, strict=True)]
+
+
 @functools.lru_cache(256)
 def cast_between(source: DType, dtype: DType) -> Cast:
     require_kernels(source, dtype)
@@ -79,8 +101,12 @@ def cast_between(source: DType, dtype: DType) -> Cast:
 def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
     if (held := held_as(dtype)) == PAIR and is_out_of_range(value):
         return from_host(queue, value, dtype)
+    if held == WORD:  # which may overflow, with a warning
+        return Strided(
+            queue.constant(error_state().context.copy().run(np.array, [value], held)), SCALAR, dtype
+        )
     cell = queue.constant(np.array([value], held))
-    if dtype == FLOAT64 and value - value == 0:
+    if dtype == FLOAT64 and abs(value) < math.inf:
         cell.node.scale = scale.of_number(value).unless_ordinary()
     return Strided(cell, SCALAR, dtype)
 
@@ -109,13 +135,13 @@ def full(shape: Shape, value: Strided, dtype: DType, order: Shape | None = None)
     return labelled(from_parts(*parts), dtype) if parts[1:] else parts[0]
 
 
+@memoized
 def copy(x: Strided, order: str | None = "C", dtype: DType | None = None) -> Strided:
     axes = layout.copy_order(x.frame, order)
     if x.is_wide:
         values = fetch(x, dtype).transpose(axes).copy().transpose(np.argsort(axes))
         return upload(x.queue, values, copy=False, has_tails=False)
-    is_small = x.size <= x.cell.queue.small and x.cell.node.host is not None and not x.imag_cell
-    if dtype is None and (is_small or not is_resident(x.dtype)):
+    if dtype is None and not is_resident(x.dtype):
         values = fetch_held(x).transpose(axes).flatten()
         return Strided(x.queue.constant(values, passed_on(x)), dense(x.shape, axes), x.dtype)
     return full(x.shape, x, x.dtype if dtype is None else dtype, axes)
@@ -213,7 +239,7 @@ def check_writeable(target: Strided) -> None:
 
 def detach_readers(cell: Cell) -> None:
     with cell.queue.lock:
-        for other in list(cell.copies or ()):
+        for other in cell.living_copies():
             if not isinstance(other, Cell):
                 other.detach(cell)
 
@@ -221,7 +247,7 @@ def detach_readers(cell: Cell) -> None:
 def mark_copies_stale(cell: Cell) -> None:
     with cell.queue.lock:
         detach_readers(cell)  # since another thread may have added some during the write
-        copies, cell.copies = cell.copies or (), None
+        copies, cell.copies = cell.living_copies(), None
     for other in copies:
         if isinstance(other, Cell):
             mark_copies_stale(other)
@@ -260,40 +286,13 @@ def overlaps(target: Strided, x: Strided) -> bool:
     return a != b.shifted(distance) and share_elements(a, b, distance)
 
 
-def step_for_write(op: Pointwise, operands: Sequence[Strided], target: Strided) -> Step:
-    """On a device, a write to the whole of an array makes a new one, and so can be fused."""
-    node, frames = target.cell.node, tuple(map(FRAME, operands))
-    may_replace = node.size > target.cell.queue.small
-    return write_step(op, node.dtype, node.size, target.frame, frames, may_replace)
-
-
-def write_if_small(op: Pointwise, operands: Sequence[Strided], target: Strided) -> bool:
-    """In place, on the host. Returns whether it could be done."""
-    cell, values = target.cell, []
-    with cell.queue.lock:
-        node, out = cell.node, target.on_host()
-        if out is None or out.size > cell.queue.small or not cell.is_unwatched():
-            return False
-        estimate, needs_foresight = None, node.scale is not None or op.is_steep
-        for x in operands:
-            if (value := x.on_host()) is None:
-                return False
-            values.append(value)
-            needs_foresight |= x.cell.node.scale is not None
-        if needs_foresight:
-            estimate = foresee(step_for_write(op, operands, target), [target, *operands])
-        error_state().context.copy().run(op.on_host, *values, out=out)
-        cell.node = Node(node.dtype, node.size, target.host_memory, estimate)
-    return True
-
-
 def write(
     op: Pointwise, operands: Sequence[Strided], target: Strided, writes_all: bool = True
 ) -> None:
     cell = target.cell
-    if cell.node.host is not None and write_if_small(op, operands, target):
-        return
-    step = step_for_write(op, operands, target)
+    # On a device, a write to the whole of an array makes a new one, and so can be fused.
+    node, frames = cell.node, tuple(map(FRAME, operands))
+    step = write_step(op, node.dtype, node.size, target.frame, frames, node.size > cell.queue.small)
     if 0 in target.frame.shape:
         return
     if isinstance(step.op, Write):
@@ -312,11 +311,12 @@ def write(
         record(step, operands, cell)
 
 
+@memoized
 def assign(target: Strided, source: Strided, mask: Strided | None = None) -> None:
     if not target.writeable:
         check_writeable(target)
     if target.imag_cell or source.imag_cell:
-        with interrupts.deferred():  # so that both parts are written, or neither
+        with interrupts.Deferred():  # so that both parts are written, or neither
             for part, values in zip(target.parts, parts_for(source, target.dtype), strict=True):
                 assign(part, values, mask)
         return

@@ -15,7 +15,7 @@ from ..._core import to_decimal
 from ..kernel.launch import PAIR, DType
 from ..ops import scale
 from ..ops.blocks import LONGEST_IN_TURN
-from ..ops.faults import FallbackWarning, error_state, warn
+from ..ops.faults import FallbackWarning, error_state, refuse_tracing, warn
 from ..ops.view import HostArray, dense
 from ..runtime.queue import Cell, Queue, WideNode
 from . import elementwise, layout, views
@@ -250,6 +250,7 @@ def call(
     floats: Floats = Floats.PAIRS,
 ) -> object:
     """The function may write to `targets`. Given its name, this warns unless the work is small."""
+    refuse_tracing()
     operands, targets = leaves((args, kwargs)), leaves(targets)
     arrays = [x for x in operands if isinstance(x, Strided)]
     if any(x.cell.queue is not queue for x in arrays):
@@ -259,9 +260,9 @@ def call(
     typed = [x.dtype for x in operands if isinstance(x, Strided | np.ndarray | np.generic)]
     typed += [PAIR for x in operands if x is PAIR or x is PAIR.type]
     is_double32 = PAIR in ([asked] if asked is not None and asked in (PAIR, FLOAT64) else typed)
-    given = [*args, *kwargs.values()]
-    is_far = not is_double32 and not fits_pairs(given, SAFE_MARGIN)
-    has_wide = is_far and not fits_pairs(given)
+    arguments = [*args, *kwargs.values()]
+    is_far = not is_double32 and not fits_pairs(arguments, SAFE_MARGIN)
+    has_wide = is_far and not fits_pairs(arguments)
     floats = Floats.FETCHED if is_far else floats
     if floats in (Floats.ALL_PAIRS, Floats.COMPARED) and any(x.held == PAIR for x in arrays):
         args, kwargs = [*map(as_pairs, args)], {key: as_pairs(x) for key, x in kwargs.items()}

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..._core import double32
 from ..kernel.launch import PAIR
+from ..ops.faults import error_state
 from ..ops.formula import StoredPart
 from ..ops.fourier import TANGLE, UNTANGLE, Stage, Transform
 from ..ops.op import Step
@@ -72,10 +73,10 @@ def run_stages(
     With `interleaves`, the result is one real signal, as `Transform` says.
     """
     queue, steps = real.queue, steps_of(real.frame, imag.frame, stages, scale, interleaves)
-    cells = [real.cell, imag.cell, *[twiddles.table(queue, stage) for stage in stages]]
+    cells = [real.cell, imag.cell, *[twiddles.table(queue.real, stage) for stage in stages]]
     offsets = [real.start, imag.start, *[0] * len(stages)] if real.start or imag.start else ()
     estimate = foresight.hull((foresight.estimate_of(real), foresight.estimate_of(imag)))
-    first, *others = queue.record_parts(steps, cells, offsets)
+    first, *others = queue.record_parts(steps, cells, offsets, error_state())
     result = Strided(first, dense(steps[0].shape), COMPLEX if others else FLOAT64)
     result.imag_cell = others[0] if others else None
     return with_scale(result, estimate.unless_ordinary())
@@ -92,12 +93,12 @@ def exchanged(z: Strided) -> Strided:
 
 def fitted(x: Strided, length: int) -> Strided:
     """Cut to that length, or filled up with zeros."""
-    outer, given, inner = x.shape
-    if given >= length:
-        return x if given == length else indexed(x, ALL, slice(length))
+    outer, present, inner = x.shape
+    if present >= length:
+        return x if present == length else indexed(x, ALL, slice(length))
     zero = elementwise.constant(x.queue, 0, FLOAT64)
     result = elementwise.full((outer, length, inner), zero, x.dtype)
-    elementwise.assign(indexed(result, ALL, slice(given)), x)
+    elementwise.assign(indexed(result, ALL, slice(present)), x)
     return result
 
 

@@ -71,8 +71,8 @@ def fitted(view: View, shape: Shape) -> View:
     extra = max(0, len(view.shape) - len(shape))
     pairs = zip(reversed(view.shape), reversed(shape), strict=False)
     if any(n != 1 for n in view.shape[:extra]) or any(n not in (1, m) for n, m in pairs):
-        given, needed = (str(x).replace(" ", "") for x in (view.shape, shape))
-        raise ValueError(f"could not broadcast input array from shape {given} into shape {needed}")
+        actual, needed = (str(x).replace(" ", "") for x in (view.shape, shape))
+        raise ValueError(f"could not broadcast input array from shape {actual} into shape {needed}")
     return view.permuted(range(extra, len(view.shape))).broadcast(shape)
 
 

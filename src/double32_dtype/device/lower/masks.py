@@ -13,12 +13,13 @@ from typing import cast
 
 import numpy as np
 
+from .._recorder import sliced
 from ..kernel.launch import BOOL, DType
 from ..ops.view import Shape
 from . import elementwise, layout, views
 from .joining import as_array, select
 from .operands import WEAK, NoKernel, can_cast, is_resident, is_small, require, shape_of
-from .selected import Frozen, LazyCell, Mask, Selected, cells_of, full_size, make_room
+from .selected import Frozen, LazyCell, Mask, Selected, cells_of, full_size, make_room, part_in
 from .selection import Item
 from .strided import Strided
 
@@ -27,6 +28,8 @@ Function = Callable[..., Strided]
 # How much broadcasting may enlarge a lazy selection. A table of all pairs is better made from the
 # selected elements alone.
 MOST_GROWTH = 4
+# A mask that is written out twice is compared with only so many of the latest, to save time.
+MOST_SEARCHED = 2
 
 
 def spread(truth: Strided, rest: Shape) -> Strided:
@@ -42,19 +45,16 @@ def split(x: Strided, items: Sequence[Item]) -> tuple[Strided, Strided] | None:
 
     None unless only integers come before the mask, and only basic indices after it.
     """
-    place = next((i for i, item in enumerate(items) if type(item) is not int), 0)
+    place = 0
+    while type(items[place]) is int and place + 1 < len(items):
+        place += 1
     truth = items[place]
-    if (
-        not isinstance(truth, Strided)
-        or truth.held != BOOL
-        or not is_resident(x.dtype)
-        or x.is_wide
-    ):
+    if not isinstance(truth, Strided) or truth.element_type != BOOL:
+        return None
+    if not is_resident(x.element_type) or x.is_wide:
         return None
     if len(items) > 1:
-        view = views.sliced(
-            x.layout, [*items[:place], *[slice(None)] * truth.ndim, *items[place + 1 :]]
-        )
+        view = sliced(x.layout, (*items[:place], *[slice(None)] * truth.ndim, *items[place + 1 :]))
         if view is None or not truth.ndim:
             return None
         x = x.viewed(view)
@@ -78,10 +78,14 @@ def get(x: Strided, items: Sequence[Item]) -> Selected | None:
     if not (truth.ndim and source.size and is_in_c_order(source, truth.ndim)) or is_small(found):
         return None
     with x.queue.lock:
-        known = dict.fromkeys(cell.mask for cell in reversed(make_room(x.queue, source.size)))
-        mask = next((mask for mask in known if mask.equals(truth)), None) or Mask(truth)
-        rest = source.shape[truth.ndim :]
-        return Selected(x.dtype, *(LazyCell(mask, Frozen.watching(y), rest) for y in source.parts))
+        known = dict.fromkeys([cell.mask for cell in reversed(make_room(x.queue, source.size))])
+        for age, mask in enumerate(known):
+            if mask.equals(truth, may_search=age < MOST_SEARCHED):
+                break
+        else:
+            mask = Mask(truth)
+        rest, cells = source.shape[truth.ndim :], filter(None, (source.cell, source.imag_cell))
+        return Selected(x.dtype, *[LazyCell(mask, Frozen.watching(source, y), rest) for y in cells])
 
 
 def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
@@ -150,8 +154,13 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
         require(not rest or can_broadcast(full))
 
         def selected(x: Strided) -> Selected:
-            shape = x.shape[truth.ndim :]
-            return Selected(x.dtype, *(LazyCell(mask, Frozen(y), shape) for y in x.parts))
+            shape, cells = (
+                x.frame.shape[len(truth.frame.shape) :],
+                filter(None, (x.cell, x.imag_cell)),
+            )
+            return Selected(
+                x.element_type, *[LazyCell(mask, Frozen(part_in(y, x)), shape) for y in cells]
+            )
 
         results = function(spread(truth, rest), *full)
         lazy = tuple(map(selected, results)) if isinstance(results, tuple) else selected(results)

@@ -1,5 +1,6 @@
 """What may meet a device array, how it gets to the device, and the type of the result."""
 
+import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias, cast
@@ -39,6 +40,7 @@ def require_kernels(*dtypes: DType) -> None:
     require(all(held_as(dtype) in TYPES for dtype in dtypes))
 
 
+@functools.lru_cache(256)
 def is_resident(dtype: DType) -> bool:
     """Whether its parts have kernels. An array of any other type is kept on the host."""
     return held_as(dtype) in TYPES or held_as(dtype) == COMPLEX
@@ -55,10 +57,14 @@ def is_numeric(dtype: DType) -> bool:
 
 def is_small(*operands: object) -> bool:
     """Whether the arrays among them are small and on the host, where NumPy itself is quickest."""
-    arrays = arrays_in(operands)
-    return all(
-        x.size <= x.queue.small and x.is_near_one and x.cell.node.host is not None for x in arrays
-    )
+    for x in operands:
+        if isinstance(x, Strided):
+            cell = x.cell
+            if x.frame.size > cell.queue.small or cell.node.host is None or not x.is_near_one:
+                return False
+        elif isinstance(x, tuple | list) and not is_small(*x):
+            return False
+    return True
 
 
 def small_values(queue: Queue, *operands: object) -> list[HostArray] | None:

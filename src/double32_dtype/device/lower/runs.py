@@ -20,11 +20,13 @@ from ..ops.ufuncs import Ufunc
 from ..ops.view import View, dense
 from . import counting, elementwise, joining, layout, sorting, views
 from .operands import is_small
+from .recipes import memoized
 from .reductions import reduce
 from .strided import Strided
 from .terms import Term, minimum, select
 
 MOST_BINS_PER_KEY = 8  # beyond which a counter for every bin costs more than a merge sort
+SHORT_RUN = 128  # Shorter runs are all joined in the same way, and so can share a recipe.
 
 
 class Runs(NamedTuple):
@@ -34,7 +36,7 @@ class Runs(NamedTuple):
     bins: Strided
     starts: Term  # where each run starts in `order`
     stops: Term
-    longest: int
+    longest: int  # or more
 
 
 def taken(x: Strided, index: Strided) -> Term:
@@ -46,28 +48,40 @@ def taken(x: Strided, index: Strided) -> Term:
     return Term.of(elementwise.apply(op, x.dtype, operands, tuple(range(x.ndim))))
 
 
-def greatest(*arrays: Strided) -> list[int]:
-    """Returns the maximum of each array, in one wait."""
-    found = [reduce(np.maximum, x, None) for x in arrays]
-    together = joining.from_nested(found[0].queue, found, INT) if found[1:] else found[0]
-    return [int(x) for x in elementwise.fetch_held(together).flat]
+@memoized
+def tallies(keys: Strided, bins: int) -> tuple[Strided, Term, Term, Strided]:
+    """The offsets of each bin's tiles, and where its run starts and stops.
 
-
-def runs_of(keys: Strided, bins: int) -> Runs:
-    """Sorts the keys into runs. Requires: they are a whole flat int32 array, all below `bins`."""
-    if bins > MOST_BINS_PER_KEY * keys.size or is_small(keys):
-        return runs_of_few(keys)
+    The last array has the most keys in a tile of one bin, and then the most in a whole bin.
+    """
     counts = counting.counts_by_tile(keys, bins)
     offsets, tiles = counting.offsets(counts), counts.shape[1]
     starts = Term.of(views.indexed(offsets, slice(0, -1, tiles)))
     stops = Term.of(views.indexed(offsets, slice(tiles, None, tiles)))
-    maxima = greatest(counts, stops - starts) if tiles > 1 else greatest(counts)
-    every_bin = elementwise.count(keys.queue, bins)
+    most = reduce(np.maximum, counts, None)
+    if tiles > 1:
+        most = joining.from_nested(
+            keys.queue, [most, reduce(np.maximum, stops - starts, None)], INT
+        )
+    return offsets, starts, stops, most
+
+
+@memoized
+def order_by_counts(keys: Strided, offsets: Strided, bins: int) -> Strided:
+    frames = (View(keys.shape, (0,)),) * 2
+    step = Step(CountingSort(counting.tile_bits(bins)), keys.shape, INT, frames)
+    return Strided(elementwise.record(step, [keys, offsets]), dense(keys.shape), INT)
+
+
+def runs_of(keys: Strided, every_bin: Strided) -> Runs:
+    """Sorts the keys into runs. Requires: they are a whole flat int32 array of those bins."""
+    if (bins := every_bin.size) > MOST_BINS_PER_KEY * keys.size or is_small(keys):
+        return runs_of_few(keys)
+    offsets, starts, stops, most = tallies(keys, bins)
+    maxima = most.queue.read(most.cell, 0, most.size).tolist()
+    longest, tiles = max(SHORT_RUN, maxima[-1]), (offsets.size - 1) // bins
     if maxima[0] <= LONGEST_COUNTED_RUN:
-        frames = (View(keys.shape, (0,)),) * 2
-        step = Step(CountingSort(counting.tile_bits(bins)), keys.shape, INT, frames)
-        order = Strided(elementwise.record(step, [keys, offsets]), dense(keys.shape), INT)
-        return Runs(order, every_bin, starts, stops, maxima[-1])
+        return Runs(order_by_counts(keys, offsets, bins), every_bin, starts, stops, longest)
 
     # Fewer bins get shorter tiles, so it may be enough to leave the empty ones out.
     is_used = stops > starts
@@ -76,9 +90,9 @@ def runs_of(keys: Strided, bins: int) -> Runs:
     shorter = OverTiles(counting.tile_bits(used)).tiles(keys.size)
     if shorter > tiles and maxima[-1] <= shorter * LONGEST_COUNTED_RUN:
         used_bins = counting.compacted(every_bin, is_used, numbers, used)
-        runs = runs_of(taken(numbers, keys), used)
+        runs = runs_of(taken(numbers, keys), elementwise.count(keys.queue, used))
         return runs._replace(bins=taken(used_bins, runs.bins))
-    return Runs(sorting.places_in_order(keys), every_bin, starts, stops, maxima[-1])
+    return Runs(sorting.places_in_order(keys), every_bin, starts, stops, longest)
 
 
 def runs_of_few(keys: Strided) -> Runs:
@@ -90,7 +104,8 @@ def runs_of_few(keys: Strided) -> Runs:
     ordered, starts = taken(keys, order), Term.of(elementwise.count(keys.queue, keys.size))
     is_first = starts == sorting.search(ordered, ordered, "left")
     stops = select(is_first, sorting.search(ordered, ordered, "right"), starts)
-    return Runs(order, ordered, starts, stops, *greatest(stops - starts))
+    longest = elementwise.fetch_held(reduce(np.maximum, stops - starts, None))
+    return Runs(order, ordered, starts, stops, int(longest))
 
 
 def join_in_turn(join: Ufunc, window: Strided, stride: int, values: Strided, runs: Runs) -> None:

@@ -1,20 +1,24 @@
 """`x[mask]`, which stays at the mask's full size until something needs its length."""
 
+import operator
 import weakref
-from typing import Self
+from collections.abc import Iterable
+from typing import Self, cast
 
 from ..kernel.launch import DType
 from ..ops.view import Shape, View, dense
 from ..runtime.equality import are_equal
 from ..runtime.queue import Cell, Node, Queue
 from . import counting, elementwise
-from .strided import Strided, from_parts, labelled
+from .strided import FLOAT64, Strided
 
 # A lazy selection may hold far more memory than its own elements need. So a device keeps from
 # FEW_LAZY to MOST_LAZY of them: as many as fit in MOST_ELEMENTS at full size.
 FEW_LAZY, MOST_LAZY, MOST_ELEMENTS = 8, 32, 2**26
 
-LAZY: weakref.WeakKeyDictionary[Queue, list[weakref.ref["LazyCell"]]] = weakref.WeakKeyDictionary()
+
+def part_in(cell: Cell, x: Strided) -> Strided:
+    return Strided(cell, x.frame, FLOAT64 if x.imag_cell else x.element_type, x.start)
 
 
 class Frozen:
@@ -24,14 +28,14 @@ class Frozen:
     """
 
     def __init__(self, x: Strided) -> None:
-        self.values = Strided(x.cell, x.frame, x.dtype, x.start)
+        """Requires: nobody else changes that object."""
+        self.values = x
 
     @classmethod
-    def watching(cls, x: Strided) -> Self:
-        """Freezes an array that the user can write to, and asks its cell for notice of a write."""
-        frozen = cls(x)
-        x.cell.copies = x.cell.copies or weakref.WeakSet()
-        x.cell.copies.add(frozen)
+    def watching(cls, x: Strided, cell: Cell) -> Self:
+        """Freezes the part of an array that is in that cell, and asks for notice of a write."""
+        frozen = cls(part_in(cell, x))
+        cell.add_copy(frozen)
         return frozen
 
     def detach(self, cell: Cell) -> None:
@@ -44,18 +48,22 @@ class Mask:
 
     def __init__(self, truth: Strided) -> None:
         self.queue, self.size = truth.queue, truth.size
-        self.truth: Frozen | None = Frozen.watching(truth)
+        self.truth: Frozen | None = Frozen.watching(truth, truth.cell)
         self.count = 0  # known once `truth` is None
 
     @property
     def can_compact(self) -> bool:
         return self.truth is not None and not self.truth.values.cell.node.failure
 
-    def equals(self, truth: Strided) -> bool:
-        return self.truth is not None and (
-            (own := self.truth.values).layout == truth.layout
-            and are_equal(self.queue, own.cell.node, truth.cell.node)
-        )
+    def equals(self, truth: Strided, may_search: bool = True) -> bool:
+        """Without a search, two results of the same operations count as different."""
+        if self.truth is None:
+            return False
+        own = self.truth.values
+        if own.frame != truth.frame or own.start != truth.start:
+            return False
+        a, b = own.cell.node, truth.cell.node
+        return a is b or (may_search and are_equal(self.queue, a, b))
 
     def compact(self) -> None:
         with self.queue.lock:
@@ -82,7 +90,7 @@ class LazyCell(Cell):
         """
         self.queue, self.loan, self.copies = mask.queue, None, None
         self.mask, self.full, self.rest = mask, full, rest
-        LAZY.setdefault(self.queue, []).append(weakref.ref(self))
+        self.queue.lazy_cells.append(weakref.ref(self))
 
     def __getattr__(self, name: str) -> Node:
         if name != "node":
@@ -102,7 +110,7 @@ class Selected(Strided):
     imag_cell: LazyCell | None
 
     def __init__(self, dtype: DType, cell: LazyCell, imag_cell: LazyCell | None = None) -> None:
-        super().__init__(cell, elementwise.SCALAR, dtype)
+        Strided.__init__(self, cell, elementwise.SCALAR, dtype)
         self.imag_cell = imag_cell
         del self.frame
 
@@ -131,8 +139,9 @@ def lazy_cells(queue: Queue) -> list[LazyCell]:
 
     Requires: the queue's lock is held.
     """
-    cells = [cell for find in LAZY.get(queue, ()) if (cell := find()) and cell.mask.can_compact]
-    LAZY[queue] = [*map(weakref.ref, cells)]
+    living = cast(Iterable[LazyCell], filter(None, map(operator.call, queue.lazy_cells)))
+    cells = [cell for cell in living if cell.mask.can_compact]
+    queue.lazy_cells = [weakref.ref(cell) for cell in cells]
     return cells
 
 
@@ -152,9 +161,12 @@ def make_room(queue: Queue, size: int) -> list[LazyCell]:
 
 
 def full_size(x: Selected) -> Strided:
-    parts = [cell.full.values for cell in cells_of(x)]
+    real = x.cell.full.values
     if not x.imag_cell:
-        return parts[0]
-    if parts[0].layout != parts[1].layout:  # since only one of them has had to be copied
-        parts = [*map(elementwise.copy, parts)]
-    return labelled(from_parts(*parts), x.dtype)
+        return real
+    imag = x.imag_cell.full.values
+    if (real.frame, real.start) != (imag.frame, imag.start):  # only one of them has been copied
+        real, imag = elementwise.copy(real), elementwise.copy(imag)
+    result = Strided(real.cell, real.frame, x.element_type, real.start)
+    result.imag_cell = imag.cell
+    return result

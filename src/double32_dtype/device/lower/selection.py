@@ -7,37 +7,50 @@ from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
+from .._recorder import view_for
 from ..kernel.launch import BOOL, INT, LONG
 from ..ops.pointwise import checked_index
 from ..ops.view import Shape, View
 from ..runtime.queue import Queue
-from . import elementwise, layout, views
+from . import elementwise, layout
 from .counting import nonzero
 from .joining import as_array, to_host
 from .operands import NoKernel, arrays_in, is_resident, queue_of, require, upload
 from .strided import Strided
 
 Item = int | slice | EllipsisType | None | Strided
+Items = tuple[Item, ...]
 
 
 class Selection(NamedTuple):
     """The array indices of a key, on the view that its slices and integers have already given."""
 
-    source: View
-    indices: dict[int, Strided]  # by the axes of that view
+    source: Strided
+    axes: Shape  # of that view
+    indices: tuple[Strided, ...]  # one for each of those axes
     named_axes: Shape  # the same axes' numbers in the user's array
     place: int  # where the indices' axes go among the others
     is_by_masks: bool = False  # if so, no index is out of bounds, and none repeats
 
     @property
+    def indexed(self) -> View:
+        """The source's axes that have an index."""
+        return self.source.layout.permuted(self.axes)
+
+    @property
     def rest(self) -> View:
-        axes = range(len(self.source.shape))
-        return self.source.permuted([axis for axis in axes if axis not in self.indices])
+        return self.source.layout.permuted(
+            [a for a in range(self.source.ndim) if a not in self.axes]
+        )
+
+    @property
+    def parts(self) -> list["Selection"]:
+        return [self._replace(source=part) for part in self.source.parts]
 
     @property
     def index_shape(self) -> Shape:
         try:
-            return layout.broadcast_shape([x.shape for x in self.indices.values()])
+            return layout.broadcast_shape([x.shape for x in self.indices])
         except ValueError:
             raise NoKernel from None
 
@@ -63,17 +76,19 @@ def as_item(queue: Queue, key: object) -> Item:
     return upload(queue, values, BOOL if values.dtype == BOOL else LONG)
 
 
-def items_of(x: Strided, key: object, to_read: bool) -> list[Item]:
+def items_of(x: Strided, key: object, to_read: bool) -> Items:
     """Returns the items of a key.
 
     An index that is a device scalar is fetched, unless the key reads a single element.
     """
+    if isinstance(key, Strided) and key.frame.shape and key.cell.queue is x.cell.queue:
+        return (as_item(x.cell.queue, key),)
     items = [as_item(x.queue, item) for item in (key if isinstance(key, tuple) else (key,))]
     queue_of(x, items)
     scalars = [y for y in items if isinstance(y, Strided) and not y.shape and y.held != BOOL]
     if to_read and x.ndim == len(items) == len(scalars) + sum(type(y) is int for y in items):
-        return items
-    return [int(to_host(y)) if any(y is scalar for scalar in scalars) else y for y in items]
+        return tuple(items)
+    return tuple([int(to_host(y)) if any(y is z for z in scalars) else y for y in items])
 
 
 def axes_taken(item: Item) -> int:
@@ -101,22 +116,23 @@ def select(x: Strided, items: Sequence[Item]) -> Selection:
             named_axes += range(axis, axis + count)
         basic += [slice(None)] * count if isinstance(item, Strided) else [item]
         axis, made = axis + count, made + (1 if item is None else count * (type(item) is not int))
-    if (view := views.sliced(x.layout, basic)) is None:
+    if (view := view_for(x, tuple(basic), Strided)) is None:
         raise NoKernel
     are_adjacent = advanced and advanced[-1][0] - advanced[0][0] < len(advanced)
     is_by_masks = all(item.held == BOOL for item in items if isinstance(item, Strided))
     place = advanced[0][1] if are_adjacent else 0
-    return Selection(view, indices, tuple(named_axes), place, is_by_masks)
+    return Selection(view, (*indices,), (*indices.values(),), (*named_axes,), place, is_by_masks)
 
 
 def check_known(selection: Selection) -> bool:
     """Checks the indices that the host has, and returns whether that was all of them."""
     has_all = True
-    for named, (axis, index) in zip(selection.named_axes, selection.indices.items(), strict=True):
-        node, length = index.cell.node, selection.source.shape[axis]
+    source, axes, indices, named_axes, _, _ = selection
+    for axis, index, named_axis in zip(axes, indices, named_axes, strict=True):
+        node, length = index.cell.node, source.shape[axis]
         if node.host is None and length:
             has_all = False
         elif node.recall(key := ("checked", index.layout, length)) is None:
-            checked_index(elementwise.fetch_held(index), named, length)
+            checked_index(elementwise.fetch_held(index), named_axis, length)
             node.remember(key, True)
     return has_all

@@ -5,11 +5,11 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from ..kernel.launch import INT, LONG, PAIR, WORD, DType
 from ..ops.op import Step
-from ..ops.sorting import Search, Side, Sort, Ties, as_compared
+from ..ops.sorting import Search, Side, Sort, Ties
 from ..ops.view import View, dense
 from . import elementwise, layout, views
 from .joining import as_arrays, to_host
-from .operands import Operand, is_small, require, require_kernels, result_type, small_values, upload
+from .operands import Operand, is_small, require, require_kernels, result_type
 from .strided import Strided, snapshot
 from .terms import function
 
@@ -93,9 +93,6 @@ def argsort(
     """np.argsort, which here is always stable."""
     asks_for_stable(kind, order, stable)
     x, along = rows_of(a, axis)
-    if not descending and (found := small_values(x.queue, x)):
-        places = as_compared(found[0], ties_in_comparisons(x.dtype)).argsort(along, stable=True)
-        return upload(x.queue, places, copy=False)
     return elementwise.copy(
         places_in_order(order_reversed(x) if descending else x, along), "C", LONG
     )

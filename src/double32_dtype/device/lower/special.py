@@ -5,7 +5,6 @@ result that overflows, since float64 would have held it.
 """
 
 from collections.abc import Callable, Sequence
-from typing import cast
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from ..kernel.launch import PAIR, DType
 from . import elementwise, ufuncs
 from .joining import as_array
 from .operands import WEAK, Operand, queue_of, require, require_all_in_range
-from .strided import FLOAT64, Strided, labelled, snapshot
+from .strided import FLOAT64, Strided, labelled
 from .terms import Term, exp, function, isnan, log1p, minimum, select
 
 log = function(np.log)
@@ -58,31 +57,21 @@ def result_type(ufunc: np.ufunc, inputs: Sequence[Operand]) -> DType:
     return PAIR if any(is_pair) else FLOAT64
 
 
-def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
-    ours, first = OF_SCIPY[ufunc], inputs[0]
-    is_usual = not options and isinstance(first, Strided) and first.held is PAIR
-    if is_usual and isinstance(ours, np.ufunc):
-        result = ufuncs.call_quickly(ours, inputs, Strided)
-        if result is not None:
-            return snapshot(result)
+def call(ufunc: np.ufunc, *inputs: Operand, **keywords: object) -> Strided:
+    ours = OF_SCIPY[ufunc]
     require(
         all(isinstance(x, Strided | np.ndarray | np.generic) or type(x) in WEAK for x in inputs)
     )
     require_all_in_range(*inputs)
-    queue, dtype = queue_of(inputs, options), result_type(ufunc, inputs)
+    queue, dtype = queue_of(inputs, keywords), result_type(ufunc, inputs)
     operands = [elementwise.as_type(as_array(queue, x, dtype), dtype) for x in inputs]
     if isinstance(ours, np.ufunc):
-        require(options.keys() <= {"out", "where", "order"})
-        return cast(Callable[..., Strided], ufuncs.call)(ours, *operands, **options)
+        require(keywords.keys() <= {"out", "where", "order"})
+        return ufuncs.call(ours, *operands, **keywords)
 
-    require(options.keys() <= {"out", "where"})
-    out = cast(tuple[object, ...], options.get("out", ()))
-    targets = ufuncs.targets_among(out, [dtype], operands, "same_kind")
-    mask = as_array(queue, options["where"]) if "where" in options else None
-    if mask is not None:
-        operands = [elementwise.masked(mask, x, 0.75) for x in operands]
+    require(keywords.keys() <= {"out", "where"})
+    options = ufuncs.options_of(operands, **keywords)
+    options.check_targets([dtype], operands)
     # The formula gets double32, so that its comparisons see every bit.
-    result = ours(*(Term.of(labelled(x, PAIR)) for x in operands))
-    for target in targets:
-        elementwise.assign(target, result, mask)
-    return targets[0] if targets else snapshot(labelled(result, dtype))
+    result = ours(*(Term.of(labelled(x, PAIR)) for x in options.masked(operands, 0.75)))
+    return options.deliver(labelled(result, dtype))

@@ -1,7 +1,7 @@
 """Numbers that no pair can hold, in calls that can stay on the device with the same result."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -49,7 +49,7 @@ def beside(ufunc: np.ufunc, number: float, place: int, x: Strided) -> float:
         counts = ufuncs.call(np.isinf, x)
     else:
         raise OutOfRange
-    if elementwise.fetch(reductions.reduce(np.logical_or, cast(Strided, counts), None)):
+    if elementwise.fetch(reductions.reduce(np.logical_or, counts, None)):
         raise OutOfRange
     return sign * (math.inf if abs(number) > 1 else 0.0)
 
@@ -60,7 +60,7 @@ def call(ufunc: np.ufunc, inputs: Sequence[Operand], **options: object) -> Strid
     arrays = [x for x in inputs if isinstance(x, Strided) and x.shape]
     if not any(numbers) or len(arrays) != 1 or arrays[0].dtype != FLOAT64 or arrays[0].is_wide:
         raise OutOfRange
-    run, operands = cast(Callable[..., Strided], ufuncs.call), [*inputs]
+    operands = [*inputs]
     for place, number in enumerate(numbers):
         if number is None:
             continue
@@ -71,8 +71,8 @@ def call(ufunc: np.ufunc, inputs: Sequence[Operand], **options: object) -> Strid
         elif ufunc in (np.multiply, np.divide):  # by two factors, of which the first is exact
             exact = 2.0 ** (scale.exponent_of(number) // 2)
             operands[place] = exact
-            half = run(ufunc, *operands)
-            return run(ufunc if place else np.multiply, half, number / exact, **options)
+            half = ufuncs.call(ufunc, *operands)
+            return ufuncs.call(ufunc if place else np.multiply, half, number / exact, **options)
         else:
             raise OutOfRange
-    return run(ufunc, *operands, **options)
+    return ufuncs.call(ufunc, *operands, **options)

@@ -6,6 +6,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from .._recorder import bind
 from ..kernel.launch import PAIR, DType
 from ..ops.scale import ZERO
 from ..ops.view import HostArray, Shape, View
@@ -25,6 +26,7 @@ def held_as(dtype: DType) -> DType:
     return PAIR if native == FLOAT64 else native
 
 
+@bind
 class Strided:
     """An array as this layer knows it, whose layout is `frame` shifted by `start`.
 
@@ -37,8 +39,6 @@ class Strided:
         "cell",
         "element_type",
         "frame",
-        "host_memory",
-        "host_view",
         "imag_cell",
         "is_part",
         "owner",
@@ -56,8 +56,6 @@ class Strided:
         # True for a part of a complex array, which NumPy would see as every other element.
         self.is_part = False
         self.owner: Strided | None = None  # the array that this is a view of
-        self.host_memory: HostArray | None = None
-        self.host_view: HostArray | None = None  # NumPy's view of its elements in `host_memory`
 
     @classmethod
     def of(cls, x: "Strided") -> Self:
@@ -66,7 +64,6 @@ class Strided:
         result.cell, result.frame, result.element_type = x.cell, x.frame, x.element_type
         result.start, result.writeable, result.imag_cell = x.start, x.writeable, x.imag_cell
         result.is_part, result.owner = x.is_part, x.owner
-        result.host_memory = result.host_view = None
         return result
 
     @property
@@ -148,10 +145,8 @@ class Strided:
 
     def on_host(self) -> HostArray | None:
         """NumPy's view of a real array as it is held, if it is on the host."""
-        if (memory := self.cell.node.host) is not self.host_memory:
-            view = None if memory is None else self.frame.of(memory, self.start)
-            self.host_view, self.host_memory = view, memory
-        return self.host_view
+        memory = self.cell.node.host
+        return self.frame.of(memory, self.start) if isinstance(memory, np.ndarray) else None
 
 
 class Snapshot(Strided):

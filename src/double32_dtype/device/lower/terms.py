@@ -1,5 +1,6 @@
 """Real arrays with operators, so that a formula in this layer reads as it does on paper."""
 
+import functools
 from collections.abc import Callable
 from typing import cast
 
@@ -12,12 +13,12 @@ from .strided import Strided
 Number = Strided | float | np.floating
 
 
-def function(ufunc: np.ufunc) -> Callable[..., "Term"]:
-    def call(*operands: Number) -> "Term":
-        result = ufuncs.call_quickly(ufunc, operands, Term)
-        return result or Term.of(cast(Strided, ufuncs.call(ufunc, *operands)))
+def as_term(ufunc: np.ufunc, *operands: Number) -> "Term":
+    return Term.of(ufuncs.call(ufunc, *operands))
 
-    return call
+
+def function(ufunc: np.ufunc) -> Callable[..., "Term"]:
+    return functools.partial(ufuncs.recall_for(ufunc), as_term, ufunc)
 
 
 def with_two_results(ufunc: np.ufunc) -> Callable[["Term"], tuple["Term", ...]]:
@@ -30,7 +31,7 @@ Operator = Callable[["Term", Number], "Term"]
 def operators(ufunc: np.ufunc) -> tuple[Operator, Operator]:
     """The operator, and its reflection."""
     call = function(ufunc)
-    return call, lambda self, other: call(other, self)
+    return lambda self, other: call(self, other), lambda self, other: call(other, self)
 
 
 class Term(Strided):
@@ -47,8 +48,16 @@ class Term(Strided):
     __or__, __ror__ = operators(np.bitwise_or)
     __lt__, __gt__ = operators(np.less)
     __le__, __ge__ = operators(np.less_equal)
-    __eq__, __ne__ = function(np.equal), function(np.not_equal)  # type: ignore[assignment]
-    __neg__, __abs__, __invert__ = map(function, (np.negative, np.absolute, np.invert))
+    __eq__, __ne__ = operators(np.equal)[0], operators(np.not_equal)[0]  # type: ignore[assignment]
+
+    def __neg__(self) -> "Term":
+        return function(np.negative)(self)
+
+    def __abs__(self) -> "Term":
+        return function(np.absolute)(self)
+
+    def __invert__(self) -> "Term":
+        return function(np.invert)(self)
 
 
 def select(condition: Strided, x: Number, y: Number) -> Term:

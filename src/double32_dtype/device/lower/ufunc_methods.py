@@ -1,7 +1,6 @@
 """A ufunc's call and its methods, on real or complex operands."""
 
 from collections.abc import Callable
-from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -23,7 +22,7 @@ from . import (
 )
 from .joining import as_array, as_arrays
 from .operands import NoKernel, Operand, OutOfRange, queue_of, require
-from .strided import COMPLEX, Strided, from_parts, snapshot
+from .strided import COMPLEX, Strided, from_parts
 
 Method = Callable[..., Strided]
 
@@ -38,6 +37,10 @@ OPTIONS = {"out", "where", "casting", "order", "dtype", "subok"}
 
 def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
     """Calls a ufunc. The few ufuncs that have two results return a tuple."""
+    return ufuncs.recall_for(ufunc)(lower_call, ufunc, *inputs, **options)
+
+
+def lower_call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
     if ufunc.signature:
         require(
             ufunc in PRODUCTS and options.keys() <= {"out", "axis" if ufunc is np.vecdot else ""}
@@ -47,20 +50,16 @@ def call(ufunc: np.ufunc, *inputs: Operand, **options: object) -> Strided:
         lazy = masks.call(special.call, ufunc, inputs, options)
         return special.call(ufunc, *inputs, **options) if lazy is None else lazy
     require(options.keys() <= OPTIONS)
-    if not options and (result := ufuncs.call_quickly(ufunc, inputs, Strided)) is not None:
-        return snapshot(result)
-    if not options and (result := complex_ufuncs.call_quickly(ufunc, inputs)) is not None:
-        return result
     if (result := masks.call(call, ufunc, inputs, options)) is not None:
         return result
     if not any(isinstance(x, Strided) and x.imag_cell for x in inputs):
         try:
-            return cast(Method, ufuncs.call)(ufunc, *inputs, **options)
+            return ufuncs.call(ufunc, *inputs, **options)
         except OutOfRange:
             return stand_ins.call(ufunc, inputs, **options)
         except NoKernel:
             pass
-    return cast(Method, complex_ufuncs.call)(ufunc, *inputs, **options)
+    return complex_ufuncs.call(ufunc, *inputs, **options)
 
 
 def on_each_part(method: Method) -> Method:
@@ -108,7 +107,7 @@ def at(ufunc: np.ufunc, x: Operand, key: object, values: Operand = 0) -> None:
         return
     require(ufunc in (np.add, np.subtract))
     terms = complex_ufuncs.parts_of([as_array(x.queue, values, COMPLEX)])
-    with interrupts.deferred():  # so that both parts are written, or neither
+    with interrupts.Deferred():  # so that both parts are written, or neither
         for part, values_of_part in zip(x.parts, terms, strict=True):
             indexing.at(ufunc, part, key, values_of_part)
 

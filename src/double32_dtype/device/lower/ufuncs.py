@@ -3,42 +3,41 @@
 import contextlib
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import LONG, PAIR, WORD, DType
+from .._recorder import bind, recall, recall_with_number
+from ..kernel.launch import LONG, PAIR, TYPES, WORD, DType
 from ..ops.comparison import Float64Comparison
-from ..ops.faults import error_state, numpys_state, state_for
-from ..ops.op import Step
-from ..ops.pointwise import Part
-from ..ops.ufuncs import TwoResults, Ufunc, has_kernel, is_ours
-from ..ops.view import HostArray, View, dense
-from ..runtime.queue import Cell, Node, Queue
+from ..ops.ufuncs import STEEP, TwoResults, Ufunc, has_kernel, is_ours
+from ..ops.view import Shape
+from ..runtime.queue import Queue
 from . import elementwise, layout
-from .foresight import foresee, of_op
+from .foresight import of_op
 from .joining import as_array
 from .operands import (
     WEAK,
     NoKernel,
     Operand,
-    OutOfRange,
     can_cast,
     is_out_of_range,
-    is_small,
     queue_of,
     require,
     require_kernels,
     require_resident,
-    upload,
 )
-from .strided import FLOAT64, Kind, Strided, held_as, snapshot
+from .strided import FLOAT64, Strided, held_as, snapshot
 
 COMPARISONS = {np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal}
-NUMBERS = frozenset({int, float, np.float64, np.int64})  # that the quick route takes
-MOST_PLANS = 4096
+Result = TypeVar("Result", covariant=True)
+
+
+class Recall(Protocol):
+    def __call__(
+        self, function: Callable[..., Result], /, *args: object, **kwargs: object
+    ) -> Result: ...
 
 
 class Loop(NamedTuple):
@@ -70,109 +69,26 @@ def resolve(ufunc: np.ufunc, operands: tuple[DType | type, ...], dtype: DType | 
     return Loop(kind(ufunc, types), tuple(FLOAT64 if x == PAIR else x for x in types[ufunc.nin :]))
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """All that a call takes besides its operands' values."""
-
-    op: Ufunc
-    step: Step
-    view: View
-    dtype: DType
-    on_host: Callable[..., HostArray] | None  # if NumPy's own result would lie in C order
-
-
-PlanKey = tuple[
-    np.ufunc, DType, View, DType, View, int
-]  # the first operand, the last, and how many
-PLANS: dict[PlanKey, Plan] = {}
-
-
-def plan_for(key: PlanKey) -> Plan | None:
-    ufunc, a_type, a_frame, b_type, b_frame, count = key
-    types, frames = (a_type, b_type)[:count], (a_frame, b_frame)[:count]
-    try:
-        require(ufunc.nout == 1 and not ufunc.signature and ufunc.nin == count <= 2)
-        op, (dtype,) = resolve(ufunc, types, None)
-    except NoKernel:
-        return None
-    step, view = elementwise.pointwise_step(op, op.types[-1], frames)
-    is_plain = type(op) is Ufunc and {*map(held_as, types)} == {*op.types}
-    on_host = (
-        ufunc if is_plain and view.shape else functools.partial(op.on_host, out=cast(None, ...))
-    )
-    if len(PLANS) >= MOST_PLANS:
-        PLANS.clear()
-    plan = PLANS[key] = Plan(op, step, view, dtype, on_host if view == dense(view.shape) else None)
-    return plan
-
-
+@bind
 @functools.lru_cache(1024, typed=True)
-def number_beside(queue: Queue, held: DType, value: float, _signed: float | str) -> Strided | None:
-    """It has the type that NumPy would give it, and is kept from turn to turn of a loop.
+def number_beside(queue: Queue, held: DType, value: float, _is_minus_zero: bool) -> Strided | None:
+    """The constant that a number stands for beside an array of that type, if there is one.
 
-    The last argument only tells -0.0 from 0.0, which are equal as keys.
+    It is kept from turn to turn of a loop. The last argument only tells -0.0 from 0.0 in the cache.
     """
-    dtype = FLOAT64 if held == PAIR else np.result_type(held, value)
-    is_held = held != WORD and not is_out_of_range(value)
+    if isinstance(value, np.generic):
+        dtype: DType = value.dtype
+    else:
+        dtype = FLOAT64 if held == PAIR else np.result_type(held, value)
+    is_held = held in TYPES and held != WORD and not is_out_of_range(value)
     with contextlib.suppress(OverflowError):
         return elementwise.constant(queue, value, dtype) if is_held else None
     return None
 
 
-def call_quickly(
-    ufunc: np.ufunc, operands: Sequence[object], kind: type[Kind], out: Kind | None = None
-) -> Kind | None:
-    """The usual call: one result, from one or two real arrays or numbers. None for any other.
-
-    This is the hot path of every program, so it has no loop, and makes few calls.
-    """
-    a, b = operands[0], operands[-1]
-    if type(a) is not kind and not (isinstance(a, Strided) and not a.is_lazy):
-        if type(a) not in NUMBERS or not isinstance(b, Strided) or b.is_lazy:
-            return None
-        a = number_beside(b.cell.queue, b.cell.node.dtype, a, a or repr(a))
-    elif type(b) is not kind and not (isinstance(b, Strided) and not b.is_lazy):
-        if type(b) not in NUMBERS:
-            return None
-        b = number_beside(a.cell.queue, a.cell.node.dtype, b, b or repr(b))
-    if a is None or b is None:
-        return None
-    a_cell, b_cell, count = a.cell, b.cell, len(operands)
-    key = ufunc, a.element_type, a.frame, b.element_type, b.frame, count
-    plan, queue = PLANS.get(key) or plan_for(key), a_cell.queue
-    if plan is None or b_cell.queue is not queue:
-        return None
-    step = plan.step
-    if out is not None:
-        if not out.writeable or out.shape != plan.view.shape or out.cell.node.dtype != step.dtype:
-            return None
-        try:
-            elementwise.write(plan.op, (a, b)[:count], out)
-        except OutOfRange:
-            return None
-        return out
-    estimate = None
-    if a_cell.node.scale or b_cell.node.scale or step.is_steep:
-        try:
-            estimate = foresee(step, (a, b)[:count])
-        except OutOfRange:
-            return None
-    if step.work <= queue.small and plan.on_host:
-        x = a.host_view if a.host_memory is a_cell.node.host else a.on_host()
-        y = b.host_view if b.host_memory is b_cell.node.host else b.on_host()
-        if x is not None and y is not None:
-            run = state_for(numpys_state()).context.copy().run
-            made = run(plan.on_host, x, y) if count == 2 else run(plan.on_host, x)
-            flat = made.ravel()
-            node = Node(step.dtype, step.size, flat, estimate)
-            result = kind(Cell(queue, node), plan.view, plan.dtype)
-            if flat.base is made:
-                result.host_view, result.host_memory = made, flat
-            return result
-    offsets = (a.start, b.start)[:count] if a.start or b.start else ()
-    cell = queue.record(step, (a_cell, b_cell) if count == 2 else (a_cell,), offsets)
-    cell.node.scale = estimate
-    return kind(cell, plan.view, plan.dtype)
+def recall_for(ufunc: np.ufunc) -> Recall:
+    """One recipe serves every value of a number, unless the value may decide the steps."""
+    return recall if ufunc.__name__ in STEEP else recall_with_number
 
 
 def prepare(
@@ -191,59 +107,68 @@ def prepare(
         return prepare(ufunc, wider, dtype, queue)
 
 
-def targets_among(
-    out: Sequence[object],
-    dtypes: Sequence[DType],
-    operands: list[Strided],
-    casting: "np._CastingKind",
-) -> list[Strided]:
-    targets = [x for x in out if isinstance(x, Strided)]
-    require(len(targets) == len(out))
-    for target, dtype in zip(targets, dtypes, strict=False):
-        require(target.writeable and can_cast(dtype, target.dtype, casting))
-        require_resident(target.dtype)
-        require(layout.broadcast_shape([x.shape for x in (target, *operands)]) == target.shape)
-    return targets
+class Options:
+    """The keywords of a ufunc's call, which mean the same for any operands."""
+
+    def __init__(
+        self,
+        inputs: Sequence[Operand],
+        out: tuple[object, ...] = (),
+        where: Operand = True,
+        casting: "np._CastingKind" = "same_kind",
+        order: str = "K",
+        dtype: DTypeLike | None = None,
+        subok: bool = True,
+    ) -> None:
+        self.queue = queue_of(inputs, out, where)
+        self.targets = [x for x in out if isinstance(x, Strided)]
+        require(len(self.targets) == len(out))
+        require(casting in ("same_kind", "unsafe") and order in ("K", "C", "F"))
+        self.mask = None if where is True else as_array(self.queue, where)
+        self.casting, self.order = casting, order
+        self.dtype = None if dtype is None else np.dtype(dtype)
+
+    def check_targets(self, dtypes: Sequence[DType], operands: Sequence[Strided]) -> None:
+        for target, dtype in zip(self.targets, dtypes, strict=False):
+            require(target.writeable and can_cast(dtype, target.dtype, self.casting))
+            require_resident(target.dtype)
+            require(layout.broadcast_shape([x.shape for x in (target, *operands)]) == target.shape)
+
+    def axes_for(self, operands: Sequence[Strided]) -> Shape:
+        """Those of the result, from the outermost in."""
+        if self.order == "K":
+            return layout.ufunc_order(*[x.frame for x in operands])
+        return tuple(range(max(x.ndim for x in operands)))[:: 1 if self.order == "C" else -1]
+
+    def masked(self, operands: list[Strided], harmless: float) -> list[Strided]:
+        if self.mask is None:
+            return operands
+        return [elementwise.masked(self.mask, x, harmless) for x in operands]
+
+    def deliver(self, *results: Strided) -> Strided:
+        """Writes the results to `out`, if there is one. Two results are returned as a tuple."""
+        for target, result in zip(self.targets, results, strict=False):
+            elementwise.assign(target, result, self.mask)
+        first, *others = self.targets or map(snapshot, results)
+        return cast(Strided, (first, *others)) if others else first
 
 
-def call(
-    ufunc: np.ufunc,
-    *inputs: Operand,
-    out: tuple[object, ...] = (),
-    where: Operand = True,
-    casting: "np._CastingKind" = "same_kind",
-    order: str = "K",
-    dtype: DTypeLike | None = None,
-    subok: bool = True,
-) -> Strided | tuple[Strided, ...]:
-    queue = queue_of(inputs, out, where)
-    require(casting in ("same_kind", "unsafe") and order in ("K", "C", "F"))
-    (op, dtypes), operands = prepare(
-        ufunc, inputs, None if dtype is None else np.dtype(dtype), queue
-    )
-    targets = targets_among(out, dtypes, operands, casting)
-    mask = None if where is True else as_array(queue, where)
-    if mask is not None:
-        of_op(op, operands, mask.size)  # now, since the harmless values would mislead a measurement
-        operands = [elementwise.masked(mask, x, 0 if ufunc is np.arctanh else 1) for x in operands]
-    elif len(targets) == ufunc.nout == 1 and targets[0].held == op.types[-1]:
-        elementwise.write(op, operands, targets[0])
-        return targets[0]
+options_of: Callable[..., Options] = Options
 
-    ndim = max(x.ndim for x in operands)
-    axes = None if order == "K" else tuple(range(ndim))[:: 1 if order == "C" else -1]
+
+def call(ufunc: np.ufunc, *inputs: Operand, **keywords: object) -> Strided:
+    options = options_of(inputs, **keywords)
+    (op, dtypes), operands = prepare(ufunc, inputs, options.dtype, options.queue)
+    options.check_targets(dtypes, operands)
+    if options.mask is not None:
+        # This comes first, since the harmless values would mislead a measurement.
+        of_op(op, operands, options.mask.size)
+        operands = options.masked(operands, 0 if ufunc is np.arctanh else 1)
+    elif len(options.targets) == ufunc.nout == 1 and options.targets[0].held == op.types[-1]:
+        elementwise.write(op, operands, options.targets[0])
+        return options.targets[0]
+
+    axes = options.axes_for(operands)
     if ufunc.nout == 1:
-        results = [elementwise.apply(op, dtypes[0], operands, axes)]
-    elif is_small(operands) and axes is None:  # a step for each result would make the call twice
-        values = [*map(elementwise.fetch_held, operands)]
-        both = error_state().context.copy().run(TwoResults(op).on_host, *values)
-        results = [
-            upload(queue, np.asarray(x), t, False) for x, t in zip(both, dtypes, strict=True)
-        ]
-    else:
-        parts = [(Part(TwoResults(op), i), t) for i, t in enumerate(dtypes)]
-        results = [elementwise.apply(*part, operands, axes) for part in parts]
-    for target, result in zip(targets, results, strict=False):
-        elementwise.assign(target, result, mask)
-    results = targets or [*map(snapshot, results)]
-    return results[0] if ufunc.nout == 1 else tuple(results)
+        return options.deliver(elementwise.apply(op, dtypes[0], operands, axes))
+    return options.deliver(*elementwise.apply_several(TwoResults(op), dtypes, operands, axes))

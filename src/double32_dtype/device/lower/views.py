@@ -1,53 +1,17 @@
 """Other views of the same memory. NumPy works most of them out, on a stand-in."""
 
-import weakref
 from collections.abc import Callable, Sequence
 from types import EllipsisType
 from typing import Literal
 
 import numpy as np
 
+from .._recorder import sliced
 from ..ops.view import HostArray, Shape, View, dense, scaled
 from . import elementwise, layout
 from .strided import Strided
 
 Order = Literal["C", "F", "A"]
-
-
-def sliced(view: View, items: Sequence[object]) -> View | None:
-    """Applies a basic index. Returns None for too many items, or any that is not basic."""
-    lengths, steps, offset = view
-    shape, strides, axis, rest = [], [], 0, len(items)
-    for item in items:
-        rest -= 1
-        if item is None:
-            shape.append(1)
-            strides.append(0)
-        elif item is ...:
-            later = items[len(items) - rest :]
-            stop = len(lengths) - sum([x is not None for x in later])
-            if stop < axis or any(x is ... for x in later):
-                return None
-            shape += lengths[axis:stop]
-            strides += steps[axis:stop]
-            axis = stop
-        elif axis == len(lengths):
-            return None
-        elif type(item) is slice:
-            chosen = range(lengths[axis])[item]
-            shape.append(length := len(chosen))
-            strides.append(steps[axis] * chosen.step if length > 1 else 0)
-            offset, axis = offset + (chosen.start * steps[axis] if length else 0), axis + 1
-        elif isinstance(item, int | np.integer):
-            place, length = int(item), lengths[axis]
-            if not -length <= place < length:
-                raise IndexError(
-                    f"index {place} is out of bounds for axis {axis} with size {length}"
-                )
-            offset, axis = offset + place % length * steps[axis], axis + 1
-        else:
-            return None
-    return View((*shape, *lengths[axis:]), (*strides, *steps[axis:]), offset)
 
 
 def indexed(x: Strided, *items: int | slice | EllipsisType | None) -> Strided:
@@ -111,8 +75,8 @@ def standing_for_view(copy: Strided, source: Strided) -> Strided:
     The copy is read-only, and becomes invalid when the source is written to.
     """
     for part in source.parts:
-        part.cell.copies = part.cell.copies or weakref.WeakSet()
-        part.cell.copies.update(x.cell for x in copy.parts)
+        for x in copy.parts:
+            part.cell.add_copy(x.cell)
     copy.writeable = False
     return copy
 

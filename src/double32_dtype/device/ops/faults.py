@@ -2,6 +2,7 @@
 
 import functools
 import sys
+import threading
 import warnings
 from collections.abc import Callable
 from contextvars import Context
@@ -14,6 +15,7 @@ import numpy as np
 from numpy._core import umath
 
 from ..._patches import SKIPPED_FILE
+from .._recorder import bind
 
 PACKAGE = str(Path(__file__).parents[2])
 WORDS = {
@@ -33,8 +35,27 @@ class FallbackWarning(RuntimeWarning):
     """A GPU left this work to the host."""
 
 
+class NotTraceable(BaseException):
+    """The call that is being traced does more than record steps: see lower/recipes.py."""
+
+
+class Tracing(threading.local):
+    """This is no context variable, since NumPy's calls are made in contexts of their own."""
+
+    is_on = False
+
+
+tracing = Tracing()
+
+
+def refuse_tracing() -> None:
+    if tracing.is_on:
+        raise NotTraceable
+
+
 def warn(message: str, category: type[Warning]) -> None:
     """Warns at the user's line, however deep in this package or in NumPy the cause was found."""
+    refuse_tracing()
     frame: FrameType | None = sys._getframe()
     level, libraries = 1, (PACKAGE, np.__path__[0], SKIPPED_FILE)
     while frame and frame.f_code.co_filename.startswith(libraries):
@@ -106,6 +127,7 @@ def state_with(modes: tuple[str, ...], buffer_size: int, handler_id: int) -> Err
     return ErrorState(divide, over, under, invalid, buffer_size, handler)
 
 
+@bind
 @functools.lru_cache(64)
 def state_for(_numpys_state: object) -> ErrorState:
     modes = tuple(map(np.geterr().get, WORDS))

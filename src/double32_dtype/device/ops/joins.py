@@ -31,6 +31,10 @@ class Join(Op):
     def cost(self) -> int:
         return 0
 
+    @property
+    def is_fusible(self) -> bool:
+        return True
+
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
         return np.concatenate([*map(View.of, step.views, operands)], self.axis).ravel()
 

@@ -1,6 +1,7 @@
 """What every operation has, and the record of one use of it."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -8,10 +9,11 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
+from .._recorder import bind
 from ..kernel.language import Value
 from ..kernel.launch import DType, KernelBuilder, Launch, Slot
 from .faults import ErrorState
-from .view import HostArray, Places, Shape, View, dense
+from .view import HostArray, Places, Shape, View
 
 # The costs of operations, in units of about three instructions. Only an operation that costs
 # ELEMENTARY or more has a loop in it.
@@ -55,6 +57,16 @@ class Op:
         """Whether it can go out of range even for operands near 1, as `exp` can."""
         return False
 
+    @property
+    def is_fusible(self) -> bool:
+        """Whether a later kernel may work its elements out, so that they need not be stored."""
+        return False
+
+    @property
+    def elementwise(self) -> "Pointwise | None":
+        """The operation whose `on_host` defines this one. If there is none, `run_on_host` does."""
+        return None
+
     def with_lengths(self, new: Renumber) -> Self:
         """Returns the operation with `new(n)` in place of each length or stride n in its fields.
 
@@ -75,18 +87,27 @@ class Pointwise(Op):
     def can_fault(self) -> bool:
         return False
 
+    @property
+    def is_fusible(self) -> bool:
+        return True
+
+    @property
+    def elementwise(self) -> "Pointwise | None":
+        return None if self.address_operands else self
+
+    @property
+    def loop(self) -> tuple[np.ufunc | DType, ...]:
+        """A ufunc that is all that `on_host` calls, if its operands have the types that follow."""
+        return ()
+
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
         raise NotImplementedError
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         raise NotImplementedError
 
-    def run_on_host(self, step: "Step", operands: Sequence[HostArray]) -> HostArray:
-        result = np.empty(step.size, step.dtype)
-        self.on_host(*map(View.of, step.views, operands), out=result.reshape(step.shape))
-        return result
 
-
+@bind
 class Step:
     """An operation, its result, and the view that it takes of each operand.
 
@@ -94,7 +115,10 @@ class Step:
     steps are one object, so that a tape of them is quick to hash and to compare.
     """
 
-    __slots__ = ("dtype", "is_steep", "kind", "op", "shape", "size", "starts", "views", "work")
+    __slots__ = (
+        *("dtype", "elementwise", "is_fusible", "is_steep", "kind", "loop", "op", "overwrites"),
+        *("shape", "size", "starts", "views", "work"),
+    )
 
     op: Op
     shape: Shape
@@ -103,22 +127,21 @@ class Step:
     starts: Shape
     """For each operand, which of the program's offsets is added to its view. The first is zero."""
     size: int
-    is_steep: bool
     work: int
     """How many elements it runs over. Pointwise work on scalars counts as none."""
     kind: int
     """A hash of the operation alone."""
+    # These are the operation's own, kept here for the recorder.
+    elementwise: Pointwise | None
+    is_fusible: bool
+    is_steep: bool
+    loop: tuple[np.ufunc | DType, ...]
+    overwrites: int | None
 
     def __new__(
         cls, op: Op, shape: Shape, dtype: DType, views: tuple[View, ...], starts: Shape = ()
     ) -> "Step":
         return interned_step(op, shape, dtype, views, starts or (0,) * len(views))
-
-    def run_on_host(self, flats: Sequence[HostArray], offsets: Sequence[int] = ()) -> HostArray:
-        """Runs the step in NumPy. Each operand's view starts from that operand's offset."""
-        operands = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
-        values, target = self.op.run_on_host(self, operands), self.op.overwrites
-        return flats[target] if target is not None and values is operands[target] else values
 
 
 @functools.lru_cache(2**14)
@@ -127,13 +150,17 @@ def interned_step(
 ) -> Step:
     step = object.__new__(Step)
     step.op, step.shape, step.dtype, step.views, step.starts = op, shape, dtype, views, starts
-    step.size, step.kind, step.is_steep = dense(shape).size, hash(op), op.is_steep
+    step.size, step.kind, step.is_steep = math.prod(shape), hash(op), op.is_steep
+    step.elementwise, step.is_fusible = op.elementwise, op.is_fusible
+    step.overwrites = op.overwrites
+    step.loop = step.elementwise.loop if step.elementwise else ()
     made = step.size if op.overwrites is None else 0
     is_scalar = isinstance(op, Pointwise) and not shape
     step.work = 0 if is_scalar else max([made, *(view.size for view in views)])
     return step
 
 
+@bind
 class Instruction(NamedTuple):
     """A step, with the places in the program of the entries that are its operands."""
 

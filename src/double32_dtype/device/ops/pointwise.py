@@ -2,12 +2,14 @@
 
 import functools
 import itertools
+import typing
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from .._recorder import sliced
 from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import (
     BOOL,
@@ -24,9 +26,7 @@ from ..kernel.launch import (
 )
 from .faults import BadIndex, ErrorState
 from .op import ARITHMETIC, MOVE, Pointwise, Renumber, Step, filled
-from .view import HostArray, Places, Shape, View
-
-Moves = tuple[tuple[int, int], ...]  # of a roll: each shift, and its axis
+from .view import HostArray, Places, Shape, View, dense
 
 # The casts that are one exact call.
 CASTS = {
@@ -111,9 +111,6 @@ class Cast(Pointwise):
 class Where(Pointwise):
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
         return filled(out, np.where(operands[0], operands[1], operands[2]))
-
-    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        return self.on_host(*map(View.of, step.views, operands)).ravel()
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         return k.select(*operands)
@@ -213,11 +210,10 @@ class Roll(Gather):
         return False
 
     def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        (shape, rest, offset), *indices = step.views
-        own = dict(zip(self.axes, self.strides, strict=True))
-        source = View(shape, tuple([own.get(axis, x) for axis, x in enumerate(rest)]), offset)
-        moves = tuple(zip([-index.offset for index in indices], self.axes, strict=True))
-        return rolled(source.of(operands[0]), moves).ravel()
+        result = np.empty(step.size, step.dtype)
+        for target, source in blocks_of_roll(step):
+            target.of(result)[...] = source.of(operands[0])
+        return result
 
     def value(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> Value:
         address, *indices = map(k.let, operands)
@@ -228,25 +224,22 @@ class Roll(Gather):
 
 
 @functools.lru_cache(256)
-def pieces_of_roll(shape: Shape, moves: Moves) -> list[tuple[tuple[slice, ...], ...]]:
-    """For each block of the result: where it goes, and where it comes from."""
-    by_axis = []
-    for axis, length in enumerate(shape):
-        shift = sum(by for by, along in moves if along % len(shape) == axis) % length
-        kept, wrapped = (
-            (slice(shift, None), slice(length - shift)),
-            (slice(shift), slice(-shift, None)),
-        )
-        by_axis.append([kept, wrapped] if shift else [kept])
-    return [tuple(zip(*block, strict=True)) for block in itertools.product(*by_axis)]
+def blocks_of_roll(step: Step) -> list[tuple[View, View]]:
+    """For each block of the result: where it goes, and where it comes from.
 
-
-def rolled(x: HostArray, moves: Moves) -> HostArray:
-    """np.roll in C order, without the microseconds that it spends on its arguments."""
-    result = np.empty(x.shape, x.dtype)
-    for to, origin in pieces_of_roll(x.shape, moves):
-        result[to] = x[origin]
-    return result
+    np.roll copies the same blocks, but spends microseconds on finding them.
+    """
+    op, ((shape, rest, offset), *indices) = step.op, step.views
+    assert isinstance(op, Roll)
+    strides, by_axis = [*rest], [[(slice(None), slice(None))] for _ in shape]
+    for axis, stride, index in zip(op.axes, op.strides, indices, strict=True):
+        strides[axis], shift = stride, -index.offset
+        if shift:
+            kept, wrapped = (slice(shift, None), slice(-shift)), (slice(shift), slice(-shift, None))
+            by_axis[axis] = [kept, wrapped]
+    whole = dense(shape), View(shape, tuple(strides), offset)
+    keys = (zip(*block, strict=True) for block in itertools.product(*by_axis))
+    return [typing.cast(tuple[View, View], tuple(map(sliced, whole, key))) for key in keys]
 
 
 def checked_index(index: HostArray, axis: int, length: int) -> Places:
@@ -272,6 +265,10 @@ class Several:
 
     def on_host(self, *operands: HostArray) -> Sequence[HostArray]:
         raise NotImplementedError
+
+    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> list[HostArray]:
+        results = map(np.asarray, self.on_host(*map(View.of, step.views, operands)))
+        return [x.ravel() if x.base is None else x.flatten() for x in results]  # never an operand
 
     def values(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> list[Value]:
         raise NotImplementedError

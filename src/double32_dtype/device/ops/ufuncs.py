@@ -157,6 +157,10 @@ class Ufunc(Pointwise):
         row = OPERATIONS.get(self.ufunc)
         return self.ufunc not in EXACT and not (row and "IN_KERNELS" in row.properties)
 
+    @property
+    def loop(self) -> tuple[np.ufunc | DType, ...]:
+        return (self.ufunc, *self.types) if type(self) is Ufunc else ()  # a subclass does more
+
     def on_host(self, *operands: HostArray, out: HostArray | None = None) -> HostArray:
         result: HostArray = self.ufunc(*operands, out=out, signature=self.types, casting="unsafe")
         return result

@@ -12,11 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._recorder import bind, elements_of
+
 Shape = tuple[int, ...]
 HostArray = NDArray[np.generic]
 Places = NDArray[np.intp]
 
 
+@bind
 class View(NamedTuple):
     shape: Shape
     strides: Shape
@@ -53,10 +56,7 @@ class View(NamedTuple):
 
     def of(self, flat: HostArray, start: int = 0) -> HostArray:
         """NumPy's view of a flat array, whose addresses count from `start`."""
-        (shape, strides, offset), size = self, flat.itemsize
-        if 0 in shape:
-            return flat[:0].reshape(shape)
-        return np.ndarray(shape, flat.dtype, flat, (start + offset) * size, scaled(strides, size))
+        return elements_of(self, flat, start)
 
     def addresses(self) -> Places:
         """Returns the address of every element, in an array that broadcasts to the shape."""

@@ -11,7 +11,7 @@ import numpy as np
 from ..kernel.launch import KernelBuilder, Target
 from .formula import Formula, Job, Rows, Stored
 from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Renumber, Step
-from .view import HostArray, Places, View
+from .view import HostArray, Places
 
 # From this many elements, interleaving is worth a second kernel of twice the length.
 LEAST_INTERLEAVED = 2**16
@@ -85,10 +85,9 @@ class Write(Op):
     def overwrites(self) -> int:
         return 0
 
-    def run_on_host(self, step: Step, operands: Sequence[HostArray]) -> HostArray:
-        out, *others = map(View.of, step.views, operands)
-        self.inner.on_host(*others, out=out)
-        return operands[0]
+    @property
+    def elementwise(self) -> Pointwise:
+        return self.inner
 
 
 @dataclass(frozen=True)

@@ -3,27 +3,28 @@
 import atexit
 import contextlib
 import functools
+import itertools
 import os
 import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
-from ..kernel.launch import DType, Slot, stored_type
+from ..kernel.launch import DType, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
-from ..schedule import Form, Launches, Plans, Task, Templates
+from ..schedule import Form, Launches, Plan, Plans, Templates
 from . import interrupts
+from .batch import Batch, ReadyPlan, ReadyTask
 from .driver import Driver
-from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool, Storage
+from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool
 from .queue import Cell, Node, Tally, read_only
 from .recording import KEPT, RecordingQueue
-from .stream import MOST_IN_FLIGHT, Run, Stream
-from .tape import Tape
+from .stream import MOST_IN_FLIGHT, Stream
 
 MOST_FORMS = 256
 MUCH_REDONE = 2**16
@@ -40,19 +41,11 @@ FORKED = (
 AllowInterrupt = Callable[[], None]
 
 
-class Waiting(NamedTuple):
-    """A task that is scheduled. It keeps its arrays only until it has been dispatched."""
-
-    task: Task
-    tape: Tape
-    homes: list[Slot]
-    arrays: dict[int, Memory | HostArray]  # by their numbers in the task's form
-    starts: list[int]
-
-
 class ForkedLock:
-    def __enter__(self) -> NoReturn:
+    def acquire(self) -> NoReturn:
         raise RuntimeError(FORKED)
+
+    __enter__ = acquire
 
     def __exit__(self, *_: object) -> None: ...
 
@@ -73,8 +66,8 @@ class DeviceQueue(RecordingQueue):
         self.plans = Plans(self.target)
         self.templates = Templates(self.target)
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
-        self.compiled = weakref.WeakKeyDictionary[Task, Launches]()
-        self.waiting: deque[Waiting] = deque()
+        self.compiled = weakref.WeakKeyDictionary[Plan, ReadyPlan]()
+        self.waiting: deque[tuple[Batch, ReadyTask]] = deque()
         # At exit, the only thread that may still use the driver.
         self.last_thread: threading.Thread | None = None
         atexit.register(self.close)
@@ -101,7 +94,7 @@ class DeviceQueue(RecordingQueue):
 
         All use of the driver is in this.
         """
-        with self.lock, interrupts.deferred() as allow_interrupt:
+        with self.lock, interrupts.Deferred() as allow_interrupt:
             if self.last_thread not in (None, threading.current_thread()):
                 raise SystemExit
             self.start(allow_interrupt)
@@ -129,7 +122,7 @@ class DeviceQueue(RecordingQueue):
         tape = self.tape
         if not tape.entries:
             return
-        self.tape = tape.next = Tape()
+        self.tape = tape.next = self.new_tape()
         self.last_tape = tape
         self.changes += 1
         program, nodes = tape.program()
@@ -137,89 +130,71 @@ class DeviceQueue(RecordingQueue):
         tape.spread_failures()
         starts = list(tape.starts)
         try:
-            tasks, homes, _ = self.plans.find(program, starts)
+            plan = self.plans.find(program, starts)
         except Exception as error:  # any error fails this batch alone
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
             return
-        made: dict[int, Memory | HostArray] = {}
-        for task in tasks:
-            arrays = {}
-            for number, slot in task.arrays.items():
-                if slot.number not in made:
-                    made[slot.number] = self.array_for(slot, nodes[slot.number])
-                arrays[number] = made[slot.number]
-            self.waiting.append(Waiting(task, tape, homes, arrays, starts))
-            for place in task.outputs:
-                node, memory = nodes[place], made[homes[place].number]
-                if node and isinstance(memory, Memory):
-                    node.memory = memory
-
-    def array_for(self, slot: Slot, node: Node | None) -> Memory | HostArray:
-        if node is None:
-            return Memory(self.pool, slot.dtype, slot.size)
-        return node.host if slot.is_parameter and node.host is not None else self.memory_of(node)
+        ready = self.compiled.get(plan) or self.compiled.setdefault(plan, ReadyPlan(plan))
+        batch = Batch(tape, ready, starts, self.tally, {}, {}, {})
+        for place in ready.scalars:
+            batch.scalars[place] = nodes[place].host.tobytes()  # type: ignore[union-attr]
+        for place, dtype, size, _ in ready.stored:
+            node = nodes[place]
+            memory = node.memory or self.memory_of(node) if node else Memory(self.pool, dtype, size)
+            batch.memories[place] = memory
+        for place, home in ready.outputs:
+            if node := nodes[place]:
+                node.memory = batch.memories[home]
+        self.waiting.extend(zip(itertools.repeat(batch), ready.tasks))
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
         self.schedule_tape()
-        while self.waiting:
-            self.dispatch_or_fail(self.waiting.popleft())
-            allow_interrupt()
-            if self.pool.unsettled > MOST_UNSETTLED and self.waiting:
-                self.stream.finish(allow_interrupt)
-            elif len(self.stream.unsent) >= MOST_IN_FLIGHT // 4:
-                self.stream.send(allow_interrupt)
-        self.stream.send(allow_interrupt)
-
-    def dispatch_or_fail(self, waiting: Waiting) -> None:
-        failures = waiting.tape.failures
-        if failures and all(place in failures for place in waiting.task.outputs):
-            return
-        try:
+        waiting, stream = self.waiting, self.stream
+        while waiting:
+            batch, ready = waiting.popleft()
+            failures = batch.tape.failures
             try:
-                self.dispatch(waiting)
-            except MemoryError:
-                self.stream.finish(lambda: None)
-                self.pool.free_all_idle()
-                if self.driver.empty_other_cache:
-                    self.driver.empty_other_cache()
-                self.dispatch(waiting)
-        except Exception as error:  # each driver has its own class for a compiler's errors
-            self.stream.fail(waiting.tape, waiting.task, Failure.of(error))
+                if not (failures and all(place in failures for place in ready.task.outputs)):
+                    self.queue_task(batch, ready)
+            except Exception as error:  # each driver has its own class for a compiler's errors
+                stream.fail(batch.tape, ready.task, Failure.of(error))
+            for place in ready.last_used:
+                del batch.memories[place]
+            allow_interrupt()
+            if self.pool.unsettled > MOST_UNSETTLED and waiting:
+                stream.finish(allow_interrupt)
+            elif len(stream.unsent) >= MOST_IN_FLIGHT // 4:
+                stream.send(allow_interrupt)
+        stream.send(allow_interrupt)
 
     def build(self, form: Form) -> Launches:
         return self.templates.launches(form, self.driver.compile)
 
-    def dispatch(self, waiting: Waiting) -> None:
-        task, tape, homes, given, starts = waiting
-        arrays = {i: x.place() if isinstance(x, Memory) else x for i, x in given.items()}
-        if (passes := self.compiled.get(task)) is None:
-            passes = self.compiled[task] = self.built(task.general.form)
-        offsets = task.general.offsets_at(starts)
+    def queue_task(self, batch: Batch, ready: ReadyTask) -> None:
+        if ready.dispatches is None:
+            ready.dispatches = batch.plan.prepare(ready, self.built(ready.task.general.form))
+        try:
+            self.find_buffers(batch, ready)
+        except MemoryError:
+            self.stream.finish(lambda: None)
+            self.pool.free_all_idle()
+            if self.driver.empty_other_cache:
+                self.driver.empty_other_cache()
+            self.find_buffers(batch, ready)
+        self.stream.unsent.extend(zip(itertools.repeat(batch), ready.dispatches))
+        batch.tally.work += ready.terms
+        self.stream.since_report.work += ready.terms
 
-        scratch: list[Memory] = []
-        launches, total = [], 0
-        for work, program in passes:
-            launch, buffers = work.launch, [self.stream.status]
-            for slot, piece in launch.buffers:
-                if (storage := arrays.get(slot.number)) is None:
-                    scratch.append(Memory(self.pool, slot.dtype, slot.size))
-                    storage = arrays[slot.number] = scratch[-1].place()
-                assert isinstance(storage, Storage)
-                buffers.append(storage.pieces[piece].handle)
-            parameters = launch.parameters_at(offsets)
-            for slot, start in launch.scalars:
-                scalar = arrays[slot.number]
-                assert isinstance(scalar, np.ndarray)
-                parameters[start : start + scalar.itemsize] = scalar.tobytes()
-            launches.append((work, program, buffers, parameters))
-            total += work.threads * work.terms
-
-        run = Run(task, tape, homes, arrays, self.tally, total)
-        self.tally.work += total
-        self.stream.since_report.work += total
-        for one in launches:
-            self.stream.add(run, *one)
+    def find_buffers(self, batch: Batch, ready: ReadyTask) -> None:
+        """The scratch arrays are the pool's again when this returns, for later tasks to take."""
+        buffers, scratch = batch.buffers, []
+        for number in ready.stored:
+            if number not in buffers:
+                buffers[number] = batch.memories[number].place()
+        for number, dtype, size, _ in ready.scratch.values():
+            scratch.append(Memory(self.pool, dtype, size))
+            buffers[number] = scratch[-1].place()
 
     def submit(self) -> None:
         with self.driving() as allow_interrupt:
@@ -246,7 +221,7 @@ class DeviceQueue(RecordingQueue):
                 self.stream.finish(allow_interrupt)
             stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
             if stored.size:
-                reads = self.memory_of(node).place().transfers(start, stored)
+                reads = self.memory_of(node).storage().transfers(start, stored)
                 self.stream.finish(allow_interrupt, list(reads))
             if node.failure:
                 self.stream.failures.pop(node.failure, None)

@@ -44,7 +44,8 @@ def are_equal(queue: Queue, a: Node, b: Node) -> bool:
         x, y = one.entries[i], other.entries[j]
         if not (isinstance(x, Instruction) and isinstance(y, Instruction) and x.operands):
             return False
-        if operation(one, x) != operation(other, y):
+        is_same_step = one is other and (x.step, x.errors) == (y.step, y.errors)
+        if not is_same_step and operation(one, x) != operation(other, y):
             return False
         for m, n in zip(x.operands, y.operands, strict=True):
             if (pair := ((one.number, m), (other.number, n))) not in seen:

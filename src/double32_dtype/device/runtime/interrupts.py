@@ -1,10 +1,10 @@
 """Defers signal handlers, Ctrl-C's too, until the queue is in a state from which it can go on."""
 
-import contextlib
 import importlib
+import itertools
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FrameType
 
 Handler = Callable[[int, FrameType | None], object]
@@ -14,37 +14,43 @@ SIGNALS = sorted(map(int, signal.valid_signals()))
 _signal = importlib.import_module("_signal")
 
 
-@contextlib.contextmanager
-def deferred() -> Iterator[Callable[[], None]]:
+class Deferred:
     """Defers signal handlers until the block ends.
 
-    It yields a function that runs the pending handlers, to be called wherever that is safe.
+    Entering it gives a function that runs the pending handlers, to be called wherever that is safe.
     """
-    if threading.current_thread() is not threading.main_thread():
-        yield lambda: None
-        return
-    found = zip(SIGNALS, map(_signal.getsignal, SIGNALS), strict=True)
-    handlers: dict[int, Handler] = {number: x for number, x in found if callable(x)}
-    pending: dict[int, FrameType | None] = {}
-    is_deferring = True
 
-    def defer(number: int, frame: FrameType | None) -> None:
-        pending[number] = frame
-        if not is_deferring:  # another handler raised before this one was put back
-            run_pending()
+    __slots__ = ("handlers", "is_deferring", "pending")
 
-    def run_pending() -> None:
-        while pending:
-            number, frame = pending.popitem()
-            handlers[number](number, frame)
+    def __enter__(self) -> Callable[[], None]:
+        self.pending: dict[int, FrameType | None] = {}
+        self.is_deferring = True
+        self.handlers: dict[int, Handler] = {}
+        if threading.get_ident() == threading.main_thread().ident:
+            found = [*map(_signal.getsignal, SIGNALS)]
+            pairs = zip(SIGNALS, found, strict=True)
+            self.handlers = dict(itertools.compress(pairs, map(callable, found)))
+        try:
+            for number in self.handlers:
+                _signal.signal(number, self)
+        except BaseException:  # from a handler that had yet to be replaced
+            self.__exit__()
+            raise
+        return self.run_pending
 
-    try:
-        for number in handlers:
-            _signal.signal(number, defer)
-        yield run_pending
-    finally:
-        is_deferring = False
-        for number, handler in handlers.items():
-            if _signal.getsignal(number) is defer:  # unless a handler has set another
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        self.pending[number] = frame
+        if not self.is_deferring:  # another handler raised before this one was put back
+            self.run_pending()
+
+    def run_pending(self) -> None:
+        while self.pending:
+            number, frame = self.pending.popitem()
+            self.handlers[number](number, frame)
+
+    def __exit__(self, *_: object) -> None:
+        self.is_deferring = False
+        for number, handler in self.handlers.items():
+            if _signal.getsignal(number) is self:  # unless a handler has set another
                 _signal.signal(number, handler)
-        run_pending()
+        self.run_pending()

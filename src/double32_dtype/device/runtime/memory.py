@@ -1,11 +1,11 @@
 """Buffers on a device, and their reuse."""
 
+import functools
 import time
 import weakref
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .driver import Driver, Transfer
 ALWAYS_KEPT = 2**26  # this many bytes of idle buffers are never freed
 # Beyond that, a buffer is freed once it has been idle for both this many waits and this long.
 LONGEST_IDLE_WAITS, LONGEST_IDLE_SECONDS = 64, 10.0
+WAITS_PER_SEARCH = 8  # for such buffers
 MOST_UNSETTLED = 2**28  # the most bytes of new buffers and uploads between two waits
 LEAST_COUNTED = 2**18  # each of those counts as at least this many bytes, which bounds their number
 
@@ -38,21 +39,14 @@ class Pool:
 
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
+        # The buffers of each Memory, which come back once that is collected. This uses no
+        # finalizer, in whose Python code an exception from a signal handler would be lost.
         self.lent: dict[weakref.ref[Memory], list[Buffer]] = {}
         self.released: deque[weakref.ref[Memory]] = deque()  # by any thread, at any time
         self.recent: dict[int, list[Buffer]] = defaultdict(list)
         self.settled: dict[int, list[Buffer]] = defaultdict(list)
         self.allocated = self.in_use = self.most_in_use = self.unsettled = 0  # bytes
         self.waits = 0
-
-    def lend_to(self, owner: "Memory") -> list[Buffer]:
-        """Returns a list whose buffers go back to the pool when the owner is collected.
-
-        This uses no finalizer. A finalizer runs Python code, and an exception from a signal handler
-        would be lost there.
-        """
-        buffers = self.lent[weakref.ref(owner, self.released.append)] = []
-        return buffers
 
     def collect(self) -> None:
         while self.released:
@@ -63,10 +57,9 @@ class Pool:
             self.recent[buffer.capacity].append(buffer)
             self.in_use -= buffer.capacity
 
-    def take(self, size: int, for_upload: bool) -> Buffer:
-        grain = max(256, 1 << max(0, size.bit_length() - 4))  # so under an eighth is wasted
-        capacity = min(-(-size // grain) * grain, max(size, 8 * self.driver.target.piece))
-        self.collect()
+    def take(self, capacity: int, for_upload: bool) -> Buffer:
+        if self.released:
+            self.collect()
         idle = (not for_upload and self.recent[capacity]) or self.settled[capacity]
         if for_upload or not idle:
             self.unsettled += max(capacity, LEAST_COUNTED)
@@ -74,7 +67,8 @@ class Pool:
             idle.append(Buffer(self.driver.allocate(capacity), capacity))
             self.allocated += capacity
         self.in_use += capacity
-        self.most_in_use = max(self.most_in_use, self.in_use)
+        if self.in_use > self.most_in_use:
+            self.most_in_use = self.in_use
         return idle.pop()
 
     def settle(self) -> None:
@@ -89,6 +83,8 @@ class Pool:
                 buffer.idle_since = self.waits, now
             self.settled[capacity] += buffers
         self.recent.clear()
+        if self.waits % WAITS_PER_SEARCH and self.allocated - self.in_use <= 2 * self.most_in_use:
+            return
         while (idle := self.allocated - self.in_use) > ALWAYS_KEPT:
             oldest = min(filter(None, self.settled.values()), key=lambda x: x[0].idle_since)
             wait, moment = oldest[0].idle_since
@@ -110,7 +106,20 @@ class Pool:
                 self.free(buffers.pop())
 
 
-class Storage(NamedTuple):
+@functools.lru_cache(1024)
+def capacities(dtype: DType, size: int, piece: int) -> list[int]:
+    """The bytes in each buffer of an array. They are rounded up, by under an eighth, for reuse."""
+    check_size(size)
+    width, found = stored_type(dtype).itemsize, []
+    for start in range(0, size, piece):
+        needed = min(piece, size - start) * width
+        grain = max(256, 1 << max(0, needed.bit_length() - 4))
+        found.append(min(-(-needed // grain) * grain, max(needed, 8 * piece)))
+    return found
+
+
+@dataclass(eq=False, slots=True)
+class Storage:
     """The buffers that hold an array, none larger than a binding allows. This does not own them."""
 
     dtype: DType
@@ -142,32 +151,34 @@ class Storage(NamedTuple):
 class Memory:
     """Owns an array's buffers, from when a kernel first needs them."""
 
-    __slots__ = ("__weakref__", "dtype", "initial", "pool", "size", "storage")
+    __slots__ = ("__weakref__", "dtype", "initial", "pieces", "pool", "size")
 
     def __init__(
         self, pool: Pool, dtype: DType, size: int, initial: HostArray | None = None
     ) -> None:
         self.pool, self.dtype, self.size, self.initial = pool, dtype, size, initial
-        self.storage: Storage | None = None
+        self.pieces: list[Buffer] | None = None
 
-    def place(self, on_settled_buffers: bool = False) -> Storage:
-        if self.storage is None:
-            check_size(self.size)
-            piece, width = self.pool.driver.target.piece, stored_type(self.dtype).itemsize
-            storage = Storage(self.dtype, self.size, piece, self.pool.lend_to(self))
-            for_upload = on_settled_buffers or self.initial is not None
-            try:
-                for start in range(0, self.size, piece):
-                    size = min(piece, self.size - start) * width
-                    storage.pieces.append(self.pool.take(size, for_upload))
-                if self.initial is not None:
-                    storage.upload(self.pool.driver, self.initial)
-            except MemoryError:
-                self.pool.take_back(storage.pieces)
-                storage.pieces.clear()
-                raise
-            self.storage, self.initial = storage, None
-        return self.storage
+    def place(self, on_settled_buffers: bool = False) -> list[Buffer]:
+        if self.pieces is not None:
+            return self.pieces
+        pool, initial, piece = self.pool, self.initial, self.pool.driver.target.piece
+        pieces = pool.lent[weakref.ref(self, pool.released.append)] = []
+        try:
+            for capacity in capacities(self.dtype, self.size, piece):
+                pieces.append(pool.take(capacity, on_settled_buffers or initial is not None))
+            if initial is not None:
+                Storage(self.dtype, self.size, piece, pieces).upload(pool.driver, initial)
+        except MemoryError:
+            pool.take_back(pieces)
+            pieces.clear()
+            raise
+        self.pieces, self.initial = pieces, None
+        return pieces
+
+    def storage(self, on_settled_buffers: bool = False) -> Storage:
+        pieces = self.place(on_settled_buffers)
+        return Storage(self.dtype, self.size, self.pool.driver.target.piece, pieces)
 
 
 class ExternalMemory(Memory):
@@ -177,4 +188,4 @@ class ExternalMemory(Memory):
 
     def __init__(self, pool: Pool, dtype: DType, size: int, handle: object) -> None:
         super().__init__(pool, dtype, size)
-        self.storage = Storage(dtype, size, pool.driver.target.piece, [Buffer(handle, 0)])
+        self.pieces = [Buffer(handle, 0)]

@@ -3,9 +3,8 @@
 import contextlib
 import functools
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 import pyopencl as cl
@@ -51,10 +50,29 @@ def candidates() -> list[Candidate]:
     ]
 
 
+class NamingErrors:
+    """Turns OpenCL's errors into MemoryError or RuntimeError.
+
+    Any call may run out of memory, since a driver may allocate a buffer only at its first use.
+    """
+
+    def __init__(self, device_name: str) -> None:
+        self.name = device_name
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, cl.Error):
+            if isinstance(error, cl.MemoryError) or error.code in NO_MEMORY:
+                raise MemoryError(f"{self.name} has run out of memory") from error
+            raise RuntimeError(f"{self.name} has failed: {error}") from error
+
+
 class OpenCL(Driver):
     def __init__(self, device: cl.Device, flush_to_zero: bool, options: Sequence[str] = ()) -> None:
         super().__init__()
         self.name = device.name.strip()
+        self.naming_errors = NamingErrors(self.name)
         self.queue = cl.CommandQueue(cl.Context([device]))
         self.uploads: list[cl.Event] = []  # kept, since PyOpenCL waits for an event that is dropped
         words = min(512, (device.max_parameter_size - 8 * (MOST_BUFFERS + 1)) // 4 - 6)
@@ -80,21 +98,8 @@ class OpenCL(Driver):
             )
         self.target = replace(self.target, merges_guards=self.mode == "strict")
 
-    @contextlib.contextmanager
-    def naming_errors(self) -> Iterator[None]:
-        """Turns OpenCL's errors into MemoryError or RuntimeError.
-
-        Any call may run out of memory, since a driver may allocate a buffer only at its first use.
-        """
-        try:
-            yield
-        except cl.Error as error:
-            if isinstance(error, cl.MemoryError) or error.code in NO_MEMORY:
-                raise MemoryError(f"{self.name} has run out of memory") from error
-            raise RuntimeError(f"{self.name} has failed: {error}") from error
-
     def allocate(self, size: int) -> object:
-        with self.naming_errors():
+        with self.naming_errors:
             return cl.Buffer(self.queue.context, cl.mem_flags.READ_WRITE, size)
 
     def free(self, buffer: object) -> None:
@@ -104,7 +109,7 @@ class OpenCL(Driver):
     def write(self, transfer: Transfer) -> None:
         buffer, offset, data = transfer
         assert isinstance(buffer, cl.Buffer)
-        with self.naming_errors():
+        with self.naming_errors:
             event = cl.enqueue_copy(self.queue, buffer, data, dst_offset=offset, is_blocking=False)
         done = cl.command_execution_status.COMPLETE
         while self.uploads and self.uploads[0].command_execution_status == done:
@@ -113,7 +118,7 @@ class OpenCL(Driver):
 
     def read(self, transfers: Sequence[Transfer]) -> None:
         events = []
-        with self.naming_errors():
+        with self.naming_errors:
             for buffer, offset, data in transfers:
                 assert isinstance(buffer, cl.Buffer)
                 events.append(
@@ -129,7 +134,7 @@ class OpenCL(Driver):
             options = [*options, f"-cl-nv-maxrregcount={CAPPED_REGISTERS}"]
         # NVIDIA's compiler logs a remark on every kernel, even under -w.
         quietly = warnings.catch_warnings(action="ignore", category=cl.CompilerWarning)
-        with self.naming_errors(), quietly:
+        with self.naming_errors, quietly:
             program = cl.Kernel(cl.Program(self.queue.context, source).build(options), "run")
         # Unless it is told that the parameters are raw bytes, PyOpenCL tries other types first.
         program.set_scalar_arg_dtypes([np.dtype("V4"), *[None] * (1 + len(kernel.bindings))])
@@ -137,9 +142,9 @@ class OpenCL(Driver):
 
     def submit(self, calls: Sequence[KernelCall]) -> None:
         enqueue, queue = cl.enqueue_nd_range_kernel, self.queue
-        with self.naming_errors():
+        with self.naming_errors:
             for program, buffers, parameters, threads, _ in calls:
                 assert isinstance(program, cl.Kernel)
-                program.set_args(parameters, *cast("Sequence[cl.Buffer]", buffers))
+                program.set_args(parameters, *buffers)  # type: ignore[arg-type]
                 enqueue(queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
             queue.flush()

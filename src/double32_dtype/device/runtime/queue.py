@@ -5,15 +5,18 @@ import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
+from .._recorder import bind, record
 from ..kernel.launch import PAIR, DType
-from ..ops.faults import Failure, error_state
+from ..ops.faults import ErrorState, Failure, error_state
 from ..ops.formula import StoredPart
 from ..ops.op import Step
+from ..ops.pointwise import Part
 from ..ops.scale import Scale
 from ..ops.view import HostArray, View
 from .memory import Memory
@@ -21,6 +24,7 @@ from .memory import Memory
 OUT_OF_RANGE = Failure(ValueError, "these values are outside the range of double32")
 
 
+@bind
 class Node:
     """A flat array of values that never change: on the host, on a device, or yet to be made."""
 
@@ -41,10 +45,13 @@ class Node:
     def __init__(
         self, dtype: DType, size: int, host: HostArray | None = None, scale: Scale | None = None
     ) -> None:
+        # csrc/recorder/tape.c makes nodes and cells too, with the same defaults.
         self.dtype, self.size, self.host = dtype, size, host
         self.memory: Memory | None = None
         self.failure: Failure | None = None  # why it has no values
-        self.tape = self.place = -1  # the number of the last tape that had it, and its place there
+        # The number of the last tape that had it, and its place there. The number is -1 if none
+        # has, and 0 for a scalar on the host, which is a new input at each use.
+        self.tape = self.place = -1
         # For an index array, cached results such as its sorted keys.
         self.derived: tuple[tuple[object, object], ...] = ()
         self.small_uses = 0  # how many small steps on the device have read it or led to it
@@ -71,6 +78,7 @@ class WideNode(Node):
         self.values, self.failure = values, OUT_OF_RANGE
 
 
+@bind
 class Cell:
     """What an array and its views share.
 
@@ -84,7 +92,15 @@ class Cell:
         self.loan: Loan | None = None
         # What must be told of a write: the cells that stand in for its views as other dtypes, and
         # the lazy copies of it.
-        self.copies: weakref.WeakSet[Cell | Reader] | None = None
+        self.copies: dict[weakref.ref[Cell | Reader], None] | None = None
+
+    def add_copy(self, copy: "Cell | Reader") -> None:
+        """It is forgotten once it is collected. A WeakSet would do that in Python, and slowly."""
+        copies = self.copies = self.copies or {}
+        copies[weakref.ref(copy, copies.pop)] = None
+
+    def living_copies(self) -> "list[Cell | Reader]":
+        return [copy for find in [*(self.copies or ())] if (copy := find())]
 
     def is_unwatched(self) -> bool:
         """Whether nothing else needs its old values, so that the host may write in place."""
@@ -123,18 +139,29 @@ class Owner(AbstractContextManager[object], Protocol):
         """Returns the value of `__reduce__` for an array on this device, given its held parts."""
 
 
+entered: ContextVar[tuple[Owner, ...]] = ContextVar("devices", default=())
+
+
+@bind
 class Queue:
     """This base class is the host, which makes each operation's NumPy call at once."""
 
+    # The recorder reads these slots. Only a RecordingQueue fills those of the second line.
+    __slots__ = (
+        *("__dict__", "__weakref__", "lock", "recipes", "small"),
+        *("changes", "is_held", "tape"),
+    )
+
     name = "NumPy, on the host"
     owner: Owner
-    small: float = (
-        math.inf
-    )  # a step of no more elements runs on the host, if its operands are there
 
-    def __init__(self) -> None:
+    def __init__(self, small: float = math.inf) -> None:
+        self.small = small  # a step of no more elements runs on the host, if its operands are there
+        self.real = self  # for a tracer, the queue that it stands in for
         self.tally = Tally()
         self.findings: dict[object, object] = {}  # what `foresight` has measured
+        self.lazy_cells: list[weakref.ref[Cell]] = []  # see lower/selected.py
+        self.recipes: dict[object, object] | None = {}  # see lower/recipes.py
         self.lock: AbstractContextManager[object] = threading.RLock()
 
     def constant(self, values: HostArray, scale: Scale | None = None) -> Cell:
@@ -154,27 +181,30 @@ class Queue:
         """
         if not step.size:
             return into or self.constant(np.empty(0, step.dtype))
-        return self.run_on_host(step, [*map(values_in, operands)], offsets, into)
+        return record(self, step, operands, offsets, error_state(), into)
+
+    def count_small_use(self, step: Step, operands: Sequence[Cell]) -> int:
+        """Is told of a small step that cannot run on the host as its operands are.
+
+        It may change that. If it does not, it returns the `small_uses` of the step's result.
+        """
+        for cell in operands:
+            values_in(cell)
+        return 0
 
     def record_parts(
-        self, steps: Sequence[Step], operands: Sequence[Cell], offsets: Sequence[int] = ()
+        self,
+        steps: Sequence[Step],
+        operands: Sequence[Cell],
+        offsets: Sequence[int],
+        errors: ErrorState,
     ) -> list[Cell]:
-        """Like `record`, for all the `StoredPart` steps of one operation, which runs only once."""
+        """Like `record`, for all the parts of an operation with several results."""
         step, flats = steps[0], [*map(values_in, operands)]
-        assert isinstance(step.op, StoredPart)
+        assert isinstance(step.op, Part | StoredPart)
         flats = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
-        results = error_state().context.copy().run(step.op.whole.run_on_host, step, flats)
+        results = errors.context.copy().run(step.op.whole.run_on_host, step, flats)
         return [Cell(self, Node(x.dtype, x.size, x)) for x in results]
-
-    def run_on_host(
-        self, step: Step, flats: Sequence[HostArray], offsets: Sequence[int], into: Cell | None
-    ) -> Cell:
-        values = error_state().context.copy().run(step.run_on_host, flats, offsets)
-        node = Node(values.dtype, values.size, values)
-        if into is None:
-            return Cell(self, node)
-        into.node = node
-        return into
 
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
         """Returns those elements, read-only unless they are a copy that the caller may keep."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from .._recorder import run_on_host
 from ..kernel import status
 from ..kernel.launch import INT, LONG, KernelBuilder, Slot, stored_type
 from ..ops.faults import WORDS, ErrorState, FloatingPointFault
@@ -50,7 +51,7 @@ class Redo:
             flat = [values[i] if i in values else self.fetch(slots[homes[i]]) for i in operands]
             self.note_nonfinite(flat)
             with self.as_recorded(step.op.name, errors):
-                values[place] = step.run_on_host(flat, [self.starts[i] for i in step.starts])
+                values[place] = run_on_host(step, flat, [self.starts[i] for i in step.starts])
         self.storage(task.general.form.output).upload(self.driver, values[task.time])
 
     @contextlib.contextmanager
@@ -91,9 +92,9 @@ class Redo:
                 found.append(np.asarray(self.fetch(slot)[addresses]))
                 continue
             packed.append(Memory(self.pool, slot.dtype, addresses.size))
-            self.move(slot, addresses, packed[-1].place(on_settled_buffers=True), to_array=False)
+            self.move(slot, addresses, packed[-1].storage(on_settled_buffers=True), to_array=False)
             found.append(np.empty(addresses.shape, stored_type(slot.dtype)))
-            transfers += packed[-1].place().transfers(0, found[-1].reshape(-1))
+            transfers += packed[-1].storage().transfers(0, found[-1].reshape(-1))
         if transfers:
             self.driver.download(transfers)
         self.note_nonfinite(found)
@@ -102,15 +103,15 @@ class Redo:
         ]
 
     def put(self, slot: Slot, addresses: Places, values: HostArray) -> None:
-        given = Memory(self.pool, slot.dtype, addresses.size, values.astype(slot.dtype).ravel())
-        self.move(slot, addresses, given.place(), to_array=True)
+        packed = Memory(self.pool, slot.dtype, addresses.size, values.astype(slot.dtype).ravel())
+        self.move(slot, addresses, packed.storage(), to_array=True)
 
     def move(self, slot: Slot, addresses: Places, packed: Storage, to_array: bool) -> None:
         """Copies the bits of an array's elements at those addresses to `packed`, or back from
         it."""
         listed = Memory(self.pool, INT, addresses.size, addresses.astype(INT).ravel())
         bits = LONG if stored_type(slot.dtype).itemsize == 8 else INT
-        storages = [self.storage(slot), packed, listed.place()]
+        storages = [self.storage(slot), packed, listed.storage()]
         array, few = Slot(0, bits, slot.size), Slot(1, bits, packed.size)
         k = KernelBuilder(self.driver.target)
         address = k.load(Slot(2, INT, packed.size), k.thread)

@@ -7,25 +7,25 @@ A kernel that keeps meeting tiny values gets a retry: a slower program that foll
 dispatches, and works out the threads in doubt with no wait.
 """
 
-import contextlib
+import functools
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..kernel import status
 from ..kernel.dialects import GROUP
-from ..kernel.launch import Slot
 from ..ops.faults import Failure
-from ..ops.op import CannotRedoInPart, Pass
+from ..ops.op import CannotRedoInPart
 from ..ops.view import Places
 from ..schedule import Task
+from .batch import Batch, Dispatch
 from .driver import SUBMISSION_SECONDS, KernelCall, Transfer
 from .memory import Pool
 from .queue import Tally
-from .redo import Arrays, Redo
+from .redo import Redo
 from .tape import Tape
 
 MOST_IN_FLIGHT = 256  # dispatches
@@ -37,30 +37,13 @@ LEAST_THREADS = 32 * GROUP
 # sums, and 45 for products.
 RETRY_COST = 32
 MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
+LAST_FAULT_WORD = status.BITMAP_START - 64  # which leaves room for the faults of any one kernel
+
+# A named tuple's own constructor is Python code, which every launch would pay for.
+kernel_call = functools.partial(tuple.__new__, KernelCall)
 
 
-@dataclass(eq=False, slots=True)
-class Run:
-    """One run of a task, with its arrays in this batch."""
-
-    task: Task
-    tape: Tape
-    homes: list[Slot]
-    arrays: Arrays
-    tally: Tally
-    work: int
-
-
-@dataclass(eq=False, slots=True)
-class Dispatch:
-    run: Run
-    work: Pass
-    program: object
-    buffers: list[object]
-    parameters: bytearray
-    first_thread: int
-    threads: int
-    cost: int
+Queued = tuple[Batch, Dispatch]
 
 
 class Stream:
@@ -68,14 +51,14 @@ class Stream:
         self.pool, self.driver = pool, pool.driver
         self.status = self.driver.allocate(4 * status.STATUS_WORDS)
         self.clear_status(0, status.STATUS_WORDS)
-        self.unsent: deque[Dispatch] = deque()
-        self.in_flight: list[tuple[Dispatch, int]] = []  # each with its first fault word
+        self.unsent: deque[Queued] = deque()
+        self.in_flight: list[tuple[Batch, Dispatch, int]] = []  # each with its first fault word
         # How many dispatches may be in flight. After a doubt it is 1, or a lasting NaN would take
         # quadratic time.
         self.window = MOST_IN_FLIGHT
         self.next_fault_word = status.FAULTS_START
         self.rate, self.cost_in_flight, self.first_sent = FIRST_RATE, 0, 0.0
-        self.redone: list[Run] = []  # the runs that the host has redone since the last wait
+        self.redone: list[Queued] = []  # what the host has redone since the last wait
         self.faults: dict[status.Fault, None] = {}  # floating-point errors, for the next read
         self.failures: dict[Failure, None] = {}  # errors that have not been raised yet
         self.since_report = Tally()
@@ -83,37 +66,17 @@ class Stream:
     def clear_status(self, start: int, stop: int) -> None:
         self.driver.upload(Transfer(self.status, 4 * start, np.zeros(4 * (stop - start), np.uint8)))
 
-    def add(
-        self, run: Run, work: Pass, program: object, buffers: list[object], given: bytearray
-    ) -> None:
-        """Queues a pass, cut into dispatches of bounded time. The status buffer comes first."""
-        cost = work.terms * work.cost
-        affordable = int(self.rate * SUBMISSION_SECONDS / cost)
-        most = min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
-        for first in range(0, work.threads, most):
-            count = min(most, work.threads - first)
-            self.unsent.append(
-                Dispatch(run, work, program, buffers, given, first, count, count * cost)
-            )
-
     def fail(self, tape: Tape, task: Task, failure: Failure) -> None:
         """Marks the results that the failure names, or else all that the task stores."""
         slots = task.general.slots
-        named = [
+        spoiled = [
             slot.number for slot, renamed in slots.items() if renamed.number in failure.results
         ]
-        self.fail_at(tape, named or task.outputs, Failure(failure.error, failure.message))
+        self.fail_at(tape, spoiled or task.outputs, Failure(failure.error, failure.message))
 
     def fail_at(self, tape: Tape, places: list[int], failure: Failure) -> None:
         tape.fail(places, failure)
         self.failures[failure] = None
-
-    def is_full(self) -> bool:
-        return (
-            len(self.in_flight) >= self.window
-            or self.next_fault_word > status.BITMAP_START - 64
-            or self.cost_in_flight > self.rate * MOST_SECONDS_IN_FLIGHT
-        )
 
     def retry_seconds(self, dispatch: Dispatch, threads: int) -> float:
         return RETRY_COST * threads * dispatch.cost / dispatch.threads / self.rate
@@ -124,93 +87,112 @@ class Stream:
         threads = min(dispatch.threads, max(LEAST_THREADS, affordable))
         return threads if self.retry_seconds(dispatch, threads) <= MOST_RETRY_SECONDS else 0
 
-    def cut(self, dispatch: Dispatch, threads: int) -> Dispatch:
+    def cut(self, batch: Batch, dispatch: Dispatch, threads: int) -> Dispatch:
         """Returns a dispatch of the first threads, and puts the rest back to be sent next."""
-        if rest := dispatch.threads - threads:
-            cost, first = dispatch.cost // dispatch.threads, dispatch.first_thread + threads
-            self.unsent.appendleft(
-                replace(dispatch, first_thread=first, threads=rest, cost=rest * cost)
-            )
-            return replace(dispatch, threads=threads, cost=threads * cost)
-        return dispatch
+        if (rest := dispatch.threads - threads) <= 0:
+            return dispatch
+        cost, first = dispatch.cost // dispatch.threads, dispatch.first_thread + threads
+        later = replace(dispatch, first_thread=first, threads=rest, cost=rest * cost)
+        self.unsent.appendleft((batch, later))
+        return replace(dispatch, threads=threads, cost=threads * cost)
 
-    def call(self, one: Dispatch, program: object, rank: int, cost: int) -> KernelCall:
-        header = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
-        return KernelCall(
-            program, one.buffers, header + one.parameters, one.threads, cost / self.rate
-        )
+    def threads_in_time(self, dispatch: Dispatch) -> int:
+        """Returns how many of its threads one launch may take."""
+        affordable = int(self.rate * SUBMISSION_SECONDS * dispatch.threads / dispatch.cost)
+        return min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
+
+    def call(
+        self, batch: Batch, one: Dispatch, program: object, rank: int, cost: int
+    ) -> KernelCall:
+        buffers, pieces = [self.status], batch.buffers
+        for number, piece in one.bindings:
+            buffers.append(pieces[number][piece].handle)
+        parameters = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
+        parameters += one.parameters_in(batch) if one.scalars or one.moving else one.stretches[0]
+        return kernel_call((program, buffers, parameters, one.threads, cost / self.rate))
 
     def send_some(self) -> None:
-        calls = []
-        if not self.in_flight:
+        calls, unsent, in_flight, driver = [], self.unsent, self.in_flight, self.driver
+        if not in_flight:
             self.first_sent = time.perf_counter()
-        while self.unsent and not self.is_full():
-            one, rank = self.unsent.popleft(), MOST_IN_FLIGHT - len(self.in_flight)
-            retry = self.driver.retry_for(one.program)
+        most_at_once = self.rate * SUBMISSION_SECONDS
+        most_in_flight = self.rate * MOST_SECONDS_IN_FLIGHT
+        while (
+            unsent
+            and len(in_flight) < self.window
+            and self.next_fault_word <= LAST_FAULT_WORD
+            and self.cost_in_flight <= most_in_flight
+        ):
+            (batch, one), rank = unsent.popleft(), MOST_IN_FLIGHT - len(in_flight)
+            if one.cost > most_at_once or one.threads > status.MOST_THREADS:
+                one = self.cut(batch, one, self.threads_in_time(one))
+            retry = driver.retry_for(one.program)
             if retry and (threads := self.threads_to_retry(one)):
-                one = self.cut(one, threads)
-                calls.append(self.call(one, one.program, status.FIRST_TRY, one.cost))
-                calls.append(self.call(one, retry, rank, RETRY_COST * one.cost))
+                one = self.cut(batch, one, threads)
+                calls.append(self.call(batch, one, one.program, status.FIRST_TRY, one.cost))
+                calls.append(self.call(batch, one, retry, rank, RETRY_COST * one.cost))
             else:
-                calls.append(self.call(one, one.program, rank, one.cost))
-            self.in_flight.append((one, self.next_fault_word))
-            self.next_fault_word += -(-len(one.work.launch.faults) // status.FAULTS_PER_WORD)
+                calls.append(self.call(batch, one, one.program, rank, one.cost))
+            in_flight.append((batch, one, self.next_fault_word))
+            self.next_fault_word += one.fault_words
             self.cost_in_flight += one.cost
         if calls:
-            self.driver.launch(calls)
+            driver.launch(calls)
 
     def send(self, allow_interrupt: Callable[[], None]) -> None:
         """Sends all unsent dispatches. It waits only to keep the work in flight bounded."""
         while self.unsent:
-            with self.abandoning_on_failure():
+            try:
                 self.send_some()
                 if self.unsent:
                     self.wait()
+            except (RuntimeError, MemoryError) as error:
+                self.abandon(error)
             allow_interrupt()
 
     def finish(self, allow_interrupt: Callable[[], None], reads: Sequence[Transfer] = ()) -> None:
         """Waits for all work. `reads` are downloaded with the status, in the same wait."""
         while self.unsent or self.in_flight or self.redone or reads:
             self.send(allow_interrupt)
-            with self.abandoning_on_failure():
+            try:
                 if self.wait(reads):
                     break
+            except (RuntimeError, MemoryError) as error:
+                self.abandon(error)
         self.pool.settle()
 
-    @contextlib.contextmanager
-    def abandoning_on_failure(self) -> Iterator[None]:
-        """Marks every result in flight as failed if the driver fails, since none can be trusted.
+    def abandon(self, error: Exception) -> None:
+        """Marks every result in flight as failed, since none can be trusted once the driver fails.
 
         The error is raised when those results are read. If there are none, it is raised here.
         """
-        try:
-            yield
-        except (RuntimeError, MemoryError) as error:
-            runs = {*self.redone, *(dispatch.run for dispatch, _ in self.in_flight)}
-            for run in runs:
-                self.fail(run.tape, run.task, Failure.of(error))
-            self.redone, self.in_flight, self.cost_in_flight = [], [], 0
-            self.next_fault_word = status.FAULTS_START
-            self.clear_status(0, status.STATUS_WORDS)
-            if not runs:
-                self.failures.pop(Failure.of(error), None)
-                raise
+        sent = [*self.redone, *((batch, one) for batch, one, _ in self.in_flight)]
+        runs = {(batch, one.task) for batch, one in sent}
+        for batch, ready in runs:
+            self.fail(batch.tape, ready.task, Failure.of(error))
+        self.redone, self.in_flight, self.cost_in_flight = [], [], 0
+        self.next_fault_word = status.FAULTS_START
+        self.clear_status(0, status.STATUS_WORDS)
+        if not runs:
+            self.failures.pop(Failure.of(error), None)
+            raise error
 
     def wait(self, reads: Sequence[Transfer] = ()) -> bool:
         """Waits for the work in flight, and returns True if none of it was in doubt."""
-        words, started = np.empty(self.next_fault_word, np.int32), time.perf_counter()
-        self.driver.download([Transfer(self.status, 0, words.view(np.uint8)), *reads])
-        rank, self.redone = int(words[0]), []
-        if words.any():
+        data, started = np.empty(4 * self.next_fault_word, np.uint8), time.perf_counter()
+        self.driver.download([Transfer(self.status, 0, data), *reads])
+        words, ran, cost = data.data.cast("i").tolist(), self.in_flight, self.cost_in_flight
+        rank, self.redone = words[0], []
+        if any(words):
             self.clear_status(0, len(words))
-            self.note_faults(words.tolist())
-        ran = [dispatch for dispatch, _ in self.in_flight]
+            self.note_faults(words)
         if rank:
             place = MOST_IN_FLIGHT - rank
-            self.unsent.extendleft(reversed(ran[place + 1 :]))
-            del ran[place + 1 :], self.in_flight[place + 1 :]
-        self.measure_rate(sum(dispatch.cost for dispatch in ran), started)
-        may_last = bool(rank) and self.settle_doubt(ran[-1])
+            self.unsent.extendleft((batch, one) for batch, one, _ in reversed(ran[place + 1 :]))
+            del ran[place + 1 :]
+            cost = sum(one.cost for _, one, _ in ran)
+        self.measure_rate(cost, started)
+        may_last = bool(rank) and self.settle_doubt(*ran[-1][:2])
         self.window = 1 if may_last else min(MOST_IN_FLIGHT, 2 * self.window)
         self.in_flight, self.cost_in_flight, self.next_fault_word = [], 0, status.FAULTS_START
         return not rank
@@ -228,13 +210,13 @@ class Stream:
             self.rate = max(rate, self.rate / 4, LEAST_RATE)
 
     def note_faults(self, words: list[int]) -> None:
-        for dispatch, first in self.in_flight:
+        for batch, dispatch, first in self.in_flight:
             for number, fault in enumerate(dispatch.work.launch.faults):
                 word, bit = divmod(number, status.FAULTS_PER_WORD)
                 if not words[first + word] >> bit & 1:
                     continue
                 if isinstance(fault, Failure):
-                    self.fail(dispatch.run.tape, dispatch.run.task, fault)
+                    self.fail(batch.tape, dispatch.task.task, fault)
                 else:
                     self.faults[fault] = None
 
@@ -247,7 +229,7 @@ class Stream:
         rows, bits = np.unpackbits(bitmap[marked, None], axis=1, bitorder="little").nonzero()
         return dispatch.first_thread + 8 * marked[rows] + bits
 
-    def settle_doubt(self, dispatch: Dispatch) -> bool:
+    def settle_doubt(self, batch: Batch, dispatch: Dispatch) -> bool:
         """Redoes or retries the threads in doubt, and returns whether the doubt is likely to recur.
 
         It is not likely to if the kernel has just been given a retry. That retry is sent next, for
@@ -257,20 +239,21 @@ class Stream:
         driver, program = self.driver, dispatch.program
         has_new_retry = self.threads_to_retry(dispatch) > 0 and driver.build_retry(program)
         if has_new_retry and self.retry_seconds(dispatch, dispatch.threads) <= MOST_RETRY_SECONDS:
-            self.unsent.appendleft(replace(dispatch, program=driver.retry_for(program)))
+            self.unsent.appendleft((batch, replace(dispatch, program=driver.retry_for(program))))
         else:
             waits = driver.counts.waits
-            self.redo(dispatch)
+            self.redo(batch, dispatch)
             self.since_report.waits += 1 + driver.counts.waits - waits
         return not has_new_retry
 
-    def redo(self, dispatch: Dispatch) -> None:
-        run, work, threads = dispatch.run, dispatch.work, self.doubtful_threads(dispatch)
+    def redo(self, batch: Batch, dispatch: Dispatch) -> None:
+        ready, work, threads = dispatch.task, dispatch.work, self.doubtful_threads(dispatch)
         if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
-            self.unsent.appendleft(dispatch)
+            self.unsent.appendleft((batch, dispatch))
             return
-        host = Redo(self.pool, self.status, run.task, run.arrays, list(run.tape.starts))
-        self.redone.append(run)
+        arrays = batch.arrays_of(ready, self.driver.target.piece)
+        host = Redo(self.pool, self.status, ready.task, arrays, batch.starts)
+        self.redone.append((batch, dispatch))
         redone = len(threads) * work.terms
         try:
             try:
@@ -278,13 +261,13 @@ class Stream:
                     raise CannotRedoInPart
                 host.threads(work, threads)
             except CannotRedoInPart:
-                self.unsent = deque(later for later in self.unsent if later.run is not run)
-                host.whole(run.homes)
-                redone = run.work
+                self.unsent = deque(x for x in self.unsent if (x[0], x[1].task) != (batch, ready))
+                host.whole(batch.plan.homes)
+                redone = ready.terms
         except (IndexError, ValueError) as error:  # as for a bad index, which NumPy has now met
-            self.fail(run.tape, run.task, Failure(type(error), str(error)))
+            self.fail(batch.tape, ready.task, Failure(type(error), str(error)))
         self.faults.update(dict.fromkeys(host.faults))
         if not host.has_met_nonfinite:
             self.driver.note_tiny_values(dispatch.program)
-        run.tally.redone += redone
+        batch.tally.redone += redone
         self.since_report.redone += redone

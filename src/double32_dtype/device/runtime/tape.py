@@ -2,72 +2,62 @@
 
 import functools
 import itertools
+import operator
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
+from .._recorder import bind
 from ..ops.faults import IGNORED, Failure
-from ..ops.joins import Join
-from ..ops.op import Instruction, Pointwise, Step
+from ..ops.op import Instruction, Step
 from ..ops.view import HostArray, Shape
 from ..schedule import Input, Program
-from ..schedule.program import is_large_table
+from ..schedule.program import LEAST_TABLE, is_large_table
 from .queue import Node
 
 Origin = tuple[int, int]  # the number of a tape, and a place on it
 
 SAME_ENDING = 12
-NO_TAPE = 0  # the tape number of a node that has been recorded, but no longer has a place
+MOST_WAITING_BYTES = 2**28
 
 
+@bind
 @functools.lru_cache(2**14)
 def with_offsets(step: Step, constants: Shape, starts: Shape) -> Step:
     views = tuple([view.shifted(x) for view, x in zip(step.views, constants, strict=True)])
     return Step(step.op, step.shape, step.dtype, views, starts)
 
 
+@bind
 class Tape:
     """The steps of one batch.
 
     It holds results only weakly, so one that no array holds need never be stored.
     """
 
-    numbers = itertools.count(NO_TAPE + 1)
+    __slots__ = (
+        *("bytes_left", "enough", "entries", "failures", "inputs", "next", "nodes", "number"),
+        *("origins", "searched", "starts", "tables"),
+    )
 
-    def __init__(self) -> None:
+    numbers = itertools.count(1)
+
+    def __init__(self, enough: int) -> None:
         self.number = next(self.numbers)
+        # Its queue is asked whether to start it, once it has so many entries or has so many bytes
+        # of inputs to upload.
+        self.enough, self.bytes_left = enough, MOST_WAITING_BYTES
         self.entries: list[Input | Instruction] = []
         self.nodes: list[weakref.ref[Node]] = []  # the node of each entry
         self.inputs: list[Node] = []  # which it keeps alive until it is scheduled
         self.origins: dict[int, Origin] = {}  # for each input, where it was last recorded
         self.starts = {0: 0}  # maps each offset into a stored array to its number
-        self.tables: list[int] = []  # the places of the results that may be large tables
-        self.waiting_bytes = 0  # the bytes of inputs that are still to be uploaded
+        self.tables: list[weakref.ref[Node]] = []  # the nodes that may be large tables
+        self.searched = 0  # how many entries have been searched for those
         self.failures: dict[int, Failure] = {}
         self.next: Tape | None = None  # once it is scheduled
 
-    def step_at(
-        self, step: Step, operands: Sequence[int], offsets: Sequence[int], in_views: bool
-    ) -> Step:
-        """Returns the step with those offsets applied to its operands.
-
-        An offset into a stored array is kept apart from the step, which has only its number, so
-        that a loop whose slices move repeats its batches. `in_views` puts every offset into the
-        views instead.
-        """
-        constants, starts = [0] * len(offsets), [0] * len(offsets)
-        for i, offset in enumerate(offsets):
-            if offset:
-                entry = self.entries[operands[i]]
-                if in_views or (
-                    type(entry) is Instruction and isinstance(entry.step.op, (Pointwise, Join))
-                ):
-                    constants[i] = offset
-                else:
-                    starts[i] = self.starts.setdefault(offset, len(self.starts))
-        return with_offsets(step, tuple(constants), tuple(starts))
-
     def program(self) -> tuple[Program, list[Node | None]]:
-        nodes = [find() for find in self.nodes]
+        nodes = [*map(operator.call, self.nodes)]
         kept = frozenset(itertools.compress(itertools.count(), nodes))
         return Program(tuple(self.entries), kept), nodes
 
@@ -82,7 +72,10 @@ class Tape:
 
     def holds_a_table(self) -> bool:
         """Whether some array holds a result that is far larger than every input."""
-        held = [node.size for place in self.tables if (node := self.nodes[place]())]
+        nodes = filter(None, map(operator.call, self.nodes[self.searched :]))
+        self.tables += [weakref.ref(node) for node in nodes if node.size > LEAST_TABLE]
+        self.searched = len(self.nodes)
+        held = [node.size for find in self.tables if (node := find())]
         largest = max((node.size for node in self.inputs), default=0) if held else 0
         return any(is_large_table(size, largest) for size in held)
 

@@ -100,7 +100,7 @@ class WebGPU(Driver):
 
         create = self.device.create_buffer
         size = CALLS_PER_SUBMISSION * PARAMETER_BYTES
-        self.given = create(size=size + 4, usage="UNIFORM|COPY_SRC|COPY_DST")
+        self.parameters = create(size=size + 4, usage="UNIFORM|COPY_SRC|COPY_DST")
         self.proofs = create(size=4 * MOST_UNPROVEN, usage="COPY_SRC|COPY_DST")
         self.staging = self.new_staging()
         self.bind_groups: dict[tuple[object, ...], wgpu.GPUBindGroup] = {}
@@ -203,10 +203,10 @@ class WebGPU(Driver):
     def prove(self, encoder: wgpu.GPUCommandEncoder, parameters: bytes) -> None:
         self.serial += 1
         self.device.queue.write_buffer(
-            self.given, 0, parameters + self.serial.to_bytes(4, "little")
+            self.parameters, 0, parameters + self.serial.to_bytes(4, "little")
         )
         encoder.copy_buffer_to_buffer(
-            self.given, len(parameters), self.proofs, 4 * self.unproven, 4
+            self.parameters, len(parameters), self.proofs, 4 * self.unproven, 4
         )
         self.unproven += 1
 
@@ -279,7 +279,7 @@ class WebGPU(Driver):
             if len(self.bind_groups) >= MOST_BIND_GROUPS:
                 self.bind_groups.clear()
             resources = [
-                {"buffer": self.given, "size": PARAMETER_BYTES},
+                {"buffer": self.parameters, "size": PARAMETER_BYTES},
                 *({"buffer": x} for x in buffers),
             ]
             entries = [{"binding": i, "resource": x} for i, x in enumerate(resources)]

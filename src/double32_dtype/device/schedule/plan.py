@@ -5,7 +5,7 @@ It goes from the last value to the first, so all the readers of a value are plac
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..kernel.launch import Slot, Target
@@ -38,7 +38,8 @@ MOST_FORESEEN = 256  # how many values `reads_in_time` may search
 RESERVED_PARAMETERS = 48  # for the lengths that an operation's own kernel takes
 
 
-class Plan(NamedTuple):
+@dataclass(eq=False)
+class Plan:
     tasks: list[Task]
     homes: list[Slot]
     conditions: list[Apart]  # a batch can use the plan only if its offsets meet these

@@ -78,4 +78,5 @@ class PlanTemplates:
 
 
 def are_same(a: Plan, b: Plan) -> bool:
-    return [*map(vars, a.tasks)] == [*map(vars, b.tasks)] and a[1:] == b[1:]
+    have_same_tasks = [*map(vars, a.tasks)] == [*map(vars, b.tasks)]
+    return have_same_tasks and (a.homes, a.conditions) == (b.homes, b.conditions)

@@ -4,6 +4,7 @@ import itertools
 import math
 from typing import NamedTuple, cast
 
+from .._recorder import bind
 from ..kernel.launch import DType, Slot, Target
 from ..ops.joins import Join
 from ..ops.loop import LoopState
@@ -17,6 +18,7 @@ LEAST_TABLE = 2**20  # elements
 MOST_CUT_COST = 2 * ELEMENTARY
 
 
+@bind
 class Input(NamedTuple):
     dtype: DType
     size: int
@@ -94,7 +96,7 @@ class Facts:
             self.must_store.update(entry.operands[: op.address_operands])
             if op.overwrites is not None:
                 self.overwriters[entry.operands[op.overwrites]] = place
-            if op.overwrites is not None or not isinstance(op, Pointwise | Join):
+            if op.overwrites is not None or not op.is_fusible:
                 self.must_store.add(place)
         self.must_store.update(self.overwriters)
 
