@@ -542,7 +542,7 @@ class Array(Strided):
         return format(elementwise.fetch(self)[()], specification)
 
     def __bool__(self) -> bool:
-        if self.size != 1:
+        if self.frame.shape and self.size != 1:
             return bool(np.empty(min(self.size, 2)))  # for NumPy's error
         return bool(elementwise.fetch_held(self) if self.dtype is BOOL else elementwise.fetch(self))
 

@@ -152,7 +152,12 @@ def best(index: int, flush_to_zero: bool) -> Device:
 def current() -> Device:
     if devices := entered.get():
         return cast(Device, devices[-1])
-    backend, _, index = (setting := os.environ.get("DOUBLE32_DEVICE", "")).strip().partition(":")
+    return named_in(os.environ.get("DOUBLE32_DEVICE", ""))
+
+
+@functools.lru_cache(16)
+def named_in(setting: str) -> Device:
+    backend, _, index = setting.strip().partition(":")
     if index and not index.isdecimal():
         raise ValueError(f"DOUBLE32_DEVICE is {setting!r}, but should be like opencl or opencl:1")
     return Device(backend or None, int(index or 0))

@@ -84,6 +84,8 @@ class AdaptedUfunc:
 
     def apply(self, method: str, /, *args: object, **kwargs: object) -> object:
         function: Function = getattr(self.ufunc, method)
+        if not kwargs and args and type(args[0]) is Array and ARRAYS.issuperset(map(type, args)):
+            return function(*args)  # the usual call, with nothing to move
         count = self.ufunc.nin if method in ("__call__", "outer") else 1
         operands, rest = args[:count], args[count:]
         targets = [kwargs.get("out"), rest if method == "__call__" else operands * (method == "at")]

@@ -11,6 +11,7 @@ from torch import Tensor, fx
 
 from ..device.ops.op import Instruction
 from ..device.runtime.device_queue import DeviceQueue
+from ..device.runtime.interrupts import Deferred
 from ..device.runtime.queue import Node
 from ..device.schedule import Input
 from .tensors import CudaExchange, TensorKind, bits_in, kind_of
@@ -70,7 +71,8 @@ class Replay:
         nodes = [*self.nodes]
         for place, node in fresh.items():
             nodes[place] = weakref.ref(node)
-        with queue.driving():  # which leaves an empty tape, and holds signal handlers back
+        with queue.lock, Deferred() as allow_interrupt:
+            queue.start(allow_interrupt)  # which leaves an empty tape
             tape = queue.tape
             tape.entries, tape.starts, tape.nodes = [*self.entries], {**self.starts}, nodes
             queue.schedule_tape()

@@ -189,10 +189,13 @@ def masked(where: Strided, x: Strided, harmless: float) -> Strided:
 
 def fetch_held(x: Strided) -> HostArray:
     """A real array's elements as they are held. The result is read-only if it is no copy."""
-    if (values := x.on_host()) is not None:
-        return read_only(values)
     if x.is_wide:
         raise OutOfRange
+    if not x.frame.shape:
+        start = x.start + x.frame.offset
+        return x.cell.queue.read(x.cell, start, start + 1).reshape(())
+    if (values := x.on_host()) is not None:
+        return read_only(values)
     view = x.layout
     if not view.size:
         return np.empty(view.shape, x.held)

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import operator
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -116,7 +118,7 @@ def put(x: Strided, key: object, value: Operand) -> None:
         require(not (value.frame.shape and is_element(view, items)))
         elementwise.assign(view, value)
         return
-    if put_on_host(x, key, value):
+    if write_on_host(operator.setitem, x, key, value):
         return
     require_no_own_meaning([key, value])
     if view is None:
@@ -133,8 +135,8 @@ def put(x: Strided, key: object, value: Operand) -> None:
         put_by_arrays(x, cast(Items, items), source)
 
 
-def put_on_host(x: Strided, key: object, value: Operand) -> bool:
-    """The fast path for a small write through an index array. Returns whether it applied.
+def write_on_host(write: Callable[..., None], x: Strided, key: object, value: Operand) -> bool:
+    """Has NumPy make a small write through an index array, and returns whether it could.
 
     It writes to copies, so that both parts of a complex array change, or neither.
     """
@@ -155,7 +157,7 @@ def put_on_host(x: Strided, key: object, value: Operand) -> bool:
             if memory is None or values is None or part.cell.loan or part.cell.copies:
                 return False
             memory = memory.copy()
-            x.frame.of(memory, x.start)[cast(Places, found[-1])] = values[0]
+            write(x.frame.of(memory, x.start), found[-1], values[0])
             nodes.append(Node(memory.dtype, size, memory))
         x.cell.node = nodes[0]
         if x.imag_cell:
@@ -166,29 +168,15 @@ def put_on_host(x: Strided, key: object, value: Operand) -> bool:
 def put_by_arrays(x: Strided, items: Items, source: Strided) -> None:
     if masks.put(x, items, source):
         return
-    selection = select(x, items)
+    parts = zip(select(x, items).parts, elementwise.parts_for(source, x.dtype), strict=True)
     with interrupts.Deferred():  # so that both parts are written, or neither
-        for part, values in zip(
-            selection.parts, elementwise.parts_for(source, x.dtype), strict=True
-        ):
+        for part, values in parts:
             scatter.assign(part, values)
-
-
-def at_on_host(ufunc: np.ufunc, x: Strided, key: object, values: Operand) -> bool:
-    """The fast path for a small ufunc.at that needs no cast. Returns whether it applied."""
-    cell = x.cell
-    with cell.queue.lock:
-        found = small_values(cell.queue, x, key, values)
-        if not (found and cell.is_unwatched() and found[0].dtype == found[2].dtype):
-            return False
-        ufunc.at(found[0], cast(Places, found[1]), found[2])
-        cell.node = Node(cell.node.dtype, cell.node.size, cell.node.host)
-    return True
 
 
 def at(ufunc: np.ufunc, x: Strided, key: object, values: Operand = 0) -> None:
     require(x.writeable and ufunc.nin == 2)
-    if at_on_host(ufunc, x, key, values):
+    if write_on_host(ufunc.at, x, key, values):
         return
     require(not is_small(x, key, values))
     selection = select(x, items_of(x, key, to_read=False))

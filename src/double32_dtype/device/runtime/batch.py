@@ -11,9 +11,9 @@ import numpy as np
 
 from ..kernel.launch import Slot
 from ..kernel.status import FAULTS_PER_WORD
-from ..ops.op import Pass
+from ..ops.op import Instruction, Pass
 from ..ops.view import HostArray
-from ..schedule import Launches, Plan, Task
+from ..schedule import Input, Launches, Plan, Task
 from .memory import Buffer, Memory, Storage
 from .queue import Tally
 from .tape import Tape
@@ -57,7 +57,8 @@ class ReadyTask:
 
 
 class ReadyPlan:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, entries: list[Input | Instruction]) -> None:
+        self.entries = entries  # of the first tape that followed it
         self.homes, self.slot_count = plan.homes, len(plan.homes)
         slots = {slot.number: slot for task in plan.tasks for slot in task.arrays.values()}
         self.stored = [slot for slot in slots.values() if not slot.is_parameter]

@@ -1,14 +1,13 @@
 """The queue of a real device: it schedules each batch, and waits only when a value is wanted."""
 
 import atexit
-import contextlib
 import functools
 import itertools
 import os
 import threading
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NoReturn
 
 import numpy as np
@@ -18,9 +17,9 @@ from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
 from ..schedule import Form, Launches, Plan, Plans, Templates
-from . import interrupts
 from .batch import Batch, ReadyPlan, ReadyTask
 from .driver import Driver
+from .interrupts import Deferred
 from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool
 from .queue import Cell, Node, Tally, read_only
 from .recording import KEPT, RecordingQueue
@@ -88,18 +87,6 @@ class DeviceQueue(RecordingQueue):
             self.last_thread = threading.current_thread()
         self.synchronize()
 
-    @contextlib.contextmanager
-    def driving(self) -> Iterator[AllowInterrupt]:
-        """Takes the lock, defers signals and starts recorded work.
-
-        All use of the driver is in this.
-        """
-        with self.lock, interrupts.Deferred() as allow_interrupt:
-            if self.last_thread not in (None, threading.current_thread()):
-                raise SystemExit
-            self.start(allow_interrupt)
-            yield allow_interrupt
-
     def external(self, handle: object, size: int, dtype: DType) -> Cell:
         """Wraps a buffer that another library owns.
 
@@ -127,7 +114,8 @@ class DeviceQueue(RecordingQueue):
         self.changes += 1
         program, nodes = tape.program()
         tape.inputs.clear()
-        tape.spread_failures()
+        if tape.failures:
+            tape.spread_failures()
         starts = list(tape.starts)
         try:
             plan = self.plans.find(program, starts)
@@ -135,7 +123,10 @@ class DeviceQueue(RecordingQueue):
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
             return
-        ready = self.compiled.get(plan) or self.compiled.setdefault(plan, ReadyPlan(plan))
+        if (ready := self.compiled.get(plan)) is None:
+            ready = self.compiled[plan] = ReadyPlan(plan, tape.entries)
+        # These are equal. The tape's own are quicker to free now, while they are in the cache.
+        tape.entries = ready.entries
         batch = Batch(tape, ready, starts, self.tally, {}, {}, {})
         for place in ready.scalars:
             batch.scalars[place] = nodes[place].host.tobytes()  # type: ignore[union-attr]
@@ -149,6 +140,12 @@ class DeviceQueue(RecordingQueue):
         self.waiting.extend(zip(itertools.repeat(batch), ready.tasks))
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
+        """Sends all that has been recorded. All use of the driver begins with this.
+
+        Requires: the lock is held, and signals are deferred.
+        """
+        if self.last_thread and self.last_thread is not threading.current_thread():
+            raise SystemExit
         self.schedule_tape()
         waiting, stream = self.waiting, self.stream
         while waiting:
@@ -197,12 +194,14 @@ class DeviceQueue(RecordingQueue):
             buffers[number] = scratch[-1].place()
 
     def submit(self) -> None:
-        with self.driving() as allow_interrupt:
+        with self.lock, Deferred() as allow_interrupt:
+            self.start(allow_interrupt)
             if self.pool.unsettled > MOST_UNSETTLED:
                 self.stream.finish(allow_interrupt)
 
     def synchronize(self) -> None:
-        with self.driving() as allow_interrupt:
+        with self.lock, Deferred() as allow_interrupt:
+            self.start(allow_interrupt)
             self.stream.finish(allow_interrupt)
             failures, self.stream.failures = self.stream.failures, {}
         self.report()
@@ -211,7 +210,8 @@ class DeviceQueue(RecordingQueue):
 
     def download(self, cell: Cell, start: int, stop: int) -> tuple[Node, HostArray]:
         """Returns the cell's node and those elements, which mean nothing if the node has failed."""
-        with self.driving() as allow_interrupt:
+        with self.lock, Deferred() as allow_interrupt:
+            self.start(allow_interrupt)
             node = cell.node
             while node.tape == self.tape.number:  # a signal handler has recorded more
                 self.start(allow_interrupt)
@@ -221,8 +221,8 @@ class DeviceQueue(RecordingQueue):
                 self.stream.finish(allow_interrupt)
             stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
             if stored.size:
-                reads = self.memory_of(node).storage().transfers(start, stored)
-                self.stream.finish(allow_interrupt, list(reads))
+                reads = (node.memory or self.memory_of(node)).storage().transfers(start, stored)
+                self.stream.finish(allow_interrupt, reads)
             if node.failure:
                 self.stream.failures.pop(node.failure, None)
         return node, stored.astype(node.dtype, copy=False)
@@ -246,9 +246,13 @@ class DeviceQueue(RecordingQueue):
         return values
 
     def report(self) -> None:
+        stream = self.stream
         with self.lock:
-            faults, self.stream.faults = self.stream.faults, {}
-            tally, self.stream.since_report = self.stream.since_report, Tally()
+            if not (stream.faults or stream.since_report.waits):
+                stream.since_report.work = 0
+                return
+            faults, stream.faults = stream.faults, {}
+            tally, stream.since_report = stream.since_report, Tally()
         if tally.redone > max(MUCH_REDONE, tally.work / 2) or tally.waits > MANY_WAITS:
             warn(
                 f"{min(1, tally.redone / (tally.work or 1)):.1%} of the work was in doubt, and ran "

@@ -129,7 +129,8 @@ class Driver(ABC):
 
     def download(self, transfers: Sequence[Transfer]) -> None:
         self.counts.waits += 1
-        self.counts.bytes_down += sum(transfer.data.size for transfer in transfers)
+        for transfer in transfers:
+            self.counts.bytes_down += transfer.data.size
         self.read(transfers)
 
     def launch(self, calls: Sequence[KernelCall]) -> None:

@@ -10,6 +10,7 @@ from types import FrameType
 Handler = Callable[[int, FrameType | None], object]
 
 SIGNALS = sorted(map(int, signal.valid_signals()))
+MAIN_THREAD = threading.main_thread().ident  # the only one that runs handlers
 # The public module converts each result to an enum, which would make every wait 30 µs longer.
 _signal = importlib.import_module("_signal")
 
@@ -26,7 +27,7 @@ class Deferred:
         self.pending: dict[int, FrameType | None] = {}
         self.is_deferring = True
         self.handlers: dict[int, Handler] = {}
-        if threading.get_ident() == threading.main_thread().ident:
+        if threading.get_ident() == MAIN_THREAD:
             found = [*map(_signal.getsignal, SIGNALS)]
             pairs = zip(SIGNALS, found, strict=True)
             self.handlers = dict(itertools.compress(pairs, map(callable, found)))

@@ -4,7 +4,6 @@ import functools
 import time
 import weakref
 from collections import defaultdict, deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -127,16 +126,20 @@ class Storage:
     piece: int
     pieces: list[Buffer]
 
-    def transfers(self, start: int, stored: HostArray) -> Iterator[Transfer]:
-        """Yields the transfers between the elements from `start` on and a flat array on the host.
+    def transfers(self, start: int, stored: HostArray) -> list[Transfer]:
+        """Returns the transfers between the elements from `start` on and a flat array on the host.
 
         That array has the stored type.
         """
         stop, data, width = start + stored.size, stored.view(np.uint8), stored.itemsize
+        transfers = []
         for i in range(start // self.piece, -(-stop // self.piece)):
             first, last = max(start, i * self.piece), min(stop, (i + 1) * self.piece)
             part = data[(first - start) * width : (last - start) * width]
-            yield Transfer(self.pieces[i].handle, (first - i * self.piece) * width, part)
+            transfers.append(
+                Transfer(self.pieces[i].handle, (first - i * self.piece) * width, part)
+            )
+        return transfers
 
     def upload(self, driver: Driver, values: HostArray) -> None:
         for transfer in self.transfers(0, values.astype(stored_type(self.dtype), copy=False)):
@@ -144,7 +147,7 @@ class Storage:
 
     def download(self, driver: Driver) -> HostArray:
         stored = np.empty(self.size, stored_type(self.dtype))
-        driver.download(list(self.transfers(0, stored)))
+        driver.download(self.transfers(0, stored))
         return stored.astype(self.dtype, copy=False)
 
 

@@ -102,10 +102,6 @@ class Cell:
     def living_copies(self) -> "list[Cell | Reader]":
         return [copy for find in [*(self.copies or ())] if (copy := find())]
 
-    def is_unwatched(self) -> bool:
-        """Whether nothing else needs its old values, so that the host may write in place."""
-        return self.node.tape < 0 and not (self.loan or self.copies)
-
 
 class Reader(Protocol):
     """A lazy copy of a cell, which reads the cell itself until that is written to."""

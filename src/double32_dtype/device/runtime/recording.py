@@ -59,17 +59,19 @@ class RecordingQueue(Queue):
         Once those have cost as much as a fetch would, the operands are fetched, and the loop goes
         on on the host.
         """
-        absent = [cell for cell in operands if cell.node.host is None]
-        target = None if step.overwrites is None else operands[step.overwrites]
         # A device may still need the old values, so the host can write only to a copy of them.
-        if target and (node := target.node).tape >= 0 and node.host is not None:
-            absent += [target] * (node.size > max(KEPT, self.small))
-        nodes = [cell.node for cell in absent]
-        for node in nodes:
-            node.small_uses += 1
-        is_due = all(x.small_uses > FEW_SMALL_USES + x.size // KEPT for x in nodes)
-        if absent and (not is_due or self.is_held or not all(map(self.keep_on_host, absent))):
-            return min(node.small_uses for node in nodes)
+        target = None if step.overwrites is None else operands[step.overwrites]
+        absent, uses, is_due = [], [], not self.is_held
+        for cell in operands:
+            node = cell.node
+            is_too_large = cell is target and node.tape >= 0 and node.size > max(KEPT, self.small)
+            if node.host is None or is_too_large:
+                node.small_uses += 1
+                is_due &= node.small_uses > FEW_SMALL_USES + node.size // KEPT
+                absent.append(cell)
+                uses.append(node.small_uses)
+        if absent and not (is_due and all(map(self.keep_on_host, absent))):
+            return min(uses)
         if target and (old := target.node).tape >= 0 and old.host is not None:
             copy = Node(old.dtype, old.size, old.host.copy(), old.scale)
             if target.node is old:  # unless a signal handler has written to it meanwhile

@@ -115,6 +115,7 @@ class Stream:
         calls, unsent, in_flight, driver = [], self.unsent, self.in_flight, self.driver
         if not in_flight:
             self.first_sent = time.perf_counter()
+        may_retry = driver.target.has_doubt
         most_at_once = self.rate * SUBMISSION_SECONDS
         most_in_flight = self.rate * MOST_SECONDS_IN_FLIGHT
         while (
@@ -126,7 +127,7 @@ class Stream:
             (batch, one), rank = unsent.popleft(), MOST_IN_FLIGHT - len(in_flight)
             if one.cost > most_at_once or one.threads > status.MOST_THREADS:
                 one = self.cut(batch, one, self.threads_in_time(one))
-            retry = driver.retry_for(one.program)
+            retry = may_retry and driver.retry_for(one.program)
             if retry and (threads := self.threads_to_retry(one)):
                 one = self.cut(batch, one, threads)
                 calls.append(self.call(batch, one, one.program, status.FIRST_TRY, one.cost))
