@@ -4,7 +4,8 @@ All that does not change from batch to batch is worked out once. A launch then h
 its buffers, and to fill in its scalars and offsets.
 """
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,9 +15,18 @@ from ..kernel.status import FAULTS_PER_WORD
 from ..ops.op import Instruction, Pass
 from ..ops.view import HostArray
 from ..schedule import Input, Launches, Plan, Task
-from .memory import Buffer, Memory, Storage
+from .memory import Buffer, Memory, Storage, capacities
 from .queue import Tally
 from .tape import Tape
+
+# A driver's buffers, by the array's number for a first piece, and otherwise by (number, piece).
+Handles = dict[int | tuple[int, int], object]
+STATUS = -1  # the number of the status buffer, which every kernel binds first
+
+
+def picker(bindings: Sequence[tuple[int, int]]) -> Callable[[Handles], Sequence[object]]:
+    keys = [(number, piece) if piece else number for number, piece in bindings]
+    return operator.itemgetter(STATUS, *keys) if keys else lambda handles: [handles[STATUS]]
 
 
 @dataclass(eq=False, slots=True)
@@ -26,7 +36,7 @@ class Dispatch:
     task: "ReadyTask"
     work: Pass
     program: object
-    bindings: list[tuple[int, int]]  # the array and the piece of each
+    handles_in: Callable[[Handles], Sequence[object]]  # picks those of its bindings
     # The parameters after the header: their constant stretches, and a gap between each two.
     stretches: list[bytes]
     scalars: list[int]  # which fill the gaps
@@ -48,50 +58,50 @@ class Dispatch:
 @dataclass(eq=False, slots=True)
 class ReadyTask:
     task: Task
-    stored: list[int]  # the arrays that it needs buffers for, apart from its scratch
-    last_used: list[int]  # those that no later task needs
+    last_used: list[int]  # the arrays that no later task needs
     # The rest is known once its kernels are compiled.
+    slots: dict[int, Slot] = field(default_factory=dict)  # scratch too, by number in its form
+    stored: list[tuple[int, list[int]]] = field(default_factory=list)  # each with its capacities
     dispatches: list[Dispatch] | None = None
-    scratch: dict[int, Slot] = field(default_factory=dict)  # by their numbers in its form
     terms: int = 0
 
 
 class ReadyPlan:
-    def __init__(self, plan: Plan, entries: list[Input | Instruction]) -> None:
+    def __init__(self, plan: Plan, entries: list[Input | Instruction], kept: Set[int]) -> None:
         self.entries = entries  # of the first tape that followed it
         self.homes, self.slot_count = plan.homes, len(plan.homes)
         slots = {slot.number: slot for task in plan.tasks for slot in task.arrays.values()}
-        self.stored = [slot for slot in slots.values() if not slot.is_parameter]
         self.scalars = [slot.number for slot in slots.values() if slot.is_parameter]
-        self.outputs = [(i, plan.homes[i].number) for task in plan.tasks for i in task.outputs]
+        outputs = [place for task in plan.tasks for place in task.outputs if place in kept]
+        self.outputs = [(place, plan.homes[place].number) for place in outputs]
+        # The arrays that outlive a batch. The others borrow their buffers only while it needs them.
+        lasting = kept | {home for _, home in self.outputs}
+        self.lasting = [x for x in slots.values() if x.number in lasting and not x.is_parameter]
         self.tasks: list[ReadyTask] = []
         for task in reversed(plan.tasks):
             stored = [slot.number for slot in task.arrays.values() if not slot.is_parameter]
-            last_used = [number for number in stored if slots.pop(number, None)]
-            self.tasks.append(ReadyTask(task, stored, last_used))
+            self.tasks.append(ReadyTask(task, [x for x in stored if slots.pop(x, None)]))
         self.tasks.reverse()
 
-    def prepare(self, ready: ReadyTask, launches: Launches) -> list[Dispatch]:
+    def prepare(self, ready: ReadyTask, launches: Launches, piece: int) -> list[Dispatch]:
         """Numbers the task's scratch arrays after all others, and returns its dispatches."""
         slots, offsets, dispatches = {**ready.task.arrays}, ready.task.general.offsets, []
         for work, program in launches:
             launch = work.launch
             for slot, _ in launch.buffers:
                 if slot.number not in slots:
-                    scratch = slot._replace(number=self.slot_count)
-                    slots[slot.number] = ready.scratch[slot.number] = scratch
+                    slots[slot.number] = slot._replace(number=self.slot_count)
                     self.slot_count += 1
             parameters = bytes(launch.parameters_at([constant for _, constant in offsets]))
             stretches, done = [], 0
             for slot, start in launch.scalars:
                 stretches += [parameters[done:start], b""]
                 done = start + slots[slot.number].dtype.itemsize
-            ready.terms += work.threads * work.terms
             dispatch = Dispatch(
                 ready,
                 work,
                 program,
-                bindings=[(slots[slot.number].number, piece) for slot, piece in launch.buffers],
+                handles_in=picker([(slots[slot.number].number, i) for slot, i in launch.buffers]),
                 stretches=[*stretches, parameters[done:]],
                 scalars=[slots[slot.number].number for slot, _ in launch.scalars],
                 moving=[(offsets[i][0], word) for i, word in launch.offsets if offsets[i][0]],
@@ -100,6 +110,10 @@ class ReadyPlan:
                 cost=work.threads * work.terms * work.cost,
             )
             dispatches.append(dispatch)
+        stored = [slot for slot in slots.values() if not slot.is_parameter]
+        ready.stored = [(x.number, capacities(x.dtype, x.size, piece)) for x in stored]
+        ready.last_used += [x.number for x in stored if x.number >= len(self.homes)]
+        ready.slots, ready.terms = slots, sum([x.threads * x.work.terms for x in dispatches])
         return [dispatch for dispatch in dispatches if dispatch.threads]
 
 
@@ -112,8 +126,10 @@ class Batch:
     starts: Sequence[int]
     tally: Tally
     scalars: dict[int, bytes]
-    memories: dict[int, Memory]  # each is dropped once the last task that needs it is queued
+    # Those of the lasting arrays. Each is dropped once the last task that needs it is queued.
+    memories: dict[int, Memory]
     buffers: dict[int, list[Buffer]]  # which stay here, in case a doubt needs them
+    handles: Handles
 
     def arrays_of(self, ready: ReadyTask, piece: int) -> dict[int, Storage | HostArray]:
         """By their numbers in the task's form."""
@@ -121,5 +137,5 @@ class Batch:
             number: np.frombuffer(self.scalars[slot.number], slot.dtype)
             if slot.is_parameter
             else Storage(slot.dtype, slot.size, piece, self.buffers[slot.number])
-            for number, slot in (ready.task.arrays | ready.scratch).items()
+            for number, slot in ready.slots.items()
         }

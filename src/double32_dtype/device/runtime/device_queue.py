@@ -17,7 +17,7 @@ from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
 from ..schedule import Form, Launches, Plan, Plans, Templates
-from .batch import Batch, ReadyPlan, ReadyTask
+from .batch import STATUS, Batch, ReadyPlan, ReadyTask
 from .driver import Driver
 from .interrupts import Deferred
 from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool
@@ -124,19 +124,18 @@ class DeviceQueue(RecordingQueue):
             self.stream.fail_at(tape, steps, Failure.of(error))
             return
         if (ready := self.compiled.get(plan)) is None:
-            ready = self.compiled[plan] = ReadyPlan(plan, tape.entries)
+            ready = self.compiled[plan] = ReadyPlan(plan, tape.entries, program.kept)
         # These are equal. The tape's own are quicker to free now, while they are in the cache.
         tape.entries = ready.entries
-        batch = Batch(tape, ready, starts, self.tally, {}, {}, {})
+        batch = Batch(tape, ready, starts, self.tally, {}, {}, {}, {STATUS: self.stream.status})
         for place in ready.scalars:
             batch.scalars[place] = nodes[place].host.tobytes()  # type: ignore[union-attr]
-        for place, dtype, size, _ in ready.stored:
+        for place, dtype, size, _ in ready.lasting:
             node = nodes[place]
             memory = node.memory or self.memory_of(node) if node else Memory(self.pool, dtype, size)
             batch.memories[place] = memory
         for place, home in ready.outputs:
-            if node := nodes[place]:
-                node.memory = batch.memories[home]
+            nodes[place].memory = batch.memories[home]  # type: ignore[union-attr]
         self.waiting.extend(zip(itertools.repeat(batch), ready.tasks))
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
@@ -156,8 +155,9 @@ class DeviceQueue(RecordingQueue):
                     self.queue_task(batch, ready)
             except Exception as error:  # each driver has its own class for a compiler's errors
                 stream.fail(batch.tape, ready.task, Failure.of(error))
-            for place in ready.last_used:
-                del batch.memories[place]
+            for number in ready.last_used:
+                if not batch.memories.pop(number, None) and number in batch.buffers:
+                    self.pool.take_back(batch.buffers[number])
             allow_interrupt()
             if self.pool.unsettled > MOST_UNSETTLED and waiting:
                 stream.finish(allow_interrupt)
@@ -170,7 +170,8 @@ class DeviceQueue(RecordingQueue):
 
     def queue_task(self, batch: Batch, ready: ReadyTask) -> None:
         if ready.dispatches is None:
-            ready.dispatches = batch.plan.prepare(ready, self.built(ready.task.general.form))
+            launches = self.built(ready.task.general.form)
+            ready.dispatches = batch.plan.prepare(ready, launches, self.target.piece)
         try:
             self.find_buffers(batch, ready)
         except MemoryError:
@@ -184,14 +185,13 @@ class DeviceQueue(RecordingQueue):
         self.stream.since_report.work += ready.terms
 
     def find_buffers(self, batch: Batch, ready: ReadyTask) -> None:
-        """The scratch arrays are the pool's again when this returns, for later tasks to take."""
-        buffers, scratch = batch.buffers, []
-        for number in ready.stored:
-            if number not in buffers:
-                buffers[number] = batch.memories[number].place()
-        for number, dtype, size, _ in ready.scratch.values():
-            scratch.append(Memory(self.pool, dtype, size))
-            buffers[number] = scratch[-1].place()
+        for number, sizes in ready.stored:
+            if number not in batch.buffers:
+                memory = batch.memories.get(number)
+                pieces = batch.buffers[number] = memory.place() if memory else self.pool.take(sizes)
+                batch.handles[number] = pieces[0].handle
+                if pieces[1:]:
+                    batch.handles |= {(number, i): x.handle for i, x in enumerate(pieces)}
 
     def submit(self) -> None:
         with self.lock, Deferred() as allow_interrupt:

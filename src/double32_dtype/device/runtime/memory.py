@@ -56,19 +56,26 @@ class Pool:
             self.recent[buffer.capacity].append(buffer)
             self.in_use -= buffer.capacity
 
-    def take(self, capacity: int, for_upload: bool) -> Buffer:
+    def take(self, capacities: list[int], for_upload: bool = False) -> list[Buffer]:
         if self.released:
             self.collect()
-        idle = (not for_upload and self.recent[capacity]) or self.settled[capacity]
-        if for_upload or not idle:
-            self.unsettled += max(capacity, LEAST_COUNTED)
-        if not idle:
-            idle.append(Buffer(self.driver.allocate(capacity), capacity))
-            self.allocated += capacity
-        self.in_use += capacity
+        taken: list[Buffer] = []
+        for capacity in capacities:
+            idle = (not for_upload and self.recent[capacity]) or self.settled[capacity]
+            if for_upload or not idle:
+                self.unsettled += max(capacity, LEAST_COUNTED)
+            if not idle:
+                try:
+                    idle.append(Buffer(self.driver.allocate(capacity), capacity))
+                except MemoryError:
+                    self.take_back(taken)
+                    raise
+                self.allocated += capacity
+            taken.append(idle.pop())
+            self.in_use += capacity
         if self.in_use > self.most_in_use:
             self.most_in_use = self.in_use
-        return idle.pop()
+        return taken
 
     def settle(self) -> None:
         """Makes every idle buffer available for uploads, and frees those that have long been idle.
@@ -136,9 +143,8 @@ class Storage:
         for i in range(start // self.piece, -(-stop // self.piece)):
             first, last = max(start, i * self.piece), min(stop, (i + 1) * self.piece)
             part = data[(first - start) * width : (last - start) * width]
-            transfers.append(
-                Transfer(self.pieces[i].handle, (first - i * self.piece) * width, part)
-            )
+            offset = (first - i * self.piece) * width
+            transfers.append(Transfer(self.pieces[i].handle, offset, part))
         return transfers
 
     def upload(self, driver: Driver, values: HostArray) -> None:
@@ -166,16 +172,15 @@ class Memory:
         if self.pieces is not None:
             return self.pieces
         pool, initial, piece = self.pool, self.initial, self.pool.driver.target.piece
-        pieces = pool.lent[weakref.ref(self, pool.released.append)] = []
-        try:
-            for capacity in capacities(self.dtype, self.size, piece):
-                pieces.append(pool.take(capacity, on_settled_buffers or initial is not None))
-            if initial is not None:
+        sizes = capacities(self.dtype, self.size, piece)
+        pieces = pool.take(sizes, on_settled_buffers or initial is not None)
+        if initial is not None:
+            try:
                 Storage(self.dtype, self.size, piece, pieces).upload(pool.driver, initial)
-        except MemoryError:
-            pool.take_back(pieces)
-            pieces.clear()
-            raise
+            except BaseException:
+                pool.take_back(pieces)
+                raise
+        pool.lent[weakref.ref(self, pool.released.append)] = pieces
         self.pieces, self.initial = pieces, None
         return pieces
 

@@ -104,11 +104,9 @@ class Stream:
     def call(
         self, batch: Batch, one: Dispatch, program: object, rank: int, cost: int
     ) -> KernelCall:
-        buffers, pieces = [self.status], batch.buffers
-        for number, piece in one.bindings:
-            buffers.append(pieces[number][piece].handle)
         parameters = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
         parameters += one.parameters_in(batch) if one.scalars or one.moving else one.stretches[0]
+        buffers = one.handles_in(batch.handles)
         return kernel_call((program, buffers, parameters, one.threads, cost / self.rate))
 
     def send_some(self) -> None:

@@ -24,6 +24,7 @@ class Kept:
     unfused: Plan | None = None
     # Valid for any offsets that meet the conditions found for its first batch.
     fused: Plan | None = None
+    good_starts: Sequence[int] = ()  # the last that did so
     for_any_offsets: Plan | None = None
 
 
@@ -48,7 +49,8 @@ class Plans:
             kept.unfused = kept.unfused or schedule(program, replace(self.target, most_cost=0))
             return kept.unfused
         kept.fused = kept.fused or self.templates.plan(program, starts)
-        if all(condition.holds(starts) for condition in kept.fused.conditions):
+        if starts == kept.good_starts or all(x.holds(starts) for x in kept.fused.conditions):
+            kept.good_starts = starts
             return kept.fused
         kept.for_any_offsets = kept.for_any_offsets or schedule(program, self.target)
         return kept.for_any_offsets
