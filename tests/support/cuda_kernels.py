@@ -6,7 +6,7 @@ import double32_dtype as d32
 from double32_dtype import device, double32
 from double32_dtype.device import library
 from double32_dtype.device.kernel.printer import Printer
-from double32_dtype.device.lower import random
+from double32_dtype.device.lower import normal, random
 from double32_dtype.device.ops.view import dense
 from double32_dtype.device.runtime.queue import Cell, Node
 from double32_dtype.device.schedule.plan import schedule
@@ -27,6 +27,12 @@ def draws(x):
     return random.fractions(x.queue, bits, N), random.uniform(x.queue, bits, -0.1, 0.7, N)
 
 
+def normal_draw(x):
+    """Its survey is made up too: every number is found, and none is in the tail."""
+    x.queue.read = lambda cell, start, stop: np.pad([N], (0, stop - start - 1))
+    return normal.normal(x.queue, np.random.PCG64(1), -0.1, 0.7, N)
+
+
 def stencil(x, y):
     x, y = x.reshape(1024, -1), y.reshape(1024, -1)
     x[1:-1, 1:-1] = y[2:, 1:-1] + y[:-2, 1:-1] + y[1:-1, 2:] + y[1:-1, :-2]
@@ -43,6 +49,7 @@ PROGRAMS = {
     "power": lambda x, y: x**y,
     "special functions": lambda x, y: (d32.ndtr(x), d32.gammaln(y)),
     "random": lambda x, y: draws(x),
+    "normal": lambda x, y: normal_draw(x),
     "remainder": lambda x, y: divmod(x, y),
     "integers": lambda x, y: (x.astype(int) ** 3 // y.astype(np.int32) >> 2) * x,
     "float32": lambda x, y: np.sqrt(x.astype(np.float32) * 3),

@@ -12,12 +12,13 @@ from ..device.device import current
 from ..device.dispatch import Arguments, Function, Keywords
 from ..device.functions.conversion import asnumpy, placed, queue_for
 from ..device.kernel.launch import PAIR
+from ..device.lower import normal, random
 from ..device.lower.operands import NoKernel, Operand, arrays_in, leaves, require
-from ..device.lower.random import DRAWS
 from ..device.lower.strided import Strided
 
 is_drawing = ContextVar("is_drawing", default=False)  # NumPy's methods call one another
 GENERATORS = np.random.Generator, np.random.RandomState
+DRAWS = random.DRAWS | normal.DRAWS
 
 
 def draw_by_kernel(handler: Function, args: Arguments, kwargs: Keywords) -> Array | None:

@@ -8,5 +8,6 @@
 #include "pcg64.h"
 #include "tiles.h"
 #include "unguarded.h"
+#include "ziggurat.h"
 
 #endif

@@ -24,12 +24,14 @@ D32_FN d32q d32q_add(d32q a, d32q b)
     return d32q_halves(low, d32l_add(d32l_add(a.high, b.high), carry));
 }
 
-D32_FN d32q d32q_abs(d32q n)
+D32_FN d32q d32q_negate_if(bool negate, d32q n)
 {
-    d32l sign = d32l_of(n.high.high >> 31);
+    d32l sign = d32l_of(d32i_select(negate, -1, 0));
     d32q less = d32q_add(n, d32q_halves(sign, sign));
     return d32q_halves(d32l_xor(less.low, sign), d32l_xor(less.high, sign));
 }
+
+D32_FN d32q d32q_abs(d32q n) { return d32q_negate_if(n.high.high < 0, n); }
 
 D32_FN d32q d32q_and_not(d32q a, d32q b)
 {

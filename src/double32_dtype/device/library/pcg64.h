@@ -6,13 +6,18 @@
 #include "../../include/double32/core/nearest.h"
 #include "int128.h"
 
-/* The 53 bits that NumPy takes from a state for a float64: it joins the halves with XOR, rotates
- * that to the right by the state's top 6 bits, and keeps the upper bits. */
-D32_FN d32l d32_pcg64_digits(d32q state)
+/* The random word of a state: its halves joined with XOR, and rotated to the right by its top 6
+ * bits. */
+D32_FN d32l d32_pcg64_word(d32q state)
 {
     d32l folded = d32l_xor(state.low, state.high);
-    d32l rotated = d32q_low_half_from(d32q_halves(folded, folded), state.high.high >> 26 & 63);
-    return d32q_low_half_from(d32q_halves(rotated, d32l_of(0)), 11);
+    return d32q_low_half_from(d32q_halves(folded, folded), state.high.high >> 26 & 63);
+}
+
+/* The upper 53 bits of that word, of which NumPy makes a float64. */
+D32_FN d32l d32_pcg64_digits(d32q state)
+{
+    return d32q_low_half_from(d32q_halves(d32_pcg64_word(state), d32l_of(0)), 11);
 }
 
 /* digits / 2^53, as the pair that a cast from float64 gives. Requires: 0 <= digits <= 2^53. */

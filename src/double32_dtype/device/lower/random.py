@@ -27,6 +27,10 @@ def jump_table(queue: Queue, blocks: int) -> Cell:
     return queue.constant(random.jump_table(blocks))
 
 
+def table_for(queue: Queue, words: int) -> Cell:
+    return jump_table(queue, max(LEAST_BLOCKS, 1 << ((words - 1) // random.BLOCK).bit_length()))
+
+
 @functools.lru_cache(1024)
 def draw_step(op: random.Random, size: int, numbers: int) -> Step:
     repeated, counting = View((size,), (0,), 0), dense((size,))
@@ -55,8 +59,7 @@ def record(
 ) -> Strided:
     """Records a draw, and advances the generator to where NumPy's own draw would have left it."""
     check_size(size := math.prod(shape))
-    blocks = max(LEAST_BLOCKS, 1 << ((size - 1) // random.BLOCK).bit_length())
-    table = jump_table(queue, blocks)
+    table = table_for(queue, size)
     with bits.lock:
         before = bits.state
         bits.advance(size)
@@ -74,6 +77,21 @@ def record(
     return Strided(cell, dense(shape), FLOAT64)
 
 
+def delivered(
+    queue: Queue, draw: Callable[[Shape], Strided], size: object, dtype: DTypeLike, out: object
+) -> Strided:
+    """Makes a draw for one of the methods that take `size`, `dtype` and `out`."""
+    require(dtype in (np.float64, float, PAIR.type))
+    if out is None:
+        return labelled(draw(checked_shape(queue, size)), np.dtype(dtype))
+    require(isinstance(out, Strided) and out.held == PAIR and out.writeable)
+    assert isinstance(out, Strided)
+    shape = checked_shape(queue, out.shape if size is None else size)
+    require(shape == out.shape and layout.is_contiguous(out.frame))
+    elementwise.assign(out, draw(shape))
+    return out
+
+
 def fractions(
     queue: Queue,
     bits: np.random.PCG64,
@@ -81,16 +99,8 @@ def fractions(
     dtype: DTypeLike = np.float64,
     out: object = None,
 ) -> Strided:
-    require(dtype in (np.float64, float, PAIR.type))
-    if out is None:
-        shape = checked_shape(queue, size)
-        return labelled(record(queue, bits, random.Random(), shape), np.dtype(dtype))
-    require(isinstance(out, Strided) and out.held == PAIR and out.writeable)
-    assert isinstance(out, Strided)
-    shape = checked_shape(queue, out.shape if size is None else size)
-    require(shape == out.shape and layout.is_contiguous(out.frame))
-    elementwise.assign(out, record(queue, bits, random.Random(), shape))
-    return out
+    draw = functools.partial(record, queue, bits, random.Random())
+    return delivered(queue, draw, size, dtype, out)
 
 
 def uniform(

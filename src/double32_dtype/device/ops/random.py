@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernel.language import Type, Value
+from ..kernel.language import Type, Value, as_value
 from ..kernel.launch import LONG, PAIR, KernelBuilder, Slot
 from .op import ARITHMETIC, Pointwise, Step, filled
 from .view import HostArray, View
@@ -66,6 +66,23 @@ def generator_at(state: int, difference: int, place: int) -> np.random.Generator
     return np.random.Generator(bits.advance(place))
 
 
+def load_whole(k: KernelBuilder, array: Slot, number: Value | int) -> Value:
+    """Loads one of the numbers of an array that `halves` made."""
+    low, high = (k.load(array, as_value(number * 2 + i)) for i in (0, 1))
+    return k.call("d32q_halves", Type.INT128, low, high)
+
+
+def plus_product(k: KernelBuilder, term: Value, a: Value, b: Value) -> Value:
+    return k.call("d32q_add", Type.INT128, term, k.call("d32q_mul", Type.INT128, a, b))
+
+
+def state_at(k: KernelBuilder, table: Slot, state: Value, difference: Value, place: Value) -> Value:
+    """The state that gives the word at that place in the stream."""
+    block = k.let((place >> BLOCK_BITS) * 2 + BLOCK)
+    entries = [load_whole(k, table, i) for i in (block, block + 1, k.let(place & BLOCK - 1))]
+    return plus_product(k, state, plus_product(k, *entries), difference)
+
+
 @dataclass(frozen=True)
 class Random(Pointwise):
     """`Generator.random`.
@@ -104,21 +121,12 @@ class Random(Pointwise):
 
     def value_from(self, k: KernelBuilder, table: Slot, *operands: Value) -> Value:
         """Replaces `value` for this operation, which also needs the table to load from."""
-
-        def whole(low: Value, high: Value) -> Value:
-            return k.call("d32q_halves", Type.INT128, low, high)
-
-        def entry(number: Value) -> Value:
-            return whole(k.load(table, number * 2), k.load(table, number * 2 + 1))
-
-        def plus_product(term: Value, a: Value, b: Value) -> Value:
-            return k.call("d32q_add", Type.INT128, term, k.call("d32q_mul", Type.INT128, a, b))
-
-        place = k.let(operands[1])
-        state, difference, *bounds = map(whole, operands[2::2], operands[3::2])
-        block = k.let((place >> BLOCK_BITS) * 2 + BLOCK)
-        jump = plus_product(entry(block), entry(block + 1), entry(k.let(place & BLOCK - 1)))
-        digits = k.call("d32_pcg64_digits", Type.LONG, plus_product(state, jump, difference))
+        state, difference, *bounds = (
+            k.call("d32q_halves", Type.INT128, *pair)
+            for pair in zip(operands[2::2], operands[3::2], strict=True)
+        )
+        there = state_at(k, table, state, difference, k.let(operands[1]))
+        digits = k.call("d32_pcg64_digits", Type.LONG, there)
         return self.from_digits(k, digits, *bounds)
 
 
