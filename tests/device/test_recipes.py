@@ -99,6 +99,20 @@ def test_a_recipe_gives_what_lowering_does(place, function, monkeypatch):
     assert outcome(0)[0] > 0 or place.queue.small  # where a tiny call may be left to NumPy
 
 
+def test_small_calls_whose_shapes_change_take_the_same_values(lazy, monkeypatch):
+    def outcomes():
+        x, y = map(lazy.array, uniform(2, 12).astype(float) + 2)
+        for n in range(1, 12):
+            a, b = x[:n], y[::-1][:n]
+            made = [3 / xp.log(a * b - 0.5), a % 0.7, a @ b, xp.array([a[0], 0.1, b[-1]]), a[a > b]]
+            yield [(z.shape, type(z), z.dtype, np.asarray(z, double32).tobytes()) for z in made]
+
+    by_steps = [*outcomes()]
+    monkeypatch.setattr(lazy.queue, "small", 4096)
+    monkeypatch.setattr(lazy.queue, "recipes", None)
+    assert [*outcomes()] == by_steps
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_random_programs_that_recur(place, seed):
     for _ in range(4):

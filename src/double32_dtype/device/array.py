@@ -18,12 +18,12 @@ from .kernel.launch import BOOL, PAIR, WORD
 from .lower import (
     counting,
     elementwise,
-    fallback,
     fetches,
     indexing,
     methods,
     products,
     selected,
+    small,
     sorting,
     views,
 )
@@ -99,7 +99,7 @@ def method(
     is_exact = dispatch.TABLE.get(numpys, dispatch.UNKNOWN).is_exact
 
     def lower(self: "Array", /, *args: P.args, **kwargs: P.kwargs) -> "Array":
-        if is_exact and (result := fallback.call_if_tiny(numpys, (self, *args), kwargs)):
+        if is_exact and (result := small.call(numpys, (self, *args), kwargs)):
             return published(result)
         try:
             return published(lowering(self, *args, **kwargs))
@@ -125,8 +125,8 @@ def wants_operators(x: object) -> bool:
 def lower_operator(ufunc: np.ufunc, *operands: Operand) -> "Array":
     """Any other kind of array gets its turn, through NumPy."""
     if all([isinstance(x, Array) or type(x) in WEAK for x in operands]):  # noqa: C419 (for speed)
-        if ufunc is np.matmul and (product := fallback.call_if_tiny(ufunc, operands, {})):
-            return published(product)
+        if (result := small.call_ufunc(ufunc, operands)) is not None:
+            return published(result)
         return cast(Array, all_published(dispatch.call_ufunc(ufunc, "__call__", operands, {})))
     for hook in OPERATOR_HOOKS:
         if (foreign := hook(ufunc, operands)) is not None:

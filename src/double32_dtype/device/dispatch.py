@@ -13,7 +13,7 @@ import numpy as np
 
 from ._recorder import recall
 from .kernel.launch import PAIR
-from .lower import fallback, ufunc_methods
+from .lower import fallback, small, ufunc_methods
 from .lower.fallback import Floats
 from .lower.operands import (
     NoKernel,
@@ -186,14 +186,10 @@ def accepts(handler: Function, count: int, names: tuple[str, ...]) -> bool:
 def call(
     function: Function, args: Arguments, kwargs: Keywords, queue: Queue, is_checked: bool = False
 ) -> object:
-    """With `is_checked`, the call is not tiny, and no operand has a meaning of its own."""
+    """With `is_checked`, the call is not small, and no operand has a meaning of its own."""
     record = TABLE.get(function, UNKNOWN)
-    if (
-        record.is_exact
-        and not is_checked
-        and (tiny := fallback.call_if_tiny(function, args, kwargs))
-    ):
-        return tiny
+    if record.is_exact and not is_checked and (result := small.call(function, args, kwargs)):
+        return result
     if (handler := record.handler) and accepts(handler, len(args), tuple(kwargs)):
         try:
             if not is_checked:

@@ -16,7 +16,7 @@ from ..device.device import current
 from ..device.dispatch import Arguments, Function, Keywords
 from ..device.functions.borrowed import without_scalars
 from ..device.functions.primitives import as_array
-from ..device.lower import fallback, ufunc_methods
+from ..device.lower import small, ufunc_methods
 from ..device.lower.operands import (
     WEAK,
     NoKernel,
@@ -115,7 +115,7 @@ def adapted(value: object) -> object:
     creator = record.handler if record.creates else None
 
     def lower(*args: object, **kwargs: object) -> object:
-        if record.is_exact and (result := fallback.call_if_tiny(value, args, kwargs)):
+        if record.is_exact and (result := small.call(value, args, kwargs)):
             return published(result)
         if not creator:
             return call(value, args, kwargs)

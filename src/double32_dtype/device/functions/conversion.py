@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, DTypeLike
 from ..array import Array, fetched, published
 from ..device import Device, current
 from ..dispatch import Function, handles
-from ..lower import elementwise, fallback, fetches, loans
-from ..lower.joining import from_nested, from_small_list
+from ..lower import elementwise, fallback, fetches, loans, small
+from ..lower.joining import from_nested
 from ..lower.operands import (
     NoKernel,
     Operand,
@@ -80,8 +80,8 @@ def array(
         and order in ("K", "C", None)
         and not ndmin
     )
-    if is_usual and type(object) in (list, tuple) and (small := from_small_list(object)):  # type: ignore[arg-type]
-        return published(small)
+    if is_usual and type(object) in (list, tuple) and (made := small.array_of(object)):  # type: ignore[arg-type]
+        return published(made)
     queue, needed = queue_for(device, object, like), None if dtype is None else np.dtype(dtype)
     for part in leaves(object):
         if isinstance(part, np.ndarray) and hasattr(part, "mask"):

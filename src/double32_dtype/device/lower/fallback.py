@@ -5,7 +5,7 @@ lost, unless the call is known to write to them. A result that is a view becomes
 """
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from ..._core import to_decimal
 from ..kernel.launch import PAIR, DType
 from ..ops import scale
-from ..ops.blocks import LONGEST_IN_TURN
-from ..ops.faults import FallbackWarning, error_state, refuse_tracing, warn
+from ..ops.faults import FallbackWarning, refuse_tracing, warn
 from ..ops.view import HostArray, dense
 from ..runtime.queue import Cell, Queue, WideNode
 from . import elementwise, layout, views
@@ -35,11 +34,9 @@ from .operands import (
 )
 from .strided import FLOAT64, Snapshot, Strided, snapshot
 
-TINY = LONGEST_IN_TURN  # elements. A longer sum may take another order than NumPy's.
 SAFE_MARGIN = 40  # bits. With an operand nearer to the edge, NumPy is given real float64.
 QUIET = 4096  # elements. Work in real float64 on so few gives no warning.
 NEEDS_RESCALING = "its values leave the range of double32, 2e-31 to 3e38. Rescale them"
-PLAIN = frozenset({int, bool, type(None)})
 
 observer: Callable[[], None] | None = None  # a profile, which counts the fallbacks that warn
 
@@ -195,48 +192,6 @@ class Visit:
             dtype = self.label
         result = upload(self.queue, values, dtype, copy, self.has_tails)
         return with_scale(result, self.estimate_for(values)) if values.dtype == PAIR else result
-
-
-def lent_as_they_are(items: Iterable[object], arrays: list[Strided]) -> list[object] | None:
-    """None unless they are whole numbers, or tiny arrays of pairs on the host, which are noted."""
-    lent: list[object] = []
-    for x in items:
-        if isinstance(x, Strided):
-            node, values = x.cell.node, x.on_host()
-            if values is None or values.size > min(TINY, x.cell.queue.small) or x.imag_cell:
-                return None
-            if node.dtype is not PAIR or (node.scale and not x.is_near_one):
-                return None
-            arrays.append(x)
-            lent.append(values)
-        elif type(x) in PLAIN:
-            lent.append(x)
-        elif type(x) is tuple and x and type(x[0]) is int:
-            return None  # a sum over several axes may take another order than NumPy's
-        elif type(x) in (tuple, list) and (inner := lent_as_they_are(x, arrays)) is not None:  # type: ignore[arg-type]
-            lent.append(tuple(inner))
-        else:
-            return None
-    return lent
-
-
-def call_if_tiny(
-    function: Callable[..., object], args: Iterable[object], kwargs: Mapping[str, object]
-) -> Strided | None:
-    """The short way, for a function that only reads, and has a device's bits on pairs."""
-    arrays: list[Strided] = []
-    lent = lent_as_they_are(args, arrays)
-    if not lent or not arrays or (kwargs and not PLAIN.issuperset(map(type, kwargs.values()))):
-        return None
-    if "initial" in kwargs:  # which a float64 array's sum adds last
-        return None
-    queue, label = arrays[0].cell.queue, FLOAT64
-    for x in arrays:
-        label = PAIR if x.element_type is PAIR else label
-        if x.cell.queue is not queue:
-            return None
-    result = np.asarray(error_state().context.copy().run(function, *lent, **kwargs))
-    return snapshot(upload(queue, result, label if result.dtype.kind in "f" else None))
 
 
 def call(

@@ -3,7 +3,6 @@
 import functools
 import math
 import operator
-from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -13,8 +12,7 @@ from ..kernel.launch import INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
 from ..runtime import interrupts
-from ..runtime.queue import Node
-from . import elementwise, fallback, layout, masks, scatter, ufuncs
+from . import elementwise, fallback, layout, masks, scatter, small, ufuncs
 from .joining import as_array, to_host
 from .operands import (
     Operand,
@@ -24,16 +22,13 @@ from .operands import (
     require_kernels,
     require_no_own_meaning,
     shape_of,
-    small_values,
-    upload,
 )
 from .recipes import memoized
 from .selection import Items, Selection, check_known, items_of, select
-from .strided import Strided, from_parts, labelled, snapshot
+from .strided import Strided, from_parts, snapshot
 
 # The most index arrays in one gather. Metal gives a kernel only 8 buffers.
 MOST_INDICES = 4
-MOST_COPIED = 4096  # the largest array that the host copies for the sake of one small write
 
 
 def is_element(view: Strided, key: object) -> bool:
@@ -43,9 +38,8 @@ def is_element(view: Strided, key: object) -> bool:
 
 def get(x: Strided, key: object) -> Strided:
     if is_small(x, key):
-        if (found := small_values(x.cell.queue, *x.parts, key)) and (index := found.pop()).ndim:
-            parts = [upload(x.queue, part[cast(Places, index)], copy=False) for part in found]
-            return labelled(from_parts(*parts), x.dtype)
+        if (found := small.get(x, key)) is not None:
+            return found
         require(x.imag_cell)
     items = items_of(x, key, to_read=True)
     if (view := view_for(x, items, Strided)) is not None:
@@ -118,7 +112,7 @@ def put(x: Strided, key: object, value: Operand) -> None:
         require(not (value.frame.shape and is_element(view, items)))
         elementwise.assign(view, value)
         return
-    if write_on_host(operator.setitem, x, key, value):
+    if small.write(operator.setitem, x, key, value):
         return
     require_no_own_meaning([key, value])
     if view is None:
@@ -135,36 +129,6 @@ def put(x: Strided, key: object, value: Operand) -> None:
         put_by_arrays(x, cast(Items, items), source)
 
 
-def write_on_host(write: Callable[..., None], x: Strided, key: object, value: Operand) -> bool:
-    """Has NumPy make a small write through an index array, and returns whether it could.
-
-    It writes to copies, so that both parts of a complex array change, or neither.
-    """
-    queue, size = x.cell.queue, x.cell.node.size
-    if size > MOST_COPIED:
-        return False
-    parts = x.parts
-    if not (found := small_values(queue, *parts, key)) or not found[-1].ndim:
-        return False
-    if type(value) in (int, float) and x.held is PAIR:
-        value = as_array(queue, value, x.dtype)
-    if not isinstance(value, Strided) or value.held != x.held:
-        return False
-    with queue.lock:
-        nodes = []
-        for part, source in zip(parts, value.parts, strict=True):
-            memory, values = part.cell.node.host, small_values(queue, source)
-            if memory is None or values is None or part.cell.loan or part.cell.copies:
-                return False
-            memory = memory.copy()
-            write(x.frame.of(memory, x.start), found[-1], values[0])
-            nodes.append(Node(memory.dtype, size, memory))
-        x.cell.node = nodes[0]
-        if x.imag_cell:
-            x.imag_cell.node = nodes[1]
-    return True
-
-
 def put_by_arrays(x: Strided, items: Items, source: Strided) -> None:
     if masks.put(x, items, source):
         return
@@ -176,7 +140,7 @@ def put_by_arrays(x: Strided, items: Items, source: Strided) -> None:
 
 def at(ufunc: np.ufunc, x: Strided, key: object, values: Operand = 0) -> None:
     require(x.writeable and ufunc.nin == 2)
-    if write_on_host(ufunc.at, x, key, values):
+    if small.write(ufunc.at, x, key, values):
         return
     require(not is_small(x, key, values))
     selection = select(x, items_of(x, key, to_read=False))

@@ -14,7 +14,7 @@ from ..kernel.launch import INT, PAIR, DType
 from ..ops.faults import error_state
 from ..ops.joins import MOST_PIECES, CopyPieces, Join
 from ..ops.op import Step
-from ..ops.scale import MILD, ORDINARY, ZERO, Scale, hull
+from ..ops.scale import MILD, ZERO, Scale, hull
 from ..ops.view import HostArray, Shape, View, dense
 from ..runtime.queue import Cell, Queue
 from ..runtime.recording import KEPT, RecordingQueue
@@ -35,7 +35,7 @@ from .operands import (
     result_type,
     with_scale,
 )
-from .strided import COMPLEX, FLOAT64, Strided, held_as
+from .strided import COMPLEX, Strided, held_as
 
 MOST_LENGTHS = 4  # the most different lengths among the pieces of a Join, since each takes a launch
 # The most stored arrays among them, since each number of pieces is another kernel to compile.
@@ -126,29 +126,6 @@ def concatenate(
     arrangement = arrangement_of(tuple([with_axes(x.frame) for x in arrays]), axis)
     view = dense(arrangement.shape, arrangement.order)
     return joined(arrays, with_axes, arrangement, view, dtype)
-
-
-def from_small_list(items: Sequence[object]) -> Strided | None:
-    """The fast path for np.array of a list of small float64 arrays on the host.
-
-    Python floats may follow the first array.
-    """
-    queue, found = None, list[object]()
-    for x in items:
-        if isinstance(x, Strided):
-            values, queue = x.on_host(), queue or x.cell.queue
-            is_plain = x.element_type is FLOAT64 and x.cell.queue is queue and not x.cell.node.scale
-            if not is_plain or values is None or values.size > queue.small:
-                return None
-            found.append(values)
-        elif queue and type(x) is float and (not x or 2.0**-ORDINARY < abs(x) < 2.0**ORDINARY):
-            found.append(x)
-        else:
-            return None
-    if queue is None:
-        return None
-    values = np.array(found, PAIR)
-    return Strided(queue.constant(values.ravel()), dense(values.shape), FLOAT64)
 
 
 def from_nested(queue: Queue, nested: Sequence[object], dtype: DType | None) -> Strided:

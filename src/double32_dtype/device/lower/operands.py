@@ -67,18 +67,6 @@ def is_small(*operands: object) -> bool:
     return True
 
 
-def small_values(queue: Queue, *operands: object) -> list[HostArray] | None:
-    """NumPy's views of the operands, if each is a small real array of that queue, on the host."""
-    found = []
-    for x in operands:
-        if not isinstance(x, Strided) or x.imag_cell or x.cell.queue is not queue:
-            return None
-        if x.frame.size > queue.small or not x.is_near_one or (values := x.on_host()) is None:
-            return None
-        found.append(values)
-    return found
-
-
 def leaves(tree: object) -> list[object]:
     """All that is in nested tuples, lists and dicts, apart from Python's numbers."""
     found: list[object] = []
