@@ -111,9 +111,15 @@ static bool add_end(struct key *key, PyObject *end)
            (end == Py_None || (PyLong_CheckExact(end) && add_integer(key, end)));
 }
 
+/* An option, and not data that the key would keep alive. */
+static bool is_short_text(PyObject *x)
+{
+    return PyUnicode_CheckExact(x) && PyUnicode_GET_LENGTH(x) <= 64;
+}
+
 static bool never_changes(PyObject *x)
 {
-    return x == Py_None || x == Py_Ellipsis || PyBool_Check(x) || PyUnicode_CheckExact(x) ||
+    return x == Py_None || x == Py_Ellipsis || PyBool_Check(x) || is_short_text(x) ||
            Py_IS_TYPE(x, &PyUFunc_Type) || PyType_Check(x) || PyArray_DescrCheck(x);
 }
 
@@ -139,7 +145,7 @@ static bool add_argument(struct key *key, PyObject *x)
         PySliceObject *slice = (PySliceObject *)x;
         return add_end(key, slice->start) && add_end(key, slice->stop) && add_end(key, slice->step);
     }
-    if (PyTuple_Check(x) || PyList_CheckExact(x)) {
+    if ((PyTuple_Check(x) && !Py_TYPE(x)->tp_dictoffset) || PyList_CheckExact(x)) {
         OWNED items = Py_SIZE(x) <= MOST_OPERANDS ? PySequence_Tuple(x) : NULL;
         bool is_added = items && add_word(key, PyTuple_GET_SIZE(items));
         for (Py_ssize_t i = 0; is_added && i < PyTuple_GET_SIZE(items); i++)

@@ -16,13 +16,28 @@ static PyObject *as_tuple(PyObject *const *items, Py_ssize_t count)
     return tuple;
 }
 
+static Py_NO_INLINE bool is_still_key_of(const struct call *call, const struct key *key)
+{
+    struct key now;
+    bool is_same = make_key(call, &now) && now.word_count == key->word_count &&
+                   !memcmp(now.words, key->words, key->word_count * sizeof *key->words);
+    clear_key(&now);
+    return is_same;
+}
+
+/* Returns what the table is to have for the call, as `look_up` says. */
 static PyObject *trace(const struct call *call, const struct key *key)
 {
     OWNED arguments = as_tuple(call->arguments, count_arguments(call));
     OWNED operands = as_tuple(key->operands.arrays, key->operands.count);
     OWNED keywords = call->keywords ? Py_NewRef(call->keywords) : PyTuple_New(0);
     PyObject *items[] = {call->function, arguments, keywords, key->queue, operands};
-    return PyErr_Occurred() ? NULL : PyObject_Vectorcall(bound.trace, items, 5, NULL);
+    OWNED recipe = PyErr_Occurred() ? NULL : PyObject_Vectorcall(bound.trace, items, 5, NULL);
+    /* Another thread, or a signal's handler, may have written to an operand before it was traced.
+     */
+    if (recipe && !is_still_key_of(call, key))
+        return PyErr_Occurred() ? NULL : PyLong_FromLong(0);
+    return Py_XNewRef(recipe);
 }
 
 static PyObject *find(PyObject *dict, PyObject *key)

@@ -21,6 +21,9 @@ PyObject *new_triple(PyObject *type, PyObject *first, PyObject *second, PyObject
         return NULL;
     PyObject *triple = PyType_GenericAlloc((PyTypeObject *)type, 3);
     if (triple) {
+#if PY_VERSION_HEX >= 0x030E0000
+        ((PyTupleObject *)triple)->ob_hash = -1; /* not yet known */
+#endif
         PyTuple_SET_ITEM(triple, 0, Py_NewRef(first));
         PyTuple_SET_ITEM(triple, 1, Py_NewRef(second));
         PyTuple_SET_ITEM(triple, 2, Py_NewRef(third));
