@@ -2,14 +2,6 @@
 
 #include "views.h"
 
-static PyObject *error_state_variable;
-
-int find_error_state_variable(void)
-{
-    error_state_variable = import_from("numpy._core.umath", "_extobj_contextvar");
-    return error_state_variable ? 0 : -1;
-}
-
 static bool add_word(struct key *key, int64_t word)
 {
     if (key->word_count == LONGEST_KEY)
@@ -167,9 +159,9 @@ static bool find_queue(struct key *key)
 
 static bool add_settings(struct key *key)
 {
-    OWNED numpys_state = NULL;
-    PyContextVar_Get(error_state_variable, NULL, &numpys_state);
-    OWNED errors = numpys_state ? PyObject_CallOneArg(bound.state_for, numpys_state) : NULL;
+    OWNED state = NULL;
+    PyContextVar_Get(numpys_state, NULL, &state);
+    OWNED errors = state ? PyObject_CallOneArg(bound.state_for, state) : NULL;
     OWNED small = errors ? get(key->queue, Queue_small) : NULL;
     return small && add_identity(key, errors) && add_identity(key, small);
 }

@@ -39,6 +39,4 @@ struct key {
 bool make_key(const struct call *call, struct key *key);
 void clear_key(struct key *key);
 
-int find_error_state_variable(void);
-
 #endif

@@ -94,8 +94,7 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT,
 
 PyMODINIT_FUNC PyInit__recorder(void)
 {
-    if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || intern_names() < 0 ||
-        find_error_state_variable() < 0)
+    if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0 || load_constants() < 0)
         return NULL;
     PyObject *module = PyModule_Create(&definition);
 #ifdef Py_GIL_DISABLED

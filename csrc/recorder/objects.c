@@ -2,6 +2,7 @@
 
 struct bound bound;
 struct names names;
+PyObject *numpys_state;
 
 #define AS_LOCATION(type, slot) {.type_name = #type, .name = #slot},
 struct slot_location slot_locations[SLOT_COUNT] = {EACH_SLOT(AS_LOCATION)};
@@ -31,11 +32,12 @@ PyObject *new_triple(PyObject *type, PyObject *first, PyObject *second, PyObject
     return triple;
 }
 
-int intern_names(void)
+int load_constants(void)
 {
 #define INTERN(name) names.name = PyUnicode_InternFromString(#name);
     EACH_NAME(INTERN)
-    return PyErr_Occurred() ? -1 : 0;
+    numpys_state = PyErr_Occurred() ? NULL : import_from("numpy._core.umath", "_extobj_contextvar");
+    return numpys_state ? 0 : -1;
 }
 
 static bool locate(struct slot_location *slot, PyObject *type)

@@ -34,7 +34,7 @@
 
 /* The attributes and methods that are looked up by name. */
 #define EACH_NAME(X) \
-    X(acquire) X(context) X(count_small_use) X(frame) X(on_host) X(out) X(raises) \
+    X(acquire) X(for_numpy) X(count_small_use) X(frame) X(on_host) X(out) X(raises) \
     X(read) X(release) X(run_on_host) X(submit_if_due)
 
 #define AS_FIELD(name) PyObject *name;
@@ -137,7 +137,10 @@ static inline bool fill(PyObject *tuple, Py_ssize_t place, PyObject *item)
 /* An instance of a named tuple with three fields. */
 PyObject *new_triple(PyObject *type, PyObject *first, PyObject *second, PyObject *third);
 
-int intern_names(void);
+/* The context variable in which NumPy keeps np.errstate. */
+extern PyObject *numpys_state;
+
+int load_constants(void);
 PyObject *bind_definition(PyObject *module, PyObject *definition);
 
 #endif

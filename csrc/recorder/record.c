@@ -26,11 +26,12 @@ static PyObject *run_if_on_host(const struct use *use)
     OWNED flats = flats_of(use);
     if (!flats || flats == Py_None)
         return Py_XNewRef(flats);
-    OWNED shared_context = PyObject_GetAttr(use->errors, names.context);
-    OWNED context = shared_context ? PyContext_Copy(shared_context) : NULL;
+    OWNED state = PyObject_GetAttr(use->errors, names.for_numpy);
+    OWNED context = state ? PyContext_CopyCurrent() : NULL;
     if (!context || PyContext_Enter(context) < 0)
         return NULL;
-    OWNED values = run_on_host(use->step, flats, use->offsets);
+    OWNED token = PyContextVar_Set(numpys_state, state); /* as ErrorState.run does */
+    OWNED values = token ? run_on_host(use->step, flats, use->offsets) : NULL;
     OWNED node = PyContext_Exit(context) == 0 && values ? new_node(use, values) : NULL;
     OWNED cell = node ? cell_for_result(use) : NULL;
     return set(cell, Cell_node, node) ? Py_NewRef(cell) : NULL;

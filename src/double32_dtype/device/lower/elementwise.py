@@ -102,9 +102,7 @@ def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
     if (held := held_as(dtype)) == PAIR and is_out_of_range(value):
         return from_host(queue, value, dtype)
     if held == WORD:  # which may overflow, with a warning
-        return Strided(
-            queue.constant(error_state().context.copy().run(np.array, [value], held)), SCALAR, dtype
-        )
+        return Strided(queue.constant(error_state().run(np.array, [value], held)), SCALAR, dtype)
     cell = queue.constant(np.array([value], held))
     if dtype == FLOAT64 and abs(value) < math.inf:
         cell.node.scale = scale.of_number(value).unless_ordinary()

@@ -171,7 +171,7 @@ def upload(
         parts = [upload(queue, x, PAIR) for x in (values.real, imag)]
         return with_scale(labelled(from_parts(*parts), dtype), estimate)
     if values.dtype != held:
-        values, copy = NO_UNDERFLOW.context.copy().run(values.astype, held), False
+        values, copy = NO_UNDERFLOW.run(values.astype, held), False
     flat, view = flattened(values.copy("K") if copy else values)
     return Strided(queue.constant(flat, estimate), view, dtype)
 

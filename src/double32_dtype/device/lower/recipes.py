@@ -17,7 +17,7 @@ from typing import NoReturn, ParamSpec, TypeAlias, TypeVar, cast
 import numpy as np
 
 from .._recorder import bind, recall
-from ..ops.faults import ErrorState, NotTraceable, error_state, tracing
+from ..ops.faults import ErrorState, NotTraceable, error_state, is_tracing
 from ..ops.op import Step
 from ..ops.scale import Scale
 from ..ops.view import HostArray
@@ -248,7 +248,7 @@ def trace(
     # A signal's handler must not find the tracer to be the current device. Any error that is the
     # caller's will recur when the call is made in earnest.
     with interrupts.Deferred(), contextlib.suppress(NotTraceable, Exception):
-        was_on, tracing.is_on = tracing.is_on, True
+        token = is_tracing.set(True)
         try:
             stand_ins = [*map(tracer.stand_in_for, operands)]
             by_id = dict(zip(map(id, operands), stand_ins, strict=True))
@@ -258,5 +258,5 @@ def trace(
             with contextlib.nullcontext() if operands else tracer:
                 return tracer.recipe_for(function(*replaced[:count], **kwargs))
         finally:
-            tracing.is_on = was_on
+            is_tracing.reset(token)
     return None

@@ -70,7 +70,7 @@ def lent(
 def result_of(
     function: Callable[..., object], arrays: list[Strided], *args: object, **kwargs: object
 ) -> Strided:
-    result = np.asarray(error_state().context.copy().run(function, *args, **kwargs))
+    result = np.asarray(error_state().run(function, *args, **kwargs))
     label = PAIR if any([x.element_type is PAIR for x in arrays]) else FLOAT64  # noqa: C419
     is_float = result.dtype in (PAIR, FLOAT64)
     return snapshot(upload(arrays[0].queue, result, label if is_float else None, False))

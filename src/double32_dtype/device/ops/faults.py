@@ -2,14 +2,13 @@
 
 import functools
 import sys
-import threading
 import warnings
 from collections.abc import Callable
-from contextvars import Context
+from contextvars import Context, ContextVar, copy_context
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
-from typing import NoReturn
+from typing import NoReturn, ParamSpec, TypeVar
 
 import numpy as np
 from numpy._core import umath
@@ -26,9 +25,12 @@ WORDS = {
 }
 FLAGS = {"divide": 1, "over": 2, "under": 4, "invalid": 8}
 
-# This returns a new object after each change of np.errstate. np.geterr is too slow to call for
-# every operation.
-numpys_state: Callable[[], object] = vars(umath)["_extobj_contextvar"].get
+# It has a new object after each change of np.errstate. np.geterr is too slow to call for every
+# operation.
+NUMPYS_STATE: ContextVar[object] = vars(umath)["_extobj_contextvar"]
+
+P = ParamSpec("P")
+Result = TypeVar("Result")
 
 
 class FallbackWarning(RuntimeWarning):
@@ -39,17 +41,11 @@ class NotTraceable(BaseException):
     """The call that is being traced does more than record steps: see lower/recipes.py."""
 
 
-class Tracing(threading.local):
-    """This is no context variable, since NumPy's calls are made in contexts of their own."""
-
-    is_on = False
-
-
-tracing = Tracing()
+is_tracing = ContextVar("is_tracing", default=False)
 
 
 def refuse_tracing() -> None:
-    if tracing.is_on:
+    if is_tracing.get():
         raise NotTraceable
 
 
@@ -97,18 +93,20 @@ class ErrorState:
         return "raise" in self.modes.values()
 
     @functools.cached_property
-    def context(self) -> Context:
-        """A context in which NumPy has this state, with warnings that point at the user's line.
-
-        Callers must run a copy of it.
-        """
+    def for_numpy(self) -> object:
+        """This state as NumPy keeps it, but with warnings that point at the user's line."""
         modes, handler, context = self.modes, self.handler, Context()
         if handler is None and {"call", "log"}.isdisjoint(modes.values()):
             modes = {kind: "log" if mode == "warn" else mode for kind, mode in modes.items()}
             handler = WarningLog()
         context.run(np.errstate(call=handler, **modes).__enter__)  # type: ignore[arg-type]
         context.run(np.setbufsize, self.buffer_size)
-        return context
+        return context[NUMPYS_STATE]
+
+    def run(self, function: Callable[P, Result], /, *args: P.args, **kwargs: P.kwargs) -> Result:
+        context = copy_context()  # which may hold the user's filters of warnings
+        context.run(NUMPYS_STATE.set, self.for_numpy)
+        return context.run(function, *args, **kwargs)
 
 
 IGNORED = ErrorState("ignore", "ignore", "ignore", "ignore")
@@ -136,7 +134,7 @@ def state_for(_numpys_state: object) -> ErrorState:
 
 
 def error_state() -> ErrorState:
-    return state_for(numpys_state())
+    return state_for(NUMPYS_STATE.get())
 
 
 @dataclass(frozen=True)

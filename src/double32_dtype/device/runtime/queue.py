@@ -199,7 +199,7 @@ class Queue:
         step, flats = steps[0], [*map(values_in, operands)]
         assert isinstance(step.op, Part | StoredPart)
         flats = [x[i:] for x, i in zip(flats, offsets, strict=True)] if offsets else flats
-        results = errors.context.copy().run(step.op.whole.run_on_host, step, flats)
+        results = errors.run(step.op.whole.run_on_host, step, flats)
         return [Cell(self, Node(x.dtype, x.size, x)) for x in results]
 
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
