@@ -186,7 +186,7 @@ def join_real(
     if not math.prod(how.shape):
         return queue.constant(np.empty(0, held))
     if found := small_on_host(arrays, with_axes, queue.small if is_resident(held) else math.inf):
-        run = error_state().context.copy().run
+        run = error_state().run
         values = run(np.concatenate, found, how.axis, dtype=held, casting="unsafe")
         return queue.constant(values.transpose(how.order).ravel())
     require_kernels(held, *{x.element_type for x in arrays})
