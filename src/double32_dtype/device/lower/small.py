@@ -27,7 +27,7 @@ TAME = {x for x in ON_PAIRS if x.nout == 1 and x not in COMPARISONS and x.__name
 
 def values_of(x: object, queue: Queue) -> HostArray | None:
     """NumPy's view of a small real array on that queue's host, if its values are near 1."""
-    if not isinstance(x, Strided) or x.imag_cell or x.cell.queue is not queue:
+    if not isinstance(x, Strided) or x.is_lazy or x.imag_cell or x.cell.queue is not queue:
         return None
     return x.on_host() if x.frame.size <= queue.small and x.is_near_one else None
 
