@@ -102,6 +102,10 @@ class InAnyOrder(Reduction):
 
     terms_are_adjacent: bool
 
+    @property
+    def can_store_operands(self) -> bool:
+        return True
+
     def passes(self, job: Job) -> list[Pass]:
         shares = Shares.first(self.rows(job), self.terms_are_adjacent)
         passes: list[Pass] = []
@@ -181,6 +185,10 @@ class ArgExtreme(Reduction):
     """
 
     terms_are_adjacent: bool
+
+    @property
+    def can_store_operands(self) -> bool:
+        return True
 
     def find(self, x: HostArray) -> Places:
         places: Places = x.argmax(-1) if self.ufunc is np.maximum else x.argmin(-1)

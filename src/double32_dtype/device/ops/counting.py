@@ -153,11 +153,11 @@ class CountingSort(OverTiles):
 
     def passes(self, job: Job) -> list[Pass]:
         keys, offsets = (read.slot for read in job.formula.results)
-        taken, slots = job.scratch(INT, offsets.size - 1), job.scratch(LONG, keys.size)
+        free, slots = job.scratch(INT, offsets.size - 1), job.scratch(LONG, keys.size)
 
         def take_a_slot(k: KernelBuilder) -> None:
             counter = self.counter(k, keys)
-            slot = k.let(k.load(offsets, counter) + k.atomic("add", taken, counter, 1))
+            slot = k.atomic("add", free, counter, 1)
             k.store(slots, slot, k.call("d32l_words", Type.LONG, k.thread, counter))
 
         def put_in_order(k: KernelBuilder) -> None:
@@ -170,9 +170,9 @@ class CountingSort(OverTiles):
                 k.assign(rank, rank + k.select(is_earlier, 1, 0))
             k.store(job.output, rank, place)
 
-        usual_run = -(-keys.size // taken.size)
+        usual_run = -(-keys.size // free.size)
         return [
-            clear(job, taken),
+            each(job, free.size, lambda k: k.store(free, k.thread, k.load(offsets, k.thread))),
             each(job, keys.size, take_a_slot),
             each(job, keys.size, put_in_order)._replace(terms=usual_run),
         ]

@@ -42,6 +42,8 @@ class Formula:
     shape: Shape
     results: Sequence[Read]
     terms: dict[Read, FormulaTerm]  # each after its operands. Any other read is a load.
+    # The address and the value of each term that is also stored, whenever it is worked out.
+    stores: Sequence[tuple[Read, Read]] = ()
 
     @classmethod
     def of(cls, slot: Slot, shape: Shape) -> "Formula":
@@ -50,6 +52,7 @@ class Formula:
     @functools.cached_property
     def loads(self) -> list[Read]:
         reads = [*(x for term in self.terms.values() for x in term.operands), *self.results]
+        reads += [target for target, _ in self.stores]
         return [read for read in dict.fromkeys(reads) if read not in self.terms]
 
     @functools.cached_property
@@ -59,7 +62,8 @@ class Formula:
     def in_parts(self, axis: int, count: int) -> "Formula":
         """Returns a formula that computes `count` equal parts of an axis, alternating their steps.
 
-        A term that does not vary along that axis is computed only once.
+        A term that does not vary along that axis is computed only once. Requires: it has no
+        `stores`.
         """
         shape = (*self.shape[:axis], self.shape[axis] // count, *self.shape[axis + 1 :])
 
@@ -123,6 +127,8 @@ class Formula:
                 else:
                     known[read] = op.value(k, errors, *operands)
         k.working_on = ()
+        for target, read in self.stores:
+            k.store(target.slot, known[target], known[read])
         return [known[read] for read in self.results]
 
     def in_one_loop(
@@ -164,6 +170,10 @@ class Formula:
                     known[read] = host.take(reads[0].slot, op.addresses(*operands))
                 else:
                     known[read] = op.on_host(*operands)
+        for target, read in self.stores:
+            addresses, values = np.broadcast_arrays(address(target), known[read])
+            addresses, firsts = np.unique(addresses, return_index=True)
+            host.put(target.slot, addresses, values.flat[firsts])
         return [known[read] for read in self.results]
 
 

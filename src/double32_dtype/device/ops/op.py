@@ -63,6 +63,14 @@ class Op:
         return False
 
     @property
+    def can_store_operands(self) -> bool:
+        """Whether its first pass may also store the values that are fused into it.
+
+        One thread alone must work each term out, and a doubt must make the host do that again.
+        """
+        return False
+
+    @property
     def elementwise(self) -> "Pointwise | None":
         """The operation whose `on_host` defines this one. If there is none, `run_on_host` does."""
         return None

@@ -5,7 +5,7 @@ import itertools
 import math
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -126,6 +126,8 @@ class ShortProduct(Pointwise):
 class Product(Stored):
     """A matrix product. Both views have the stack's axes, and then rows, columns and terms."""
 
+    term_axes: int = field(default=1, kw_only=True)  # the scheduler may split the terms' axis
+
     @property
     def name(self) -> str:
         return "matmul"
@@ -145,8 +147,8 @@ class Product(Stored):
         raise NotImplementedError
 
     def passes(self, job: Job) -> list[Pass]:
-        last = len(job.formula.shape) - 1
-        rows = Rows(job.formula, range(last), [last])
+        axes = range(len(job.formula.shape))
+        rows = Rows(job.formula, axes[: -self.term_axes], axes[-self.term_axes :])
 
         def room(width: int) -> Slot:
             return job.output if width == 1 else job.scratch(PAIR, rows.count * width)
@@ -217,6 +219,10 @@ class Dots(Product):
     """
 
     terms_are_adjacent: bool
+
+    @property
+    def can_store_operands(self) -> bool:
+        return True
 
     @property
     def span(self) -> int:

@@ -278,6 +278,10 @@ class Sum(Reduction):
 
     chunks: tuple[tuple[int, int], ...]
 
+    @property
+    def can_store_operands(self) -> bool:
+        return True
+
     def with_lengths(self, new: Renumber) -> Self:
         return replace(self, chunks=tuple([(new(x), new(count)) for x, count in self.chunks]))
 
@@ -304,7 +308,9 @@ class Sum(Reduction):
             lanes = job.scratch(PAIR, terms.total * width)
             passes.append(self.fold_spans(job, terms, span, lanes))
             terms = Stretches(Rows.of(lanes, width), width)
-        if not passes and job.target.has_doubt and terms.total >= MANY_SUMS:
+        # Past a row's end, the threads of `add_quarters` all work out its last term.
+        is_many = terms.total >= MANY_SUMS and not terms.rows.formula.stores
+        if not passes and job.target.has_doubt and is_many:
             lanes = job.scratch(PAIR, terms.total * QUARTERS)
             passes.append(self.add_quarters(job, terms, lanes))
             terms = Stretches(Rows.of(lanes, QUARTERS), QUARTERS)

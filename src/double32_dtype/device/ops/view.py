@@ -36,6 +36,16 @@ class View(NamedTuple):
         below, above = sum(x for x in spans if x < 0), sum(x for x in spans if x > 0)
         return self.offset + below, self.offset + above + 1
 
+    @property
+    def long_axes(self) -> list[tuple[int, int]]:
+        """The stride and the length of each axis of several elements, in order of the strides."""
+        return sorted(x for x in zip(self.strides, self.shape, strict=True) if x[1] != 1)
+
+    def split(self, shape: Shape) -> "View":
+        """Returns the view with axes of that shape in place of its last."""
+        strides = [self.strides[-1] * stride for stride in dense(shape).strides]
+        return View(self.shape[:-1] + shape, (*self.strides[:-1], *strides), self.offset)
+
     def permuted(self, axes: Sequence[int]) -> "View":
         shape, strides = self.shape, self.strides
         return View(tuple([shape[a] for a in axes]), tuple([strides[a] for a in axes]), self.offset)

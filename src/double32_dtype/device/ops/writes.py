@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from ..kernel.launch import KernelBuilder, Target
-from .formula import Formula, Job, Rows, Stored
+from .formula import Formula, Job, Read, Rows, Stored
 from .op import ARITHMETIC, ELEMENTARY, Host, Op, Pass, Pointwise, Renumber, Step
-from .view import HostArray, Places
+from .view import HostArray, Places, View, merged
 
 # From this many elements, interleaving is worth a second kernel of twice the length.
 LEAST_INTERLEAVED = 2**16
@@ -88,6 +88,44 @@ class Write(Op):
     @property
     def elementwise(self) -> Pointwise:
         return self.inner
+
+
+@dataclass(frozen=True)
+class Surroundings(Stored):
+    """A copy of an array, except for the elements of one view. Requires: `can_skip` that view.
+
+    Along each axis, a gap follows the view's last element. The outermost gap wraps around from the
+    end of the array to its start, so the view's offset changes no gap's length.
+    """
+
+    @staticmethod
+    def gaps(view: View, size: int) -> list[View]:
+        """Returns the gap of each axis, with addresses that count from the view's first."""
+        shape, (strides,) = merged(view.shape, [view.strides])
+        return [
+            View((*shape[:axis], room - length * stride), (*strides[:axis], 1), length * stride)
+            for axis, (length, stride, room) in enumerate(
+                zip((*shape, 1), (*strides, 1), (size, *strides), strict=True)
+            )
+        ]
+
+    @classmethod
+    def can_skip(cls, view: View, size: int) -> bool:
+        is_forward = all(x > 0 for x in merged(view.shape, [view.strides])[1][0])
+        return is_forward and all(gap.shape[-1] >= 0 for gap in cls.gaps(view, size))
+
+    def passes(self, job: Job) -> list[Pass]:
+        k, (read,), size = KernelBuilder(job.target), job.formula.results, job.output.size
+        first, threads = k.offset(read.view.offset, read.start), 0
+        for gap in self.gaps(read.view, size):
+            if gap.size:
+                rows = Rows(Formula(gap.shape, [Read(read.slot, gap, True)], {}))
+                with k.when(k.thread < k.parameter(rows.count)):
+                    past_end = k.let(first - k.parameter(size) + rows.element(k, k.thread)[0])
+                    address = k.select(past_end < 0, past_end + k.parameter(size), past_end)
+                    k.store(job.output, address, k.load(read.slot, address))
+                threads = max(threads, rows.count)
+        return [Pass(k.finish(), threads, 1, ARITHMETIC)]
 
 
 @dataclass(frozen=True)

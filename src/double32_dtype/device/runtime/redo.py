@@ -52,7 +52,8 @@ class Redo:
             self.note_nonfinite(flat)
             with self.as_recorded(step.op.name, errors):
                 values[place] = run_on_host(step, flat, [self.starts[i] for i in step.starts])
-        self.storage(task.general.form.output).upload(self.driver, values[task.time])
+        for place in task.outputs:
+            self.storage(slots[homes[place]]).upload(self.driver, values[place])
 
     @contextlib.contextmanager
     def as_recorded(self, operation: str, errors: ErrorState) -> Iterator[None]:

@@ -27,6 +27,7 @@ class Outline(NamedTuple):
     output: Slot
     results: tuple[Read, ...]
     terms: tuple[tuple[Read, FormulaTerm], ...]
+    stores: tuple[tuple[Read, Read], ...]
 
     def passes(self, lengths: Sequence[int], target: Target) -> list[Pass]:
         length = lengths.__getitem__
@@ -39,7 +40,8 @@ class Outline(NamedTuple):
             read(x): FormulaTerm(op.with_lengths(length), tuple(map(read, operands)), errors)
             for x, (op, operands, errors) in self.terms
         }
-        formula = Formula(tuple(map(length, self.shape)), [*map(read, self.results)], terms)
+        stores = [(read(target), read(x)) for target, x in self.stores]
+        formula = Formula(tuple(map(length, self.shape)), [*map(read, self.results)], terms, stores)
         if isinstance(op := self.op.with_lengths(length), Stored):
             return op.passes(Job(self.errors, formula, self.output.with_lengths(length), target))
         return [store_each(formula, target, op.whole.turns if isinstance(op, LoopState) else 1)]

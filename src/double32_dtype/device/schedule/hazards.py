@@ -62,6 +62,8 @@ class Hazards:
         self.overwriters, self.overlaps = overwriters, overlaps
         # For each write that has been placed, the task and the target of each of its parts.
         self.writes: dict[int, list[tuple[Draft, Read]]] = {}
+        # The writes whose kernels could not take some value, which reads what they overwrite.
+        self.in_own_way: set[int] = set()
 
     def are_apart(self, a: Read, b: Read) -> bool:
         return self.overlaps.holds(Apart(a.view, a.start, b.view, b.start))
@@ -82,6 +84,8 @@ class Hazards:
                     continue
                 is_own = other is task and (read.view, read.start) == (target.view, target.start)
                 if read.is_address or not (is_own or self.are_apart(read, target)):
+                    if other is task:
+                        self.in_own_way.add(writer)
                     return False
             operand = writer
         return False

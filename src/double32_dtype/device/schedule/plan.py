@@ -4,7 +4,7 @@ It goes from the last value to the first, so all the readers of a value are plac
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ from ..ops.faults import IGNORED
 from ..ops.formula import FormulaTerm, Read, StoredPart
 from ..ops.joins import MOST_PIECES, Join
 from ..ops.loop import LoopState
-from ..ops.op import ARITHMETIC, ELEMENTARY, MOVE, Instruction, Pointwise
+from ..ops.op import ARITHMETIC, ELEMENTARY, MOVE, Instruction, Pointwise, Step
 from ..ops.pointwise import Cast
+from ..ops.products import Dots
 from ..ops.view import Shape, View, compose, dense
-from ..ops.writes import Write
+from ..ops.writes import Surroundings, Write
 from .hazards import Apart, Hazards, Overlaps
 from .program import Facts, Program, is_large_table, loop_shape
 from .task import Draft, Task
@@ -60,8 +61,11 @@ class Recipe(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, program: Program, target: Target, overlaps: Overlaps) -> None:
-        self.program, self.target, self.facts = program, target, Facts(program, target)
+    def __init__(
+        self, program: Program, target: Target, overlaps: Overlaps, moved: Set[int] = frozenset()
+    ) -> None:
+        self.program, self.target, self.facts = program, target, Facts(program, target, moved)
+        self.moved = moved  # the writes whose results get new memory
         self.hazards = Hazards(self.facts.overwriters, overlaps)
         self.tasks: list[Draft] = []
         # For each value, its uses and the depth of each.
@@ -69,6 +73,9 @@ class Scheduler:
         # The elementwise tasks, by shape.
         self.of_shape: dict[Shape, list[Draft]] = defaultdict(list)
         self.in_time: set[tuple[int, Use]] = set()  # what `reads_in_time` has found
+        for place, entry in reversed(list(enumerate(program.entries))):
+            if isinstance(entry, Instruction):
+                self.place(place, entry)
 
     def place(self, place: int, instruction: Instruction) -> None:
         op = instruction.step.op
@@ -83,6 +90,8 @@ class Scheduler:
             self.store_loop_state(place, instruction)
         elif isinstance(op, Pointwise | Join | Write):
             self.store_elementwise(place)
+            if place in self.moved:
+                self.copy_surroundings(place, instruction)
         elif self.tasks and is_earlier_part(place, instruction, task := self.tasks[-1]):
             address = Read(self.facts.homes[place], dense(()), True)
             task.outputs.append(place)
@@ -91,14 +100,30 @@ class Scheduler:
             task.loads[address] = None
         else:
             views = instruction.step.views
+            if isinstance(op, Dots) and (shape := self.unflattened_terms(instruction)):
+                op, views = replace(op, term_axes=len(shape)), tuple(x.split(shape) for x in views)
             task = self.new_task(place, views[0].shape if views else (), is_elementwise=False)
+            task.op = op
             task.outputs.append(place)
             task.results += (reads := self.reads(instruction, views))
             self.add_reads(task, place, instruction.operands, reads, op.cost)
             task.loads[Read(self.facts.homes[place], dense(()), True)] = None
 
+    def unflattened_terms(self, product: Instruction) -> Shape:
+        """Returns the shape of a fusible factor that was flattened, as by `vdot`, or else ().
+
+        Only in that shape can strides express the factor's reads of slices and broadcasts.
+        """
+        for operand in product.operands:
+            entry = self.program.entries[operand]
+            if isinstance(entry, Instruction) and (step := entry.step).is_fusible:
+                if len(step.shape) > 1 and step.size == product.step.views[0].shape[-1]:
+                    return step.shape
+        return ()
+
     def new_task(self, time: int, shape: Shape, is_elementwise: bool) -> Draft:
-        self.tasks.append(Draft(time, self.facts.homes[time], shape, is_elementwise))
+        op = self.program.instruction(time).step.op
+        self.tasks.append(Draft(time, op, self.facts.homes[time], shape, is_elementwise))
         return self.tasks[-1]
 
     def reads(self, instruction: Instruction, views: Iterable[View]) -> list[Read]:
@@ -125,7 +150,7 @@ class Scheduler:
             return None
         reads = self.reads(instruction, views)
         if isinstance(op, Write):
-            return Recipe(op.inner, operands[1:], reads[1:], reads[0])
+            return Recipe(op.inner, operands[1:], reads[1:], reads[0]._replace(slot=target.slot))
         assert isinstance(op, Pointwise)
         return Recipe(op, operands, reads, target)
 
@@ -151,7 +176,10 @@ class Scheduler:
     def add_output(self, use: Use, place: int, recipe: Recipe) -> None:
         task, target, (step, operands, _) = use.task, recipe.target, self.program.instruction(place)
         task.outputs.append(place)
-        task.results += target, self.add_term(use, place, recipe)
+        if task.is_elementwise or isinstance(step.op, LoopState):
+            task.results += target, self.add_term(use, place, recipe)
+        else:
+            task.stores.append((target, self.add_term(use, place, recipe)))
         task.loads[target] = None
         task.targets.add(target)
         if isinstance(step.op, Write):
@@ -234,7 +262,8 @@ class Scheduler:
         if self.facts.homes[place].size > 1 or weight > MOST_SCALAR_WEIGHT:
             return False
         arrays = sum(any(read.view.strides) for read in task.loads) * task.is_elementwise
-        is_hidden = weight - FREE_WEIGHT <= arrays * ARITHMETIC
+        slowdown = 2 if self.target.has_doubt else 1  # a shader's arithmetic is that much longer
+        is_hidden = (weight - FREE_WEIGHT) * slowdown <= arrays * ARITHMETIC
         return is_hidden or weight * dense(task.shape).size <= LAUNCH_COST
 
     def is_worth_storing(self, place: int) -> bool:
@@ -298,6 +327,8 @@ class Scheduler:
             first_choice = min(readers, key=lambda task: task.time, default=None)
             if first_choice and self.store_scalar_in(first_choice, place):
                 return
+            if first_choice and not cuts and self.store_while_reducing(first_choice, place):
+                return
         for part in parts:
             recipe = self.recipe(place, part)
             assert recipe
@@ -324,10 +355,32 @@ class Scheduler:
         self.add_output(use, place, recipe)
         return True
 
-    def can_store(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
-        task = use.task
-        if not (task.is_elementwise and task.shape == use.view.shape):
+    def store_while_reducing(self, task: Draft, place: int) -> bool:
+        """Tries to store a value from the reduction that reads it, and returns whether it could."""
+        use = next(use for use in self.uses[place] if use.task is task)
+        whole = dense(self.program.instruction(place).step.shape)
+        if not task.op.can_store_operands or use.view.long_axes != whole.long_axes:
             return False
+        recipe = self.recipe(place, use.view)
+        if recipe is None or not self.has_room(use, place, recipe, [use.view]):
+            return False
+        self.add_output(use, place, recipe)
+        return True
+
+    def copy_surroundings(self, place: int, instruction: Instruction) -> None:
+        """Fills the rest of a moved write's new memory."""
+        old = self.reads(instruction, instruction.step.views)[:1]
+        task = self.new_task(place, old[0].view.shape, is_elementwise=False)
+        task.op, task.outputs, task.results = Surroundings(), [place], old
+        self.add_reads(task, place, instruction.operands[:1], old, MOVE)
+        task.loads[Read(self.facts.homes[place], dense(()), True)] = None
+
+    def can_store(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
+        is_alike = use.task.is_elementwise and use.task.shape == use.view.shape
+        return is_alike and self.has_room(use, place, recipe, parts)
+
+    def has_room(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
+        task = use.task
         if task.time > place and not self.can_wait(task, place, recipe, parts):
             return False
         is_in_reach = task.time == place or self.is_in_reach(use, place, recipe)
@@ -378,12 +431,21 @@ def is_same_loop(a: Instruction, b: Instruction) -> bool:
     return (first.whole, a.operands) == (second.whole, b.operands)
 
 
+def is_worth_moving(write: Step) -> bool:
+    """Whether to copy the rest of a write's array is less work than to store what it writes."""
+    view = write.views[0]
+    return 2 * view.size > write.size and Surroundings.can_skip(view, write.size)
+
+
 def schedule(program: Program, target: Target, overlaps: Overlaps | None = None) -> Plan:
     """Plans a program. If `overlaps` is not given, the plan is valid for any offsets."""
     overlaps = overlaps or Overlaps(None)
     scheduler = Scheduler(program, target, overlaps)
-    for place, entry in reversed(list(enumerate(program.entries))):
-        if isinstance(entry, Instruction):
-            scheduler.place(place, entry)
+    # A stencil reads around the elements that it writes. In place, its values must be stored first
+    # and then copied, so we try again with new memory for such writes.
+    stencils = sorted(scheduler.hazards.in_own_way)
+    if moved := {x for x in stencils if is_worth_moving(program.instruction(x).step)}:
+        other = Scheduler(program, target, overlaps, moved)
+        scheduler = other if len(other.tasks) <= len(scheduler.tasks) else scheduler
     tasks = [draft.finished() for draft in reversed(scheduler.tasks)]
     return Plan(tasks, scheduler.facts.homes, overlaps.conditions())

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Set
 from typing import NamedTuple, cast
 
 from .._recorder import bind
@@ -84,7 +85,8 @@ def loop_shape(step: Step) -> Shape:
 class Facts:
     """What is known of a program before it is scheduled. Each list has an item for each entry."""
 
-    def __init__(self, program: Program, target: Target) -> None:
+    def __init__(self, program: Program, target: Target, moved: Set[int]) -> None:
+        """`moved` has the writes whose results get new memory."""
         self.must_store = set(program.kept)
         self.overwriters: dict[int, int] = {}
         """The entry that takes each value's memory, if any does."""
@@ -94,7 +96,7 @@ class Facts:
                 continue
             op = entry.step.op
             self.must_store.update(entry.operands[: op.address_operands])
-            if op.overwrites is not None:
+            if op.overwrites is not None and place not in moved:
                 self.overwriters[entry.operands[op.overwrites]] = place
             if op.overwrites is not None or not op.is_fusible:
                 self.must_store.add(place)
@@ -138,7 +140,7 @@ class Facts:
                 sources.append(self.sources[operand])
                 deadlines.append(self.deadlines[operand])
         home = Slot(place, step.dtype, step.size)
-        if op.overwrites is not None:
+        if op.overwrites is not None and operands[op.overwrites] in self.overwriters:
             home = self.homes[operands[op.overwrites]]
         weight = max(weights) if isinstance(op, Join) else op.cost + sum(weights)
         self.add(home, weight, max(sources), min(deadlines))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..kernel.launch import Slot
 from ..ops.formula import FormulaTerm, Read
-from ..ops.op import Instruction, Renumber
+from ..ops.op import Instruction, Op, Renumber
 from ..ops.view import Shape
 from .form import Form, General, Outline, Renaming
 from .program import Program
@@ -38,6 +38,7 @@ class Draft:
     """A task that the scheduler is still adding to."""
 
     time: int
+    op: Op  # which builds its passes, unless it is elementwise
     home: Slot  # where that entry's result is stored
     shape: Shape
     is_elementwise: bool  # true if each thread only computes and stores one element of each output
@@ -45,6 +46,7 @@ class Draft:
     instructions: dict[int, Instruction] = field(default_factory=dict)  # latest first
     terms: dict[Read, FormulaTerm] = field(default_factory=dict)  # likewise
     results: list[Read] = field(default_factory=list)
+    stores: list[tuple[Read, Read]] = field(default_factory=list)  # as a `Formula` has them
     # In order, so that no plan depends on hashes. A load is removed again if its value is fused.
     loads: dict[Read, None] = field(default_factory=dict)
     targets: set[Read] = field(default_factory=set)  # those loads that are addresses to store at
@@ -55,11 +57,12 @@ class Draft:
         return self.instructions[self.time]
 
     def finished(self) -> Task:
-        (step, _, errors), names = self.root, Renaming()
+        errors, names = self.root.errors, Renaming()
         terms = tuple([names.term(*item) for item in reversed(self.terms.items())])
         results = tuple(map(names.read, self.results))
-        op, shape = step.op.with_lengths(names.length), tuple(map(names.length, self.shape))
-        outline = Outline(op, errors, shape, names.slot(self.home), results, terms)
+        stores = tuple([(names.read(target), names.read(x)) for target, x in self.stores])
+        op, shape = self.op.with_lengths(names.length), tuple(map(names.length, self.shape))
+        outline = Outline(op, errors, shape, names.slot(self.home), results, terms, stores)
         general = General(Form(outline, tuple(names.lengths)), names.slots, list(names.offsets))
         arrays = {names.slots[read.slot].number: read.slot for read in self.loads}
         return Task(self.time, self.outputs, self.instructions, general, arrays)
