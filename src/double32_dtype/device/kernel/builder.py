@@ -115,6 +115,16 @@ class Builder:
         with self.inside(loop.body):
             yield counter
 
+    @contextlib.contextmanager
+    def written_out(self, count: int) -> Iterator[Value]:
+        """Like `range`, but repeats the statements, for a dialect that cannot ask for unrolling."""
+        counter, body = self.name(Type.INT), list[Statement]()
+        with self.inside(body):
+            yield counter
+        for i in range(count):
+            with self.when(as_value(True)):  # each copy needs a scope of its own
+                self.block += [Declare(counter, as_value(i), True), *body]
+
     def by_neighbours(
         self,
         zeros: list[Value],

@@ -19,7 +19,7 @@ from .walks import Walk, each_term
 
 MOST_TERMS = 256  # the most terms that one thread takes
 # Fewer in the first of several passes, which needs enough threads to fill the device.
-FIRST_TERMS = 32
+FIRST_TERMS, ENOUGH_THREADS = 32, 2**17
 MAGNITUDE = 2**31 - 1  # the bits of a word, without its sign
 LEAST_RANK = 0x0C000000  # the bits of 2^-103, the least word that no device doubts
 
@@ -39,7 +39,8 @@ class Shares:
     @classmethod
     def first(cls, rows: Rows, terms_are_adjacent: bool) -> "Shares":
         is_one_pass = rows.length <= MOST_TERMS and rows.cost <= 2 * QUOTIENT
-        return cls(rows, terms_are_adjacent, 1 if is_one_pass else parts(rows.length, FIRST_TERMS))
+        terms = min(MOST_TERMS, max(FIRST_TERMS, rows.count * rows.length // ENOUGH_THREADS))
+        return cls(rows, terms_are_adjacent, 1 if is_one_pass else parts(rows.length, terms))
 
     @property
     def threads(self) -> int:

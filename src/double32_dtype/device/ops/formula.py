@@ -79,6 +79,24 @@ class Formula:
             terms.setdefault(part(read, i), term._replace(operands=operands))
         return Formula(shape, [part(x, i) for i in range(count) for x in self.results], terms)
 
+    def in_tiles(self, axis: int, height: int) -> "Formula":
+        """Returns a formula whose new last axis runs over `height` adjacent places of that axis.
+
+        Requires: it has no `stores`.
+        """
+        shape = (*self.shape[:axis], self.shape[axis] // height, *self.shape[axis + 1 :], height)
+
+        def tiled(read: Read) -> Read:
+            _, old, offset = read.view
+            strides = (*old[:axis], old[axis] * height, *old[axis + 1 :], old[axis])
+            return read._replace(view=View(shape, strides, offset))
+
+        terms = {
+            tiled(read): term._replace(operands=tuple(map(tiled, term.operands)))
+            for read, term in self.terms.items()
+        }
+        return Formula(shape, [*map(tiled, self.results)], terms)
+
     def batches(self) -> Iterator[list[Read]]:
         """Yields the terms in order, in batches.
 

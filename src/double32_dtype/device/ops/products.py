@@ -21,6 +21,7 @@ from .sums import (
     LEAF,
     ROW,
     SPAN,
+    Index,
     NaNs,
     join_group,
     load_group,
@@ -35,6 +36,7 @@ WIDEST_STRIP = 16
 # Enough to fill a large GPU. A product with fewer gives each thread less to do.
 ENOUGH_THREADS = 2**16
 SMALL_TILE = 2, 2
+RUNS_IN_SPAN = 4 * ROW  # of a product with a thread for each run
 MOST_SHORT = 16  # terms
 
 
@@ -211,6 +213,11 @@ class Product(Stored):
         return Pass(k.finish(), sums.size, count, ARITHMETIC, redo)
 
 
+def address_of_run(element: Index, place: Index, spans_each: Index, spans: Index) -> Index:
+    address: Index = (place & RUNS_IN_SPAN - 1) * spans + element * spans_each
+    return address + place // RUNS_IN_SPAN
+
+
 @dataclass(frozen=True)
 class Dots(Product):
     """A product with a thread for each run, and then one for each span.
@@ -226,20 +233,21 @@ class Dots(Product):
 
     @property
     def span(self) -> int:
-        return 4 * LEAF
+        return RUNS_IN_SPAN // ROW * LEAF
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
-        lanes = min(ROW, power_of_two_from(rows.length))
-        runs = job.scratch(PAIR, rows.count * parts(rows.length, LEAF) * lanes)
-        return [self.runs(job, rows, runs, lanes), self.leaves(job, rows, runs, sums)]
+        """The runs are stored with a column for each span, where adjacent threads read them."""
+        width = parts(rows.length, LEAF) * min(ROW, power_of_two_from(rows.length))
+        runs = job.scratch(PAIR, min(width, RUNS_IN_SPAN) * sums.size)
+        return [self.runs(job, rows, width, runs, sums), self.leaves(job, rows, width, runs, sums)]
 
-    def runs(self, job: Job, rows: Rows, runs: Slot, lanes: int) -> Pass:
-        """Builds the pass that computes the runs.
+    def runs(self, job: Job, rows: Rows, width: int, runs: Slot, sums: Slot) -> Pass:
+        """Builds the pass that computes the runs, of which each element has `width`.
 
         The host can redo only whole spans, and it does so when one of a span's runs is not finite.
         So a run in doubt is stored as NaN, unless the device can retry it.
         """
-        k, width = KernelBuilder(job.target), runs.size // rows.count
+        k, sizes = KernelBuilder(job.target), (sums.size // rows.count, sums.size)
         divisor = k.parameter(width if self.terms_are_adjacent else rows.count)
         major = k.let(k.thread // divisor)
         minor = k.let(k.thread - major * divisor)
@@ -249,35 +257,39 @@ class Dots(Product):
         with k.range(start + (place & ROW - 1), stop, ROW) as i:
             k.assign(run, k.call("d32_continue_run", Type.RUN, run, *row(i)))
         finished = k.call("d32_finish_run", Type.PAIR, run)
-        address = k.let(number * k.parameter(width) + place)
+        address = k.let(address_of_run(number, place, *map(k.parameter, sizes)))
         with k.when(k.move("d32_isnonfinite", Type.BOOL, finished)):
             k.store(runs, address, finished)
         with k.otherwise(), k.unless_in_doubt():
             k.store(runs, address, finished)
 
         def redo(host: Host, threads: Places) -> None:
-            places, numbers = np.divmod(threads, rows.count)
-            addresses = threads if self.terms_are_adjacent else numbers * width + places
+            major, minor = np.divmod(threads, width if self.terms_are_adjacent else rows.count)
+            numbers, places = (major, minor) if self.terms_are_adjacent else (minor, major)
+            addresses = address_of_run(numbers, places, *map(np.array, sizes))
             host.put(runs, addresses, np.full(len(threads), np.nan, PAIR))
 
         terms = parts(min(rows.length, LEAF), ROW)
-        return Pass(k.finish(), runs.size, terms, rows.cost + 4, redo)
+        return Pass(k.finish(), rows.count * width, terms, rows.cost + 4, redo)
 
-    def leaves(self, job: Job, rows: Rows, runs: Slot, sums: Slot) -> Pass:
+    def leaves(self, job: Job, rows: Rows, width: int, runs: Slot, sums: Slot) -> Pass:
         """Joins the runs of each leaf, and then the leaves of a span."""
-        k, width = KernelBuilder(job.target), runs.size // rows.count
+        k = KernelBuilder(job.target)
         zero, leaves = k.constant(0, PAIR), self.span // LEAF
         number = k.let(k.thread // (spans := k.parameter(sums.size // rows.count)))
         first = k.let((k.thread - number * spans) * leaves)
-        row = Rows.of(runs, width).row(k, number)
+        columns = k.parameter(sums.size)
+
+        def run(place: Value) -> Value:
+            return k.load(runs, (place & RUNS_IN_SPAN - 1) * columns + k.thread)
 
         def leaf(place: Value) -> list[Value]:
             places = [(first + place) * ROW + i for i in range(ROW)]
-            words = load_group(k, lambda i: row(i)[0], places, width)
+            words = load_group(k, run, places, width)
             return [k.call("d32_finish_leaf", Type.PAIR, join_group(k, "d32_join_runs", words))]
 
         if width < ROW:
-            (joined,) = k.by_neighbours([zero], "d32_join_runs", 4, row, k.parameter(width))
+            (joined,) = k.by_neighbours([zero], "d32_join_runs", 4, lambda i: [run(i)], k.parameter(width))
             total = k.call("d32_finish_leaf", Type.PAIR, joined)
         else:
             count = k.parameter(min(leaves, power_of_two_from(width // ROW)))

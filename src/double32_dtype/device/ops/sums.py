@@ -34,6 +34,7 @@ SPAN = 16 * LEAF
 GROUP = 16  # how many terms a thread loads at once, to share one wait for memory
 QUARTERS = 2 * ROW // GROUP  # the groups in two rows
 MANY_SUMS = 2**13  # enough short sums to be worth a second launch
+MANY_TERMS = 2**20  # enough to be worth a long kernel, where a dialect cannot ask for unrolling
 
 TermAt = Callable[[Value], Value]
 Index = TypeVar("Index", Value, Places)
@@ -134,6 +135,12 @@ def fold(k: KernelBuilder, term: TermAt, first: Value, length: Value | None) -> 
     return k.call("d32_finish_sum", Type.PAIR, total)
 
 
+def fold_group(k: KernelBuilder, pairs: list[Value]) -> Value:
+    """Like `fold`, for 16 terms that are all at hand."""
+    triples = [k.call("d32t_of", Type.TRIPLE, x) for x in pairs]
+    return k.call("d32_finish_sum", Type.PAIR, join_group(k, "d32_continue_sum", triples))
+
+
 def by_halves(k: KernelBuilder, join: str, lane: TermAt) -> Value:
     """Joins the lanes by halves, which is the same as by neighbours in bit-reversed order."""
     return k.by_neighbours([k.constant(0, PAIR)], join, 5, lambda i: [lane(k.let(mirrored(i)))])[0]
@@ -216,6 +223,9 @@ def fold_leaf(k: KernelBuilder, terms: Stretches, term: TermAt, first: Value) ->
     if terms.rows.cost <= 2 * QUOTIENT and k.target.dialect.unroll:
         with k.when(first + (LEAF - ROW) < length):
             k.assign(total, fold(k, term, first, None))
+    elif terms.rows.cost <= 2 * ARITHMETIC and terms.total * terms.length >= MANY_TERMS:
+        with k.when(first + (LEAF - ROW) < length):
+            k.assign(total, fold_group(k, [term(k.let(first + i)) for i in range(0, LEAF, ROW)]))
     with k.when(k.move("d32_isnonfinite", Type.BOOL, total)):
         nans, padded_term = NaNs(k), padded(k, term, length)
         k.assign(total, nans.settle(fold(k, lambda i: nans.note(padded_term(i)), first, length)))
@@ -229,9 +239,7 @@ def fold_two_tiers(k: KernelBuilder, terms: Stretches, term: TermAt, first: Valu
     def leaf(number: Value) -> list[Value]:
         places = [first + number * LEAF + i for i in range(0, LEAF, ROW)]
         pairs = load_group(k, term, places, terms.length)
-        triples = [k.call("d32t_of", Type.TRIPLE, nans.note(x)) for x in pairs]
-        lane = k.call("d32_finish_sum", Type.PAIR, join_group(k, "d32_continue_sum", triples))
-        return [k.call("d32t_of", Type.TRIPLE, lane)]
+        return [k.call("d32t_of", Type.TRIPLE, fold_group(k, [nans.note(x) for x in pairs]))]
 
     leaves = k.parameter(power_of_two_from(parts(min(terms.length, SPAN), LEAF)))
     (total,) = k.by_neighbours([zero_triple(k)], "d32_continue_sum", 4, leaf, leaves)

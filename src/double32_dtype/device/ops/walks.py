@@ -18,6 +18,8 @@ LEAST_TERMS = 32  # a thread with fewer terms does not load ahead
 MOST_LOADS = 16  # in a batch
 # The most cost of a batch. That much work already takes as long as a load.
 MOST_COST = 48 * ARITHMETIC
+# For terms this cheap, a shader would spend much of its time on moving the batch along.
+MOST_WRITTEN_OUT = ARITHMETIC
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def each_term(
                 at = place(k.least(start + (ahead + i), walk.count - 1))
                 for read, value in load(moving, at).items():
                     k.assign(coming[read][i], value)
-        with k.when(start.differs(-ahead)), k.range(0, ahead, unrolled=ahead) as within:
+        is_written_out = not k.target.dialect.unroll and rows.cost <= MOST_WRITTEN_OUT
+        loop = k.written_out(ahead) if is_written_out else k.range(0, ahead, unrolled=ahead)
+        with k.when(start.differs(-ahead)), loop as within:
             loaded = {read: k.holder(held[0]) for read, held in batch.items()}
             for held in batch.values():
                 for earlier, later in itertools.pairwise(held):

@@ -15,16 +15,42 @@ from .view import HostArray, Places, View, merged
 
 # From this many elements, interleaving is worth a second kernel of twice the length.
 LEAST_INTERLEAVED = 2**16
+LEAST_REARRANGED = 2**20  # likewise, on a GPU
+# Adjacent threads take this many adjacent elements of a transposed operand, and so share its cache
+# lines. That pays if its rows are at least LEAST_TRANSPOSED apart.
+TILE_HEIGHT, LEAST_TRANSPOSED = 4, 32
 
 
 def store_each(formula: Formula, target: Target, turns: int = 1) -> Pass:
     """Builds the pass that stores a formula, whose results are an address and a value for each
     output."""
-    is_large = math.prod(formula.shape) >= LEAST_INTERLEAVED and formula.shape[0] % 2 == 0
-    if target.interleaves and is_large and 2 * ARITHMETIC < turns * formula.cost < ELEMENTARY:
-        with contextlib.suppress(MemoryError):  # the longer kernel may need too many parameters
-            return by_threads(formula.in_parts(0, 2), target, turns)
+    with contextlib.suppress(MemoryError):  # the rearranged kernel may need too many parameters
+        return by_threads(rearranged(formula, target, turns), target, turns)
     return by_threads(formula, target, turns)
+
+
+def rearranged(formula: Formula, target: Target, turns: int) -> Formula:
+    """Returns the formula with its elements shared among the threads in the quickest way."""
+    size, cost = math.prod(formula.shape), turns * formula.cost
+    if size < (LEAST_INTERLEAVED if target.interleaves else LEAST_REARRANGED):
+        return formula
+    if not target.interleaves and (axis := transposed_axis(formula)) is not None:
+        return formula.in_tiles(axis, TILE_HEIGHT)
+    # A CPU overlaps the steps of two elements. A shader is short of instructions, and two elements
+    # share the divisions that find their places along several axes.
+    gains = target.interleaves or (target.has_doubt and len(Rows(formula).outer.shape) > 1)
+    if gains and formula.shape[0] % 2 == 0 and 2 * ARITHMETIC < cost < ELEMENTARY:
+        return formula.in_parts(0, 2)
+    return formula
+
+
+def transposed_axis(formula: Formula) -> int | None:
+    """Finds an axis along which some operand is adjacent, though it is far apart along the last."""
+    for shape, strides, _ in (read.view for read in formula.loads):
+        if 1 in strides and min(shape[-1], abs(strides[-1])) >= LEAST_TRANSPOSED:
+            if shape[axis := strides.index(1)] % TILE_HEIGHT == 0:
+                return axis
+    return None
 
 
 def by_threads(formula: Formula, target: Target, turns: int) -> Pass:
