@@ -10,7 +10,7 @@ GROUPS_IN_A_ROW = 4  # WebGPU allows only 65,535 groups along an axis, so its gr
 # makes the matrix product 2.2 times as fast, but it would slow `sin` by a tenth.
 CAPPED_REGISTERS = 128
 
-C_TYPES = {Type.TWO_INTS: "int2", Type.ULONG: "d32l"}
+C_TYPES = {Type.TWO_INTS: "int2", Type.FOUR_INTS: "int4", Type.ULONG: "d32l"}
 C_INTRINSICS = {
     "not": "!{}",
     "item": "{}[{}]",
@@ -90,7 +90,13 @@ extern "C" __global__ void {cap}run(const parameters given, int *status{bindings
 
 WGSL = Dialect(
     "wgsl",
-    types={Type.INT: "i32", Type.WORD: "f32", Type.TWO_INTS: "vec2i", Type.ULONG: "d32l"},
+    types={
+        Type.INT: "i32",
+        Type.WORD: "f32",
+        Type.TWO_INTS: "vec2i",
+        Type.FOUR_INTS: "vec4i",
+        Type.ULONG: "d32l",
+    },
     intrinsics={
         "not": "!{}",
         "item": "{}[{}]",

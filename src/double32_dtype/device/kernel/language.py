@@ -12,6 +12,7 @@ class Type(Enum):
     INT = "int"
     WORD = "float"
     TWO_INTS = "two ints"  # how a pair or an int64 lies in memory, so that one load reads it
+    FOUR_INTS = "four ints"  # two of those
     LONG = "d32l"
     INT128 = "d32q"
     ULONG = "unsigned d32l"  # the same two words, which casts and comparisons read differently

@@ -174,6 +174,7 @@ class KernelBuilder(Builder):
         self.bindings: dict[tuple[Slot, int], int] = {}
         self.written: set[Slot] = set()
         self.atomics: set[Slot] = set()
+        self.read_in_twos: set[Slot] = set()
         self.faults: dict[Fault, int] = {}
         self.fault_words: list[Value] = []
         self.doubt: Value | None = None
@@ -231,13 +232,17 @@ class KernelBuilder(Builder):
                 self.scalars[slot] = self.from_outside(words)
         return self.scalars[slot]
 
+    def element_type(self, slot: Slot) -> Type:
+        if slot in self.read_in_twos:
+            return Type.FOUR_INTS
+        return Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT
+
     def elements(self, slot: Slot, address: Value) -> Iterator[Value]:
         """Yields the element at an address, once for each buffer that the array is split into.
 
         The caller's statements go inside the branch that is taken if the address is in that buffer.
         """
-        type = Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT
-        pieces = self.target.pieces(slot.size)
+        type, pieces = self.element_type(slot), self.target.pieces(slot.size)
         for piece in range(pieces):
             binding = self.bindings.setdefault((slot, piece), len(self.bindings))
             if pieces == 1:
@@ -261,6 +266,23 @@ class KernelBuilder(Builder):
                 self.assign(words, element)
         first, second = (words.field(x, Type.INT) if is_wide else words for x in "xy")
         return self.from_outside(from_words(TYPES[slot.dtype], first, second))
+
+    def load_adjacent(self, slot: Slot, first: Value, count: int) -> list[Value]:
+        """Loads the elements from `first` on, two at a time. Those past the end mean nothing.
+
+        Requires: they have two words, and the kernel uses the array in no other way. It is shorter
+        than a piece and is in our own memory, so its buffer has room for an even number of them.
+        """
+        self.read_in_twos.add(slot)
+        binding = self.bindings.setdefault((slot, 0), len(self.bindings))
+        last, is_odd = self.parameter((slot.size - 1) // 2), self.let((first & 1).differs(0))
+        words: list[Value] = []
+        for i in range(count // 2 + 1):
+            both = self.let(Element(Type.FOUR_INTS, binding, self.least((first >> 1) + i, last)))
+            words += (both.field(name, Type.INT) for name in "xyzw")
+        words = [self.select(is_odd, words[i + 2], words[i]) for i in range(2 * count)]
+        elements = zip(words[::2], words[1::2], strict=True)
+        return [self.from_outside(from_words(TYPES[slot.dtype], *x)) for x in elements]
 
     def store(self, slot: Slot, address: Value, value: Value) -> None:
         self.written.add(slot)
@@ -394,11 +416,7 @@ class KernelBuilder(Builder):
         with self.inside(self.outermost), self.when(is_needed & no_earlier_doubt):
             self.block.extend(body)
         bindings = [
-            Binding(
-                Type.TWO_INTS if slot.dtype.itemsize == 8 else Type.INT,
-                slot in self.written,
-                slot in self.atomics,
-            )
+            Binding(self.element_type(slot), slot in self.written, slot in self.atomics)
             for slot, _ in self.bindings
         ]
         return Launch(

@@ -4,13 +4,13 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ... import kernels
-from ..kernel.language import Call, Do, Type, Value
+from ..kernel.language import Call, Do, Type, Value, as_value
 from ..kernel.launch import PAIR, KernelBuilder, Slot
 from .faults import ErrorState
 from .formula import Job, Rows, Stored
@@ -289,7 +289,9 @@ class Dots(Product):
             return [k.call("d32_finish_leaf", Type.PAIR, join_group(k, "d32_join_runs", words))]
 
         if width < ROW:
-            (joined,) = k.by_neighbours([zero], "d32_join_runs", 4, lambda i: [run(i)], k.parameter(width))
+            (joined,) = k.by_neighbours(
+                [zero], "d32_join_runs", 4, lambda i: [run(i)], k.parameter(width)
+            )
             total = k.call("d32_finish_leaf", Type.PAIR, joined)
         else:
             count = k.parameter(min(leaves, power_of_two_from(width // ROW)))
@@ -302,6 +304,57 @@ class Dots(Product):
             self.redo_spans(host, job, rows, sums, threads)
 
         return Pass(k.finish(), sums.size, min(self.span, rows.length), 1, redo)
+
+
+class Tiling:
+    """Which elements of a matrix product each thread computes.
+
+    Threads go down one strip of the result after another, so that a group needs few factors. A
+    tile's columns lie `across` apart, so that adjacent threads read adjacent factors.
+
+    A matrix times its own transpose is symmetric in every bit, so half of its tiles are enough. Its
+    rows are divided into the same sets as its columns. Each set of columns meets itself and the
+    half of the sets that follow it, in a circle, and every element is stored on both sides.
+    """
+
+    def __init__(self, height: int, width: int, tall: int, wide: int, is_symmetric: bool) -> None:
+        self.tall, self.wide, self.is_symmetric = tall, wide, is_symmetric
+        self.strips = parts(parts(width, wide), WIDEST_STRIP)
+        self.across = parts(parts(width, wide), self.strips)
+        self.sets = self.strips * self.across
+        down = self.sets // 2 + 1 if is_symmetric else parts(height, tall)
+        self.tiles_in_strip = down * self.across
+        # Of an even number of sets, opposite ones meet twice. Only the first time counts.
+        self.pairs_of_sets = self.sets * (self.sets + 1) // 2
+        if is_symmetric and self.strips == 1:
+            self.tiles_in_strip = self.pairs_of_sets
+
+    def places(
+        self, strip: Index, number: Index, given: Callable[[int], Index]
+    ) -> tuple[list[Index], list[Index]]:
+        """Returns a tile's rows and columns. `given` passes a length to the kernel or to NumPy."""
+        across, sets = given(self.across), given(self.sets)
+
+        def members(strip: Index, first: Index) -> list[Index]:
+            return [first + across * (strip * self.wide + i) for i in range(self.wide)]
+
+        down = number // across
+        first = number - down * across
+        lines = [down * self.tall + i for i in range(self.tall)]
+        if self.is_symmetric:
+            other = strip * across + first + down
+            other = other - other // sets * sets
+            lines = members(other // across, other - other // across * across)
+        return lines, members(strip, first)
+
+    def is_needed(self, k: KernelBuilder, strip: Value, number: Value) -> Value:
+        if not self.is_symmetric:
+            return as_value(True)
+        across, sets, pairs = map(k.parameter, (self.across, self.sets, self.pairs_of_sets))
+        return k.let(number // across * (sets - across) + strip * across + number < pairs)
+
+    def copies(self, line: Index, column: Index) -> list[tuple[Index, Index]]:
+        return [(line, column), (column, line)] if self.is_symmetric else [(line, column)]
 
 
 @dataclass(frozen=True)
@@ -339,24 +392,21 @@ class Tiles(Product):
         least_threads = ENOUGH_THREADS // (8 if job.target.has_doubt else 2)
         is_large = sums.size >= least_threads * math.prod(job.target.tile)
         tall, wide = job.target.tile if is_large else SMALL_TILE
-        down, across, spans = parts(height, tall), parts(width, wide), sums.size // rows.count
-        # Threads go down one strip of the result after another, so that a group needs few factors.
-        strips = parts(across, WIDEST_STRIP)
-        across = parts(across, strips)
-        grid = rows.count // (height * width), spans, strips, down, across
+        *outer, down, along, last = range(len(job.formula.shape))
+        mirrored = b._replace(view=b.view.permuted([*outer, along, down, last]))
+        tiling = Tiling(height, width, tall, wide, is_symmetric=a == mirrored and tall == wide)
+        spans = sums.size // rows.count
+        grid = rows.count // (height * width), spans, tiling.strips, tiling.tiles_in_strip
         k = KernelBuilder(job.target)
 
         rest = k.thread
         index: list[Value] = []
         for count in map(k.parameter, grid[:0:-1]):
-            outer = k.let(rest // count)
-            index.append(k.let(rest - outer * count))
-            rest = outer
-        # A tile's columns lie `across` apart, so that adjacent threads read adjacent factors.
-        first = k.let(index[0] + index[2] * k.parameter(wide * across))
-        columns = [k.let(first + k.parameter(j * across)) for j in range(wide)]
-        lines = [k.let(index[1] * tall + i) for i in range(tall)]
-        span, matrix = index[3], rest
+            quotient = k.let(rest // count)
+            index.append(k.let(rest - quotient * count))
+            rest = quotient
+        (number, strip, span), matrix = index, rest
+        lines, columns = ([*map(k.let, x)] for x in tiling.places(strip, number, k.parameter))
 
         corners = Rows(job.formula, range(len(stack))).element(k, matrix)
         starts = [
@@ -369,21 +419,24 @@ class Tiles(Product):
         totals = self.sum_span(k, job, starts, k.let(span * k.parameter(self.span)))
         for total in totals:
             k.doubt_if(k.call("d32_isnonfinite", Type.BOOL, total))
-        with k.unless_in_doubt():
-            tile = [(line, column) for line in lines for column in columns]
+        with k.unless_in_doubt(), k.when(tiling.is_needed(k, strip, number)):
             sizes = [k.parameter(n) for n in (height, width, spans)]
-            for (line, column), total in zip(tile, totals, strict=True):
+            for (line, column), total in zip(
+                itertools.product(lines, columns), totals, strict=True
+            ):
                 with k.when((line < sizes[0]) & (column < sizes[1])):
-                    element = (matrix * sizes[0] + line) * sizes[1] + column
-                    k.store(sums, element * sizes[2] + span, total)
+                    for i, j in tiling.copies(line, column):
+                        element = (matrix * sizes[0] + i) * sizes[1] + j
+                        k.store(sums, element * sizes[2] + span, total)
 
         def redo(host: Host, threads: Places) -> None:
-            tiles = np.unravel_index(threads, grid)
-            matrix, span, strip, line, column = (i[:, None, None] for i in tiles)
-            line = line * tall + np.arange(tall)[:, None]
-            column = column + across * (strip * wide + np.arange(wide))
-            addresses = ((matrix * height + line) * width + column) * spans + span
-            self.redo_spans(host, job, rows, sums, addresses[(line < height) & (column < width)])
+            matrix, span, strip, number = np.unravel_index(threads, grid)
+            addresses = [
+                (((matrix * height + i) * width + j) * spans + span)[(i < height) & (j < width)]
+                for line, column in itertools.product(*tiling.places(strip, number, np.array))
+                for i, j in tiling.copies(line, column)
+            ]
+            self.redo_spans(host, job, rows, sums, np.unique(np.concatenate(addresses)))
 
         threads, terms = math.prod(grid), tall * wide * min(self.span, length)
         return [Pass(k.finish(caps_registers=True), threads, terms, 4, redo)]

@@ -41,6 +41,18 @@ def batch_length(target: Target, rows: Rows, loads: int, terms: int) -> int:
     return max(1, min(most_loads // loads, MOST_COST // (rows.cost + ARITHMETIC)))
 
 
+def is_read_in_twos(target: Target, rows: Rows, walk: Walk, read: Read) -> bool:
+    """Whether a load should take two terms.
+
+    If a thread's terms are adjacent, no two threads share a cache line. The number of loads then
+    limits a shader's speed.
+    """
+    is_adjacent = walk.step == 1 and rows.inner.strides[read.view.strides] == (1,)
+    is_sole_use = [x.slot for x in rows.formula.loads].count(read.slot) == 1
+    is_allowed = is_sole_use and read.slot.dtype.itemsize == 8 and read.slot.size < target.piece
+    return target.has_doubt and is_adjacent and is_allowed
+
+
 @contextlib.contextmanager
 def each_term(
     k: KernelBuilder, rows: Rows, walk: Walk, most_terms: int
@@ -70,13 +82,19 @@ def each_term(
     def room(read: Read) -> Value:
         return k.holder(k.from_outside(k.constant(0, read.slot.dtype)))
 
+    in_twos = [x for x in moving if ahead > 2 and is_read_in_twos(k.target, rows, walk, x)]
     coming = {read: [room(read) for _ in range(ahead)] for read in moving}
     with k.range(-ahead, walk.count, ahead) as start:  # the first turn only loads
         batch = {read: [k.holder(x) for x in held] for read, held in coming.items()}
         with k.when(start + ahead < walk.count):
+            for read in in_twos:
+                first = k.let(addresses(place(start + ahead))(read))
+                values = k.load_adjacent(read.slot, first, ahead)
+                for holder, value in zip(coming[read], values, strict=True):
+                    k.assign(holder, value)
             for i in range(ahead):
                 at = place(k.least(start + (ahead + i), walk.count - 1))
-                for read, value in load(moving, at).items():
+                for read, value in load([x for x in moving if x not in in_twos], at).items():
                     k.assign(coming[read][i], value)
         is_written_out = not k.target.dialect.unroll and rows.cost <= MOST_WRITTEN_OUT
         loop = k.written_out(ahead) if is_written_out else k.range(0, ahead, unrolled=ahead)

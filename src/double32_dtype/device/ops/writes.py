@@ -47,9 +47,9 @@ def rearranged(formula: Formula, target: Target, turns: int) -> Formula:
 def transposed_axis(formula: Formula) -> int | None:
     """Finds an axis along which some operand is adjacent, though it is far apart along the last."""
     for shape, strides, _ in (read.view for read in formula.loads):
-        if 1 in strides and min(shape[-1], abs(strides[-1])) >= LEAST_TRANSPOSED:
-            if shape[axis := strides.index(1)] % TILE_HEIGHT == 0:
-                return axis
+        is_transposed = 1 in strides and min(shape[-1], abs(strides[-1])) >= LEAST_TRANSPOSED
+        if is_transposed and shape[strides.index(1)] % TILE_HEIGHT == 0:
+            return strides.index(1)
     return None
 
 

@@ -114,11 +114,11 @@ class Scheduler:
 
         Only in that shape can strides express the factor's reads of slices and broadcasts.
         """
-        for operand in product.operands:
-            entry = self.program.entries[operand]
-            if isinstance(entry, Instruction) and (step := entry.step).is_fusible:
-                if len(step.shape) > 1 and step.size == product.step.views[0].shape[-1]:
-                    return step.shape
+        entries = (self.program.entries[operand] for operand in product.operands)
+        terms = product.step.views[0].shape[-1]
+        for step in (entry.step for entry in entries if isinstance(entry, Instruction)):
+            if step.is_fusible and len(step.shape) > 1 and step.size == terms:
+                return step.shape
         return ()
 
     def new_task(self, time: int, shape: Shape, is_elementwise: bool) -> Draft:
