@@ -41,6 +41,11 @@ def added_at(x, index):
     return x
 
 
+def smoothed(u):
+    u[1:, 1:] += u[:-1, :-1]
+    return u
+
+
 def eliminated(a):
     a[1:, 1:] -= a[1:, :1] * a[0, 1:]
     return a
@@ -64,6 +69,9 @@ PROGRAMS = {
     "max": lambda new: (new().max(), new(2).argmin(0)),
     "dot": lambda new: new() @ new(),
     "matmul": lambda new: new(9).T @ new(9),
+    "symmetric product": lambda new: (x := new(9)).T @ x,
+    "stencil": lambda new: smoothed(new(7)),
+    "stored factor": lambda new: (q := (p := new(3)) - p[0], np.vdot(p, q)),
     "search": lambda new: new().searchsorted(new()),
     "sort": lambda new: np.sort(new(dtype=np.int32)),
     "fft": lambda new: np.fft.fft(new(2)),

@@ -9,6 +9,10 @@
 #define fabsf __builtin_fabsf
 #define fma __builtin_fmaf
 
+struct alignas(16) int4 {
+    int x, y, z, w;
+};
+
 struct alignas(8) int2 {
     int x, y;
 };
