@@ -11,7 +11,7 @@ import numpy as np
 
 from ... import kernels
 from ..kernel.language import Call, Do, Type, Value, as_value
-from ..kernel.launch import PAIR, KernelBuilder, Slot
+from ..kernel.launch import PAIR, KernelBuilder, Slot, Target
 from .faults import ErrorState
 from .formula import Job, Rows, Stored
 from .op import ARITHMETIC, CannotRedoInPart, Host, Pass, Pointwise, Step, filled
@@ -213,9 +213,17 @@ class Product(Stored):
         return Pass(k.finish(), sums.size, count, ARITHMETIC, redo)
 
 
-def address_of_run(element: Index, place: Index, spans_each: Index, spans: Index) -> Index:
-    address: Index = (place & RUNS_IN_SPAN - 1) * spans + element * spans_each
-    return address + place // RUNS_IN_SPAN
+def strides_of_runs(target: Target, runs: Slot, sums: Slot) -> tuple[int, int]:
+    """Returns the distance between the runs of a span, and that between spans.
+
+    One thread reads each span. A GPU is quickest if adjacent threads read adjacent runs.
+    """
+    return (1, runs.size // sums.size) if target.interleaves else (sums.size, 1)
+
+
+def address_of_run(element: Index, place: Index, spans: Index, *strides: Index) -> Index:
+    span: Index = element * spans + place // RUNS_IN_SPAN
+    return (place & RUNS_IN_SPAN - 1) * strides[0] + span * strides[1]
 
 
 @dataclass(frozen=True)
@@ -236,7 +244,6 @@ class Dots(Product):
         return RUNS_IN_SPAN // ROW * LEAF
 
     def first_passes(self, job: Job, rows: Rows, sums: Slot) -> list[Pass]:
-        """The runs are stored with a column for each span, where adjacent threads read them."""
         width = parts(rows.length, LEAF) * min(ROW, power_of_two_from(rows.length))
         runs = job.scratch(PAIR, min(width, RUNS_IN_SPAN) * sums.size)
         return [self.runs(job, rows, width, runs, sums), self.leaves(job, rows, width, runs, sums)]
@@ -247,7 +254,8 @@ class Dots(Product):
         The host can redo only whole spans, and it does so when one of a span's runs is not finite.
         So a run in doubt is stored as NaN, unless the device can retry it.
         """
-        k, sizes = KernelBuilder(job.target), (sums.size // rows.count, sums.size)
+        k = KernelBuilder(job.target)
+        sizes = sums.size // rows.count, *strides_of_runs(job.target, runs, sums)
         divisor = k.parameter(width if self.terms_are_adjacent else rows.count)
         major = k.let(k.thread // divisor)
         minor = k.let(k.thread - major * divisor)
@@ -278,10 +286,10 @@ class Dots(Product):
         zero, leaves = k.constant(0, PAIR), self.span // LEAF
         number = k.let(k.thread // (spans := k.parameter(sums.size // rows.count)))
         first = k.let((k.thread - number * spans) * leaves)
-        columns = k.parameter(sums.size)
+        along, across = map(k.parameter, strides_of_runs(job.target, runs, sums))
 
         def run(place: Value) -> Value:
-            return k.load(runs, (place & RUNS_IN_SPAN - 1) * columns + k.thread)
+            return k.load(runs, (place & RUNS_IN_SPAN - 1) * along + k.thread * across)
 
         def leaf(place: Value) -> list[Value]:
             places = [(first + place) * ROW + i for i in range(ROW)]

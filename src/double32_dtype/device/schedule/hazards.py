@@ -1,4 +1,4 @@
-"""Whether a read or a write may run later than it was recorded, though writes are in place."""
+"""Whether a read or a write may run later than it was recorded, if writes are in place."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

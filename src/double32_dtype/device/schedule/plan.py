@@ -356,10 +356,16 @@ class Scheduler:
         return True
 
     def store_while_reducing(self, task: Draft, place: int) -> bool:
-        """Tries to store a value from the reduction that reads it, and returns whether it could."""
+        """Tries to store a value from the reduction that reads it, and returns whether it could.
+
+        That pays only if memory limits the speed, which it does not on a CPU or for a costly value.
+        """
+        is_limited = not self.target.interleaves and self.facts.weights[place] < ELEMENTARY
+        if not (is_limited and task.op.can_store_operands):
+            return False
         use = next(use for use in self.uses[place] if use.task is task)
         whole = dense(self.program.instruction(place).step.shape)
-        if not task.op.can_store_operands or use.view.long_axes != whole.long_axes:
+        if use.view.long_axes != whole.long_axes:
             return False
         recipe = self.recipe(place, use.view)
         if recipe is None or not self.has_room(use, place, recipe, [use.view]):
