@@ -223,7 +223,8 @@ def strides_of_runs(target: Target, runs: Slot, sums: Slot) -> tuple[int, int]:
 
 def address_of_run(element: Index, place: Index, spans: Index, *strides: Index) -> Index:
     span: Index = element * spans + place // RUNS_IN_SPAN
-    return (place & RUNS_IN_SPAN - 1) * strides[0] + span * strides[1]
+    address: Index = (place & RUNS_IN_SPAN - 1) * strides[0] + span * strides[1]
+    return address
 
 
 @dataclass(frozen=True)
