@@ -8,6 +8,7 @@ from device_programs import assert_same_bits, check, uniform
 from random_programs import check_random_program
 from shader_as_cuda import run_as_shaders
 
+from double32_dtype.device.kernel import status
 from double32_dtype.device.ops import products, sums, writes
 from double32_dtype.device.ops.formula import Formula
 
@@ -81,6 +82,13 @@ def test_a_reduction_stores_the_values_that_it_reads(lazy, monkeypatch, function
 def test_those_values_are_stored_in_spite_of_doubt(emulated, function):
     for values in [(1e-40, 1e-39, 2e-41), (np.inf, 1, -np.inf), (1e38, 1e37, 1e19)]:
         check(emulated, function, spoiled(uniform(37, 70), *values))
+
+
+def test_so_are_they_if_the_host_takes_over_the_whole_sum(emulated, monkeypatch):
+    monkeypatch.setattr(status, "MOST_THREADS", 128)  # the later threads then never run
+    p = uniform(37, 70)
+    p[0, [0, 32]] = 6e37
+    check(emulated, summed, p)
 
 
 def test_so_are_the_terms_of_many_short_sums(emulated, monkeypatch):
