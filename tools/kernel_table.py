@@ -8,9 +8,9 @@ from double32_dtype.device.kernel.launch import BOOL, LONG, PAIR, WORD
 from double32_dtype.device.lower import special
 from double32_dtype.device.lower.complex_formulas import FORMULAS
 from double32_dtype.device.lower.complex_ufuncs import DIRECT
-from double32_dtype.device.lower.random import DRAWS
 from double32_dtype.device.lower.ufunc_methods import PRODUCTS
 from double32_dtype.device.ops import ufuncs
+from double32_dtype.numpy.draws import DRAWS
 
 PAGE = Path(__file__).parents[1] / "docs" / "what-has-a-kernel.md"
 BEFORE = """# What has a kernel
@@ -70,7 +70,8 @@ def page():
     rows["Products"] = [x.__name__ for x in PRODUCTS]
     # The decorator of a method that has kernels leaves this mark.
     marked = [name for name, x in vars(Array).items() if hasattr(x, "__wrapped__")]
-    rows["Methods"] = [name for name in marked if not name.startswith("_")]
+    composed = ["conj", "fill", "nonzero", "partition", "sort", "trace"]
+    rows["Methods"] = [name for name in marked if not name.startswith("_")] + composed
     rows["Functions"] = [name_of(x) for x, record in TABLE.items() if record.handler]
     return (
         BEFORE + "".join(f"| {kind} | {listed(names)} |\n" for kind, names in rows.items()) + AFTER
