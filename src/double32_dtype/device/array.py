@@ -63,7 +63,7 @@ def published(x: Strided) -> "Array":
     if isinstance(x, Array):
         return x
     if type(x) is selected.Selected:
-        return Selected(x.element_type, x.cell, x.imag_cell)
+        return SelectedArray(x.element_type, x.cell, x.imag_cell)
     if isinstance(x.owner, Snapshot):  # NumPy makes an array of a scalar before it takes a view
         x = elementwise.copy(x, "K")
     result = (Scalar if isinstance(x, Snapshot) else Array).of(x)
@@ -683,7 +683,7 @@ class Array(Strided):
         return operate(np.invert, self)
 
 
-class Selected(Array, selected.Selected):
+class SelectedArray(Array, selected.Selected):
     """`x[mask]`, until something needs its length. It then becomes a plain Array."""
 
     __slots__ = ()
@@ -696,7 +696,7 @@ class Selected(Array, selected.Selected):
     def _part(self, name: str) -> Array:
         if not (self.imag_cell and self.is_lazy):
             return Array._part(self, name)
-        part = Selected(FLOAT64, self.imag_cell if name == "imag" else self.cell)
+        part = SelectedArray(FLOAT64, self.imag_cell if name == "imag" else self.cell)
         part.writeable, part.is_part = self.writeable, True
         return part
 

@@ -42,7 +42,7 @@ def with_same_gaps(view: View) -> tuple[View, int]:
     return View(view.shape, tuple(strides), -low), high - low
 
 
-class Loan:
+class ArgumentLoan:
     """Arguments that share memory on the host, and the one cell that they share on the device.
 
     complex128 takes a loan for each `part`.
@@ -90,10 +90,10 @@ class Loan:
                 np.copyto(x, view.of(after), "unsafe", view.of(changed))
 
 
-def lend(queue: Queue, arguments: list[HostArray]) -> tuple[list[Loan], dict[int, Array]]:
+def lend(queue: Queue, arguments: list[HostArray]) -> tuple[list[ArgumentLoan], dict[int, Array]]:
     """The loans for arguments that share memory, and the array for each of those, by its id."""
     parts = ["real", "imag"] if held_as(arguments[0].dtype) == COMPLEX else [None]
-    loans, arrays = [Loan(queue, arguments, part) for part in parts], {}
+    loans, arrays = [ArgumentLoan(queue, arguments, part) for part in parts], {}
     for x, view in zip(arguments, loans[0].views, strict=True):
         whole = from_parts(*(Strided(loan.cell, view, x.dtype) for loan in loans))
         arrays[id(x)] = published(labelled(whole, x.dtype))

@@ -24,7 +24,7 @@ INTERNAL = PACKAGE + os.sep, np.__path__[0] + os.sep, SKIPPED_FILE, "<frozen"
 STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     number: int
 
@@ -38,18 +38,18 @@ class Report:
 
     def __init__(self, packages: Sequence[str]) -> None:
         self.packages = packages
-        self.lines = defaultdict[Line, Counter[str]](Counter)
+        self.lines = defaultdict[SourceLine, Counter[str]](Counter)
 
     @property
     def total(self) -> Counter[str]:
         return sum(self.lines.values(), Counter())
 
-    def current_line(self) -> Line:
+    def current_line(self) -> SourceLine:
         """The innermost line of the program itself or, if there is none, of a library."""
         frame: FrameType | None = sys._getframe()
         in_library = None
         while frame:
-            line = Line(frame.f_code.co_filename, frame.f_lineno)
+            line = SourceLine(frame.f_code.co_filename, frame.f_lineno)
             is_installed = "site-packages" in line.file or "dist-packages" in line.file
             if line.file.startswith(INTERNAL):
                 pass
@@ -60,9 +60,9 @@ class Report:
             elif not line.file.startswith(STANDARD_LIBRARY):
                 return line
             frame = frame.f_back
-        return in_library or Line("(at exit)", 0)
+        return in_library or SourceLine("(at exit)", 0)
 
-    def worst_lines(self) -> list[Line]:
+    def worst_lines(self) -> list[SourceLine]:
         lines, worst = dict(self.lines), set()
         for cost in COSTS:
             amounts = Counter({line: costs[cost] for line, costs in lines.items() if costs[cost]})
@@ -76,7 +76,7 @@ class Report:
         for file, number in self.worst_lines():
             source = linecache.getline(file, number).strip()
             place = f"{os.path.basename(file)}:{number}  {source:.60}"
-            rows.append((columns(self.lines[Line(file, number)]), place.rstrip()))
+            rows.append((columns(self.lines[SourceLine(file, number)]), place.rstrip()))
         rows.append((columns(self.total), "in all"))
         return "\n".join(f"{figures}  {place}" for figures, place in rows)
 

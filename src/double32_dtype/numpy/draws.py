@@ -1,6 +1,7 @@
 """NumPy's generators. What has no kernel is drawn on the host, and goes to the current device."""
 
 import functools
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import cast
 
@@ -15,6 +16,7 @@ from ..device.kernel.launch import PAIR
 from ..device.lower import normal, random
 from ..device.lower.operands import NoKernel, Operand, arrays_in, leaves, require
 from ..device.lower.strided import Strided
+from .namespace import P, Result, Value
 
 is_drawing = ContextVar("is_drawing", default=False)  # NumPy's methods call one another
 GENERATORS = np.random.Generator, np.random.RandomState
@@ -53,21 +55,25 @@ def draw(function: Function, args: Arguments, kwargs: Keywords) -> object:
     return all_published(dispatch.run_on_host(function, args, kwargs, queue, "", targets))
 
 
-def adapted(value: object) -> object:
+def adapted(value: Value) -> Value | Function:
     name = getattr(value, "__name__", "_")
     if not callable(value) or isinstance(value, type) or name[0] == "_" or "state" in name:
         return value
+    return adapted_draw(value)
+
+
+def adapted_draw(value: Callable[P, Result]) -> Callable[P, Result | Array]:
     handler = DRAWS.get(value)
 
     @functools.wraps(value, updated=())
-    def function(*args: object, **kwargs: object) -> object:
+    def function(*args: P.args, **kwargs: P.kwargs) -> Result | Array:
         if is_drawing.get():
             return value(*args, **kwargs)
         if handler and (result := draw_by_kernel(handler, args, kwargs)) is not None:
             return result
         token = is_drawing.set(True)
         try:
-            return draw(value, *dispatch.options_by_name(value, args, kwargs))
+            return cast(Result, draw(value, *dispatch.options_by_name(value, args, kwargs)))
         finally:
             is_drawing.reset(token)
 

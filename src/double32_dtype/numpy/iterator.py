@@ -1,7 +1,7 @@
 """np.nditer, whose items are views of the device's arrays, so that a write to one is kept."""
 
 from collections.abc import Callable, Sequence
-from typing import Self, TypeVar
+from typing import Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,8 +11,10 @@ from ..device.functions.primitives import viewed
 from ..device.lower import layout
 from ..device.lower.operands import Operand, mapped
 from ..device.ops.view import HostArray
+from .namespace import Option
 
 Item = TypeVar("Item")
+Items: TypeAlias = Array | HostArray | tuple["Items", ...]
 FLAGS_THAT_COPY = {"buffered", "common_dtype", "copy_if_overlap"}
 
 
@@ -30,8 +32,8 @@ class nditer:
         flags: Sequence[str] | None = None,
         op_flags: Sequence[str] | Sequence[Sequence[str]] | None = None,
         op_dtypes: DTypeLike | Sequence[DTypeLike | None] | None = None,
-        *args: object,
-        **kwargs: object,
+        *args: Option,
+        **kwargs: Option,
     ) -> None:
         self.lent: list[tuple[HostArray, Array]] = []
         reads = op_dtypes is not None or FLAGS_THAT_COPY.intersection(flags or ())
@@ -59,8 +61,8 @@ class nditer:
             raise AttributeError("an iterator over device arrays cannot be copied")
         return mapped(self.on_device, getattr(self.iterator, name))
 
-    def __getitem__(self, index: int) -> object:
-        return mapped(self.on_device, self.iterator[index])
+    def __getitem__(self, index: int) -> Items:
+        return cast(Items, mapped(self.on_device, self.iterator[index]))
 
     def __setitem__(self, index: int, value: HostArray) -> None:
         if not isinstance(target := self[index], Array | np.ndarray):
@@ -70,8 +72,8 @@ class nditer:
     def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> object:
-        return mapped(self.on_device, next(self.iterator))
+    def __next__(self) -> Items:
+        return cast(Items, mapped(self.on_device, next(self.iterator)))
 
     def __enter__(self) -> Self:
         return self

@@ -4,10 +4,11 @@ import functools
 import importlib
 import importlib.util
 from collections.abc import Callable, MutableMapping
-from types import ModuleType
-from typing import cast
+from types import EllipsisType, ModuleType
+from typing import ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..device import dispatch
 from ..device._recorder import recall
@@ -20,6 +21,7 @@ from ..device.lower import small, ufunc_methods
 from ..device.lower.operands import (
     WEAK,
     NoKernel,
+    Operand,
     arrays_in,
     has_own_meaning,
     is_numeric,
@@ -27,11 +29,17 @@ from ..device.lower.operands import (
     mapped,
 )
 
+P = ParamSpec("P")
+Result = TypeVar("Result")
+Value = TypeVar("Value")
+Option: TypeAlias = Operand | DTypeLike | tuple[Operand | None, ...] | EllipsisType | None
+UfuncResult: TypeAlias = Operand | tuple[Operand, ...] | None
+
 SCALARS = {*WEAK, np.float64, np.int64}  # the commonest
 ARRAYS = {*WEAK, Array, Scalar}
 
 
-def moved(x: object) -> object:
+def moved(x: Value) -> Value | Array:
     is_movable = isinstance(x, np.ndarray) and is_numeric(x.dtype)
     return as_array(current().queue, x) if is_movable else x
 
@@ -70,11 +78,11 @@ class AdaptedUfunc:
     def __reduce__(self) -> tuple[type["AdaptedUfunc"], tuple[np.ufunc]]:
         return AdaptedUfunc, (self.ufunc,)
 
-    def __call__(self, *args: object, **kwargs: object) -> object:
+    def __call__(self, *args: Operand, **kwargs: Option) -> UfuncResult:
         if not kwargs and SCALARS.issuperset(map(type, args)):
-            return cast(Function, self.ufunc)(*args)
+            return cast(Callable[..., UfuncResult], self.ufunc)(*args)
         if not kwargs and len(args) == self.ufunc.nin and ARRAYS.issuperset(map(type, args)):
-            return operate(self.ufunc, *cast(tuple[Array, ...], args))
+            return operate(self.ufunc, *args)
         return self.apply("__call__", *args, **kwargs)
 
     def __getattr__(self, name: str) -> object:
@@ -82,8 +90,8 @@ class AdaptedUfunc:
             return functools.partial(self.apply, name)
         return getattr(self.ufunc, name)
 
-    def apply(self, method: str, /, *args: object, **kwargs: object) -> object:
-        function: Function = getattr(self.ufunc, method)
+    def apply(self, method: str, /, *args: Option, **kwargs: Option) -> UfuncResult:
+        function: Callable[..., UfuncResult] = getattr(self.ufunc, method)
         if not kwargs and args and type(args[0]) is Array and ARRAYS.issuperset(map(type, args)):
             return function(*args)  # the usual call, with nothing to move
         count = self.ufunc.nin if method in ("__call__", "outer") else 1
@@ -100,36 +108,41 @@ class AdaptedUfunc:
         except NoKernel:
             return function(*args, **kwargs)
         result = function(*on_device, *rest, **kwargs)
-        return without_scalars(result) if kwargs.get("out") is ... else result
+        return cast(UfuncResult, without_scalars(result)) if kwargs.get("out") is ... else result
 
 
 Ufunc = AdaptedUfunc  # its name in the pickles of 0.1.0
 
 
-def adapted(value: object) -> object:
-    if isinstance(value, np.ufunc):
-        return AdaptedUfunc(value)
-    if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
-        return value
-    record = dispatch.TABLE.get(value, dispatch.UNKNOWN)
+def adapted_function(original: Callable[P, Result]) -> Callable[P, Result]:
+    """To a type checker, a device array passes for the ndarray that NumPy would have returned."""
+    record = dispatch.TABLE.get(original, dispatch.UNKNOWN)
     creator = record.handler if record.creates else None
 
-    def lower(*args: object, **kwargs: object) -> object:
-        if record.is_exact and (result := small.call(value, args, kwargs)):
+    def lower(*args: P.args, **kwargs: P.kwargs) -> object:
+        if record.is_exact and (result := small.call(original, args, kwargs)):
             return published(result)
         if not creator:
-            return call(value, args, kwargs)
+            return call(original, args, kwargs)
         try:
             return creator(*args, **kwargs)
         except NoKernel:
             pass
-        return all_published(dispatch.fall_back(value, args, kwargs, current().queue))
+        return all_published(dispatch.fall_back(original, args, kwargs, current().queue))
 
-    @functools.wraps(value, updated=())
-    def function(*args: object, **kwargs: object) -> object:
-        return recall(lower, *args, **kwargs)
+    @functools.wraps(original, updated=())
+    def function(*args: P.args, **kwargs: P.kwargs) -> Result:
+        return recall(lower, *args, **kwargs)  # type: ignore[return-value]
 
     return function
+
+
+def adapted(value: Value) -> Value | Function:
+    if isinstance(value, np.ufunc):
+        return AdaptedUfunc(value)
+    if not callable(value) or isinstance(value, type) or not hasattr(value, "__name__"):
+        return value
+    return adapted_function(value)
 
 
 def adapter(
@@ -148,9 +161,8 @@ def adapter(
         if is_submodule and importlib.util.find_spec(path):
             return importlib.import_module(path)
         found = names[name] = adapt(original)
-        if found is not original and not isinstance(
-            found, AdaptedUfunc
-        ):  # so that pickle finds it here
+        # So that pickle finds a function here.
+        if found is not original and not isinstance(found, AdaptedUfunc):
             found.__module__, found.__qualname__ = str(names["__name__"]), name  # type: ignore[attr-defined]
         return found
 

@@ -27,6 +27,6 @@ def __dir__() -> list[str]:
 
 def entr(x: _Array, /) -> _ArrayLike:
     """The entropy -x log(x), which is 0 at 0, and -inf below that."""
-    size = _Ufunc(_numpy.absolute)(x)
+    size: _Array = _Ufunc(_numpy.absolute)(x)  # type: ignore[assignment]
     product: _Array = __getattr__("xlogy")(size, size)  # type: ignore[assignment]
     return _numpy.where(_numpy.less(x, 0), -_numpy.inf, 0 - product)[()]

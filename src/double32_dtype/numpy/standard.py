@@ -10,7 +10,7 @@ from ..device.array import Array
 from ..device.device import Device, current, opened
 from ..device.functions.conversion import Made, Where, asarray, queue_for
 from ..device.lower.operands import Operand
-from .namespace import adapted
+from .namespace import Option, adapted
 
 numpys_info = np.__array_namespace_info__()
 numpys_argsort, numpys_sort, flip, unique = (
@@ -58,7 +58,7 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: Where = 
 
 
 def sort(
-    a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
+    a: Operand, axis: int | None = -1, *args: Option, descending: bool = False, **kwargs: Option
 ) -> Made:
     """NumPy's, with the standard's `descending`."""
     if not descending:
@@ -68,7 +68,7 @@ def sort(
 
 
 def argsort(
-    a: Operand, axis: int | None = -1, *args: object, descending: bool = False, **kwargs: object
+    a: Operand, axis: int | None = -1, *args: Option, descending: bool = False, **kwargs: Option
 ) -> Made:
     """NumPy's, with the standard's `descending`."""
     if not descending:

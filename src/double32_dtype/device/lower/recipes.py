@@ -85,7 +85,7 @@ def copy_of_constant(cells: Sequence[Cell], *_: object) -> list[Cell]:
     return [cell.queue.constant(cell.queue.read(cell, 0, cell.node.size).copy()) for cell in cells]
 
 
-class StandIn(Node):
+class StandInNode(Node):
     """A node with no values, which knows only whether the real one would be on the host."""
 
     __slots__ = ()
@@ -135,7 +135,7 @@ class Tracer(Queue):
         def cell_like(node: Node) -> Cell:
             # The estimate is copied, since the key cannot tell UNSET from ZERO.
             scale = node.scale and Scale(*node.scale)
-            return self.new_cell(StandIn(node, node.host is not None, scale))
+            return self.new_cell(StandInNode(node, node.host is not None, scale))
 
         stand_in = type(x).of(x)
         stand_in.start, stand_in.owner, stand_in.cell = 0, None, cell_like(x.cell.node)
@@ -157,11 +157,11 @@ class Tracer(Queue):
     def own_register_of(self, cell: Cell) -> int:
         """For a cell that is written to or returned. A constant is first copied, in each call."""
         constant, node = self.register_of(cell), cell.node
-        if isinstance(node, StandIn):
+        if isinstance(node, StandInNode):
             return constant
         refuse_unless(cell.queue is self)
         self.cells[constant] = Cell(self, node)
-        cell.node = self.nodes[cell] = StandIn(node, True, node.scale)
+        cell.node = self.nodes[cell] = StandInNode(node, True, node.scale)
         line = Line(copy_of_constant, (constant,), (), error_state(), len(self.cells))
         self.lines.append((line, [cell.node]))
         self.cells.append(cell)
@@ -169,7 +169,7 @@ class Tracer(Queue):
 
     def result_of(self, step: Step, operands: Sequence[Cell]) -> Node:
         is_on_host = all(cell.node.host is not None for cell in operands)
-        return StandIn(step, is_on_host and step.work <= self.small)
+        return StandInNode(step, is_on_host and step.work <= self.small)
 
     def record(
         self,

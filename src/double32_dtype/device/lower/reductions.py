@@ -144,7 +144,7 @@ def of_few_terms(op: Reduction, x: Strided) -> Strided:
     return total
 
 
-class Plan(NamedTuple):
+class ReductionPlan(NamedTuple):
     op: Reduction
     step: Step
     view: View  # of the result
@@ -160,14 +160,16 @@ def plan_for(
     axes: Shape,
     keepdims: bool,
     buffer_size: int,
-) -> Plan:
+) -> ReductionPlan:
     terms, order = frame.permuted(axes).size, layout.ufunc_order(frame)
     require(len(axes) <= 1 or ufunc in EXTREMES | IN_ANY_ORDER)
     op = choose(ufunc, frame._replace(offset=0), held_as(input_dtype), total, axes, buffer_size)
     step = Step(op, frame.permuted(op.kept).shape, op.dtype, (frame.broadcast(frame.shape),))
     view = dense(tuple([1 if a in axes else n for a, n in enumerate(frame.shape)]), order)
     has_few_terms = 1 < terms <= FEW_TERMS and frame.size > terms
-    return Plan(op, step, view if keepdims else view.permuted(sorted(op.kept)), has_few_terms)
+    return ReductionPlan(
+        op, step, view if keepdims else view.permuted(sorted(op.kept)), has_few_terms
+    )
 
 
 def axes_of(x: Strided, axis: Axes) -> Shape:
@@ -177,7 +179,7 @@ def axes_of(x: Strided, axis: Axes) -> Shape:
     return normalize_axis_tuple(axis, x.ndim)
 
 
-def record_reduction(x: Strided, plan: Plan) -> Cell:
+def record_reduction(x: Strided, plan: ReductionPlan) -> Cell:
     if not plan.has_few_terms or is_small(x):
         return elementwise.record(plan.step, [x])
     estimate, cell = foresight.foresee(plan.step, [x]), of_few_terms(plan.op, x).cell

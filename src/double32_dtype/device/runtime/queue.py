@@ -131,6 +131,8 @@ class Owner(AbstractContextManager[object], Protocol):
 
     queue: "Queue"
 
+    def synchronize(self) -> None: ...
+
     def pickled(self, parts: list[HostArray], dtype: DType, is_scalar: bool) -> tuple[object, ...]:
         """Returns the value of `__reduce__` for an array on this device, given its held parts."""
 

@@ -48,14 +48,14 @@ COMPILE_TIMES = dict.fromkeys(GUARDED, 1) | {
 
 
 @dataclass(eq=False)
-class Program:
+class Shader:
     pipeline: wgpu.GPUComputePipeline
     layout: wgpu.GPUBindGroupLayout
     kernel: Kernel | None = None  # if it could have a retry
     better_source: str = ""
     # How many more doubts about tiny values the host must settle first.
     doubts_before_retry: int = 0
-    retry: "Program | None" = None
+    retry: "Shader | None" = None
 
 
 def candidates() -> list[Candidate]:
@@ -226,7 +226,7 @@ class WebGPU(Driver):
             library.source("wgsl", needs, self.mode == "exact", text, self.fused, large_angles)
             for large_angles in (not kernel.can_run_twice, True)
         )
-        return Program(
+        return Shader(
             self.pipeline(first, layout),
             layout,
             kernel if self.target.has_doubt else None,
@@ -244,7 +244,7 @@ class WebGPU(Driver):
             return self.device.create_compute_pipeline(layout=whole_layout, compute=stage)
 
     def improve(self, program: object) -> bool:
-        assert isinstance(program, Program)
+        assert isinstance(program, Shader)
         if not program.better_source:
             return False
         program.pipeline = self.pipeline(program.better_source, program.layout)
@@ -253,21 +253,21 @@ class WebGPU(Driver):
         return True
 
     def retry_for(self, program: object) -> object | None:
-        assert isinstance(program, Program)
+        assert isinstance(program, Shader)
         return program.retry
 
     def note_tiny_values(self, program: object) -> None:
-        assert isinstance(program, Program)
+        assert isinstance(program, Shader)
         program.doubts_before_retry -= 1
 
     def build_retry(self, program: object) -> bool:
-        assert isinstance(program, Program)
+        assert isinstance(program, Shader)
         if program.retry or not program.kernel or program.doubts_before_retry > 0:
             return False
         printer = Printer(WGSL)
         text = printer.kernel(for_marked_threads(program.kernel))
         source = library.source("wgsl", printer.needs, False, text, gradual=True)
-        program.retry = Program(self.pipeline(source, program.layout), program.layout)
+        program.retry = Shader(self.pipeline(source, program.layout), program.layout)
         self.counts.compiles += 1
         return True
 
@@ -304,7 +304,7 @@ class WebGPU(Driver):
             encoder = self.device.create_command_encoder()
             commands = encoder.begin_compute_pass()
             for place, (program, buffers, _, threads, _) in enumerate(calls):
-                assert isinstance(program, Program)
+                assert isinstance(program, Shader)
                 commands.set_pipeline(program.pipeline)
                 commands.set_bind_group(
                     0, self.bind_group(program.layout, buffers), [place * PARAMETER_BYTES]

@@ -51,7 +51,7 @@ class Use(NamedTuple):
     view: View
 
 
-class Recipe(NamedTuple):
+class Derivation(NamedTuple):
     """How a thread works out its element of some view of a value."""
 
     op: Pointwise
@@ -133,7 +133,7 @@ class Scheduler:
             for i, (operand, view) in enumerate(zip(instruction.operands, views, strict=True))
         ]
 
-    def recipe(self, place: int, view: View) -> Recipe | None:
+    def derivation(self, place: int, view: View) -> Derivation | None:
         """Returns how to compute that view of a value, or None if strides cannot express its reads.
 
         For a write, the view is of the elements that are written.
@@ -145,14 +145,16 @@ class Scheduler:
                 return None
             i, piece = found
             read = Read(self.facts.homes[operands[i]], piece, False, step.starts[i])
-            return Recipe(Cast(step.dtype, step.dtype), [operands[i]], [read], target)
+            return Derivation(Cast(step.dtype, step.dtype), [operands[i]], [read], target)
         if (views := compose(view, loop_shape(step), step.views)) is None:
             return None
         reads = self.reads(instruction, views)
         if isinstance(op, Write):
-            return Recipe(op.inner, operands[1:], reads[1:], reads[0]._replace(slot=target.slot))
+            return Derivation(
+                op.inner, operands[1:], reads[1:], reads[0]._replace(slot=target.slot)
+            )
         assert isinstance(op, Pointwise)
-        return Recipe(op, operands, reads, target)
+        return Derivation(op, operands, reads, target)
 
     def add_reads(
         self, task: Draft, place: int, operands: Sequence[int], reads: Sequence[Read], depth: int
@@ -164,22 +166,26 @@ class Scheduler:
         task.loads |= dict.fromkeys(reads)
         task.cost += instruction.step.op.cost
 
-    def add_term(self, use: Use, place: int, recipe: Recipe) -> Read:
+    def add_term(self, use: Use, place: int, derivation: Derivation) -> Read:
         step, _, errors = self.program.instruction(place)
         read = Read(Slot(place, step.dtype, step.size), use.view)
         depth = self.uses[place].get(use, 0) + step.op.cost
-        self.add_reads(use.task, place, recipe.operands, recipe.reads, depth)
-        use.task.terms[read] = FormulaTerm(recipe.op, tuple(recipe.reads), errors)
+        self.add_reads(use.task, place, derivation.operands, derivation.reads, depth)
+        use.task.terms[read] = FormulaTerm(derivation.op, tuple(derivation.reads), errors)
         use.task.loads.pop(read, None)
         return read
 
-    def add_output(self, use: Use, place: int, recipe: Recipe) -> None:
-        task, target, (step, operands, _) = use.task, recipe.target, self.program.instruction(place)
+    def add_output(self, use: Use, place: int, derivation: Derivation) -> None:
+        task, target, (step, operands, _) = (
+            use.task,
+            derivation.target,
+            self.program.instruction(place),
+        )
         task.outputs.append(place)
         if task.is_elementwise or isinstance(step.op, LoopState):
-            task.results += target, self.add_term(use, place, recipe)
+            task.results += target, self.add_term(use, place, derivation)
         else:
-            task.stores.append((target, self.add_term(use, place, recipe)))
+            task.stores.append((target, self.add_term(use, place, derivation)))
         task.loads[target] = None
         task.targets.add(target)
         if isinstance(step.op, Write):
@@ -189,15 +195,17 @@ class Scheduler:
 
     # What a kernel can take
 
-    def fits(self, task: Draft, place: int, recipes: list[Recipe], is_stored: bool) -> bool:
+    def fits(self, task: Draft, place: int, derivations: list[Derivation], is_stored: bool) -> bool:
         """Whether the task can work out those views of a value, in place of loading them."""
-        loads = task.loads.keys() - {Read(self.facts.homes[place], x.target.view) for x in recipes}
-        for recipe in recipes:
-            loads.update(recipe.reads, [recipe.target] * is_stored)
+        loads = task.loads.keys() - {
+            Read(self.facts.homes[place], x.target.view) for x in derivations
+        }
+        for derivation in derivations:
+            loads.update(derivation.reads, [derivation.target] * is_stored)
         slots = {x.slot for x in loads if not x.slot.is_parameter}
         strides = {x.view.strides for x in loads}
         words = sum(3 if x.slot.is_parameter or x.is_address else 1 for x in loads)
-        cost = len(recipes) * self.program.instruction(place).step.op.cost
+        cost = len(derivations) * self.program.instruction(place).step.op.cost
         return (
             task.cost + cost <= self.target.most_cost
             and sum(self.target.pieces(slot.size) for slot in slots) <= self.target.buffers
@@ -205,12 +213,12 @@ class Scheduler:
             <= self.target.parameters - RESERVED_PARAMETERS
         )
 
-    def is_in_reach(self, use: Use, place: int, recipe: Recipe) -> bool:
+    def is_in_reach(self, use: Use, place: int, derivation: Derivation) -> bool:
         depth = self.uses[place].get(use, 0) + self.program.instruction(place).step.op.cost
         return (
             depth <= self.target.most_depth
             and not self.is_between_turns(use.task, place)
-            and self.reads_in_time(use.task, place, recipe)
+            and self.reads_in_time(use.task, place, derivation)
         )
 
     def is_between_turns(self, task: Draft, place: int) -> bool:
@@ -226,18 +234,18 @@ class Scheduler:
         others = {number for number in numbers if number < place} - facts.must_store
         return place in numbers and not others and place not in task.instructions
 
-    def reads_in_time(self, task: Draft, place: int, recipe: Recipe) -> bool:
-        """Whether the recipe's operands are still unchanged by writes when the task runs.
+    def reads_in_time(self, task: Draft, place: int, derivation: Derivation) -> bool:
+        """Whether the derivation's operands are still unchanged by writes when the task runs.
 
         The search continues through operands that may be fused too. If a write would spoil one of
         their reads, it is better to store this one value than each of those.
         """
-        facts, waiting, seen = self.facts, [recipe], set()
+        facts, waiting, seen = self.facts, [derivation], set()
         if not task.is_elementwise and task.time >= facts.deadlines[place]:
             return False
         while waiting:
-            recipe = waiting.pop()
-            for operand, read in zip(recipe.operands, recipe.reads, strict=True):
+            derivation = waiting.pop()
+            for operand, read in zip(derivation.operands, derivation.reads, strict=True):
                 if not self.hazards.can_read(task, operand, read):
                     return False
                 is_at_risk = place <= facts.deadlines[operand] <= task.time
@@ -245,7 +253,7 @@ class Scheduler:
                 is_known = operand in facts.must_store or key in seen or key in self.in_time
                 if is_at_risk and not is_known:
                     seen.add(key)
-                    waiting += filter(None, [self.recipe(operand, read.view)])
+                    waiting += filter(None, [self.derivation(operand, read.view)])
             if len(seen) > MOST_FORESEEN:
                 return False
         self.in_time |= seen
@@ -281,21 +289,21 @@ class Scheduler:
         if self.is_worth_storing(place):
             return False
         is_join = isinstance(self.program.instruction(place).step.op, Join)
-        found: dict[Draft, list[Recipe]] = defaultdict(list)
+        found: dict[Draft, list[Derivation]] = defaultdict(list)
         for use in self.uses[place]:
             # The host may redo a task that is not elementwise step by step, and would then need
             # every piece of the join.
             if is_join and not use.task.is_elementwise:
                 return False
-            recipe = self.recipe(place, use.view)
-            if recipe is None or not self.is_in_reach(use, place, recipe):
+            derivation = self.derivation(place, use.view)
+            if derivation is None or not self.is_in_reach(use, place, derivation):
                 return False
-            found[use.task].append(recipe)
+            found[use.task].append(derivation)
         if not all(self.fits(task, place, more, is_stored=False) for task, more in found.items()):
             return False
-        for task, recipes in found.items():
-            for recipe in recipes:
-                self.add_term(Use(task, recipe.target.view), place, recipe)
+        for task, derivations in found.items():
+            for derivation in derivations:
+                self.add_term(Use(task, derivation.target.view), place, derivation)
         return True
 
     # Storing
@@ -305,9 +313,9 @@ class Scheduler:
         step = instruction.step
         if not (self.tasks and is_same_loop(instruction, (task := self.tasks[-1]).root)):
             task = self.new_task(place, step.shape, is_elementwise=False)
-        recipe = self.recipe(place, dense(step.shape))
-        assert recipe
-        self.add_output(Use(task, dense(step.shape)), place, recipe)
+        derivation = self.derivation(place, dense(step.shape))
+        assert derivation
+        self.add_output(Use(task, dense(step.shape)), place, derivation)
 
     def store_elementwise(self, place: int) -> None:
         """Stores an elementwise value.
@@ -330,18 +338,18 @@ class Scheduler:
             if first_choice and not cuts and self.store_while_reducing(first_choice, place):
                 return
         for part in parts:
-            recipe = self.recipe(place, part)
-            assert recipe
+            derivation = self.derivation(place, part)
+            assert derivation
             # The latest kernel is tried first, so that matching stages of independent chains share
             # one.
             others = self.of_shape[part.shape][-(MOST_TRIED if first_choice else 1) :]
             for task in (first_choice, *others):
-                if task and self.can_store(Use(task, part), place, recipe, parts):
+                if task and self.can_store(Use(task, part), place, derivation, parts):
                     break
             else:
                 task = self.new_task(place, part.shape, is_elementwise=True)
                 self.of_shape[part.shape].append(task)
-            self.add_output(Use(task, part), place, recipe)
+            self.add_output(Use(task, part), place, derivation)
 
     def store_scalar_in(self, task: Draft, place: int) -> bool:
         """Tries to store a scalar from a task of any shape, and returns whether it could.
@@ -349,10 +357,10 @@ class Scheduler:
         Every thread computes the scalar, and the first one stores it.
         """
         use = Use(task, dense(()).broadcast(task.shape))
-        recipe = self.recipe(place, use.view) if self.is_cheap_scalar(place, task) else None
-        if recipe is None or not self.can_store(use, place, recipe, [use.view]):
+        derivation = self.derivation(place, use.view) if self.is_cheap_scalar(place, task) else None
+        if derivation is None or not self.can_store(use, place, derivation, [use.view]):
             return False
-        self.add_output(use, place, recipe)
+        self.add_output(use, place, derivation)
         return True
 
     def store_while_reducing(self, task: Draft, place: int) -> bool:
@@ -367,10 +375,10 @@ class Scheduler:
         whole = dense(self.program.instruction(place).step.shape)
         if use.view.long_axes != whole.long_axes:
             return False
-        recipe = self.recipe(place, use.view)
-        if recipe is None or not self.has_room(use, place, recipe, [use.view]):
+        derivation = self.derivation(place, use.view)
+        if derivation is None or not self.has_room(use, place, derivation, [use.view]):
             return False
-        self.add_output(use, place, recipe)
+        self.add_output(use, place, derivation)
         return True
 
     def copy_surroundings(self, place: int, instruction: Instruction) -> None:
@@ -381,25 +389,25 @@ class Scheduler:
         self.add_reads(task, place, instruction.operands[:1], old, MOVE)
         task.loads[Read(self.facts.homes[place], dense(()), True)] = None
 
-    def can_store(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
+    def can_store(self, use: Use, place: int, derivation: Derivation, parts: list[View]) -> bool:
         is_alike = use.task.is_elementwise and use.task.shape == use.view.shape
-        return is_alike and self.has_room(use, place, recipe, parts)
+        return is_alike and self.has_room(use, place, derivation, parts)
 
-    def has_room(self, use: Use, place: int, recipe: Recipe, parts: list[View]) -> bool:
+    def has_room(self, use: Use, place: int, derivation: Derivation, parts: list[View]) -> bool:
         task = use.task
-        if task.time > place and not self.can_wait(task, place, recipe, parts):
+        if task.time > place and not self.can_wait(task, place, derivation, parts):
             return False
-        is_in_reach = task.time == place or self.is_in_reach(use, place, recipe)
-        return is_in_reach and self.fits(task, place, [recipe], is_stored=True)
+        is_in_reach = task.time == place or self.is_in_reach(use, place, derivation)
+        return is_in_reach and self.fits(task, place, [derivation], is_stored=True)
 
-    def can_wait(self, task: Draft, place: int, recipe: Recipe, parts: list[View]) -> bool:
+    def can_wait(self, task: Draft, place: int, derivation: Derivation, parts: list[View]) -> bool:
         """Whether nothing needs the stored value before that task has run."""
         op = self.program.instruction(place).step.op
         if isinstance(op, Write):
             return (
                 len(task.targets) < MOST_WRITES
                 and task.cost + self.facts.weights[place] <= MOST_WRITES_COST
-                and self.hazards.can_write(task, recipe.target, reversed(self.tasks))
+                and self.hazards.can_write(task, derivation.target, reversed(self.tasks))
             )
         # Only short kernels are interleaved. On a CPU, that gains more than moving past a write
         # would.

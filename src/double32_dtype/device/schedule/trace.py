@@ -30,7 +30,7 @@ class Numbering(dict[int, int]):
         return number
 
 
-class Operation(NamedTuple):
+class TracedCall(NamedTuple):
     """One recorded call. Its operands and its result are places in the trace's values."""
 
     function: Function
@@ -46,7 +46,7 @@ class Trace:
     def __init__(self, lengths: Sequence[int]) -> None:
         self.values = [*lengths]
         self.lengths = [*PLAIN, *(cast(int, Length(self, i)) for i in range(2, len(lengths)))]
-        self.operations: list[Operation] = []
+        self.operations: list[TracedCall] = []
         self.known: dict[object, Length] = {}  # each constant, and the result of each call
         self.keys = {0: 0, 1: 1}  # for each value that was hashed, its first place
 
@@ -70,7 +70,9 @@ class Trace:
         value = function(self.values[left], self.values[right])
         is_condition |= value in PLAIN  # as False and True are
         if (call := (function, left, right, is_condition)) not in self.known:
-            self.operations.append(Operation(function, left, right, len(self.values), is_condition))
+            self.operations.append(
+                TracedCall(function, left, right, len(self.values), is_condition)
+            )
             self.add(call, value)
         return value if is_condition else cast(int, self.known[call])
 
