@@ -90,9 +90,9 @@ static PyObject *try_to_place(const struct attempt *attempt, PyObject *node)
     OWNED entry = untracked(new_triple(bound.Input, peek(node, Node_dtype), peek(node, Node_size),
                                        is_parameter ? Py_True : Py_False));
     OWNED reference = entry ? PyWeakref_NewRef(node, NULL) : NULL;
-    OWNED origin = reference ? PyTuple_Pack(2, old_tape, old_place) : NULL;
-    if (!origin || is_outdated(attempt))
-        return origin ? Py_NewRef(Py_None) : NULL;
+    OWNED origin = reference && !is_parameter ? PyTuple_Pack(2, old_tape, old_place) : NULL;
+    if (PyErr_Occurred() || is_outdated(attempt))
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 
     OWNED place = keep_input(tape, node) ? add_entry(tape, entry, node, reference) : NULL;
     OWNED failure = place ? get(node, Node_failure) : NULL;

@@ -63,7 +63,8 @@ def published(x: Strided) -> "Array":
     if isinstance(x, Array):
         return x
     if type(x) is selected.Selected:
-        return SelectedArray(x.element_type, x.cell, x.imag_cell)
+        x.__class__ = SelectedArray  # it is new, so nothing else has it
+        return cast(Array, x)
     if isinstance(x.owner, Snapshot):  # NumPy makes an array of a scalar before it takes a view
         x = elementwise.copy(x, "K")
     result = (Scalar if isinstance(x, Snapshot) else Array).of(x)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..._core import to_decimal
-from ..kernel.launch import BOOL, INT, LONG, PAIR, WORD, DType, check_size
+from ..kernel.launch import BOOL, INT, LONG, PAIR, DType, check_size
 from ..ops import scale
 from ..ops.faults import Failure, error_state, warn
 from ..ops.op import Pointwise, Step
@@ -38,6 +38,7 @@ from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, l
 STALE = Failure(
     ValueError, "this view as another dtype is stale, since its source has been written"
 )
+NEAR_ONE = 2.0**-scale.ORDINARY
 SCALAR = dense(())
 FRAME = operator.attrgetter("frame")
 
@@ -99,11 +100,12 @@ def cast_between(source: DType, dtype: DType) -> Cast:
 
 
 def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
-    if (held := held_as(dtype)) == PAIR and is_out_of_range(value):
+    held = held_as(dtype)
+    if held is PAIR and type(value) is float and NEAR_ONE < abs(value) < 1 / NEAR_ONE:  # the usual
+        return Strided(Cell(queue, Node(PAIR, 1, np.array([value], PAIR))), SCALAR, dtype)
+    if held == PAIR and is_out_of_range(value):
         return from_host(queue, value, dtype)
-    if held == WORD:  # which may overflow, with a warning
-        return Strided(queue.constant(error_state().run(np.array, [value], held)), SCALAR, dtype)
-    cell = queue.constant(np.array([value], held))
+    cell = queue.constant(error_state().run(np.array, [value], held))  # a float32 may overflow
     if dtype == FLOAT64 and abs(value) < math.inf:
         cell.node.scale = scale.of_number(value).unless_ordinary()
     return Strided(cell, SCALAR, dtype)
@@ -326,7 +328,7 @@ def assign(target: Strided, source: Strided, mask: Strided | None = None) -> Non
         # Cast on the host, an integer such as the default of np.select gets its estimate.
         source = upload(source.queue, node.host, FLOAT64).view_at(source.frame, 0, Strided)
     op = cast_between(source.element_type, target.element_type)
-    if source.cell is target.cell and source.layout == target.layout:
+    if source.cell is target.cell and (source.start, source.frame) == (target.start, target.frame):
         return  # as the end of `a[i:] += 1` asks
     if mask is None:
         write(op, [source], target)

@@ -98,20 +98,22 @@ def take_along(x: Strided, axis: int, index: Strided, order: Shape) -> Strided:
 
 
 def put(x: Strided, key: object, value: Operand) -> None:
-    elementwise.check_writeable(x)
+    if not x.writeable:
+        elementwise.check_writeable(x)
     items, view = key, view_for(x, key, Strided)
-    if view is not None and not view.frame.shape and x.is_wide and not shape_of(value):
-        # A fallback would copy the whole array for each element.
-        fallback.write_back(view, to_host(value).astype(x.dtype), None, has_tails=False)
-        return
-    if view is not None and type(value) in (int, float) and x.cell.node.dtype is PAIR:
-        number = cast(float, value)
-        is_minus_zero = not number and math.copysign(1, number) < 0
-        value = ufuncs.number_beside(x.cell.queue, PAIR, number, is_minus_zero) or value
-    if view is not None and isinstance(value, Strided) and value.cell.queue is x.cell.queue:
-        require(not (value.frame.shape and is_element(view, items)))
-        elementwise.assign(view, value)
-        return
+    if view is not None:
+        if not view.frame.shape and x.is_wide and not shape_of(value):
+            # A fallback would copy the whole array for each element.
+            fallback.write_back(view, to_host(value).astype(x.dtype), None, has_tails=False)
+            return
+        if (type(value) is float or type(value) is int) and x.cell.node.dtype is PAIR:
+            is_minus_zero = not value and math.copysign(1, value) < 0
+            value = ufuncs.number_beside(x.cell.queue, PAIR, value, is_minus_zero) or value
+        if isinstance(value, Strided) and value.cell.queue is x.cell.queue:
+            if not view.frame.shape and value.frame.shape:
+                require(not is_element(view, items))
+            elementwise.assign(view, value)
+            return
     if small.write(operator.setitem, x, key, value):
         return
     require_no_own_meaning([key, value])

@@ -19,7 +19,17 @@ from ..ops.view import Shape
 from . import elementwise, layout, views
 from .joining import as_array, select
 from .operands import WEAK, NoKernel, can_cast, is_resident, is_small, require, shape_of
-from .selected import Frozen, LazyCell, Mask, Selected, cells_of, full_size, make_room, part_in
+from .selected import (
+    FEW_LAZY,
+    Frozen,
+    LazyCell,
+    Mask,
+    Selected,
+    cells_of,
+    full_size,
+    make_room,
+    part_in,
+)
 from .selection import Item
 from .strided import Strided
 
@@ -84,8 +94,9 @@ def get(x: Strided, items: Sequence[Item]) -> Selected | None:
                 break
         else:
             mask = Mask(truth)
-        rest, cells = source.shape[truth.ndim :], filter(None, (source.cell, source.imag_cell))
-        return Selected(x.dtype, *[LazyCell(mask, Frozen.watching(source, y), rest) for y in cells])
+        rest = source.shape[truth.ndim :]
+        cells = [LazyCell(mask, Frozen.watching(source, y), rest) for y in cells_of(source)]
+        return Selected(x.element_type, *cells)
 
 
 def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
@@ -146,7 +157,8 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
         return None
     mask, rest = first.cell.mask, first.cell.rest
     with mask.queue.lock, contextlib.suppress(NoKernel):
-        make_room(mask.queue, mask.size * math.prod(rest))
+        if len(mask.queue.lazy_cells) >= FEW_LAZY:
+            make_room(mask.queue, mask.size * math.prod(rest))
         if mask.truth is None:
             return None
         truth = mask.truth.values
@@ -154,13 +166,9 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
         require(not rest or can_broadcast(full))
 
         def selected(x: Strided) -> Selected:
-            shape, cells = (
-                x.frame.shape[len(truth.frame.shape) :],
-                filter(None, (x.cell, x.imag_cell)),
-            )
-            return Selected(
-                x.element_type, *[LazyCell(mask, Frozen(part_in(y, x)), shape) for y in cells]
-            )
+            shape = x.frame.shape[len(truth.frame.shape) :]
+            cells = [LazyCell(mask, Frozen(part_in(y, x)), shape) for y in cells_of(x)]
+            return Selected(x.element_type, *cells)
 
         results = function(spread(truth, rest), *full)
         lazy = tuple(map(selected, results)) if isinstance(results, tuple) else selected(results)
@@ -218,6 +226,7 @@ def in_place(work: Function, target: Selected, inputs: Sequence[object]) -> Sele
     with target.queue.lock:
         if not isinstance(result := pointwise(replacement, target, *inputs), Selected):
             return None
-        for cell, new in zip(cells_of(target), cells_of(result), strict=True):
-            cell.full = new.full
+        target.cell.full = result.cell.full
+        if target.imag_cell and result.imag_cell:
+            target.imag_cell.full = result.imag_cell.full
     return target

@@ -37,6 +37,11 @@ def draw_step(op: random.Random, size: int, numbers: int) -> Step:
     return Step(op, (size,), PAIR, (repeated, counting, *[repeated] * numbers))
 
 
+@functools.lru_cache(8)
+def placeholder(queue: Queue) -> Cell:
+    return elementwise.constant(queue, 0, INT).cell
+
+
 @functools.lru_cache(256)
 def words_of(bounds: random.Bounds) -> list[int]:
     return random.halves(bounds).tolist()  # type: ignore[no-any-return]
@@ -72,7 +77,7 @@ def record(
     numbers += [elementwise.constant(queue, word, LONG).cell for word in words]
     cell = queue.record(
         draw_step(op, size, len(numbers)),
-        [table, elementwise.constant(queue, 0, INT).cell, *numbers],
+        [table, placeholder(queue), *numbers],
     )
     return Strided(cell, dense(shape), FLOAT64)
 

@@ -130,7 +130,7 @@ class Selected(Strided):
         return 1 + len(self.cell.rest)
 
 
-def cells_of(x: Selected) -> list[LazyCell]:
+def cells_of(x: Strided) -> list[Cell]:
     return [x.cell, x.imag_cell] if x.imag_cell else [x.cell]
 
 

@@ -1,6 +1,5 @@
 """Calls of ufuncs on real operands: NumPy's choice of a loop, and its options."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeVar, cast
@@ -76,14 +75,16 @@ def number_beside(queue: Queue, held: DType, value: float, _is_minus_zero: bool)
 
     It is kept from turn to turn of a loop. The last argument only tells -0.0 from 0.0 in the cache.
     """
+    if held not in TYPES or held == WORD or is_out_of_range(value):
+        return None
     if isinstance(value, np.generic):
         dtype: DType = value.dtype
     else:
         dtype = FLOAT64 if held == PAIR else np.result_type(held, value)
-    is_held = held in TYPES and held != WORD and not is_out_of_range(value)
-    with contextlib.suppress(OverflowError):
-        return elementwise.constant(queue, value, dtype) if is_held else None
-    return None
+    try:
+        return elementwise.constant(queue, value, dtype)
+    except OverflowError:
+        return None
 
 
 def recall_for(ufunc: np.ufunc) -> Recall:

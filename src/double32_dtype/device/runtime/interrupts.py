@@ -1,7 +1,6 @@
 """Defers signal handlers, Ctrl-C's too, until the queue is in a state from which it can go on."""
 
 import importlib
-import itertools
 import signal
 import threading
 from collections.abc import Callable
@@ -15,6 +14,18 @@ MAIN_THREAD = threading.main_thread().ident  # the only one that runs handlers
 _signal = importlib.import_module("_signal")
 
 
+last_seen: tuple[list[object], dict[int, Handler]] = [], {}
+
+
+def python_handlers() -> dict[int, Handler]:
+    """They seldom change, and to pick them out takes longer than to see that they have not."""
+    global last_seen
+    found = [*map(_signal.getsignal, SIGNALS)]
+    if found != last_seen[0]:
+        last_seen = found, {n: x for n, x in zip(SIGNALS, found, strict=True) if callable(x)}
+    return last_seen[1]
+
+
 class Deferred:
     """Defers signal handlers until the block ends.
 
@@ -26,11 +37,7 @@ class Deferred:
     def __enter__(self) -> Callable[[], None]:
         self.pending: dict[int, FrameType | None] = {}
         self.is_deferring = True
-        self.handlers: dict[int, Handler] = {}
-        if threading.get_ident() == MAIN_THREAD:
-            found = [*map(_signal.getsignal, SIGNALS)]
-            pairs = zip(SIGNALS, found, strict=True)
-            self.handlers = dict(itertools.compress(pairs, map(callable, found)))
+        self.handlers = python_handlers() if threading.get_ident() == MAIN_THREAD else {}
         try:
             for number in self.handlers:
                 _signal.signal(number, self)

@@ -32,6 +32,10 @@ class Program(NamedTuple):
     entries: tuple[Input | Instruction, ...]
     kept: frozenset[int]  # the results that some array still holds
 
+    def __hash__(self) -> int:
+        """A cache compares all the entries anyway, so a sample of them will do here."""
+        return hash((len(self.entries), self.entries[:: 1 + len(self.entries) // 16]))
+
     def instruction(self, place: int) -> Instruction:
         return cast(Instruction, self.entries[place])
 
