@@ -33,8 +33,7 @@ static PyObject *trace(const struct call *call, const struct key *key)
     OWNED keywords = call->keywords ? Py_NewRef(call->keywords) : PyTuple_New(0);
     PyObject *items[] = {call->function, arguments, keywords, key->queue, operands};
     OWNED recipe = PyErr_Occurred() ? NULL : PyObject_Vectorcall(bound.trace, items, 5, NULL);
-    /* Another thread, or a signal's handler, may have written to an operand before it was traced.
-     */
+    /* Another thread or a signal's handler may have written to an operand meanwhile. */
     if (recipe && !is_still_key_of(call, key))
         return PyErr_Occurred() ? NULL : PyLong_FromLong(0);
     return Py_XNewRef(recipe);
@@ -86,8 +85,7 @@ static Py_NO_INLINE PyObject *replay_if_known(const struct call *call)
     return result;
 }
 
-/* Replays the recipe of `call`. If there is none, it makes `original`, which has the same result.
- */
+/* Replays the recipe of `call`, or else makes `original`, which has the same result. */
 static PyObject *replay_or_make(const struct call *call, const struct call *original)
 {
     PyObject *result = replay_if_known(call);

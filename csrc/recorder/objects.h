@@ -12,18 +12,19 @@
 
 /* clang-format off */
 #define EACH_BOUND(X) \
-    X(Cell) X(Input) X(Instruction) X(Line) X(Made) X(Node) X(Queue) X(Recipe) X(Step) X(Strided) X(Tape) \
-    X(View) X(current_queue) X(number_beside) X(state_for) X(trace) X(with_offsets)
+    X(Cell) X(Input) X(Instruction) X(Line) X(Made) X(Node) X(Queue) X(Recipe) X(Step) X(Strided) \
+    X(Tape) X(View) X(current_queue) X(number_beside) X(state_for) X(trace) X(with_offsets)
 
+/* `copy_as` needs this list to have every slot of Strided. */
 #define EACH_SLOT(X) \
     X(Cell, copies) X(Cell, loan) X(Cell, node) X(Cell, queue) \
     X(Line, dead) X(Line, errors) X(Line, offsets) X(Line, operands) X(Line, scales) X(Line, step) \
     X(Line, target) \
+    X(Made, model) X(Made, owner) X(Made, registers) \
     X(Node, derived) X(Node, dtype) X(Node, failure) X(Node, host) X(Node, memory) X(Node, place) \
     X(Node, scale) X(Node, size) X(Node, small_uses) X(Node, tape) \
     X(Queue, changes) X(Queue, is_held) X(Queue, lock) X(Queue, recipes) X(Queue, small) \
     X(Queue, tape) \
-    X(Made, model) X(Made, owner) X(Made, registers) \
     X(Recipe, lines) X(Recipe, registers) X(Recipe, result) X(Recipe, written) \
     X(Step, dtype) X(Step, elementwise) X(Step, is_fusible) X(Step, loop) X(Step, op) \
     X(Step, overwrites) X(Step, shape) X(Step, size) X(Step, views) X(Step, work) \
@@ -34,7 +35,7 @@
 
 /* The attributes and methods that are looked up by name. */
 #define EACH_NAME(X) \
-    X(acquire) X(for_numpy) X(count_small_use) X(frame) X(on_host) X(out) X(raises) \
+    X(acquire) X(count_small_use) X(for_numpy) X(frame) X(on_host) X(out) X(raises) \
     X(read) X(release) X(run_on_host) X(submit_if_due)
 
 #define AS_FIELD(name) PyObject *name;
@@ -50,8 +51,7 @@ extern struct slot_location {
     PyMemberDef *member;
 } slot_locations[SLOT_COUNT];
 
-/* The type of a variable that owns a reference, or is NULL, and drops it at the end of its scope.
- */
+/* The type of a variable that owns a reference, or is NULL. The end of its scope drops that. */
 static inline void drop_reference(PyObject **variable) { Py_XDECREF(*variable); }
 #define OWNED __attribute__((cleanup(drop_reference))) PyObject *
 

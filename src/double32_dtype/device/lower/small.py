@@ -90,13 +90,14 @@ def call(
 
 
 def call_ufunc(ufunc: np.ufunc, inputs: Sequence[object]) -> Strided | None:
+    """Requires: the inputs are arrays and numbers."""
     if ufunc is np.matmul:
         return call(ufunc, inputs, {})
     arrays: list[Strided] = []
     if ufunc not in TAME or not (values := lent(inputs, is_ordinary_number, arrays)):
         return None
     # Broadcasting could make the result large.
-    is_small = len({x.frame.shape for x in arrays} - {()}) <= 1 and list not in map(type, values)
+    is_small = len({x.frame.shape for x in arrays} - {()}) <= 1
     return result_of(ufunc, arrays, *values) if arrays and is_small else None
 
 

@@ -34,7 +34,7 @@ class Strided:
     cached for that frame can then be reused.
     """
 
-    __slots__ = (
+    __slots__ = (  # which csrc/recorder/objects.h also lists
         "__weakref__",
         "cell",
         "element_type",

@@ -8,7 +8,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NoReturn, cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..kernel.launch import DType, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
-from ..schedule import Form, Launches, Plan, Plans, Templates
+from ..schedule import Form, Launches, Plan, Plans, Program, Templates
 from .batch import STATUS, Batch, ReadyPlan, ReadyTask
 from .driver import Driver
 from .interrupts import Deferred
@@ -24,6 +24,7 @@ from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool
 from .queue import Cell, Node, Tally, read_only
 from .recording import KEPT, RecordingQueue
 from .stream import MOST_IN_FLIGHT, Stream
+from .tape import Tape
 
 MOST_FORMS = 256
 MUCH_REDONE = 2**16
@@ -116,27 +117,30 @@ class DeviceQueue(RecordingQueue):
         tape.inputs.clear()
         if tape.failures:
             tape.spread_failures()
-        starts = list(tape.starts)
         try:
-            plan = self.plans.find(program, starts)
+            batch = self.batch_for(tape, program, nodes)
         except Exception as error:  # any error fails this batch alone
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
-            return
+        else:
+            self.waiting.extend(zip(itertools.repeat(batch), batch.plan.tasks))
+
+    def batch_for(self, tape: Tape, program: Program, nodes: list[Node | None]) -> Batch:
+        starts, kept = list(tape.starts), cast(list[Node], nodes)
+        plan = self.plans.find(program, starts)
         if (ready := self.compiled.get(plan)) is None:
             ready = self.compiled[plan] = ReadyPlan(plan, tape.entries, program.kept)
         # These are equal. The tape's own are quicker to free now, while they are in the cache.
         tape.entries = ready.entries
         batch = Batch(tape, ready, starts, self.tally, {}, {}, {}, {STATUS: self.stream.status})
         for place in ready.scalars:
-            batch.scalars[place] = nodes[place].host.tobytes()  # type: ignore[union-attr]
+            batch.scalars[place] = kept[place].host.tobytes()  # type: ignore[union-attr]
         for place, dtype, size, _ in ready.lasting:
             node = nodes[place]
-            memory = node.memory or self.memory_of(node) if node else Memory(self.pool, dtype, size)
-            batch.memories[place] = memory
+            batch.memories[place] = self.memory_of(node) if node else Memory(self.pool, dtype, size)
         for place, home in ready.outputs:
-            nodes[place].memory = batch.memories[home]  # type: ignore[union-attr]
-        self.waiting.extend(zip(itertools.repeat(batch), ready.tasks))
+            kept[place].memory = batch.memories[home]
+        return batch
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
         """Sends all that has been recorded. All use of the driver begins with this.
