@@ -64,8 +64,11 @@ def test_the_range_test_adds_few_kernels(name, monkeypatch):
     """They are only planned, which saves compiling them."""
     opencl_context()
     queue, passes, counts = Device("opencl").queue, [], []
-    plan = lambda waiting: passes.extend(waiting.task.general.form.passes(queue.target))  # noqa: E731
-    monkeypatch.setattr(queue, "dispatch", plan)
+
+    def only_plan(_batch, ready):
+        passes.extend(ready.task.general.form.passes(queue.target))
+
+    monkeypatch.setattr(queue, "queue_task", only_plan)
     monkeypatch.setattr(Exchange, "finish", lambda self: self.device.synchronize())
     monkeypatch.setattr(Exchange, "fill", filling_with_zeros)
     function, arguments = program(name, BENCHMARK["SIZES"][BENCHMARK[name]])
