@@ -312,7 +312,9 @@ class TwoResults(Several):
         return self.call.cost
 
     def on_host(self, *operands: HostArray) -> Sequence[HostArray]:
-        return tuple(self.call.ufunc(*operands, signature=self.call.types, casting="unsafe"))
+        # The results' types are left open, since on Windows frexp's C int is not NumPy's int32.
+        signature = (*self.call.types[:-2], None, None)
+        return tuple(self.call.ufunc(*operands, signature=signature, casting="unsafe"))
 
     def values(self, k: KernelBuilder, errors: ErrorState, *operands: Value) -> list[Value]:
         return self.call.values(k, errors, *operands)
