@@ -23,8 +23,8 @@
     X(Made, model) X(Made, owner) X(Made, registers) \
     X(Node, derived) X(Node, dtype) X(Node, failure) X(Node, host) X(Node, memory) X(Node, place) \
     X(Node, scale) X(Node, size) X(Node, small_uses) X(Node, tape) \
-    X(Queue, changes) X(Queue, is_held) X(Queue, lock) X(Queue, recipes) X(Queue, small) \
-    X(Queue, tape) \
+    X(Queue, changes) X(Queue, is_held) X(Queue, lock) X(Queue, recent_entries) \
+    X(Queue, recipes) X(Queue, small) X(Queue, tape) \
     X(Recipe, lines) X(Recipe, registers) X(Recipe, result) X(Recipe, written) \
     X(Step, dtype) X(Step, elementwise) X(Step, is_fusible) X(Step, loop) X(Step, op) \
     X(Step, overwrites) X(Step, shape) X(Step, size) X(Step, views) X(Step, work) \

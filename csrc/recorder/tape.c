@@ -28,12 +28,33 @@ PyObject *cell_for_result(const struct use *use)
     return is_done ? Py_NewRef(cell) : NULL;
 }
 
-/* An entry can be in no cycle, and a long tape would slow the garbage collector down. */
-static PyObject *untracked(PyObject *tuple)
+/* For an object that can be in no cycle. A long tape would slow the garbage collector down. */
+static PyObject *untracked(PyObject *object)
 {
-    if (tuple)
-        PyObject_GC_UnTrack(tuple);
-    return tuple;
+    if (object)
+        PyObject_GC_UnTrack(object);
+    return object;
+}
+
+/* Returns an entry with those fields, of which the first and the last are known by identity.
+ *
+ * The queue has a table of recent entries, by their hashes. A loop finds its entries there, so its
+ * batches are made of the very same objects, which are quick to compare, and need not be freed. */
+static PyObject *entry_for(PyObject *queue, PyObject *type, PyObject *first, PyObject *second,
+                           PyObject *third)
+{
+    PyObject *table = peek(queue, Queue_recent_entries);
+    if (!table || !first || !second || !third)
+        return NULL;
+    uint64_t hash = ((uintptr_t)first ^ (uint64_t)PyObject_Hash(second)) * 0x9E3779B97F4A7C15;
+    Py_ssize_t place = (Py_ssize_t)((hash >> 32) * (uint64_t)PyList_GET_SIZE(table) >> 32);
+    PyObject *old = PyList_GET_ITEM(table, place);
+    if (Py_IS_TYPE(old, (PyTypeObject *)type) && PyTuple_GET_ITEM(old, 0) == first &&
+        PyTuple_GET_ITEM(old, 2) == third &&
+        PyObject_RichCompareBool(PyTuple_GET_ITEM(old, 1), second, Py_EQ) == 1)
+        return Py_NewRef(old);
+    OWNED entry = untracked(new_triple(type, first, second, third));
+    return entry && PyList_SetItem(table, place, Py_NewRef(entry)) == 0 ? Py_NewRef(entry) : NULL;
 }
 
 /* The open tape, and the queue's count of changes when that was read. */
@@ -87,9 +108,9 @@ static PyObject *try_to_place(const struct attempt *attempt, PyObject *node)
         return Py_XNewRef(old_place);
 
     bool is_parameter = get_number(node, Node_size) == 1 && !holds(node, Node_host, Py_None);
-    OWNED entry = untracked(new_triple(bound.Input, peek(node, Node_dtype), peek(node, Node_size),
-                                       is_parameter ? Py_True : Py_False));
-    OWNED reference = entry ? PyWeakref_NewRef(node, NULL) : NULL;
+    OWNED entry = entry_for(attempt->queue, bound.Input, peek(node, Node_dtype),
+                            peek(node, Node_size), is_parameter ? Py_True : Py_False);
+    OWNED reference = entry ? untracked(PyWeakref_NewRef(node, NULL)) : NULL;
     OWNED origin = reference && !is_parameter ? PyTuple_Pack(2, old_tape, old_place) : NULL;
     if (PyErr_Occurred() || is_outdated(attempt))
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
@@ -163,14 +184,14 @@ static PyObject *try_to_build_entry(const struct attempt *attempt, const struct 
     if (!places || is_outdated(attempt))
         return places ? Py_NewRef(Py_None) : NULL;
     OWNED step = step_at_offsets(use, attempt->tape, places);
-    return untracked(new_triple(bound.Instruction, step, untracked(places), use->errors));
+    return entry_for(use->queue, bound.Instruction, step, untracked(places), use->errors);
 }
 
 PyObject *append(const struct use *use)
 {
     OWNED node = new_node(use, Py_None);
     OWNED cell = node ? cell_for_result(use) : NULL;
-    OWNED reference = cell ? PyWeakref_NewRef(node, NULL) : NULL;
+    OWNED reference = cell ? untracked(PyWeakref_NewRef(node, NULL)) : NULL;
     while (reference) {
         OWNED tape = get(use->queue, Queue_tape);
         struct attempt attempt = {use->queue, tape, get_number(use->queue, Queue_changes)};

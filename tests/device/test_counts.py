@@ -21,7 +21,7 @@ from device_programs import (
 
 from double32_dtype import device, double32
 from double32_dtype.device.kernel import status
-from double32_dtype.device.runtime import batch, memory, recording
+from double32_dtype.device.runtime import memory, ready, recording
 from double32_dtype.device.runtime import driver as drivers
 from double32_dtype.device.schedule import plan
 
@@ -320,7 +320,7 @@ def test_an_n_body_step_stores_no_large_table_of_pairs(new_device, monkeypatch):
         sizes.append(size * dtype.itemsize)
         return capacities(dtype, size, piece)
 
-    for module in memory, batch:
+    for module in memory, ready:
         monkeypatch.setattr(module, "capacities", noting_bytes)
     *state, masses, dt = PROGRAMS[n_body_step](1030)
     state, masses = map(gpu.array, state), gpu.array(masses)

@@ -65,10 +65,12 @@ def test_the_range_test_adds_few_kernels(name, monkeypatch):
     opencl_context()
     queue, passes, counts = Device("opencl").queue, [], []
 
-    def only_plan(_batch, ready):
-        passes.extend(ready.task.general.form.passes(queue.target))
+    def only_plan(task):
+        passes.extend(task.general.form.passes(queue.target))
+        return []
 
-    monkeypatch.setattr(queue, "queue_task", only_plan)
+    monkeypatch.setattr(queue, "launches_of", only_plan)
+    monkeypatch.setattr(queue, "compiled", {})
     monkeypatch.setattr(Exchange, "finish", lambda self: self.device.synchronize())
     monkeypatch.setattr(Exchange, "fill", filling_with_zeros)
     function, arguments = program(name, BENCHMARK["SIZES"][BENCHMARK[name]])

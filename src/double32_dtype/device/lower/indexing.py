@@ -124,7 +124,8 @@ def put(x: Strided, key: object, value: Operand) -> None:
     if view is not None and is_element(view, items):
         require(not shape_of(value))
     source = as_array(x.queue, value, x.dtype)
-    queue_of(x, source)
+    if source.cell.queue is not x.cell.queue:
+        queue_of(x, source)  # raises
     if view is not None:
         elementwise.assign(view, source)
     else:

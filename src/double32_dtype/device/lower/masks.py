@@ -19,17 +19,8 @@ from ..ops.view import Shape
 from . import elementwise, layout, views
 from .joining import as_array, select
 from .operands import WEAK, NoKernel, can_cast, is_resident, is_small, require, shape_of
-from .selected import (
-    FEW_LAZY,
-    Frozen,
-    LazyCell,
-    Mask,
-    Selected,
-    cells_of,
-    full_size,
-    make_room,
-    part_in,
-)
+from .recipes import memoized
+from .selected import FEW_LAZY, Frozen, LazyCell, Mask, Selected, full_size, lazy_cells, make_room
 from .selection import Item
 from .strided import Strided
 
@@ -81,22 +72,33 @@ def is_in_c_order(x: Strided, first_axis: int = 0) -> bool:
     return all(a > b > 0 for a, b in itertools.pairwise(steps))
 
 
-def get(x: Strided, items: Sequence[Item]) -> Selected | None:
+@memoized
+def to_freeze(x: Strided, items: Sequence[Item]) -> tuple[Strided, ...]:
+    """New objects for the mask and for each part of the source, or none if it cannot be lazy."""
     if (found := split(x, items)) is None:
-        return None
+        return ()
     truth, source = found
     if not (truth.ndim and source.size and is_in_c_order(source, truth.ndim)) or is_small(found):
+        return ()
+    return tuple(
+        [Strided(y.cell, y.frame, y.element_type, y.start) for y in (truth, *source.parts)]
+    )
+
+
+def get(x: Strided, items: Sequence[Item]) -> Selected | None:
+    if not (found := to_freeze(x, items)):
         return None
-    with x.queue.lock:
-        known = dict.fromkeys([cell.mask for cell in reversed(make_room(x.queue, source.size))])
-        for age, mask in enumerate(known):
+    (truth, *parts), queue = found, x.cell.queue
+    with queue.lock:
+        if len(queue.lazy_cells) >= FEW_LAZY:
+            make_room(queue, parts[0].size)
+        for age, mask in enumerate({cell.mask: None for cell in reversed(lazy_cells(queue))}):
             if mask.equals(truth, may_search=age < MOST_SEARCHED):
                 break
         else:
             mask = Mask(truth)
-        rest = source.shape[truth.ndim :]
-        cells = [LazyCell(mask, Frozen.watching(source, y), rest) for y in cells_of(source)]
-        return Selected(x.element_type, *cells)
+        rest = parts[0].frame.shape[len(truth.frame.shape) :]
+        return Selected(x.element_type, *[LazyCell(mask, Frozen(part), rest) for part in parts])
 
 
 def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
@@ -108,7 +110,8 @@ def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
     rest = target.shape[truth.ndim :]
     with x.queue.lock:
         if isinstance(source, Selected) and source.cell.mask.equals(truth):
-            if len(source.cell.rest) != len(rest) or not fits(source.cell.rest, rest):
+            own = source.cell.rest
+            if own != rest and not (len(own) == len(rest) and fits(own, rest)):
                 return False
             source = full_size(source)
             if source.held != target.held:
@@ -167,7 +170,7 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
 
         def selected(x: Strided) -> Selected:
             shape = x.frame.shape[len(truth.frame.shape) :]
-            cells = [LazyCell(mask, Frozen(part_in(y, x)), shape) for y in cells_of(x)]
+            cells = [LazyCell(mask, Frozen(part, may_change=False), shape) for part in x.parts]
             return Selected(x.element_type, *cells)
 
         results = function(spread(truth, rest), *full)

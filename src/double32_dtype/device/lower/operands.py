@@ -111,9 +111,9 @@ def queue_of(*operands: object) -> Queue:
 
 def has_own_meaning(x: object) -> bool:
     """A masked array, a matrix, a Series and their like."""
-    if isinstance(x, np.ndarray):
-        return type(x) not in (np.ndarray, np.memmap)
-    return not isinstance(x, Strided) and getattr(type(x), "__array_ufunc__", None) is not None
+    if isinstance(x, Strided) or type(x) in (np.ndarray, np.memmap):
+        return False
+    return isinstance(x, np.ndarray) or getattr(type(x), "__array_ufunc__", None) is not None
 
 
 def refuse_own_meaning(x: object) -> None:
@@ -126,11 +126,11 @@ def refuse_own_meaning(x: object) -> None:
 
 def require_no_own_meaning(operands: Iterable[object]) -> None:
     """NumPy on the host gives a Series its due, but would drop a mask in silence."""
-    others = [*filter(has_own_meaning, operands)]
-    for x in others:
-        if isinstance(x, np.ndarray):
-            refuse_own_meaning(x)
-    require(not others)
+    if others := [*filter(has_own_meaning, operands)]:
+        for x in others:
+            if isinstance(x, np.ndarray):
+                refuse_own_meaning(x)
+        raise NoKernel
 
 
 def is_out_of_range(x: object) -> bool:

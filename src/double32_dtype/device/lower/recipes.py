@@ -126,6 +126,9 @@ class Tracer(Queue):
         refuse_unless(isinstance(cell.node.host, np.ndarray))
         return super().read(cell, start, stop)
 
+    def peek(self, *_: object) -> NoReturn:
+        raise NotTraceable
+
     def new_cell(self, node: Node) -> Cell:
         self.cells.append(cell := Cell(self, node))
         self.nodes[cell] = node

@@ -1,24 +1,17 @@
 """`x[mask]`, which stays at the mask's full size until something needs its length."""
 
-import operator
 import weakref
-from collections.abc import Iterable
-from typing import Self, cast
 
 from ..kernel.launch import DType
 from ..ops.view import Shape, View, dense
 from ..runtime.equality import are_equal
 from ..runtime.queue import Cell, Node, Queue
 from . import counting, elementwise
-from .strided import FLOAT64, Strided
+from .strided import Strided
 
 # A lazy selection may hold far more memory than its own elements need. So a device keeps from
 # FEW_LAZY to MOST_LAZY of them: as many as fit in MOST_ELEMENTS at full size.
 FEW_LAZY, MOST_LAZY, MOST_ELEMENTS = 8, 32, 2**26
-
-
-def part_in(cell: Cell, x: Strided) -> Strided:
-    return Strided(cell, x.frame, FLOAT64 if x.imag_cell else x.element_type, x.start)
 
 
 class Frozen:
@@ -27,16 +20,11 @@ class Frozen:
     They are copied only when something is about to write to it.
     """
 
-    def __init__(self, x: Strided) -> None:
-        """Requires: nobody else changes that object."""
+    def __init__(self, x: Strided, may_change: bool = True) -> None:
+        """Requires: nobody else holds that object."""
         self.values = x
-
-    @classmethod
-    def watching(cls, x: Strided, cell: Cell) -> Self:
-        """Freezes the part of an array that is in that cell, and asks for notice of a write."""
-        frozen = cls(part_in(cell, x))
-        cell.add_copy(frozen)
-        return frozen
+        if may_change:
+            x.cell.add_copy(self)
 
     def detach(self, cell: Cell) -> None:
         if self.values.cell is cell:
@@ -44,12 +32,14 @@ class Frozen:
 
 
 class Mask:
-    """The selections by one mask share this, and are compacted together, with one wait."""
+    """The selections by one mask share this, and are compacted together."""
 
     def __init__(self, truth: Strided) -> None:
         self.queue, self.size = truth.queue, truth.size
-        self.truth: Frozen | None = Frozen.watching(truth, truth.cell)
-        self.count = 0  # known once `truth` is None
+        self.truth: Frozen | None = Frozen(truth)  # None once they are compacted
+        # Once it has been counted, these are its prefix sums and their total.
+        self.places: Strided | None = None
+        self.count = 0
 
     @property
     def can_compact(self) -> bool:
@@ -69,15 +59,27 @@ class Mask:
         with self.queue.lock:
             if (truth := self.truth) is None:
                 return
-            places = counting.offsets(truth.values)
-            count = counting.total_of(places)
+            if self.places is None:
+                count_all(self.queue)
+            if (places := self.places) is None:  # it has failed, so this raises its error
+                self.count = counting.total_of(places := counting.offsets(truth.values))
             cells = [cell for cell in lazy_cells(self.queue) if cell.mask is self]
             for cell in cells:
-                compacted = counting.compacted(cell.full.values, truth.values, places, count)
+                compacted = counting.compacted(cell.full.values, truth.values, places, self.count)
                 cell.node = compacted.cell.node
-            self.count, self.truth = count, None
+            self.truth = self.places = None
             for cell in cells:
-                del cell.full
+                del cell.full, self.queue.lazy_cells[weakref.ref(cell)]
+
+
+def count_all(queue: Queue) -> None:
+    """One wait counts every mask that is pending, since a program seldom needs only one of them."""
+    masks = {cell.mask: cell.mask.truth for cell in lazy_cells(queue) if not cell.mask.places}
+    scans = {mask: counting.offsets(truth.values) for mask, truth in masks.items() if truth}
+    totals = queue.peek(*[(places.cell, x.size, x.size + 1) for x, places in scans.items()])
+    for (mask, places), total in zip(scans.items(), totals, strict=True):
+        if total is not None:
+            mask.count, mask.places = int(total[0]), places
 
 
 class LazyCell(Cell):
@@ -90,7 +92,7 @@ class LazyCell(Cell):
         """
         self.queue, self.loan, self.copies = mask.queue, None, None
         self.mask, self.full, self.rest = mask, full, rest
-        self.queue.lazy_cells.append(weakref.ref(self))
+        self.queue.lazy_cells[weakref.ref(self, self.queue.lazy_cells.pop)] = None
 
     def __getattr__(self, name: str) -> Node:
         if name != "node":
@@ -130,34 +132,25 @@ class Selected(Strided):
         return 1 + len(self.cell.rest)
 
 
-def cells_of(x: Strided) -> list[Cell]:
-    return [x.cell, x.imag_cell] if x.imag_cell else [x.cell]
-
-
 def lazy_cells(queue: Queue) -> list[LazyCell]:
-    """Returns the cells that are still lazy, the oldest first.
+    """Returns the cells that are still lazy, the oldest first."""
+    return [cell for find in [*queue.lazy_cells] if (cell := find())]  # type: ignore[misc]
+
+
+def make_room(queue: Queue, size: int) -> None:
+    """Compacts old selections to allow one more of that size.
 
     Requires: the queue's lock is held.
     """
-    living = cast(Iterable[LazyCell], filter(None, map(operator.call, queue.lazy_cells)))
-    cells = [cell for cell in living if cell.mask.can_compact]
-    queue.lazy_cells = [weakref.ref(cell) for cell in cells]
-    return cells
-
-
-def make_room(queue: Queue, size: int) -> list[LazyCell]:
-    """Compacts old selections to allow one more of that size.
-
-    Returns the cells that are still lazy.
-    """
-    while len(cells := lazy_cells(queue)) >= min(MOST_LAZY, max(FEW_LAZY, MOST_ELEMENTS // size)):
+    most = min(MOST_LAZY, max(FEW_LAZY, MOST_ELEMENTS // size))
+    while len(queue.lazy_cells) >= most and (cells := lazy_cells(queue)):
         try:
             cells[0].mask.compact()
         except Exception:
             # Otherwise the error is raised when that mask's selections are read.
             if cells[0].mask.can_compact:
                 raise
-    return cells
+        queue.lazy_cells.pop(weakref.ref(cells[0]), None)
 
 
 def full_size(x: Selected) -> Strided:

@@ -1,6 +1,7 @@
 """What lowering knows of an array: a view of a cell, and a dtype."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Self, TypeVar
 
@@ -110,7 +111,7 @@ class Strided:
 
     @property
     def size(self) -> int:
-        return self.frame.size
+        return math.prod(self.frame.shape)
 
     @property
     def parts(self) -> tuple["Strided", ...]:
@@ -118,10 +119,10 @@ class Strided:
         if self.imag_cell is None:
             return (self,)
         kind = Snapshot if isinstance(self, Snapshot) else Strided
-        parts = [kind(x, self.frame, FLOAT64, self.start) for x in (self.cell, self.imag_cell)]
-        for part in parts:
-            part.writeable = self.writeable
-        return tuple(parts)
+        real = kind(self.cell, self.frame, FLOAT64, self.start)
+        imag = kind(self.imag_cell, self.frame, FLOAT64, self.start)
+        real.writeable = imag.writeable = self.writeable
+        return real, imag
 
     def is_contiguous(self, order: str = "C") -> bool:
         return layout.is_contiguous(self.frame, order) and not (self.is_part and self.size > 1)

@@ -1,141 +1,63 @@
-"""A plan that is ready to send, and one batch that follows it.
+"""One batch that follows a plan, with the buffers and the parameters that are its own."""
 
-All that does not change from batch to batch is worked out once. A launch then has only to look up
-its buffers, and to fill in its scalars and offsets.
-"""
-
-import operator
-from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernel.launch import Slot
-from ..kernel.status import FAULTS_PER_WORD
-from ..ops.op import Instruction, Pass
 from ..ops.view import HostArray
-from ..schedule import Input, Launches, Plan, Task
-from .memory import Buffer, Memory, Storage, capacities
+from ..schedule import Task
+from .memory import Buffer, Memory, Pool, Storage
 from .queue import Tally
+from .ready import Handles, ReadyPlan, ReadyTask, Segment
 from .tape import Tape
-
-# A driver's buffers, by the array's number for a first piece, and otherwise by (number, piece).
-Handles = dict[int | tuple[int, int], object]
-STATUS = -1  # the number of the status buffer, which every kernel binds first
-
-
-def picker(bindings: Sequence[tuple[int, int]]) -> Callable[[Handles], Sequence[object]]:
-    keys = [(number, piece) if piece else number for number, piece in bindings]
-    return operator.itemgetter(STATUS, *keys) if keys else lambda handles: [handles[STATUS]]
-
-
-@dataclass(eq=False, slots=True)
-class Dispatch:
-    """Some or all of the threads of a pass. Arrays are named by their slots' numbers in a batch."""
-
-    task: "ReadyTask"
-    work: Pass
-    program: object
-    handles_in: Callable[[Handles], Sequence[object]]  # picks those of its bindings
-    # The parameters after the header: their constant stretches, and a gap between each two.
-    stretches: list[bytes]
-    scalars: list[int]  # which fill the gaps
-    moving: list[tuple[int, int]]  # the number of one of the batch's offsets, and its parameter
-    fault_words: int
-    threads: int
-    cost: int
-    first_thread: int = 0
-
-    def parameters_in(self, batch: "Batch") -> bytearray:
-        stretches = self.stretches.copy()
-        stretches[1::2] = map(batch.scalars.__getitem__, self.scalars)
-        parameters = bytearray().join(stretches)
-        for number, word in self.moving:
-            memoryview(parameters).cast("i")[word] += batch.starts[number]
-        return parameters
-
-
-@dataclass(eq=False, slots=True)
-class ReadyTask:
-    task: Task
-    last_used: list[int]  # the arrays that no later task needs
-    # The rest is known once its kernels are compiled.
-    slots: dict[int, Slot] = field(default_factory=dict)  # scratch too, by number in its form
-    stored: list[tuple[int, list[int]]] = field(default_factory=list)  # each with its capacities
-    dispatches: list[Dispatch] | None = None
-    terms: int = 0
-
-
-class ReadyPlan:
-    def __init__(self, plan: Plan, entries: list[Input | Instruction], kept: Set[int]) -> None:
-        self.entries = entries  # of the first tape that followed it
-        self.homes, self.slot_count = plan.homes, len(plan.homes)
-        slots = {slot.number: slot for task in plan.tasks for slot in task.arrays.values()}
-        self.scalars = [slot.number for slot in slots.values() if slot.is_parameter]
-        outputs = [place for task in plan.tasks for place in task.outputs if place in kept]
-        self.outputs = [(place, plan.homes[place].number) for place in outputs]
-        # The arrays that outlive a batch. The others borrow their buffers only while it needs them.
-        lasting = kept | {home for _, home in self.outputs}
-        self.lasting = [x for x in slots.values() if x.number in lasting and not x.is_parameter]
-        self.tasks: list[ReadyTask] = []
-        for task in reversed(plan.tasks):
-            stored = [slot.number for slot in task.arrays.values() if not slot.is_parameter]
-            self.tasks.append(ReadyTask(task, [x for x in stored if slots.pop(x, None)]))
-        self.tasks.reverse()
-
-    def prepare(self, ready: ReadyTask, launches: Launches, piece: int) -> list[Dispatch]:
-        """Numbers the task's scratch arrays after all others, and returns its dispatches."""
-        slots, offsets, dispatches = {**ready.task.arrays}, ready.task.general.offsets, []
-        for work, program in launches:
-            launch = work.launch
-            for slot, _ in launch.buffers:
-                if slot.number not in slots:
-                    slots[slot.number] = slot._replace(number=self.slot_count)
-                    self.slot_count += 1
-            parameters = bytes(launch.parameters_at([constant for _, constant in offsets]))
-            stretches, done = [], 0
-            for slot, start in launch.scalars:
-                stretches += [parameters[done:start], b""]
-                done = start + slots[slot.number].dtype.itemsize
-            dispatch = Dispatch(
-                ready,
-                work,
-                program,
-                handles_in=picker([(slots[slot.number].number, i) for slot, i in launch.buffers]),
-                stretches=[*stretches, parameters[done:]],
-                scalars=[slots[slot.number].number for slot, _ in launch.scalars],
-                moving=[(offsets[i][0], word) for i, word in launch.offsets if offsets[i][0]],
-                fault_words=-(-len(launch.faults) // FAULTS_PER_WORD),
-                threads=work.threads,
-                cost=work.threads * work.terms * work.cost,
-            )
-            dispatches.append(dispatch)
-        stored = [slot for slot in slots.values() if not slot.is_parameter]
-        ready.stored = [(x.number, capacities(x.dtype, x.size, piece)) for x in stored]
-        ready.last_used += [x.number for x in stored if x.number >= len(self.homes)]
-        ready.slots, ready.terms = slots, sum([x.threads * x.work.terms for x in dispatches])
-        return [dispatch for dispatch in dispatches if dispatch.threads]
 
 
 @dataclass(eq=False, slots=True)
 class Batch:
-    """A tape that has been scheduled, with its arrays by their slots' numbers."""
+    """A tape that has been scheduled, with its arrays by their numbers."""
 
     tape: Tape
     plan: ReadyPlan
     starts: Sequence[int]
     tally: Tally
-    scalars: dict[int, bytes]
+    fragments: list[bytes]  # of its parameters. Until it has begun, these are only its scalars.
     # Those of the lasting arrays. Each is dropped once the last task that needs it is queued.
     memories: dict[int, Memory]
     buffers: dict[int, list[Buffer]]  # which stay here, in case a doubt needs them
     handles: Handles
+    unqueued: deque[Segment] | None = None  # None until it has begun
 
-    def arrays_of(self, ready: ReadyTask, piece: int) -> dict[int, Storage | HostArray]:
+    def begin(self) -> None:
+        """Requires: its plan is compiled."""
+        self.fragments = self.plan.fragments.filled_in(self.fragments, self.starts)
+        self.unqueued = deque(self.plan.segments)
+
+    def has_failed(self, task: Task) -> bool:
+        return all(place in self.tape.failures for place in task.outputs)
+
+    def find_buffers(self, segment: Segment, pool: Pool) -> None:
+        buffers, handles = self.buffers, self.handles
+        for number, sizes in segment.stored.items():
+            if number not in buffers:
+                memory = self.memories.get(number)
+                pieces = buffers[number] = memory.place() if memory else pool.take(sizes)
+                handles[number] = pieces[0].handle
+                if len(pieces) > 1:
+                    handles |= {(number, i): x.handle for i, x in enumerate(pieces)}
+
+    def give_up_buffers(self, segment: Segment, pool: Pool) -> None:
+        for number in segment.last_used:
+            if not self.memories.pop(number, None) and number in self.buffers:
+                pool.take_back(self.buffers[number])
+
+    def arrays_of(self, ready: ReadyTask) -> dict[int, Storage | HostArray]:
         """By their numbers in the task's form."""
+        scalars = self.plan.fragments.scalars
         return {
-            number: np.frombuffer(self.scalars[slot.number], slot.dtype)
+            number: np.frombuffer(self.fragments[scalars[slot.number]], slot.dtype)
             if slot.is_parameter
-            else Storage(slot.dtype, slot.size, piece, self.buffers[slot.number])
+            else Storage(slot.dtype, slot.size, self.plan.piece, self.buffers[slot.number])
             for number, slot in ready.slots.items()
         }

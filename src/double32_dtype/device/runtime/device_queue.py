@@ -16,12 +16,13 @@ from ..kernel.launch import DType, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
-from ..schedule import Form, Launches, Plan, Plans, Program, Templates
-from .batch import STATUS, Batch, ReadyPlan, ReadyTask
+from ..schedule import Form, Launches, Plan, Plans, Program, Task, Templates
+from .batch import Batch
 from .driver import Driver
 from .interrupts import Deferred
 from .memory import MOST_UNSETTLED, ExternalMemory, Memory, Pool
-from .queue import Cell, Node, Tally, read_only
+from .queue import Cell, Node, Span, Tally, read_only
+from .ready import STATUS, Handles, ReadyPlan, Segment, joined
 from .recording import KEPT, RecordingQueue
 from .stream import MOST_IN_FLIGHT, Stream
 from .tape import Tape
@@ -67,7 +68,7 @@ class DeviceQueue(RecordingQueue):
         self.templates = Templates(self.target)
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
         self.compiled = weakref.WeakKeyDictionary[Plan, ReadyPlan]()
-        self.waiting: deque[tuple[Batch, ReadyTask]] = deque()
+        self.waiting: deque[Batch] = deque()
         # At exit, the only thread that may still use the driver.
         self.last_thread: threading.Thread | None = None
         atexit.register(self.close)
@@ -123,24 +124,24 @@ class DeviceQueue(RecordingQueue):
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
         else:
-            self.waiting.extend(zip(itertools.repeat(batch), batch.plan.tasks))
+            self.waiting.append(batch)
 
     def batch_for(self, tape: Tape, program: Program, nodes: list[Node | None]) -> Batch:
-        starts, kept = list(tape.starts), cast(list[Node], nodes)
+        starts, kept = list(tape.starts), cast("list[Node]", nodes)
         plan = self.plans.find(program, starts)
-        if (ready := self.compiled.get(plan)) is None:
-            ready = self.compiled[plan] = ReadyPlan(plan, tape.entries, program.kept)
-        # These are equal. The tape's own are quicker to free now, while they are in the cache.
-        tape.entries = ready.entries
-        batch = Batch(tape, ready, starts, self.tally, {}, {}, {}, {STATUS: self.stream.status})
-        for place in ready.scalars:
-            batch.scalars[place] = kept[place].host.tobytes()  # type: ignore[union-attr]
-        for place, dtype, size, _ in ready.lasting:
+        if (ready := self.compiled.get(plan)) is None or ready.failures:
+            ready = self.compiled[plan] = ReadyPlan(plan, program.kept, self.target.piece)
+        scalars = [kept[place].host.tobytes() for place in ready.fragments.scalars]  # type: ignore[union-attr]
+        memories = {}
+        for place, dtype, size, _ in ready.lasting.values():
             node = nodes[place]
-            batch.memories[place] = self.memory_of(node) if node else Memory(self.pool, dtype, size)
+            memories[place] = (
+                (node.memory or self.memory_of(node)) if node else Memory(self.pool, dtype, size)
+            )
         for place, home in ready.outputs:
-            kept[place].memory = batch.memories[home]
-        return batch
+            kept[place].memory = memories[home]
+        handles: Handles = {STATUS: self.stream.status}
+        return Batch(tape, ready, starts, self.tally, scalars, memories, {}, handles)
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
         """Sends all that has been recorded. All use of the driver begins with this.
@@ -152,16 +153,16 @@ class DeviceQueue(RecordingQueue):
         self.schedule_tape()
         waiting, stream = self.waiting, self.stream
         while waiting:
-            batch, ready = waiting.popleft()
-            failures = batch.tape.failures
-            try:
-                if not (failures and all(place in failures for place in ready.task.outputs)):
-                    self.queue_task(batch, ready)
-            except Exception as error:  # each driver has its own class for a compiler's errors
-                stream.fail(batch.tape, ready.task, Failure.of(error))
-            for number in ready.last_used:
-                if not batch.memories.pop(number, None) and number in batch.buffers:
-                    self.pool.take_back(batch.buffers[number])
+            batch = waiting[0]
+            if batch.plan.uncompiled:
+                batch.plan.compile_next(self.launches_of)
+            elif batch.unqueued is None:
+                self.begin(batch)
+                continue
+            elif batch.unqueued:
+                self.queue_segment(batch, batch.unqueued)
+            if batch.unqueued is not None and not batch.unqueued:
+                waiting.popleft()
             allow_interrupt()
             if self.pool.unsettled > MOST_UNSETTLED and waiting:
                 stream.finish(allow_interrupt)
@@ -172,30 +173,44 @@ class DeviceQueue(RecordingQueue):
     def build(self, form: Form) -> Launches:
         return self.templates.launches(form, self.driver.compile)
 
-    def queue_task(self, batch: Batch, ready: ReadyTask) -> None:
-        if ready.dispatches is None:
-            launches = self.built(ready.task.general.form)
-            ready.dispatches = batch.plan.prepare(ready, launches, self.target.piece)
+    def launches_of(self, task: Task) -> Launches:
+        return self.built(task.general.form)
+
+    def begin(self, batch: Batch) -> None:
+        batch.begin()
+        for task, failure in batch.plan.failures:
+            if not batch.has_failed(task):
+                self.stream.fail(batch.tape, task, failure)
+
+    def queue_segment(self, batch: Batch, unqueued: deque[Segment]) -> None:
+        """Queues the first of them. If an error concerns it, its tasks are taken one by one."""
+        segment = unqueued.popleft()
+        first, is_alone = segment.tasks[0].task, len(segment.tasks) == 1
         try:
-            self.find_buffers(batch, ready)
+            is_queued = not batch.tape.failures or (is_alone and not batch.has_failed(first))
+            if is_queued:
+                self.queue_dispatches(batch, segment)
+        except Exception as error:  # as for a lack of memory, or an upload that failed
+            is_queued = False
+            if is_alone:
+                self.stream.fail(batch.tape, first, Failure.of(error))
+        if is_queued or is_alone:
+            batch.give_up_buffers(segment, self.pool)
+        else:
+            unqueued.extendleft(map(joined, reversed(segment.tasks)))
+
+    def queue_dispatches(self, batch: Batch, segment: Segment) -> None:
+        try:
+            batch.find_buffers(segment, self.pool)
         except MemoryError:
             self.stream.finish(lambda: None)
             self.pool.free_all_idle()
             if self.driver.empty_other_cache:
                 self.driver.empty_other_cache()
-            self.find_buffers(batch, ready)
-        self.stream.unsent.extend(zip(itertools.repeat(batch), ready.dispatches))
-        batch.tally.work += ready.terms
-        self.stream.since_report.work += ready.terms
-
-    def find_buffers(self, batch: Batch, ready: ReadyTask) -> None:
-        for number, sizes in ready.stored:
-            if number not in batch.buffers:
-                memory = batch.memories.get(number)
-                pieces = batch.buffers[number] = memory.place() if memory else self.pool.take(sizes)
-                batch.handles[number] = pieces[0].handle
-                if pieces[1:]:
-                    batch.handles |= {(number, i): x.handle for i, x in enumerate(pieces)}
+            batch.find_buffers(segment, self.pool)
+        self.stream.unsent.extend(zip(itertools.repeat(batch), segment.dispatches))
+        batch.tally.work += segment.terms
+        self.stream.since_report.work += segment.terms
 
     def submit(self) -> None:
         with self.lock, Deferred() as allow_interrupt:
@@ -212,28 +227,28 @@ class DeviceQueue(RecordingQueue):
         for failure in failures:
             failure.report()
 
-    def download(self, cell: Cell, start: int, stop: int) -> tuple[Node, HostArray]:
-        """Returns the cell's node and those elements, which mean nothing if the node has failed."""
+    def download(self, *spans: Span) -> list[tuple[Node, HostArray]]:
+        """Returns each cell's node and those elements, which mean nothing if the node has failed."""
+        found, reads = [], []
         with self.lock, Deferred() as allow_interrupt:
             self.start(allow_interrupt)
-            node = cell.node
-            while node.tape == self.tape.number:  # a signal handler has recorded more
-                self.start(allow_interrupt)
-                node = cell.node
-            # Settle any doubt first, or a large array would be fetched twice.
-            if stop - start > KEPT:
-                self.stream.finish(allow_interrupt)
-            stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
-            if stored.size:
-                reads = (node.memory or self.memory_of(node)).storage().transfers(start, stored)
+            for cell, start, stop in spans:
+                while (node := cell.node).tape == self.tape.number:  # a signal handler's work
+                    self.start(allow_interrupt)
+                # Settle any doubt first, or a large array would be fetched twice.
+                if stop - start > KEPT:
+                    self.stream.finish(allow_interrupt)
+                stored = np.empty(0 if node.failure else stop - start, stored_type(node.dtype))
+                found.append((node, stored))
+                if stored.size:
+                    reads += self.memory_of(node).storage().transfers(start, stored)
+            if reads:
                 self.stream.finish(allow_interrupt, reads)
-            if node.failure:
-                self.stream.failures.pop(node.failure, None)
-        return node, stored.astype(node.dtype, copy=False)
+        return [(node, stored.astype(node.dtype, copy=False)) for node, stored in found]
 
     def keep_on_host(self, cell: Cell) -> bool:
         if cell.node.host is None and not cell.node.failure:
-            node, values = self.download(cell, 0, cell.node.size)
+            ((node, values),) = self.download((cell, 0, cell.node.size))
             node.host = None if node.failure else values
         return cell.node.host is not None
 
@@ -241,13 +256,22 @@ class DeviceQueue(RecordingQueue):
         if (values := cell.node.host) is not None:
             return read_only(values[start:stop])
         is_kept = cell.node.size <= KEPT
-        node, values = self.download(cell, *((0, cell.node.size) if is_kept else (start, stop)))
+        ((node, values),) = self.download(
+            (cell, 0, cell.node.size) if is_kept else (cell, start, stop)
+        )
         if is_kept and not node.failure:
             node.host, values = values, read_only(values[start:stop])
+        if node.failure:
+            self.stream.failures.pop(node.failure, None)
         self.report()
         if node.failure:
             node.failure.report()
         return values
+
+    def peek(self, *spans: Span) -> list[HostArray | None]:
+        found = [None if node.failure else values for node, values in self.download(*spans)]
+        self.report()
+        return found
 
     def report(self) -> None:
         stream = self.stream

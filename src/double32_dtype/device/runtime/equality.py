@@ -44,6 +44,8 @@ def are_equal(queue: Queue, a: Node, b: Node) -> bool:
         x, y = one.entries[i], other.entries[j]
         if not (isinstance(x, Instruction) and isinstance(y, Instruction) and x.operands):
             return False
+        if x.step.overwrites is not None:  # a write: the two are versions of an array
+            return False
         is_same_step = one is other and (x.step, x.errors) == (y.step, y.errors)
         if not is_same_step and operation(one, x) != operation(other, y):
             return False

@@ -19,13 +19,14 @@ WAITS_PER_SEARCH = 8  # for such buffers
 MOST_UNSETTLED = 2**28  # the most bytes of new buffers and uploads between two waits
 LEAST_COUNTED = 2**18  # each of those counts as at least this many bytes, which bounds their number
 
+Wait = tuple[int, float]  # its number and its time
+
 
 @dataclass(eq=False, slots=True)
 class Buffer:
     handle: object
     capacity: int
-    # The number of the wait at which it became idle, and the time.
-    idle_since: tuple[int, float] = 0, 0.0
+    idle_after: Wait = 0, 0.0  # the last wait before it became idle
 
 
 class Pool:
@@ -42,10 +43,9 @@ class Pool:
         # finalizer, in whose Python code an exception from a signal handler would be lost.
         self.lent: dict[weakref.ref[Memory], list[Buffer]] = {}
         self.released: deque[weakref.ref[Memory]] = deque()  # by any thread, at any time
-        self.recent: dict[int, list[Buffer]] = defaultdict(list)
-        self.settled: dict[int, list[Buffer]] = defaultdict(list)
+        self.idle: dict[int, deque[Buffer]] = defaultdict(deque)  # by capacity, the oldest first
         self.allocated = self.in_use = self.most_in_use = self.unsettled = 0  # bytes
-        self.waits = 0
+        self.last_wait: Wait = 0, time.monotonic()
 
     def collect(self) -> None:
         while self.released:
@@ -53,7 +53,8 @@ class Pool:
 
     def take_back(self, buffers: list[Buffer]) -> None:
         for buffer in buffers:
-            self.recent[buffer.capacity].append(buffer)
+            buffer.idle_after = self.last_wait
+            self.idle[buffer.capacity].append(buffer)
             self.in_use -= buffer.capacity
 
     def take(self, capacities: list[int], for_upload: bool = False) -> list[Buffer]:
@@ -61,45 +62,49 @@ class Pool:
             self.collect()
         taken: list[Buffer] = []
         for capacity in capacities:
-            idle = (not for_upload and self.recent[capacity]) or self.settled[capacity]
-            if for_upload or not idle:
+            idle = self.idle[capacity]
+            if idle and not for_upload:
+                taken.append(idle.pop())
+            else:
                 self.unsettled += max(capacity, LEAST_COUNTED)
-            if not idle:
+                is_settled = idle and idle[0].idle_after is not self.last_wait
                 try:
-                    idle.append(Buffer(self.driver.allocate(capacity), capacity))
+                    taken.append(idle.popleft() if is_settled else self.allocate(capacity))
                 except MemoryError:
                     self.take_back(taken)
                     raise
-                self.allocated += capacity
-            taken.append(idle.pop())
             self.in_use += capacity
         if self.in_use > self.most_in_use:
             self.most_in_use = self.in_use
         return taken
+
+    def allocate(self, capacity: int) -> Buffer:
+        buffer = Buffer(self.driver.allocate(capacity), capacity)
+        self.allocated += capacity
+        return buffer
 
     def settle(self) -> None:
         """Makes every idle buffer available for uploads, and frees those that have long been idle.
 
         Requires: the device is idle.
         """
-        self.collect()
-        self.waits, self.unsettled, now = self.waits + 1, 0, time.monotonic()
-        for capacity, buffers in self.recent.items():
-            for buffer in buffers:
-                buffer.idle_since = self.waits, now
-            self.settled[capacity] += buffers
-        self.recent.clear()
-        if self.waits % WAITS_PER_SEARCH and self.allocated - self.in_use <= 2 * self.most_in_use:
+        if self.released:
+            self.collect()
+        self.last_wait, self.unsettled = (self.last_wait[0] + 1, time.monotonic()), 0
+        if self.allocated - self.in_use > ALWAYS_KEPT:
+            self.free_stale()
+
+    def free_stale(self) -> None:
+        waits, now = self.last_wait
+        if waits % WAITS_PER_SEARCH and self.allocated - self.in_use <= 2 * self.most_in_use:
             return
         while (idle := self.allocated - self.in_use) > ALWAYS_KEPT:
-            oldest = min(filter(None, self.settled.values()), key=lambda x: x[0].idle_since)
-            wait, moment = oldest[0].idle_since
-            is_stale = (
-                self.waits - wait > LONGEST_IDLE_WAITS and now - moment > LONGEST_IDLE_SECONDS
-            )
-            if not is_stale and (idle <= 2 * self.most_in_use or wait == self.waits):
+            oldest = min(filter(None, self.idle.values()), key=lambda x: x[0].idle_after)
+            wait, moment = oldest[0].idle_after
+            is_stale = waits - wait > LONGEST_IDLE_WAITS and now - moment > LONGEST_IDLE_SECONDS
+            if not is_stale and (idle <= 2 * self.most_in_use or wait + 1 == waits):
                 break
-            self.free(oldest.pop(0))
+            self.free(oldest.popleft())
 
     def free(self, buffer: Buffer) -> None:
         self.allocated -= buffer.capacity
@@ -107,7 +112,7 @@ class Pool:
 
     def free_all_idle(self) -> None:
         self.settle()
-        for buffers in self.settled.values():
+        for buffers in self.idle.values():
             while buffers:
                 self.free(buffers.pop())
 

@@ -103,6 +103,9 @@ class Cell:
         return [copy for find in [*(self.copies or ())] if (copy := find())]
 
 
+Span = tuple[Cell, int, int]  # with the start and the stop of some of its elements
+
+
 class Reader(Protocol):
     """A lazy copy of a cell, which reads the cell itself until that is written to."""
 
@@ -147,7 +150,7 @@ class Queue:
     # The recorder reads these slots. Only a RecordingQueue fills those of the second line.
     __slots__ = (
         *("__dict__", "__weakref__", "lock", "recipes", "small"),
-        *("changes", "is_held", "tape"),
+        *("changes", "is_held", "recent_entries", "tape"),
     )
 
     name = "NumPy, on the host"
@@ -158,7 +161,7 @@ class Queue:
         self.real = self  # for a tracer, the queue that it stands in for
         self.tally = Tally()
         self.findings: dict[object, object] = {}  # what `foresight` has measured
-        self.lazy_cells: list[weakref.ref[Cell]] = []  # see lower/selected.py
+        self.lazy_cells: dict[weakref.ref[Cell], None] = {}  # see lower/selected.py
         self.recipes: dict[object, object] | None = {}  # see lower/recipes.py
         self.lock: AbstractContextManager[object] = threading.RLock()
 
@@ -207,6 +210,10 @@ class Queue:
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
         """Returns those elements, read-only unless they are a copy that the caller may keep."""
         return read_only(values_in(cell)[start:stop])
+
+    def peek(self, *spans: Span) -> list[HostArray | None]:
+        """Reads several spans in one wait. One that has failed gives None, and raises nothing."""
+        return [None if x.node.failure else self.read(x, start, stop) for x, start, stop in spans]
 
     def submit(self) -> None:
         """Starts all that was recorded."""

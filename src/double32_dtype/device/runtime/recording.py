@@ -17,6 +17,7 @@ from .tape import Tape
 ENOUGH = 512  # a batch may start once the tape has this many entries
 KEPT = 4096  # the host keeps its copy of an array of up to this many elements
 FEW_SMALL_USES = 32
+RECENT_ENTRIES = 2**13
 
 
 class RecordingQueue(Queue):
@@ -25,6 +26,7 @@ class RecordingQueue(Queue):
         self.target = target
         self.last_tape, self.tape = self.new_tape(), self.new_tape()
         self.changes = 0  # counts the steps recorded and the tapes replaced
+        self.recent_entries: list[object] = [None] * RECENT_ENTRIES  # see csrc/recorder/tape.c
         self.is_held = False
         self.last_ending: list[int] = []
 

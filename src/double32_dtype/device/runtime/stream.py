@@ -21,10 +21,12 @@ from ..ops.faults import Failure
 from ..ops.op import CannotRedoInPart
 from ..ops.view import Places
 from ..schedule import Task
-from .batch import Batch, Dispatch
+from .batch import Batch
 from .driver import SUBMISSION_SECONDS, KernelCall, Transfer
 from .memory import Pool
+from .parameters import HEADER
 from .queue import Tally
+from .ready import Dispatch
 from .redo import Redo
 from .tape import Tape
 
@@ -104,9 +106,9 @@ class Stream:
     def call(
         self, batch: Batch, one: Dispatch, program: object, rank: int, cost: int
     ) -> KernelCall:
-        parameters = status.HEADER.pack(rank, one.first_thread, one.threads, self.next_fault_word)
-        parameters += one.parameters_in(batch) if one.scalars or one.moving else one.stretches[0]
-        buffers = one.handles_in(batch.handles)
+        fragments, word = batch.fragments, self.next_fault_word
+        fragments[HEADER] = status.HEADER.pack(rank, one.first_thread, one.threads, word)
+        parameters, buffers = b"".join(one.parameters_in(fragments)), one.handles_in(batch.handles)
         return kernel_call((program, buffers, parameters, one.threads, cost / self.rate))
 
     def send_some(self) -> None:
@@ -250,7 +252,7 @@ class Stream:
         if len(threads) > dispatch.threads / 50 and self.driver.improve(dispatch.program):
             self.unsent.appendleft((batch, dispatch))
             return
-        arrays = batch.arrays_of(ready, self.driver.target.piece)
+        arrays = batch.arrays_of(ready)
         host = Redo(self.pool, self.status, ready.task, arrays, batch.starts)
         self.redone.append((batch, dispatch))
         redone = len(threads) * work.terms
