@@ -120,6 +120,7 @@ def check_size(count: int) -> None:
         raise MemoryError(f"{abs(count):,} elements are too many for one step on a device")
 
 
+@functools.lru_cache(256)
 def stored_type(dtype: DType) -> DType:
     """Returns the type in a buffer, since a shader's buffers hold nothing narrower than a word."""
     return INT if dtype == BOOL or dtype in NARROW else dtype

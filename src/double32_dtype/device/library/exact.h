@@ -94,10 +94,14 @@ D32_FN d32_couple d32_divide_magnitudes(d32 a, d32 b, bool upward)
     d32_triple rest = d32t_of(d32_word(a.hi));
     rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.hi), b.hi));
     rest = d32t_add_exactly(rest, a.lo);
-    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.hi), b.lo));
-    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.hi));
-    rest = d32t_distil(d32t_distil(rest));
-    rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.lo));
+    /* Most divisors are one number for all threads, and most quotients fit in one word. */
+    if (d32w_isnonzero(b.lo))
+        rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.hi), b.lo));
+    if (d32w_isnonzero(guess.lo)) {
+        rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.hi));
+        rest = d32t_distil(d32t_distil(rest));
+        rest = d32t_add_pair_exactly(rest, d32_two_prod(d32w_neg(guess.lo), b.lo));
+    }
     rest = d32t_distil(d32t_distil(rest));
 
     d32w direction = d32w_select(upward, d32w_of(-1.0f), d32w_one());

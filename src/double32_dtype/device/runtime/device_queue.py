@@ -103,7 +103,11 @@ class DeviceQueue(RecordingQueue):
             node.memory = Memory(self.pool, node.dtype, node.size, node.host)
             # The host keeps its copy of an integer array, which may be an index that it has to
             # check.
-            if node.size > max(KEPT, self.small) and node.dtype.kind not in "i":
+            if (
+                node.host is not None
+                and node.size > max(KEPT, self.small)
+                and node.dtype.kind != "i"
+            ):
                 node.host = None
         return node.memory
 
@@ -228,7 +232,7 @@ class DeviceQueue(RecordingQueue):
             failure.report()
 
     def download(self, *spans: Span) -> list[tuple[Node, HostArray]]:
-        """Returns each cell's node and those elements, which mean nothing if the node has failed."""
+        """Returns each cell's node and those elements, which mean nothing if it has failed."""
         found, reads = [], []
         with self.lock, Deferred() as allow_interrupt:
             self.start(allow_interrupt)
@@ -244,7 +248,7 @@ class DeviceQueue(RecordingQueue):
                     reads += self.memory_of(node).storage().transfers(start, stored)
             if reads:
                 self.stream.finish(allow_interrupt, reads)
-        return [(node, stored.astype(node.dtype, copy=False)) for node, stored in found]
+        return [(node, x if x.dtype is node.dtype else x.astype(node.dtype)) for node, x in found]
 
     def keep_on_host(self, cell: Cell) -> bool:
         if cell.node.host is None and not cell.node.failure:

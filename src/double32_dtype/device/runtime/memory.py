@@ -143,13 +143,12 @@ class Storage:
 
         That array has the stored type.
         """
-        stop, data, width = start + stored.size, stored.view(np.uint8), stored.itemsize
-        transfers = []
-        for i in range(start // self.piece, -(-stop // self.piece)):
-            first, last = max(start, i * self.piece), min(stop, (i + 1) * self.piece)
-            part = data[(first - start) * width : (last - start) * width]
-            offset = (first - i * self.piece) * width
-            transfers.append(Transfer(self.pieces[i].handle, offset, part))
+        data, width, transfers = stored.view(np.uint8), stored.itemsize, []
+        number, first = divmod(start, self.piece)
+        while data.size:
+            room = (self.piece - first) * width
+            transfers.append(Transfer(self.pieces[number].handle, first * width, data[:room]))
+            data, number, first = data[room:], number + 1, 0
         return transfers
 
     def upload(self, driver: Driver, values: HostArray) -> None:

@@ -94,7 +94,7 @@ def segments_of(tasks: Sequence[ReadyTask]) -> list[Segment]:
 
 
 class ReadyPlan:
-    """It is given its tasks one by one, as they are compiled, and has its segments after the last."""
+    """Its tasks are compiled one by one, and it has its segments after the last."""
 
     def __init__(self, plan: Plan, kept: Set[int], piece: int) -> None:
         self.homes, self.slot_count, self.piece = plan.homes, len(plan.homes), piece

@@ -7,6 +7,7 @@ A kernel that keeps meeting tiny values gets a retry: a slower program that foll
 dispatches, and works out the threads in doubt with no wait.
 """
 
+import array
 import functools
 import time
 from collections import deque
@@ -39,6 +40,7 @@ LEAST_THREADS = 32 * GROUP
 # sums, and 45 for products.
 RETRY_COST = 32
 MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
+LONG_WAIT = 1.2 * SUBMISSION_SECONDS
 LAST_FAULT_WORD = status.BITMAP_START - 64  # which leaves room for the faults of any one kernel
 
 # A named tuple's own constructor is Python code, which every launch would pay for.
@@ -53,6 +55,7 @@ class Stream:
         self.pool, self.driver = pool, pool.driver
         self.status = self.driver.allocate(4 * status.STATUS_WORDS)
         self.clear_status(0, status.STATUS_WORDS)
+        self.status_read = functools.lru_cache(64)(self.new_status_read)
         self.unsent: deque[Queued] = deque()
         self.in_flight: list[tuple[Batch, Dispatch, int]] = []  # each with its first fault word
         # How many dispatches may be in flight. After a doubt it is 1, or a lasting NaN would take
@@ -64,6 +67,11 @@ class Stream:
         self.faults: dict[status.Fault, None] = {}  # floating-point errors, for the next read
         self.failures: dict[Failure, None] = {}  # errors that have not been raised yet
         self.since_report = Tally()
+
+    def new_status_read(self, length: int) -> tuple[Transfer, Sequence[int]]:
+        """Returns the download of the status's first words, and the words that it fills in."""
+        words = array.array("i", [0] * length)
+        return Transfer(self.status, 0, np.frombuffer(words, np.uint8)), words
 
     def clear_status(self, start: int, stop: int) -> None:
         self.driver.upload(Transfer(self.status, 4 * start, np.zeros(4 * (stop - start), np.uint8)))
@@ -180,9 +188,9 @@ class Stream:
 
     def wait(self, reads: Sequence[Transfer] = ()) -> bool:
         """Waits for the work in flight, and returns True if none of it was in doubt."""
-        data, started = np.empty(4 * self.next_fault_word, np.uint8), time.perf_counter()
-        self.driver.download([Transfer(self.status, 0, data), *reads])
-        words, ran, cost = data.data.cast("i").tolist(), self.in_flight, self.cost_in_flight
+        (transfer, words), started = self.status_read(self.next_fault_word), time.perf_counter()
+        self.driver.download([transfer, *reads])
+        ran, cost = self.in_flight, self.cost_in_flight
         rank, self.redone = words[0], []
         if any(words):
             self.clear_status(0, len(words))
@@ -205,12 +213,12 @@ class Stream:
         lower the estimate.
         """
         now = time.perf_counter()
-        rate = cost / max(now - self.first_sent, 1e-6)
-        was_long = min(now - wait_started, cost / LEAST_RATE) > 1.2 * SUBMISSION_SECONDS
+        rate = cost / (now - self.first_sent + 1e-6)
+        was_long = now - wait_started > LONG_WAIT and cost > LONG_WAIT * LEAST_RATE
         if rate > self.rate or was_long:
             self.rate = max(rate, self.rate / 4, LEAST_RATE)
 
-    def note_faults(self, words: list[int]) -> None:
+    def note_faults(self, words: Sequence[int]) -> None:
         for batch, dispatch, first in self.in_flight:
             for number, fault in enumerate(dispatch.work.launch.faults):
                 word, bit = divmod(number, status.FAULTS_PER_WORD)

@@ -58,8 +58,7 @@ class Tape:
 
     def program(self) -> tuple[Program, list[Node | None]]:
         nodes = [*map(operator.call, self.nodes)]
-        kept = frozenset(itertools.compress(itertools.count(), nodes))
-        return Program(tuple(self.entries), kept), nodes
+        return Program(tuple(self.entries), bytes(map(operator.truth, nodes))), nodes
 
     def ending(self) -> list[int]:
         last = self.entries[-SAME_ENDING:]

@@ -79,7 +79,7 @@ class Scheduler:
 
     def place(self, place: int, instruction: Instruction) -> None:
         op = instruction.step.op
-        if not self.uses[place] and place not in self.program.kept:
+        if not self.uses[place] and not self.program.is_kept[place]:
             # An unused value is dropped, unless computing it could give one of NumPy's warnings.
             is_harmless = isinstance(op, Join) or (isinstance(op, Pointwise) and not op.can_fault)
             if instruction.errors is IGNORED or is_harmless:

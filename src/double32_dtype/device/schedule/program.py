@@ -30,11 +30,15 @@ class Program(NamedTuple):
     """The entries of a batch, without their values, so that equal batches share a plan."""
 
     entries: tuple[Input | Instruction, ...]
-    kept: frozenset[int]  # the results that some array still holds
+    is_kept: bytes  # for each entry, whether some array still holds its result
 
     def __hash__(self) -> int:
         """A cache compares all the entries anyway, so a sample of them will do here."""
         return hash((len(self.entries), self.entries[:: 1 + len(self.entries) // 16]))
+
+    @property
+    def kept(self) -> set[int]:
+        return {*itertools.compress(itertools.count(), self.is_kept)}
 
     def instruction(self, place: int) -> Instruction:
         return cast(Instruction, self.entries[place])
@@ -50,7 +54,7 @@ class Program(NamedTuple):
             shape, views = tuple(map(new, x.shape)), tuple([v.with_lengths(new) for v in x.views])
             step = Step(x.op.with_lengths(new), shape, x.dtype, views, x.starts)
             entries.append(Instruction(step, operands, errors))
-        return Program(tuple(entries), self.kept)
+        return Program(tuple(entries), self.is_kept)
 
 
 def is_large_table(size: int, source_size: int) -> bool:
@@ -91,7 +95,7 @@ class Facts:
 
     def __init__(self, program: Program, target: Target, moved: Set[int]) -> None:
         """`moved` has the writes whose results get new memory."""
-        self.must_store = set(program.kept)
+        self.must_store = program.kept
         self.overwriters: dict[int, int] = {}
         """The entry that takes each value's memory, if any does."""
         for place, entry in enumerate(program.entries):
