@@ -42,11 +42,13 @@ static bool add_scale(struct key *key, PyObject *scale)
 
 static bool add_cell(struct key *key, PyObject *cell)
 {
-    /* A lazy selection has a cell of another class. A result that is wide has a failure. */
-    if (!cell || !Py_IS_TYPE(cell, (PyTypeObject *)bound.Cell))
+    /* A cell of another class works its node out. A lazy selection's would take a wait. */
+    bool is_plain = cell && Py_IS_TYPE(cell, (PyTypeObject *)bound.Cell);
+    if (!is_plain && (!cell || holds(cell, Cell_loan, Py_None)))
         return false;
-    OWNED node = get(cell, Cell_node);
+    OWNED node = is_plain ? get(cell, Cell_node) : PyObject_GetAttr(cell, names.node);
     OWNED scale = get(node, Node_scale);
+    /* A result that is wide has a failure. */
     return is_on(key, peek(cell, Cell_queue)) && holds(node, Node_failure, Py_None) &&
            add_word(key, 2 * get_number(node, Node_size) + holds(node, Node_host, Py_None)) &&
            add_word(key, scale == Py_None) && (scale == Py_None || add_scale(key, scale));

@@ -107,7 +107,7 @@ static bool is_real_number(PyObject *x)
 static PyObject *number_as_array(PyObject *number, PyObject *x)
 {
     OWNED cell = is_instance(x, bound.Strided) ? get(x, Strided_cell) : NULL;
-    if (!cell || !Py_IS_TYPE(cell, (PyTypeObject *)bound.Cell))
+    if (!cell || !*address_of(cell, Cell_node)) /* a lazy selection has none */
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     OWNED node = get(cell, Cell_node);
     double value = PyFloat_Check(number) ? PyFloat_AS_DOUBLE(number) : 0;

@@ -35,7 +35,7 @@
 
 /* The attributes and methods that are looked up by name. */
 #define EACH_NAME(X) \
-    X(acquire) X(count_small_use) X(for_numpy) X(frame) X(on_host) X(out) X(raises) \
+    X(acquire) X(count_small_use) X(for_numpy) X(frame) X(node) X(on_host) X(out) X(raises) \
     X(read) X(release) X(run_on_host) X(submit_if_due)
 
 #define AS_FIELD(name) PyObject *name;

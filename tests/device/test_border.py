@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import pytest
 from complex_pairs import bits, full_width
+from lambda_cases import case_id
 from programs import ROOT, neighbour
 
 import double32_dtype.numpy as xp
@@ -147,6 +148,56 @@ def test_a_write_to_asarray_of_a_host_array_reaches_it():
         return host, a, z, data
 
     as_in_numpy(program)
+
+
+USES = [
+    lambda np, a: a,
+    lambda np, a: a + 1,
+    lambda np, a: a[5],
+    lambda np, a: a[[5, 0]],
+    lambda np, a: a[a.real > 2],
+    lambda np, a: a.sum(),
+    lambda np, a: np.fft.fft(a),
+    lambda np, a: np.concatenate([a, a]),
+    lambda np, a: np.trim_zeros(a),
+]
+
+
+@pytest.mark.parametrize("use", USES, ids=case_id)
+@pytest.mark.parametrize(("size", "dtype"), [(9, float), (9, complex), (5000, float)])
+def test_asarray_of_a_host_array_sees_its_changes(use, size, dtype):
+    a = xp.asarray(host := np.zeros(size, dtype))
+    for turn in range(1, 6):  # enough for the use to get a recipe
+        host[5 if size == 9 else slice(None)] += turn * (1 + 1j if dtype is complex else 1)
+        np.testing.assert_allclose(xp.asnumpy(use(xp, a)), use(np, host), 1e-12, 1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_what_shares_memory_in_numpy_stays_in_step():
+    def program(np):
+        host, data = sys.modules["numpy"].arange(6.0), bytearray(16)
+        a, b, words = np.asarray(host), np.asarray(host), np.frombuffer(data)
+        before, selected = a * 2, a[a > 2]
+        host[4], data[8:] = -1, struct.pack("d", 0.3)
+        yield from (selected, before, a.copy(), words)
+        host[0] = 9
+        del host
+        b[1] = 8
+        yield a
+        source = np.arange(6.0).reshape(2, 3)
+        matrix, other = np.asmatrix(source), np.asmatrix(source.T)
+        source[0] += 5
+        other[2, 1] = 0.1
+        yield from (matrix.A.tolist(), other.A.tolist(), source)
+
+    as_in_numpy(program)
+
+
+def test_a_change_just_before_the_host_array_ends_is_seen():
+    a = xp.asarray(host := np.zeros(3))
+    host[1] = 2
+    del host
+    assert a.tolist() == [0, 2, 0]
 
 
 def test_such_a_write_warns_if_it_is_large_and_the_host_array_lives(lazy):

@@ -21,8 +21,8 @@ from device_programs import (
 
 from double32_dtype import device, double32
 from double32_dtype.device.kernel import status
-from double32_dtype.device.runtime import memory, ready, recording
 from double32_dtype.device.runtime import driver as drivers
+from double32_dtype.device.runtime import memory, ready, recording
 from double32_dtype.device.schedule import plan
 
 

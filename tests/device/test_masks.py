@@ -8,7 +8,7 @@ import warnings
 
 import numpy as np
 import pytest
-from device_programs import uniform
+from device_programs import assert_same_bits, uniform
 from random_programs import bits, order_of
 from replaying import replaying_device
 from test_counts import counting
@@ -335,6 +335,19 @@ def test_the_selections_by_one_mask_fetch_one_count(lazy):
         assert len(a) == len(b) == len(a + b)
     assert cost.waits <= 3
     assert cost.bytes_down < 1000
+
+
+def test_one_wait_counts_every_pending_mask(lazy):
+    values = uniform(20_000)
+    x = lazy.array(values)
+    with counting(lazy) as cost:
+        spoiled = x[x[(x > 0) + 20_000] > 0]
+        groups = [x[x > bound] for bound in (-0.5, 0, 0.5)]
+        assert [*map(len, groups)] == [(values > bound).sum() for bound in (-0.5, 0, 0.5)]
+        assert lazy.queue.driver.counts.waits - cost.before.waits == 1
+        with pytest.raises(IndexError):
+            len(spoiled)
+    assert_same_bits(groups[2], values[values > 0.5])
 
 
 def test_few_selections_stay_lazy(lazy):

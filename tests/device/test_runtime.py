@@ -7,6 +7,7 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -240,6 +241,42 @@ def test_an_exception_in_the_scheduler_costs_only_its_batch(new_device, monkeypa
     assert_same_bits(x * 3, uniform(9) * 3)
     with pytest.raises(RuntimeError, match="division by zero"):
         np.asarray(lost)
+
+
+def test_a_kernel_that_fails_to_compile_costs_only_its_results(new_device, monkeypatch):
+    def program(x):
+        ranked = np.sort(x.cumsum()[::-1].cumsum()).cumsum()
+        return ranked, (x + 1).cumsum()[::-1].cumsum().cumsum()
+
+    def refusing_sorts(task):
+        is_sort = any(x.step.op.name == "sort" for x in task.instructions.values())
+        return 1 / 0 if is_sort else launches_of(task)
+
+    gpu, values = new_device("cuda"), uniform(5000)
+    x, launches_of = gpu.array(values), gpu.queue.launches_of
+    with monkeypatch.context() as patch:
+        patch.setattr(gpu.queue, "launches_of", refusing_sorts)
+        lost, kept = program(x)
+        assert_same_bits(kept, program(values)[1])
+    with pytest.raises(RuntimeError, match="division by zero"):
+        np.asarray(lost)
+    assert_same_bits(program(x), program(values))
+    del x, lost, kept
+    gc.collect(), gpu.synchronize()
+    assert gpu.queue.pool.in_use == 0
+
+
+def test_a_loop_takes_its_buffers_from_the_pool_once(new_device, monkeypatch):
+    gpu, counts = new_device("cuda"), []
+    take, x = Mock(wraps=gpu.queue.pool.take), gpu.array(uniform(5000))
+    monkeypatch.setattr(gpu.queue.pool, "take", take)
+    for turns in (4, 4, 40):
+        take.reset_mock()
+        for _ in range(turns):
+            x = x.cumsum() / 5000
+        gpu.synchronize()
+        counts.append(take.call_count)
+    assert 0 < counts[2] <= counts[1]
 
 
 @pytest.mark.parametrize("ndim", [33, 64])

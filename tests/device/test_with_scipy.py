@@ -99,6 +99,11 @@ CALLS = [
         ndimage.binary_dilation(m > 3, output=(out := np.zeros((4, 4), bool))),
         out,
     )[1],
+    lambda np, linalg, m: (linalg.blas.daxpy(m[0], y := np.ones(4), a=2), y)[1],
+    lambda np, linalg, m: (linalg.blas.dscal(3, (y := m.copy())[1]), y)[1],
+    lambda np, linalg, m: (linalg.blas.dger(2, m[0], m[1], a=(y := m.copy()).T, overwrite_a=1), y)[
+        1
+    ],
     lambda np, ndimage, m: (ndimage.label(m > 3, None, out := np.zeros((4, 4), int)), out)[1],
 ]
 

@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._cutoffs import EPSILON, with_cutoff_if
-from ..device.array import Array, fetched, published
+from ..device.array import Array, all_published, fetched, published
+from ..device.dispatch import run_on_host
 from ..device.functions.strides import as_strided
 from ..device.lower import special
+from ..device.lower.fallback import Floats
 from ..device.lower.fetches import is_implicit
 from ..device.lower.operands import arrays_in, from_host, mapped, queue_of
 from . import Function, P, R, has_pairs, on_import, patch
@@ -35,6 +37,7 @@ NEED_COPIES_OR_ARRAY_API = {
     "scipy.spatial.transform": """Rotation.from_rotvec Rotation.from_mrp Rotation.apply
         RigidTransform.from_exp_coords""",
 }
+ALWAYS_WRITE = "axpy", "copy", "scal", "swap"  # of BLAS
 MOST_FIELDS = 32
 
 
@@ -157,6 +160,33 @@ def patch_ndimage() -> None:
     for name, function in vars(import_module("scipy.ndimage")).items():
         if inspect.isfunction(function) and "output" in inspect.signature(function).parameters:
             patch("scipy.ndimage", name, when=is_on_device)(writing_back)
+
+
+class WritingRoutine:
+    """One of the BLAS routines that may write to an operand, even to one that is read-only."""
+
+    def __init__(self, routine: Function) -> None:
+        self.routine, self.__doc__ = routine, routine.__doc__
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(vars(self).get("routine"), name)
+
+    def __call__(self, *args: object, **kwargs: object) -> object:
+        if not (arrays := [*filter(is_on_device, (*args, *kwargs.values()))]):
+            return self.routine(*args, **kwargs)
+        queue = queue_of(arrays)
+        result = run_on_host(self.routine, args, kwargs, queue, "", arrays, Floats.FETCHED)
+        return all_published(result)
+
+
+@on_import("scipy.linalg", "BLAS on a device array")
+def wrap_blas() -> None:
+    """The routines are compiled, so it is their public names that are replaced."""
+    blas = import_module("scipy.linalg.blas")
+    for name, routine in [*vars(blas).items()]:
+        is_routine = type(routine).__name__ == "fortran"
+        if is_routine and (name.endswith(ALWAYS_WRITE) or "overwrite_" in routine.__doc__):
+            setattr(blas, name, WritingRoutine(routine))
 
 
 @patch("scipy.integrate", "solve_ivp", when=arrays_in)

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from types import ModuleType
-from typing import Self, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -34,13 +34,13 @@ from .ops.faults import warn
 from .ops.view import HostArray
 from .runtime import backends
 from .runtime.device_queue import DeviceQueue
-from .runtime.queue import Queue, entered
+from .runtime.queue import Owner, Queue, entered
 
 opening = threading.RLock()
 opened: dict[tuple[str, int, bool], "Device"] = {}
 
 
-class Device:
+class Device(Owner):
     """Where arrays lie and operations run: "cuda", "opencl", "webgpu", or "numpy", the host.
 
     With no name it is the best real GPU, or else the host. A named back end takes any driver.
@@ -50,7 +50,6 @@ class Device:
     backend: str
     index: int
     flush_to_zero: bool
-    queue: Queue
 
     def __new__(
         cls, backend: str | None = None, index: int = 0, *, flush_to_zero: bool = False
@@ -77,13 +76,6 @@ class Device:
 
     def __reduce__(self) -> tuple[object, ...]:
         return restore_device, (self.backend, self.index, self.flush_to_zero)
-
-    def __enter__(self) -> Self:
-        entered.set((*entered.get(), self))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        entered.set(entered.get()[:-1])
 
     def array(self, x: Operand, dtype: DTypeLike | None = None) -> Array:
         """Return a copy on this device."""

@@ -23,7 +23,7 @@ from .ops.pointwise import Part, Several
 from .ops.sums import ShortSum
 from .ops.ufuncs import REMAINDERS, Ufunc
 from .ops.view import HostArray, Shape, dense
-from .runtime.queue import Cell, Node, Queue
+from .runtime.queue import Cell, Node, Owner
 from .runtime.recording import RecordingQueue
 
 
@@ -31,19 +31,14 @@ def refuse(what: str) -> NoReturn:
     raise TypeError(f"there is no source for a function with {what}")
 
 
-class StandIns(RecordingQueue):
+class StandIns(RecordingQueue, Owner):
     """Records, and never runs. It is its own device."""
 
     name = "stand-ins"
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        self.queue: Queue = self
-        self.owner, self.is_held = self, True
-
-    def __enter__(self) -> None: ...
-
-    def __exit__(self, *_: object) -> None: ...
+        self.queue, self.owner, self.is_held = self, self, True
 
     def pickled(self, *_: object) -> NoReturn:
         refuse("a pickle in it")

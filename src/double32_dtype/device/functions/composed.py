@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from ..array import Array, published
 from ..dispatch import handles
-from ..kernel.launch import BOOL, INT, DType
+from ..kernel.launch import BOOL, DType
 from ..lower import counting, elementwise, joining, layout, masks, views
 from ..lower.foresight import passed_on
 from ..lower.operands import (
@@ -197,7 +197,7 @@ def roll(a: Operand, shift: int | Sequence[int], axis: Axes = None) -> Strided:
         return views.reshape(roll(views.ravel(a), shift, 0), a.shape)
     moves = moves_of(shift, axis, a.ndim)
     step, view = roll_step(a.frame, a.dtype, moves)
-    indices = [elementwise.constant(a.queue, 0, INT)] * (len(step.views) - 1)  # for addresses
+    indices = [elementwise.placeholder(a.queue)] * (len(step.views) - 1)
     return Strided(elementwise.record(step, [a, *indices]), view, a.dtype)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from ..array import Array, fetched, published
 from ..device import Device, current
 from ..dispatch import Function, handles
-from ..lower import elementwise, fallback, fetches, loans, small
+from ..lower import elementwise, fetches, loans, small
 from ..lower.joining import from_nested
 from ..lower.operands import (
     NoKernel,
@@ -153,24 +153,22 @@ def frombuffer(buffer: bytes, *args: object, **kwargs: object) -> Made:
 def and_write_back(method: Function) -> Function:
     def change(self: "Matrix", *args: object, **kwargs: object) -> object:
         result = method(self, *args, **kwargs)
-        if self.link:
-            source, values, before = self.link
-            fallback.write_back(source, values, fallback.differs(values, before))
-            before[...] = values
+        if self.mirror:
+            self.mirror.take_in_all()
         return result
 
     return change
 
 
 class Matrix(np.matrix):
-    """A matrix lives on the host. This one's writes also go to the array that it was made of."""
+    """A matrix lives on the host. This one tells the array that it was made of about each write."""
 
-    link: tuple[Array, HostArray, HostArray] | None = None  # its values now, and before
+    mirror: loans.Mirror | None = None
 
     def __array_finalize__(self, parent: HostArray | None) -> None:
         super().__array_finalize__(parent)
         if isinstance(parent, Matrix) and np.may_share_memory(self, parent):
-            self.link = parent.link
+            self.mirror = parent.mirror
 
     for name in ("__setitem__", "__array_wrap__", "fill", "partition", "put", "sort"):
         locals()[name] = and_write_back(getattr(np.matrix, name))
@@ -178,8 +176,9 @@ class Matrix(np.matrix):
 
 @handles("asmatrix")
 def asmatrix(data: Operand, dtype: DTypeLike | None = None) -> HostArray:
-    values = asnumpy(data, dtype)
+    if type(data) is not Array or not (dtype is None or dtype == data.dtype):
+        return np.asmatrix(asnumpy(data, dtype))
+    values, mirror = loans.mirrored(data)
     result = np.asmatrix(values).view(Matrix)
-    if isinstance(data, Array) and data.dtype == values.dtype and data.writeable:
-        result.link = data, values, values.copy()
+    result.mirror, result.flags.writeable = mirror, data.writeable
     return result

@@ -7,7 +7,6 @@ import numpy as np
 from ..kernel.launch import BOOL, INT, LONG, DType, check_size
 from ..ops.counting import Count, Offsets
 from ..ops.op import Step
-from ..ops.pointwise import Address
 from ..ops.scatters import Put
 from ..ops.view import View, dense
 from . import elementwise, layout
@@ -83,10 +82,8 @@ def nonzero(x: Strided) -> tuple[Strided, ...]:
     # Each of these is worked out on the host.
     if is_small(mask) or not mask.size or mask.held != BOOL:
         return tuple(upload(x.queue, y, copy=False) for y in elementwise.fetch_held(mask).nonzero())
-    places, found = offsets(mask), []
-    count, zero = total_of(places), elementwise.constant(x.queue, 0, INT)
+    count, found = total_of(places := offsets(mask)), []
     for strides in np.eye(x.ndim, dtype=int).tolist():
-        along = Strided(zero.cell, View(x.shape, tuple(strides)), INT)
-        index = elementwise.apply(Address(), INT, [along], tuple(range(x.ndim)))
+        index = elementwise.addresses(x.queue, View(x.shape, tuple(strides)))
         found.append(compacted(elementwise.as_type(index, LONG), mask, places, count))
     return tuple(found)

@@ -38,7 +38,6 @@ from .strided import COMPLEX, FLOAT64, Snapshot, Strided, from_parts, held_as, l
 STALE = Failure(
     ValueError, "this view as another dtype is stale, since its source has been written"
 )
-NEAR_ONE = 2.0**-scale.ORDINARY
 SCALAR = dense(())
 FRAME = operator.attrgetter("frame")
 
@@ -101,7 +100,7 @@ def cast_between(source: DType, dtype: DType) -> Cast:
 
 def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
     held = held_as(dtype)
-    if held is PAIR and type(value) is float and NEAR_ONE < abs(value) < 1 / NEAR_ONE:  # the usual
+    if held is PAIR and scale.is_ordinary_number(value):
         return Strided(Cell(queue, Node(PAIR, 1, np.array([value], PAIR))), SCALAR, dtype)
     if held == PAIR and is_out_of_range(value):
         return from_host(queue, value, dtype)
@@ -164,11 +163,21 @@ def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) 
     return Strided(cell, view, dtype)
 
 
+def placeholder(queue: Queue) -> Strided:
+    """The operand of a step that needs only the addresses in a view, and reads no element."""
+    return constant(queue, 0, INT)
+
+
+def addresses(queue: Queue, view: View) -> Strided:
+    """The address of each element of the view, in int32 and in C order."""
+    operand = Strided(placeholder(queue).cell, view, INT)
+    return apply(Address(), INT, [operand], tuple(range(len(view.shape))))
+
+
 def count(queue: Queue, length: int, start: int = 0) -> Strided:
     """The int32 numbers from `start` on. They cost a kernel nothing, so they are seldom stored."""
     check_size(abs(start) + length)
-    placeholder = Strided(constant(queue, 0, INT).cell, View((length,), (1,), start), INT)
-    return apply(Address(), INT, [placeholder])
+    return addresses(queue, View((length,), (1,), start))
 
 
 def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
@@ -292,9 +301,8 @@ def overlaps(target: Strided, x: Strided) -> bool:
 def write(
     op: Pointwise, operands: Sequence[Strided], target: Strided, writes_all: bool = True
 ) -> None:
-    cell = target.cell
+    cell, node, frames = target.cell, target.cell.node, tuple(map(FRAME, operands))
     # On a device, a write to the whole of an array makes a new one, and so can be fused.
-    node, frames = cell.node, tuple(map(FRAME, operands))
     step = write_step(op, node.dtype, node.size, target.frame, frames, node.size > cell.queue.small)
     if 0 in target.frame.shape:
         return

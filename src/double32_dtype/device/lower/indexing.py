@@ -1,13 +1,12 @@
 """Indexing, to read and to write: by slices, which give views, and by arrays."""
 
 import functools
-import math
 import operator
 from typing import cast
 
 import numpy as np
 
-from .._recorder import view_for
+from .._recorder import recall_with_number, view_for
 from ..kernel.launch import INT, LONG, PAIR
 from ..ops.pointwise import Gather, Offset
 from ..ops.view import Places, Shape, View
@@ -97,6 +96,10 @@ def take_along(x: Strided, axis: int, index: Strided, order: Shape) -> Strided:
     return gather(Selection(x, (axis,), (index,), (axis,), axis), order)
 
 
+def assign_number(target: Strided, number: Strided | float) -> None:
+    elementwise.assign(target, as_array(target.queue, number, target.dtype))
+
+
 def put(x: Strided, key: object, value: Operand) -> None:
     if not x.writeable:
         elementwise.check_writeable(x)
@@ -107,8 +110,8 @@ def put(x: Strided, key: object, value: Operand) -> None:
             fallback.write_back(view, to_host(value).astype(x.dtype), None, has_tails=False)
             return
         if (type(value) is float or type(value) is int) and x.cell.node.dtype is PAIR:
-            is_minus_zero = not value and math.copysign(1, value) < 0
-            value = ufuncs.number_beside(x.cell.queue, PAIR, value, is_minus_zero) or value
+            recall_with_number(assign_number, view, value)
+            return
         if isinstance(value, Strided) and value.cell.queue is x.cell.queue:
             if not view.frame.shape and value.frame.shape:
                 require(not is_element(view, items))

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..kernel.launch import INT, LONG, PAIR, check_size
+from ..kernel.launch import LONG, PAIR, check_size
 from ..ops import random, scale
 from ..ops.op import Step
 from ..ops.view import Shape, View, dense
@@ -35,11 +35,6 @@ def table_for(queue: Queue, words: int) -> Cell:
 def draw_step(op: random.Random, size: int, numbers: int) -> Step:
     repeated, counting = View((size,), (0,), 0), dense((size,))
     return Step(op, (size,), PAIR, (repeated, counting, *[repeated] * numbers))
-
-
-@functools.lru_cache(8)
-def placeholder(queue: Queue) -> Cell:
-    return elementwise.constant(queue, 0, INT).cell
 
 
 @functools.lru_cache(256)
@@ -75,10 +70,8 @@ def record(
     start = random.halves([state, random.first_difference(state, increment)])
     numbers = [queue.constant(x) for x in start.reshape(4, 1)]
     numbers += [elementwise.constant(queue, word, LONG).cell for word in words]
-    cell = queue.record(
-        draw_step(op, size, len(numbers)),
-        [table, placeholder(queue), *numbers],
-    )
+    operands = [table, elementwise.placeholder(queue).cell, *numbers]
+    cell = queue.record(draw_step(op, size, len(numbers)), operands)
     return Strided(cell, dense(shape), FLOAT64)
 
 

@@ -22,7 +22,7 @@ from ..ops.op import Step
 from ..ops.scale import Scale
 from ..ops.view import HostArray
 from ..runtime import interrupts
-from ..runtime.queue import Cell, Node, Queue, entered
+from ..runtime.queue import Cell, Node, Owner, Queue
 from .operands import mapped
 from .strided import Strided
 
@@ -98,36 +98,25 @@ class StandInNode(Node):
         raise NotTraceable
 
 
-class Tracer(Queue):
+class Tracer(Queue, Owner):
     """Notes the steps of one call. It is its own device."""
 
     def __init__(self, real: Queue) -> None:
         super().__init__(real.small)
-        self.queue: Queue = self
-        self.owner, self.real, self.recipes = self, real, None
+        self.queue, self.owner, self.real, self.recipes = self, self, real, None
         self.operands: list[Strided] = []
         self.cells: list[Cell | None] = []  # by register
         self.nodes: dict[Cell, Node] = {}  # the last that each cell was given here
         self.lines: list[tuple[Line, list[Node]]] = []  # each with its results
 
-    def __enter__(self) -> None:
-        entered.set((*entered.get(), self))
-
-    def __exit__(self, *_: object) -> None:
-        entered.set(entered.get()[:-1])
-
-    def pickled(self, *_: object) -> NoReturn:
+    def submit(self, *_: object, **__: object) -> NoReturn:
         raise NotTraceable
 
-    def submit(self) -> NoReturn:
-        raise NotTraceable
+    peek = pickled = submit
 
     def read(self, cell: Cell, start: int, stop: int) -> HostArray:
         refuse_unless(isinstance(cell.node.host, np.ndarray))
         return super().read(cell, start, stop)
-
-    def peek(self, *_: object) -> NoReturn:
-        raise NotTraceable
 
     def new_cell(self, node: Node) -> Cell:
         self.cells.append(cell := Cell(self, node))

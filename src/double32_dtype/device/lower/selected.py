@@ -22,13 +22,18 @@ class Frozen:
 
     def __init__(self, x: Strided, may_change: bool = True) -> None:
         """Requires: nobody else holds that object."""
-        self.values = x
+        self.array = x
         if may_change:
             x.cell.add_copy(self)
 
+    @property
+    def values(self) -> Strided:
+        self.array.cell.node  # noqa: B018 (if the host has changed a lent array, this writes to it)
+        return self.array
+
     def detach(self, cell: Cell) -> None:
-        if self.values.cell is cell:
-            self.values = elementwise.copy(self.values, "K")
+        if self.array.cell is cell:
+            self.array = elementwise.copy(self.array, "K")
 
 
 class Mask:

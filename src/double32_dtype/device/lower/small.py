@@ -11,7 +11,7 @@ import numpy as np
 from ..kernel.launch import PAIR
 from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.faults import error_state
-from ..ops.scale import ORDINARY
+from ..ops.scale import is_ordinary_number
 from ..ops.ufuncs import ON_PAIRS, STEEP
 from ..ops.view import HostArray, Places
 from ..runtime.queue import Node, Queue
@@ -34,10 +34,6 @@ def values_of(x: object, queue: Queue) -> HostArray | None:
 
 def is_option(x: object) -> bool:
     return x is None or type(x) in (int, bool)
-
-
-def is_ordinary_number(x: object) -> bool:
-    return type(x) in (int, float) and 2.0**-ORDINARY < abs(cast(float, x)) < 2.0**ORDINARY
 
 
 def lent(

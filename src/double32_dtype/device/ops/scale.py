@@ -60,6 +60,11 @@ def exponent_of(size: float) -> int:
     return math.frexp(size)[1] - 1
 
 
+def is_ordinary_number(x: object) -> bool:
+    """Whether it is one of Python's real numbers, and so near to 1 that it needs no estimate."""
+    return (type(x) is float or type(x) is int) and 2.0**-ORDINARY < abs(x) < 2.0**ORDINARY
+
+
 def of_number(value: complex) -> Scale:
     exponent = exponent_of(size := max(abs(value.real), abs(value.imag)))
     return ZERO if not size else Scale(exponent, exponent)

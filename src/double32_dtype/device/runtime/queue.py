@@ -3,11 +3,12 @@
 import math
 import threading
 import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -129,13 +130,22 @@ class Tally:
     waits: int = 0
 
 
-class Owner(AbstractContextManager[object], Protocol):
+class Owner(ABC):
     """The `Device` that owns a queue. Entering it makes that queue the current one."""
 
     queue: "Queue"
 
+    def __enter__(self) -> Self:
+        entered.set((*entered.get(), self))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        entered.set(entered.get()[:-1])
+
+    @abstractmethod
     def synchronize(self) -> None: ...
 
+    @abstractmethod
     def pickled(self, parts: list[HostArray], dtype: DType, is_scalar: bool) -> tuple[object, ...]:
         """Returns the value of `__reduce__` for an array on this device, given its held parts."""
 

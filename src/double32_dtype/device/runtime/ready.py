@@ -67,13 +67,10 @@ class Segment(NamedTuple):
 
 
 def joined(*tasks: ReadyTask) -> Segment:
-    stored, last_used, dispatches, terms = {}, [], [], 0
-    for task in tasks:
-        stored |= task.stored
-        last_used += task.last_used
-        dispatches += task.dispatches
-        terms += task.terms
-    return Segment(tasks, stored, last_used, dispatches, terms)
+    stored = {number: sizes for task in tasks for number, sizes in task.stored.items()}
+    last_used = [number for task in tasks for number in task.last_used]
+    dispatches = [dispatch for task in tasks for dispatch in task.dispatches]
+    return Segment(tasks, stored, last_used, dispatches, sum([task.terms for task in tasks]))
 
 
 def segments_of(tasks: Sequence[ReadyTask]) -> list[Segment]:
@@ -142,8 +139,8 @@ class ReadyPlan:
         stored = [slot for slot in slots.values() if not slot.is_parameter]
         needs = {slot.number: capacities(slot.dtype, slot.size, self.piece) for slot in stored}
         ready = ReadyTask(task, {self.number_for(*need): need[1] for need in needs.items()})
-        for key, (number, *rest) in slots.items():
-            ready.slots[key] = Slot(self.numbers.get(number, number), *rest)
+        for key, (number, dtype, size, is_parameter) in slots.items():
+            ready.slots[key] = Slot(self.numbers.get(number, number), dtype, size, is_parameter)
         for number, sizes in needs.items():
             if self.last_user.get(number, task) is task:
                 ready.last_used.append(self.numbers[number])
