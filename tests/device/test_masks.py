@@ -350,6 +350,14 @@ def test_one_wait_counts_every_pending_mask(lazy):
     assert_same_bits(groups[2], values[values > 0.5])
 
 
+def test_a_small_mask_of_large_rows_is_counted_on_the_host(lazy, monkeypatch):
+    monkeypatch.setattr(lazy.queue, "small", 100)
+    x, mask = lazy.array(uniform(9, 500)) * 2, lazy.array(np.arange(9) % 3 == 0)
+    with counting(lazy) as cost:
+        assert len(x[mask]) == 3
+    assert cost.waits == 1  # that of the end
+
+
 def test_few_selections_stay_lazy(lazy):
     x, labels = lazy.array(np.arange(200.0)), lazy.array(np.arange(200) % 50)
     spoiled = x[x[labels + 1000] > 0]

@@ -27,12 +27,12 @@ class Batch:
     memories: dict[int, Memory]
     buffers: dict[int, list[Buffer]]  # which stay here, in case a doubt needs them
     handles: Handles
-    unqueued: deque[Segment] | None = None  # None until it has begun
+    unqueued: deque[Segment]  # empty until it has begun
 
     def begin(self) -> None:
         """Requires: its plan is compiled."""
         self.fragments = self.plan.fragments.filled_in(self.fragments, self.starts)
-        self.unqueued = deque(self.plan.segments)
+        self.unqueued += self.plan.segments
 
     def has_failed(self, task: Task) -> bool:
         return all(place in self.tape.failures for place in task.outputs)

@@ -103,11 +103,7 @@ class DeviceQueue(RecordingQueue):
             node.memory = Memory(self.pool, node.dtype, node.size, node.host)
             # The host keeps its copy of an integer array, which may be an index that it has to
             # check.
-            if (
-                node.host is not None
-                and node.size > max(KEPT, self.small)
-                and node.dtype.kind != "i"
-            ):
+            if node.size > max(KEPT, self.small) and node.dtype.kind != "i":
                 node.host = None
         return node.memory
 
@@ -128,7 +124,8 @@ class DeviceQueue(RecordingQueue):
             steps = [i for i, entry in enumerate(program.entries) if isinstance(entry, Instruction)]
             self.stream.fail_at(tape, steps, Failure.of(error))
         else:
-            self.waiting.append(batch)
+            if batch.plan.uncompiled or batch.plan.segments:
+                self.waiting.append(batch)
 
     def batch_for(self, tape: Tape, program: Program, nodes: list[Node | None]) -> Batch:
         starts, kept = list(tape.starts), cast("list[Node]", nodes)
@@ -139,13 +136,11 @@ class DeviceQueue(RecordingQueue):
         memories = {}
         for place, dtype, size, _ in ready.lasting.values():
             node = nodes[place]
-            memories[place] = (
-                (node.memory or self.memory_of(node)) if node else Memory(self.pool, dtype, size)
-            )
+            memories[place] = self.memory_of(node) if node else Memory(self.pool, dtype, size)
         for place, home in ready.outputs:
             kept[place].memory = memories[home]
         handles: Handles = {STATUS: self.stream.status}
-        return Batch(tape, ready, starts, self.tally, scalars, memories, {}, handles)
+        return Batch(tape, ready, starts, self.tally, scalars, memories, {}, handles, deque())
 
     def start(self, allow_interrupt: AllowInterrupt) -> None:
         """Sends all that has been recorded. All use of the driver begins with this.
@@ -157,16 +152,12 @@ class DeviceQueue(RecordingQueue):
         self.schedule_tape()
         waiting, stream = self.waiting, self.stream
         while waiting:
-            batch = waiting[0]
-            if batch.plan.uncompiled:
+            if (batch := waiting[0]).plan.uncompiled:
                 batch.plan.compile_next(self.launches_of)
-            elif batch.unqueued is None:
-                self.begin(batch)
-                continue
-            elif batch.unqueued:
-                self.queue_segment(batch, batch.unqueued)
-            if batch.unqueued is not None and not batch.unqueued:
-                waiting.popleft()
+            else:
+                self.queue_segment(batch)
+                if not batch.unqueued:
+                    waiting.popleft()
             allow_interrupt()
             if self.pool.unsettled > MOST_UNSETTLED and waiting:
                 stream.finish(allow_interrupt)
@@ -186,9 +177,11 @@ class DeviceQueue(RecordingQueue):
             if not batch.has_failed(task):
                 self.stream.fail(batch.tape, task, failure)
 
-    def queue_segment(self, batch: Batch, unqueued: deque[Segment]) -> None:
-        """Queues the first of them. If an error concerns it, its tasks are taken one by one."""
-        segment = unqueued.popleft()
+    def queue_segment(self, batch: Batch) -> None:
+        """Queues its next one. If an error concerns that, its tasks are taken one by one."""
+        if not batch.unqueued:
+            self.begin(batch)
+        segment = batch.unqueued.popleft()
         first, is_alone = segment.tasks[0].task, len(segment.tasks) == 1
         try:
             is_queued = not batch.tape.failures or (is_alone and not batch.has_failed(first))
@@ -201,7 +194,7 @@ class DeviceQueue(RecordingQueue):
         if is_queued or is_alone:
             batch.give_up_buffers(segment, self.pool)
         else:
-            unqueued.extendleft(map(joined, reversed(segment.tasks)))
+            batch.unqueued.extendleft(map(joined, reversed(segment.tasks)))
 
     def queue_dispatches(self, batch: Batch, segment: Segment) -> None:
         try:
@@ -239,6 +232,9 @@ class DeviceQueue(RecordingQueue):
             for cell, start, stop in spans:
                 while (node := cell.node).tape == self.tape.number:  # a signal handler's work
                     self.start(allow_interrupt)
+                if node.host is not None:
+                    found.append((node, node.host[start:stop]))
+                    continue
                 # Settle any doubt first, or a large array would be fetched twice.
                 if stop - start > KEPT:
                     self.stream.finish(allow_interrupt)

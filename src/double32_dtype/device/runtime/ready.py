@@ -114,7 +114,7 @@ class ReadyPlan:
         self.idle = defaultdict[tuple[int, ...], list[tuple[int, ReadyTask]]](list)
 
     def compile_next(self, build: Callable[[Task], Launches]) -> None:
-        task = self.uncompiled.popleft()
+        task = self.uncompiled[0]
         try:
             launches = build(task)
             self.add(task, self.with_scratch(task, launches), launches)
@@ -122,6 +122,7 @@ class ReadyPlan:
             self.failures.append((task, Failure.of(error)))
             # It may still be the one that gives up some earlier arrays.
             self.add(task, {n: x for n, x in task.arrays.items() if x.number in self.numbers}, [])
+        self.uncompiled.popleft()
         if not self.uncompiled:
             self.segments = segments_of(self.tasks)
 
