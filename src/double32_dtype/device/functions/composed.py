@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from ..array import Array, published
 from ..dispatch import handles
 from ..kernel.launch import BOOL, DType
-from ..lower import counting, elementwise, joining, layout, masks, views
+from ..lower import counting, elementwise, joining, layout, masks, sorting, views
 from ..lower.foresight import passed_on
 from ..lower.operands import (
     WEAK,
@@ -28,7 +28,9 @@ from ..lower.operands import (
     shape_of,
     with_scale,
 )
+from ..lower.recipes import memoized
 from ..lower.reductions import Axes, into
+from ..lower.runs import taken
 from ..lower.strided import FLOAT64, Strided, each_part, from_parts, held_as, snapshot
 from ..lower.ufunc_methods import call
 from ..ops.op import Step
@@ -270,17 +272,24 @@ def fix(x: Operand, out: Operand | None = None) -> Strided:
 def interp(
     x: Operand, xp: Operand, fp: Operand, left: Operand | None = None, right: Operand | None = None
 ) -> Strided:
-    """NumPy's formula, in pairs."""
-    arrays = as_arrays(x, xp, fp)
-    if arrays[2].imag_cell:
+    at, knots, values = as_arrays(x, xp, fp)
+    if values.imag_cell:
         ends = [(None, None) if z is None else (np.real(z), np.imag(z)) for z in (left, right)]  # type: ignore[arg-type]
-        parts = zip((arrays[2].real, arrays[2].imag), *ends, strict=True)
+        parts = zip((values.real, values.imag), *ends, strict=True)
         return from_parts(*(interp(x, xp, *part) for part in parts))
-    require_kernels(*(a.dtype for a in arrays))
-    at, knots, values = (a.astype(result_type(a, FLOAT64), copy=False) for a in arrays)
+    return interpolated(at, knots, values, left, right)
+
+
+@memoized
+def interpolated(
+    x: Array, xp: Array, fp: Array, left: Operand | None, right: Operand | None
+) -> Strided:
+    """NumPy's formula, in pairs."""
+    require_kernels(x.dtype, xp.dtype, fp.dtype)
+    at, knots, values = (a.astype(result_type(a, FLOAT64), copy=False) for a in (x.ravel(), xp, fp))
     require(knots.ndim == 1 and knots.shape == values.shape and knots.size > 1)
-    before = (knots.searchsorted(at, "right") - 1).clip(0, knots.size - 2)
-    (x0, x1), (y0, y1) = ((a[before], a[1:][before]) for a in (knots, values))
+    before = (published(sorting.search(knots, at, "right")) - 1).clip(0, knots.size - 2)
+    x0, x1, y0, y1 = (published(taken(a, before)) for a in (knots, knots[1:], values, values[1:]))
     with np.errstate(all="ignore"):
         slope = (y1 - y0) / (x1 - x0)
         result = slope * (at - x0) + y0
@@ -288,4 +297,5 @@ def interp(
     result = select(at == knots[-1], values[-1], select(at == x0, y0, result))
     result = select(at < knots[0], values[0] if left is None else left, result)
     result = select(at > knots[-1], values[-1] if right is None else right, result)
-    return snapshot(with_scale(select(at != at, at, result), passed_on(result)))
+    estimate, result = passed_on(result), select(at != at, at, result)
+    return snapshot(with_scale(views.reshape(result, x.shape), estimate))

@@ -201,7 +201,7 @@ def repeated_places(counts: Strided) -> Strided:
 
 
 def repeat(x: Strided, repeats: Operand, axis: int | None = None) -> Strided:
-    require(x.size and (x.imag_cell or not is_small(x)))
+    require(x.size)
     source = views.ravel(x) if axis is None or not x.ndim else x
     along = normalize_axis_index(axis or 0, source.ndim)
     before, (length, *after) = source.shape[:along], source.shape[along:]

@@ -9,7 +9,7 @@ from ..ops.sorting import Search, Side, Sort, Ties
 from ..ops.view import View, dense
 from . import elementwise, layout, views
 from .joining import as_arrays, to_host
-from .operands import Operand, is_small, require, require_kernels, result_type
+from .operands import Operand, require, require_kernels, result_type
 from .strided import Strided, snapshot
 from .terms import function
 
@@ -126,6 +126,5 @@ def searchsorted(
     a: Strided, v: Operand, side: str = "left", sorter: Operand | None = None
 ) -> Strided:
     require(a.ndim == 1 and a.size and side in ("left", "right") and sorter is None)
-    require(not is_small(a, v))
     places = search(a, as_arrays(a, v)[1], "left" if side == "left" else "right")
     return snapshot(elementwise.copy(places, "C", LONG))
