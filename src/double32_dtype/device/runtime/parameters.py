@@ -31,10 +31,9 @@ class Fragments:
         """Cuts up a launch's parameters, and returns a function that finds them in a list."""
         offsets = task.general.offsets
         parameters = bytes(launch.parameters_at([constant for _, constant in offsets]))
-        gaps = [
-            (start, slot.dtype.itemsize, self.scalars[slots[slot.number].number])
-            for slot, start in launch.scalars
-        ]
+        # A launch may read a scalar as a wider type, so the length is that of the task's own slot.
+        own = [(start, slots[slot.number]) for slot, start in launch.scalars]
+        gaps = [(start, slot.dtype.itemsize, self.scalars[slot.number]) for start, slot in own]
         for i, word in launch.offsets:
             if number := offsets[i][0]:
                 (constant,) = WORD.unpack_from(parameters, word * WORD.size)
