@@ -53,6 +53,7 @@ CALLS = {
     "take_along_axis": lambda f, a, i: f(a, i[None], 1),
     "put_along_axis": lambda f, a, i: f(a, i[None], 7, 1),
     "searchsorted .searchsorted": lambda f, t, a: f(t, a),
+    "piecewise": lambda f, m, a: f(a, [m, a > 0.5], [np.sin, 3, lambda x: -x]),
     "select": lambda f, m, a, b: f([m, a > 0], [a, b], 2),
     "where": lambda f, m, a: f(m, a, 0.1),
     "putmask": lambda f, a, m, b: f(a, m, b),

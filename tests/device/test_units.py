@@ -75,6 +75,22 @@ def masked(np, n):
     return np.multiply(x, x, where=chosen, out=np.zeros(n))[chosen] + x[chosen] ** 2
 
 
+def with_fill(np, n, fill):
+    x = data(np, n)
+    x[::3] = fill
+    return x
+
+
+def after_zeros(np, n):
+    x = data(np, n)
+    return [((x * (x > bound)) ** 2).sum() for bound in (1, 1, 1, 0)]
+
+
+def kinetic_energy_of_the_fast(np, n):
+    v, mass = np.linspace(500, 1000, n), 4.65e-26
+    return ((v[v > 750] * mass) ** 2 / (2 * mass)).mean()
+
+
 ROWS = {
     "kinetic energy": lambda np, n: (HBAR * np.linspace(1e9, 2e9, n)) ** 2 / (2 * M),
     "norm": lambda np, n: np.linalg.norm(np.resize([3e-24, 4e-24], n)),
@@ -106,6 +122,19 @@ ROWS = {
     "added to zeros": lambda np, n: (np.zeros(n) + data(np, n)) ** 2,
     "filled in": filled_in,
     "masked": masked,
+    "scaled after a mask": kinetic_energy_of_the_fast,
+    "std after a mask": lambda np, n: (data(np, n)[some_zeros(np, n) > 0] / 3e5).std(),
+    "complex after a mask": lambda np, n: ((x := some_zeros(np, n))[x > 0] * 1e-25j) ** 2,
+    "with NaN": lambda np, n: np.nanstd(with_fill(np, n, np.nan)),
+    "with infinity": lambda np, n: with_fill(np, n, np.inf) ** 2,
+    "NaN by where": lambda np, n: np.where(some_zeros(np, n) > 0, data(np, n), np.nan) ** 2,
+    "running minimum": lambda np, n: np.minimum(np.full(n, np.inf), data(np, n)) ** 2,
+    "fill masked out": lambda np, n: (x := with_fill(np, n, -999))[x > 0] ** 2,
+    "std without the fill": lambda np, n: (x := with_fill(np, n, -999))[x > 0].std(),
+    "fill indexed out": lambda np, n: (x := with_fill(np, n, -999))[np.nonzero(x > 0)] ** 2,
+    "fill replaced": lambda np, n: np.where((x := with_fill(np, n, -999)) < 0, np.nan, x) ** 2,
+    "fill clipped": lambda np, n: with_fill(np, n, -999).clip(0) ** 2,
+    "after zeros": after_zeros,
     "complex": lambda np, n: (-1j * HBAR * np.exp(1j * np.arange(n))) ** 2,
     "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],
     "huge integer": lambda np, n: np.ones(n) * 10**50,

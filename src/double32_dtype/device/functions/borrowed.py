@@ -38,7 +38,7 @@ BORROWED = """
     diagonal ravel trace matrix_transpose atleast_1d atleast_2d atleast_3d block expand_dims flip
     fliplr flipud kron meshgrid pad rot90 tile
 
-    diag extract select take_along_axis tril triu vander
+    diag extract piecewise select take_along_axis tril triu vander
 
     allclose angle array_equal average cov cross diff gradient isclose iscomplex isneginf isposinf
     outer polyval sinc tensordot trapezoid unwrap

@@ -93,7 +93,8 @@ def call(ufunc: np.ufunc, *inputs: Operand, **keywords: object) -> Strided:
     made, asked = ufunc.resolve_dtypes((COMPLEX,) * ufunc.nin + (None,))[-1], options.dtype
     require(result_type(*operands) == COMPLEX if asked is None else asked == made == COMPLEX)
     options.check_targets([made], operands)
-    estimate = foresight.of_ufunc(ufunc, operands, max(x.size for x in operands)).unless_ordinary()
+    size = max(x.size for x in operands)
+    estimate = foresight.of_ufunc(ufunc, options.for_foresight(operands), size).unless_ordinary()
     if options.mask is not None:
         floats = [x if x.imag_cell else elementwise.as_type(x, FLOAT64) for x in operands]
         operands = options.masked(floats, 0.5)

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import math
 import operator
 from collections.abc import Iterator, Sequence
 
@@ -105,7 +104,7 @@ def constant(queue: Queue, value: complex, dtype: DType) -> Strided:
     if held == PAIR and is_out_of_range(value):
         return from_host(queue, value, dtype)
     cell = queue.constant(error_state().run(np.array, [value], held))  # a float32 may overflow
-    if dtype == FLOAT64 and abs(value) < math.inf:
+    if dtype == FLOAT64:
         cell.node.scale = scale.of_number(value).unless_ordinary()
     return Strided(cell, SCALAR, dtype)
 
@@ -193,7 +192,8 @@ def choose(condition: Strided, x: Strided, y: Strided, dtype: DType) -> Strided:
 def masked(where: Strided, x: Strided, harmless: float) -> Strided:
     """Each part has that value where the mask is false, so that nobody hears of errors there."""
     parts = [choose(where, y, constant(x.queue, harmless, y.dtype), y.dtype) for y in x.parts]
-    return with_scale(from_parts(*parts), passed_on(x))
+    estimate = passed_on(x)
+    return with_scale(from_parts(*parts), estimate and estimate.of_selection())
 
 
 def fetch_held(x: Strided) -> HostArray:

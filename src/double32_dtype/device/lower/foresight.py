@@ -19,9 +19,11 @@ from ..ops.any_order import InAnyOrder
 from ..ops.exponents import NO_EXPONENT, SignedExponent
 from ..ops.faults import error_state, warn
 from ..ops.op import Op, Step
+from ..ops.pointwise import Gather, Where
 from ..ops.products import Product, ShortProduct
 from ..ops.reductions import Reduction
 from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
+from ..ops.scatters import Put
 from ..ops.ufuncs import STEEP, Ufunc
 from ..ops.view import HostArray, View, dense
 from ..ops.writes import Write
@@ -68,6 +70,22 @@ class Finding:
     scales: tuple[Scale, ...] = ()
     turns: int = 0
     due: int = 1
+
+    def is_due(self, operands: Sequence[Strided]) -> bool:
+        """Counts a turn."""
+        self.turns += 1
+        is_free = all(x.size <= FEW and x.cell.node.host is not None for x in operands)
+        return is_free or self.turns >= self.due
+
+    def measure(self, operands: Sequence[Strided]) -> tuple[Scale, ...]:
+        """That an operand is all zeros says nothing of the next turn, so its estimate is kept."""
+        found, before = tuple(map(measure, operands)), self.scales
+        pairs = zip(found, operands, strict=True)
+        self.scales = tuple(estimate_of(x) if y.high == -math.inf else y for y, x in pairs)
+        drifts = [abs(a.high - b.high) for a, b in zip(before, self.scales, strict=False)]
+        is_steady = before and not any(drift > scale.ORDINARY for drift in drifts)
+        self.due = 16 * self.turns if is_steady else self.turns + 1
+        return found
 
 
 def values_of(x: Strided) -> HostArray:
@@ -120,19 +138,12 @@ def is_whole(x: Strided) -> bool:
     return x.size >= x.cell.node.size and not x.is_part
 
 
-def remeasured(operands: Sequence[Strided], key: object) -> tuple[Scale, ...]:
+def finding_for(operands: Sequence[Strided], degrees: Degrees) -> Finding:
     findings = operands[0].queue.findings
     if len(findings) > MOST_FINDINGS:
         findings.clear()
-    finding = cast(Finding, findings.setdefault(key, Finding()))
-    finding.turns += 1
-    is_free = all(x.size <= FEW and x.cell.node.host is not None for x in operands)
-    if is_free or finding.turns >= finding.due:
-        before, finding.scales = finding.scales, tuple(map(measure, operands))
-        drifts = [abs(a.high - b.high) for a, b in zip(before, finding.scales, strict=False)]
-        is_steady = before and not any(drift > scale.ORDINARY for drift in drifts)
-        finding.due = 16 * finding.turns if is_steady else finding.turns + 1
-    return finding.scales
+    key = degrees, *[(estimate_of(x), x.layout) for x in operands]
+    return cast(Finding, findings.setdefault(key, Finding()))
 
 
 def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: int = 1) -> Scale:
@@ -140,15 +151,21 @@ def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: 
     highest = scale.MOST - 2 - terms.bit_length()
     scales, are_numbers = tuple(map(estimate_of, operands)), tuple(x.size == 1 for x in operands)
     result = product(scales, degrees, are_numbers)
+
+    def fits(result: Scale, has_tails: bool = size > FEW, margin: int = 0) -> bool:
+        return result.fits(has_tails, margin) and result.high <= highest
+
     # What would be the tails of a whole array may be all that a slice of it has.
     has_tails = size > FEW and all(2 * x.size >= x.cell.node.size for x in operands)
     # A result of `exp` may have any size, which matters once the other factor is far from 1.
     is_unknown = any(x.may_vanish for x in scales) and scale.MILD < abs(result.high) < math.inf
-    if is_unknown or not result.fits(has_tails, MARGIN) or result.high > highest:
-        key = degrees, scales, *(x.layout for x in operands)
-        result = product(remeasured(operands, key), degrees, are_numbers)
-        if not result.fits(size > FEW) or result.high > highest:
-            operands[0].queue.findings.pop(key, None)
+    if is_unknown or not fits(result, has_tails, MARGIN):
+        finding = finding_for(operands, degrees)
+        is_due = finding.is_due(operands)
+        if is_due or not fits(result := product(finding.scales, degrees, are_numbers)):
+            result = product(finding.measure(operands), degrees, are_numbers)
+        if not fits(result):
+            finding.scales, finding.turns, finding.due = (), 0, 1
             raise OutOfRange
     return result.without_tails()
 
@@ -185,7 +202,7 @@ def of_bounded(operands: Sequence[Strided], signs: Sequence[int]) -> Scale:
         is_far = -math.inf < high < -scale.MILD and scales[place].high > high + scale.ORDINARY
         if is_far and x.cell.node.host is not None and sign * values_of(x).item() > 0:
             scales[place] = ZERO
-    return hull(tuple(scales))
+    return hull(tuple(scales)).of_selection()
 
 
 def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
@@ -233,7 +250,7 @@ def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
             return of_product(operands, (terms,), size)
         if scales[0].high + terms.bit_length() > scale.MOST - MARGIN:
             return of_product(operands, (1,), size, terms)
-    return hull(scales)
+    return hull(scales).of_selection() if type(op) in (Gather, Put, Where) else hull(scales)
 
 
 def foresee(step: Step, operands: Sequence[Strided]) -> Scale | None:

@@ -26,6 +26,7 @@ from .operands import (
     require,
     require_kernels,
     require_resident,
+    with_scale,
 )
 from .strided import FLOAT64, Strided, held_as, snapshot
 
@@ -146,6 +147,14 @@ class Options:
             return operands
         return [elementwise.masked(self.mask, x, harmless) for x in operands]
 
+    def for_foresight(self, operands: list[Strided]) -> list[Strided]:
+        """The operands with zeros where the mask is false, so that only the rest is measured."""
+        if (mask := self.mask) is None:
+            return operands
+        return [
+            x if x.is_near_one or x.size == 1 else elementwise.masked(mask, x, 0) for x in operands
+        ]
+
     def deliver(self, *results: Strided) -> Strided:
         """Writes the results to `out`, if there is one. Two results are returned as a tuple."""
         for target, result in zip(self.targets, results, strict=False):
@@ -161,15 +170,21 @@ def call(ufunc: np.ufunc, *inputs: Operand, **keywords: object) -> Strided:
     options = options_of(inputs, **keywords)
     (op, dtypes), operands = prepare(ufunc, inputs, options.dtype, options.queue)
     options.check_targets(dtypes, operands)
+    estimate = None
     if options.mask is not None:
-        # This comes first, since the harmless values would mislead a measurement.
-        of_op(op, operands, options.mask.size)
+        # The harmless values would mislead a measurement, so the step itself must not make one.
+        estimate = of_op(op, options.for_foresight(operands), options.mask.size).unless_ordinary()
         operands = options.masked(operands, 0 if ufunc is np.arctanh else 1)
+        operands = [with_scale(x, None) for x in operands]
     elif len(options.targets) == ufunc.nout == 1 and options.targets[0].held == op.types[-1]:
         elementwise.write(op, operands, options.targets[0])
         return options.targets[0]
 
     axes = options.axes_for(operands)
     if ufunc.nout == 1:
-        return options.deliver(elementwise.apply(op, dtypes[0], operands, axes))
-    return options.deliver(*elementwise.apply_several(TwoResults(op), dtypes, operands, axes))
+        results = [elementwise.apply(op, dtypes[0], operands, axes)]
+    else:
+        results = elementwise.apply_several(TwoResults(op), dtypes, operands, axes)
+    if options.mask is not None:
+        results = [with_scale(x, estimate) if x.held is PAIR else x for x in results]
+    return options.deliver(*results)

@@ -17,6 +17,7 @@ TAIL = 48  # an element this far below its array's largest would vanish in a sum
 FEW = 16  # elements. So short an array is more often a list of constants, and has no tails.
 ORDINARY = 12  # anything this near to 1 counts as 1, so that the estimates of a loop do not drift
 GUARD = 40  # a number this far below an array is added to it for the sake of its zeros
+RESIDUE = 64  # an element within this of the largest may be a zero but for rounding, as sin(pi) is
 MILD = 36  # within this of 1, no product of two operands needs to be measured
 MARGIN = 18  # for what an estimate cannot know
 
@@ -27,14 +28,19 @@ class Scale(NamedTuple):
     low: float
     high: float
     may_vanish: bool = False  # as the whole result of `exp` may, whatever the estimate says
+    has_tails: bool = True  # if not, the smallest elements may be all that there are
 
     @property
     def is_mild(self) -> bool:
         """Whether no sum of products of two such comes near the edge."""
         return not self.may_vanish and self.low >= -MILD and self.high <= MILD
 
+    def of_selection(self) -> "Scale":
+        """A mask, an index or a bound may leave out all the large elements, such as fill values."""
+        return self._replace(has_tails=False) if self.high - self.low > RESIDUE else self
+
     def fits(self, has_tails: bool, margin: int = 0) -> bool:
-        low = max(self.low, self.high - TAIL) if has_tails else self.low
+        low = max(self.low, self.high - TAIL) if has_tails and self.has_tails else self.low
         return low >= LEAST + margin and self.high <= MOST - margin
 
     def without_tails(self) -> "Scale":
@@ -66,8 +72,9 @@ def is_ordinary_number(x: object) -> bool:
 
 
 def of_number(value: complex) -> Scale:
+    """Like zero, NaN and infinity say nothing of the size of the other elements."""
     exponent = exponent_of(size := max(abs(value.real), abs(value.imag)))
-    return ZERO if not size else Scale(exponent, exponent)
+    return Scale(exponent, exponent) if 0 < size < math.inf else ZERO
 
 
 def measured(values: HostArray) -> Scale:
@@ -88,8 +95,8 @@ def measured(values: HostArray) -> Scale:
 
 def hull(scales: Sequence[Scale]) -> Scale:
     """Of an array whose elements are taken from those."""
-    lows, highs, may_vanish = zip(*scales, strict=True)
-    return Scale(min(lows), max(highs), all(may_vanish))
+    lows, highs, may_vanish, has_tails = zip(*scales, strict=True)
+    return Scale(min(lows), max(highs), all(may_vanish), all(has_tails))
 
 
 def of_sum(scales: Sequence[Scale], are_numbers: Sequence[bool]) -> Scale:
@@ -97,7 +104,8 @@ def of_sum(scales: Sequence[Scale], are_numbers: Sequence[bool]) -> Scale:
     high = max(x.high for x in terms)
     numbers = [x.high for x, is_number in zip(scales, are_numbers, strict=True) if is_number]
     guards = [x for x in numbers if -math.inf < x < high - GUARD and not all(are_numbers)]
-    return Scale(min(guards, default=max(x.low for x in terms)), high)
+    low = min(guards, default=max(x.low for x in terms))
+    return Scale(low, high, has_tails=all(x.has_tails for x in terms))
 
 
 def of_product(
@@ -111,4 +119,5 @@ def of_product(
     ends = [sorted((x.low * degree, x.high * degree)) for x, degree in factors]
     arrays = [x for x, is_number in zip(scales, are_numbers, strict=True) if not is_number]
     may_vanish = all(x.may_vanish for x in arrays or scales[:1]) and degrees[0] > 0
-    return Scale(round(sum(x for x, _ in ends)), round(sum(x for _, x in ends)), may_vanish)
+    low, high = round(sum(x for x, _ in ends)), round(sum(x for _, x in ends))
+    return Scale(low, high, may_vanish, all(x.has_tails for x in scales))
