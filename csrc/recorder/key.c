@@ -42,7 +42,7 @@ static bool add_scale(struct key *key, PyObject *scale)
 
 static bool add_cell(struct key *key, PyObject *cell)
 {
-    /* A cell of another class works its node out. A lazy selection's would take a wait. */
+    /* A LentCell's node is a property. A LazyCell gets no key, since its node would take a wait. */
     bool is_plain = cell && Py_IS_TYPE(cell, (PyTypeObject *)bound.Cell);
     if (!is_plain && (!cell || holds(cell, Cell_loan, Py_None)))
         return false;

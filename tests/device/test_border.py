@@ -5,6 +5,8 @@ import pickle
 import statistics
 import struct
 import sys
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -180,8 +182,6 @@ def test_what_shares_memory_in_numpy_stays_in_step():
         before, selected = a * 2, a[a > 2]
         host[4], data[8:] = -1, struct.pack("d", 0.3)
         yield from (selected, before, a.copy(), words)
-        host[0] = 9
-        del host
         b[1] = 8
         yield a
         source = np.arange(6.0).reshape(2, 3)
@@ -191,6 +191,60 @@ def test_what_shares_memory_in_numpy_stays_in_step():
         yield from (matrix.A.tolist(), other.A.tolist(), source)
 
     as_in_numpy(program)
+
+
+def test_a_change_to_some_columns_of_a_large_host_array_is_seen():
+    for column in range(3):
+        a = xp.asarray(host := np.zeros((10_000, 3)))
+        host[:, column] = 1
+        assert a.sum() == 10_000
+
+
+def test_a_read_only_view_is_kept_in_step_too():
+    a = xp.asarray(np.broadcast_to(host := np.zeros(3), (2, 3)))
+    host[1] = 2
+    assert a.tolist() == [[0, 2, 0]] * 2
+
+
+def test_copies_do_not_keep_a_host_array_alive_for_each_other():
+    host = np.zeros((2, 9))
+    a, b, find = xp.asarray(host[0]), xp.asarray(host[1]), weakref.ref(host)
+    host[:] = 2
+    del host
+    assert (a + b).tolist() == [4] * 9
+    assert find() is None
+
+
+def test_a_selection_does_not_hold_the_host_s_memory():
+    data = bytearray(np.ones(5000).tobytes())
+    a = xp.frombuffer(data)
+    selection = a[a > 0]
+    del a
+    data.clear()
+    assert selection.sum() == 5000
+
+
+def test_threads_write_their_own_elements_of_such_a_copy():
+    a, interval = xp.asarray(host := np.zeros(200)), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(a.__setitem__, range(200), [1.0] * 200))
+    finally:
+        sys.setswitchinterval(interval)
+    assert a.tolist() == host.tolist() == [1] * 200
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_a_matrix_of_a_large_array_or_of_one_that_it_cannot_share():
+    a = xp.zeros((100, 100))
+    matrix = xp.asmatrix(a)
+    matrix[7, 3] = 2
+    assert a[7, 3] == 2
+    matrix[8, 4:5] += 1
+    assert a.sum() == 3
+    copy = xp.asmatrix(xp.asarray((host := np.ones((2, 3)))[:, :2]))
+    assert (copy.tolist(), copy.flags.writeable) == (host[:, :2].tolist(), False)
 
 
 def test_a_change_just_before_the_host_array_ends_is_seen():

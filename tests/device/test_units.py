@@ -91,6 +91,19 @@ def kinetic_energy_of_the_fast(np, n):
     return ((v[v > 750] * mass) ** 2 / (2 * mass)).mean()
 
 
+def rescaled_by_rows(np, n):
+    x = np.ones((3, n))
+    for row in x:
+        row *= 1e-24
+    return x**2
+
+
+def product_at_indices(np, n):
+    x = np.ones(n)
+    np.multiply.at(x, np.arange(2 * n) % n, data(np, 2 * n))
+    return x
+
+
 ROWS = {
     "kinetic energy": lambda np, n: (HBAR * np.linspace(1e9, 2e9, n)) ** 2 / (2 * M),
     "norm": lambda np, n: np.linalg.norm(np.resize([3e-24, 4e-24], n)),
@@ -134,6 +147,18 @@ ROWS = {
     "fill indexed out": lambda np, n: (x := with_fill(np, n, -999))[np.nonzero(x > 0)] ** 2,
     "fill replaced": lambda np, n: np.where((x := with_fill(np, n, -999)) < 0, np.nan, x) ** 2,
     "fill clipped": lambda np, n: with_fill(np, n, -999).clip(0) ** 2,
+    "small end of a long grid": lambda np, n: 1e-16 / np.linspace(1e-9, 3e-3, n) ** 5,
+    "small end by decades": lambda np, n: 1e-16 / np.logspace(-9, -3, n) ** 5,
+    "floor under negatives": lambda np, n: np.log(np.maximum(np.cos(np.arange(n)) - 2, 1e-300)),
+    "floor by clip": lambda np, n: np.linspace(-1, -2, n).clip(1e-35, 5),
+    "tiny ceiling": lambda np, n: np.minimum(np.linspace(1, 2, n), 1e-35),
+    "edges": lambda np, n: np.histogram(data(np, n), 5)[1] ** 2,
+    "column": lambda np, n: np.column_stack([np.ones(n), data(np, n)])[:, 1] ** 2,
+    "std of a row": lambda np, n: np.stack([np.ones(n), data(np, n), np.ones(n)])[1].std(),
+    "rescaled by rows": rescaled_by_rows,
+    "magnitudes": lambda np, n: [(10 ** np.linspace(low, low + 1, n)).std() for low in (-27, 20)],
+    "integer zeros": lambda np, n: (data(np, n) - np.zeros(n, int)) ** 2,
+    "product at indices": product_at_indices,
     "after zeros": after_zeros,
     "complex": lambda np, n: (-1j * HBAR * np.exp(1j * np.arange(n))) ** 2,
     "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],
@@ -202,6 +227,7 @@ def test_formulas_at_every_scale(number):
         lambda: xp.exp(xp.full(9, -55.0)) ** 3,
         lambda: xp.exp(xp.full(9, -200.0)) * 1e-30,
         lambda: xp.exp(xp.full(9, -200.0 + 1j)),
+        lambda: xp.full(99, 1e26) * xp.exp(-xp.linspace(98, 105, 99)),
     ],
 )
 @pytest.mark.usefixtures("everywhere")

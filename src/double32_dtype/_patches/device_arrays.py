@@ -38,6 +38,7 @@ NEED_COPIES_OR_ARRAY_API = {
         RigidTransform.from_exp_coords""",
 }
 ALWAYS_WRITE = "axpy", "copy", "scal", "swap"  # of BLAS
+FIRST_OVERWRITE = 7  # no BLAS routine takes such an option at an earlier position
 MOST_FIELDS = 32
 
 
@@ -163,7 +164,7 @@ def patch_ndimage() -> None:
 
 
 class WritingRoutine:
-    """One of the BLAS routines that may write to an operand, even to one that is read-only."""
+    """A BLAS routine that can work in place. It would write to a fetched copy, read-only or not."""
 
     def __init__(self, routine: Function) -> None:
         self.routine, self.__doc__ = routine, routine.__doc__
@@ -172,7 +173,9 @@ class WritingRoutine:
         return getattr(vars(self).get("routine"), name)
 
     def __call__(self, *args: object, **kwargs: object) -> object:
-        if not (arrays := [*filter(is_on_device, (*args, *kwargs.values()))]):
+        arrays = [*filter(is_on_device, (*args, *kwargs.values()))]
+        may_write = self.routine.__name__.endswith(ALWAYS_WRITE) or len(args) >= FIRST_OVERWRITE
+        if not (arrays and (may_write or any(name.startswith("overwrite") for name in kwargs))):
             return self.routine(*args, **kwargs)
         queue = queue_of(arrays)
         result = run_on_host(self.routine, args, kwargs, queue, "", arrays, Floats.FETCHED)

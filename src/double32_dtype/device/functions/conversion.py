@@ -103,7 +103,7 @@ def array(
     result = x.astype(x.dtype if needed is None else needed, order or "K", copy=must_copy)
     if copy is False and result is not object:
         raise ValueError("Unable to avoid copy while creating an array on a device as requested.")
-    if not copy and isinstance(source, np.ndarray) and source.flags.writeable:
+    if not copy and isinstance(source, np.ndarray) and not fetches.is_implicit(source):
         is_in_order = (order or "K").upper() in "KA" or source.flags[cast(Literal["C"], order)]
         if result is x and source.dtype == x.dtype and is_in_order:
             loans.lend(x, source)
@@ -150,11 +150,12 @@ def frombuffer(buffer: bytes, *args: object, **kwargs: object) -> Made:
     return asarray(cast(ArrayLike, cast(Function, np.frombuffer)(source, *args, **kwargs)))
 
 
-def and_write_back(method: Function) -> Function:
+def noting_the_write(method: Function) -> Function:
     def change(self: "Matrix", *args: object, **kwargs: object) -> object:
         result = method(self, *args, **kwargs)
-        if self.mirror:
-            self.mirror.take_in_all()
+        # A ufunc has written to the matrix only if that is what it returns.
+        if self.mirror and (result is None or result is self):
+            self.mirror.seen = b""  # since its sample may miss the change
         return result
 
     return change
@@ -171,14 +172,15 @@ class Matrix(np.matrix):
             self.mirror = parent.mirror
 
     for name in ("__setitem__", "__array_wrap__", "fill", "partition", "put", "sort"):
-        locals()[name] = and_write_back(getattr(np.matrix, name))
+        locals()[name] = noting_the_write(getattr(np.matrix, name))
 
 
 @handles("asmatrix")
 def asmatrix(data: Operand, dtype: DTypeLike | None = None) -> HostArray:
     if type(data) is not Array or not (dtype is None or dtype == data.dtype):
         return np.asmatrix(asnumpy(data, dtype))
-    values, mirror = loans.mirrored(data)
+    values, mirror = loans.mirror_for(data)
     result = np.asmatrix(values).view(Matrix)
-    result.mirror, result.flags.writeable = mirror, data.writeable
+    result.mirror = mirror
+    result.flags.writeable &= data.writeable
     return result

@@ -29,6 +29,7 @@ from ..ops.blocks import LONGEST_IN_TURN
 from ..ops.ufuncs import Ufunc
 from .borrowed import borrowed
 from .primitives import as_array, as_arrays, count, full, on_arrays, select
+from .ranges import as_grid
 
 Range = Sequence[float] | None
 
@@ -97,7 +98,8 @@ def edges_for(x: Array, bins: Operand, limits: Range) -> Array:
     if held_as(edges.dtype) != PAIR:
         return as_array(x.queue, edges)
     typed = [y for y in (x, bins) if isinstance(y, Strided | np.ndarray)]
-    return as_array(x.queue, edges, result_type(FLOAT64, *(y.dtype for y in typed)))
+    result = as_array(x.queue, edges, result_type(FLOAT64, *(y.dtype for y in typed)))
+    return as_grid(result, edges)
 
 
 def totals_in_bins(keys: Strided, bins: int, weights: Array | None) -> Array:

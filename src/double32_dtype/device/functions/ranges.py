@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ..._core import double32, fma
 from ..array import Array, published
@@ -17,14 +17,17 @@ from ..lower.joining import as_operands
 from ..lower.operands import (
     Operand,
     OutOfRange,
+    arrays_in,
     is_numeric,
     is_out_of_range,
+    require,
     result_type,
     upload,
     with_scale,
 )
 from ..lower.strided import FLOAT64, Strided, held_as
 from ..ops import scale
+from ..ops.view import HostArray
 from .conversion import Made, Where, queue_for
 from .primitives import as_array, as_type, count, on_arrays, select
 
@@ -37,12 +40,10 @@ def steps(first: float, last: float, by: float) -> int:
     return max(0, math.ceil(ratio))
 
 
-def between(x: Strided, first: float, last: float) -> Array:
-    """Its ends tell its scale better than the steps that made it do."""
-    if x.dtype == FLOAT64:
-        with_scale(
-            x, scale.hull([scale.of_number(float(y)) for y in (first, last)]).unless_ordinary()
-        )
+def as_grid(x: Strided, ends: ArrayLike) -> Array:
+    """Its ends tell its scale better than the steps that made it do. Its small end is no tail."""
+    if x.dtype == FLOAT64 and not x.is_wide:
+        with_scale(x, scale.measured(np.asarray(ends, FLOAT64)).taken_whole().unless_ordinary())
     return published(x)
 
 
@@ -70,27 +71,24 @@ def arange(
     )
     if needed == FLOAT64 and any(map(is_out_of_range, (first, last, by))):
         raise OutOfRange
+    ends = first, last
     is_whole, held = all(x.kind in "iu" for x in types), held_as(needed)
     has_kernel = by and (held == PAIR or (is_whole and held in (INT, LONG)))
     if not has_kernel or (last - first) / by <= queue.small:
         values = np.arange(first, last, by, dtype=held if is_numeric(held) else needed)
         if any(isinstance(x, double32) for x in (first, last, by)):
             values = values[: steps(first, last, by)]
-        return (
-            between(upload(queue, values, needed, False), first, last)
-            if is_numeric(held)
-            else values
-        )
+        return as_grid(upload(queue, values, needed, False), ends) if is_numeric(held) else values
     length = len(range(int(first), int(last), int(by))) if is_whole else steps(first, last, by)
     places = count(queue, length)
     if held != PAIR:
         return as_type(places.astype(held) * int(by) + int(first), needed)
     if (first, by) == (0, 1):
-        return between(places.astype(needed), first, last)
+        return as_grid(places.astype(needed), ends)
     zeroth, next_one = (as_array(queue, PAIR.type(x)) for x in (first, first + by))
     later = on_arrays(fma)(places.astype(PAIR), next_one - zeroth, zeroth)
     every = select(places < 2, select(places, next_one, zeroth), later)
-    return between(as_type(every, needed), first, last)
+    return as_grid(as_type(every, needed), ends)
 
 
 @handles("linspace", creates=True)
@@ -117,13 +115,27 @@ def linspace(
     values = places.astype(span.dtype) * step + first
     if endpoint and num > 1:
         values = select(places == num - 1, last, values)
-    if not any(x.is_wide for x in (first, last, values)):  # as in `between`
-        with_scale(values, scale.hull([*map(estimate_of, (first, last))]).unless_ordinary())
+    if not any(x.is_wide for x in (first, last, values)):  # as in `as_grid`
+        estimate = scale.hull([*map(estimate_of, (first, last))])
+        with_scale(values, estimate.taken_whole().unless_ordinary())
     values = on_arrays(np.moveaxis)(values, 0, axis) if axis else values
     if dtype is not None:
         values = on_arrays(np.floor)(values) if np.dtype(dtype).kind in "iu" else values
         values = values.astype(dtype, copy=False)
     return (values, step if steps > 0 else math.nan) if retstep else values
+
+
+def on_host(space: Callable[..., HostArray]) -> Callable[..., Made]:
+    def handler(*args: Operand, **kwargs: Operand) -> Made:
+        require(not arrays_in((args, kwargs)))
+        values = space(*args, **kwargs)
+        return as_grid(as_array(queue_for(None), values), values.real)
+
+    return handler
+
+
+handles("logspace", creates=True)(on_host(np.logspace))
+handles("geomspace", creates=True)(on_host(np.geomspace))
 
 
 @handles("fromfunction", creates=True)

@@ -229,7 +229,9 @@ def call(
 
     written = [x for x in targets if isinstance(x, Strided)]
     visit = Visit(queue, floats, (PAIR if is_double32 else FLOAT64) if arrays else None, written)
-    visit.has_tails = not has_wide
+    visit.has_tails = not has_wide and all(
+        (x.cell.node.scale or scale.ONE).has_tails for x in arrays
+    )
     with contextlib.ExitStack() as writes:
         for part in (part for x in written for part in x.parts):
             writes.enter_context(queue.lock)

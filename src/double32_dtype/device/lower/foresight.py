@@ -23,7 +23,7 @@ from ..ops.pointwise import Gather, Where
 from ..ops.products import Product, ShortProduct
 from ..ops.reductions import Reduction
 from ..ops.scale import FEW, MARGIN, ONE, VANISHING, ZERO, Scale
-from ..ops.scatters import Put
+from ..ops.scatters import Put, Scatter
 from ..ops.ufuncs import STEEP, Ufunc
 from ..ops.view import HostArray, View, dense
 from ..ops.writes import Write
@@ -56,6 +56,8 @@ NEUTRAL |= {"fmin": NEUTRAL["minimum"], "fmax": NEUTRAL["maximum"]}
 MOST_FORESEEN = 8  # the degree up to which a power of ordinary numbers stays in range
 MOST_FINDINGS = 4096
 MOST_FETCHED = 4096  # elements. A larger operand is measured where it is.
+
+VANISHED = "underflow: a whole result of exp or a power is too small for double32"
 
 KNOWN_ESTIMATES: dict[object, Scale | None] = {}  # those that no values could have changed
 
@@ -114,9 +116,13 @@ def measure(x: Strided) -> Scale:
     if not isinstance(found := node.recall(key), Scale):
         found = scale.hull([*map(measure_part, x.parts)])
         node.remember(key, found)
-    if estimate_of(x).may_vanish:  # zeros may be an underflow, of which a read must still warn
-        return VANISHING if found == ZERO else found._replace(may_vanish=True)
-    return found
+    may_vanish, has_tails = estimate_of(x)[2:]
+    if may_vanish and found.high < scale.LEAST:
+        warn(VANISHED, RuntimeWarning)
+        return found
+    # Even so, an array may turn out to have had tails from the start.
+    has_tails |= found.high - found.low > scale.TAIL
+    return found if found == ZERO else Scale(found.low, found.high, may_vanish, has_tails)
 
 
 def estimate_of(x: Strided) -> Scale:
@@ -125,7 +131,10 @@ def estimate_of(x: Strided) -> Scale:
     found = x.cell.node.scale or ONE
     if x.imag_cell:
         found = hull((found, x.imag_cell.node.scale or ONE))
-    return found if not found.may_vanish or is_whole(x) else found._replace(may_vanish=False)
+    if found is ONE or is_whole(x):
+        return found
+    found = found._replace(may_vanish=False)
+    return found if is_most(x) else found.of_selection()
 
 
 def passed_on(x: Strided) -> Scale | None:
@@ -136,6 +145,11 @@ def passed_on(x: Strided) -> Scale | None:
 def is_whole(x: Strided) -> bool:
     """A slice may hold only tails, and a complex number's part may be zero in truth."""
     return x.size >= x.cell.node.size and not x.is_part
+
+
+def is_most(x: Strided) -> bool:
+    """What would be the tails of a whole array may be all that a lesser slice of it has."""
+    return 2 * x.size > x.cell.node.size
 
 
 def finding_for(operands: Sequence[Strided], degrees: Degrees) -> Finding:
@@ -155,8 +169,7 @@ def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: 
     def fits(result: Scale, has_tails: bool = size > FEW, margin: int = 0) -> bool:
         return result.fits(has_tails, margin) and result.high <= highest
 
-    # What would be the tails of a whole array may be all that a slice of it has.
-    has_tails = size > FEW and all(2 * x.size >= x.cell.node.size for x in operands)
+    has_tails = size > FEW and all(map(is_most, operands))
     # A result of `exp` may have any size, which matters once the other factor is far from 1.
     is_unknown = any(x.may_vanish for x in scales) and scale.MILD < abs(result.high) < math.inf
     if is_unknown or not fits(result, has_tails, MARGIN):
@@ -167,6 +180,7 @@ def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: 
         if not fits(result):
             finding.scales, finding.turns, finding.due = (), 0, 1
             raise OutOfRange
+        return result.without_tails()._replace(has_tails=True)
     return result.without_tails()
 
 
@@ -186,6 +200,8 @@ def of_power(base: Strided, exponent: Strided, size: int) -> Scale:
     if not is_number or (is_ordinary and exponent.cell.node.host is None):
         if estimate_of(base) != ZERO and abs(estimate_of(base).high) > 2 * scale.ORDINARY:
             raise OutOfRange
+        if base.size == 1 and base.cell.node.host is not None and values_of(base).item() == 10:
+            return scale.DECADES._replace(may_vanish=vanishing().may_vanish)
         return ONE if is_number else vanishing()
     degree = float(values_of(exponent).flat[0])
     if is_ordinary or not math.isfinite(degree):
@@ -210,6 +226,9 @@ def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
         return of_product(operands, DEGREES[ufunc], size)
     scales = tuple(map(estimate_of, operands))
     if ufunc in SUMS:
+        # Beside tiny values, what matters about integers is whether they are zeros.
+        if any(x.dtype.kind in "biu" for x in operands) and hull(scales).low < -scale.MILD:
+            return hull(scales).taken_whole()
         return of_sum(scales, tuple(x.size == 1 for x in operands))
     if ufunc is _core.fma:
         return of_sum((of_product(operands[:2], (1, 1), size), scales[2]), (False, False))
@@ -238,7 +257,16 @@ def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
         return ONE
     if isinstance(op, Write):
         target, written = operands[0], of_op(op.inner, operands[1:], operands[0].size)
-        return written if target.size == size else hull((scales[0], written))
+        if target.size == size:
+            return written
+        both = hull((scales[0], written))  # of which later writes may leave only the smaller
+        return both.taken_whole() if -math.inf < written.high < both.high - scale.RESIDUE else both
+    if (
+        isinstance(op, Scatter)
+        and op.join.ufunc in DEGREES.keys() | POWERS
+        and set(scales) - {ONE, ZERO}
+    ):
+        raise OutOfRange
     if isinstance(op, Ufunc) and op.types[-1] == PAIR:
         return of_ufunc(op.ufunc, operands, size)
     if isinstance(op, Product | ShortProduct):
@@ -275,5 +303,4 @@ def warn_if_vanished(x: Strided, values: HostArray) -> None:
     if node.scale and node.scale.may_vanish and is_whole(x):
         node.scale = node.scale._replace(may_vanish=False).unless_ordinary()
         if is_double(x.dtype) and np.all(np.abs(values) < 2.0**scale.LEAST):
-            message = "underflow: a whole result of exp or a power is too small for double32"
-            warn(message, RuntimeWarning)
+            warn(VANISHED, RuntimeWarning)

@@ -7,6 +7,7 @@ from ..ops.view import Shape, View, dense
 from ..runtime.equality import are_equal
 from ..runtime.queue import Cell, Node, Queue
 from . import counting, elementwise
+from .loans import LentCell
 from .strided import Strided
 
 # A lazy selection may hold far more memory than its own elements need. So a device keeps from
@@ -22,18 +23,15 @@ class Frozen:
 
     def __init__(self, x: Strided, may_change: bool = True) -> None:
         """Requires: nobody else holds that object."""
-        self.array = x
-        if may_change:
+        self.values = x
+        if isinstance(x.cell, LentCell):  # whose host array may change, or end, with no notice
+            self.detach(x.cell)
+        elif may_change:
             x.cell.add_copy(self)
 
-    @property
-    def values(self) -> Strided:
-        self.array.cell.node  # noqa: B018 (if the host has changed a lent array, this writes to it)
-        return self.array
-
     def detach(self, cell: Cell) -> None:
-        if self.array.cell is cell:
-            self.array = elementwise.copy(self.array, "K")
+        if self.values.cell is cell:
+            self.values = elementwise.copy(self.values, "K")
 
 
 class Mask:
@@ -66,7 +64,7 @@ class Mask:
                 return
             if self.places is None:
                 count_all(self.queue)
-            if (places := self.places) is None:  # it has failed, so this raises its error
+            if (places := self.places) is None:  # it has failed, and a read will say why
                 self.count = counting.total_of(places := counting.offsets(truth.values))
             cells = [cell for cell in lazy_cells(self.queue) if cell.mask is self]
             for cell in cells:

@@ -40,11 +40,22 @@ def in_comparison(ufunc: np.ufunc, number: float, is_first: bool) -> Operand:
 
 
 def beside(ufunc: np.ufunc, number: float, place: int, x: Strided) -> float:
-    """A guard counts only beside a zero, and a sentinel beside an infinity. Looking is a wait."""
+    """Returns what may stand in for a guard or a sentinel. It takes a wait to see that it may.
+
+    A guard counts only beside a zero or, if it is a bound, beside a value that it cuts off. A
+    sentinel counts only beside an infinity.
+    """
     sign = math.copysign(1, number)
     if abs(number) < 1:
-        sizes = ufuncs.call(np.absolute, x)
-        counts = ufuncs.call(np.less, sizes, double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL)))
+        side = NEUTRAL[ufunc.__name__][place] if ufunc.__name__ in NEUTRAL else None
+        if side == 0:
+            raise OutOfRange
+        margins = ufuncs.call(
+            np.absolute if side is None else np.negative if side > 0 else np.positive, x
+        )
+        counts = ufuncs.call(
+            np.less, margins, double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL))
+        )
     elif ufunc.__name__ in NEUTRAL and NEUTRAL[ufunc.__name__][place] == sign:
         counts = ufuncs.call(np.isinf, x)
     else:

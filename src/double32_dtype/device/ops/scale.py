@@ -17,7 +17,7 @@ TAIL = 48  # an element this far below its array's largest would vanish in a sum
 FEW = 16  # elements. So short an array is more often a list of constants, and has no tails.
 ORDINARY = 12  # anything this near to 1 counts as 1, so that the estimates of a loop do not drift
 GUARD = 40  # a number this far below an array is added to it for the sake of its zeros
-RESIDUE = 64  # an element within this of the largest may be a zero but for rounding, as sin(pi) is
+RESIDUE = 64  # rounding leaves values such as sin(pi) up to this far below an array's largest
 MILD = 36  # within this of 1, no product of two operands needs to be measured
 MARGIN = 18  # for what an estimate cannot know
 
@@ -28,16 +28,20 @@ class Scale(NamedTuple):
     low: float
     high: float
     may_vanish: bool = False  # as the whole result of `exp` may, whatever the estimate says
-    has_tails: bool = True  # if not, the smallest elements may be all that there are
+    has_tails: bool = True  # if not, its smallest elements may be the ones that matter
 
     @property
     def is_mild(self) -> bool:
         """Whether no sum of products of two such comes near the edge."""
         return not self.may_vanish and self.low >= -MILD and self.high <= MILD
 
+    def taken_whole(self) -> "Scale":
+        """The estimate for an array whose small elements are not to pass for tails."""
+        return self._replace(has_tails=False)
+
     def of_selection(self) -> "Scale":
         """A mask, an index or a bound may leave out all the large elements, such as fill values."""
-        return self._replace(has_tails=False) if self.high - self.low > RESIDUE else self
+        return self.taken_whole() if self.high - self.low > RESIDUE else self
 
     def fits(self, has_tails: bool, margin: int = 0) -> bool:
         low = max(self.low, self.high - TAIL) if has_tails and self.has_tails else self.low
@@ -51,7 +55,7 @@ class Scale(NamedTuple):
         """Nodes keep None for the usual estimate, which is the quickest to test for."""
         if self.low > self.high:
             return ZERO
-        if self.high - self.low > GUARD:
+        if self.high - self.low > GUARD or (self.low < -2 * ORDINARY and not self.has_tails):
             return self
         if abs(self.high) > ORDINARY:  # to keep a narrow spread would make each quotient widen it
             return self._replace(low=self.high)
@@ -59,6 +63,7 @@ class Scale(NamedTuple):
 
 
 ONE, VANISHING, ZERO = Scale(0, 0), Scale(0, 0, True), Scale(math.inf, -math.inf)
+DECADES = Scale(-64, 64, may_vanish=True, has_tails=False)  # of 10**x: any product measures it
 UNSET = Scale(*ZERO)  # of np.empty, whose leftovers must decide nothing
 
 

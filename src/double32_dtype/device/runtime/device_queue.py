@@ -178,7 +178,7 @@ class DeviceQueue(RecordingQueue):
                 self.stream.fail(batch.tape, task, failure)
 
     def queue_segment(self, batch: Batch) -> None:
-        """Queues its next one. If an error concerns that, its tasks are taken one by one."""
+        """Queues the batch's next segment. After any error, its tasks are queued one by one."""
         if not batch.unqueued:
             self.begin(batch)
         segment = batch.unqueued.popleft()

@@ -18,8 +18,8 @@ from .parameters import Fragments, Picker
 Handles = dict[int | tuple[int, int], object]
 STATUS = -1  # the number of the status buffer, which every kernel binds first
 
-# A larger array goes back to the pool when it is done with, so that it can be freed if need be.
-MOST_HANDED_ON = 2**24  # bytes
+# The most bytes that one array hands on to the next. More go back to the pool, which can free them.
+MOST_HANDED_ON = 2**24
 NEGLIGIBLE = 2**14  # so few bytes may be taken early, or given up late
 LONGEST_SEGMENT = 64  # dispatches, after which it is time to send some
 
@@ -46,7 +46,7 @@ class Dispatch:
 
 @dataclass(eq=False, slots=True)
 class ReadyTask:
-    """It names arrays by their numbers in a batch. Two arrays that share buffers have one."""
+    """It names arrays by their numbers in a batch. Arrays that share buffers share a number."""
 
     task: Task
     stored: dict[int, list[int]]  # the capacities of the buffers of each array that it uses
