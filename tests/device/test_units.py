@@ -159,6 +159,7 @@ ROWS = {
     "magnitudes": lambda np, n: [(10 ** np.linspace(low, low + 1, n)).std() for low in (-27, 20)],
     "integer zeros": lambda np, n: (data(np, n) - np.zeros(n, int)) ** 2,
     "product at indices": product_at_indices,
+    "small imaginary part": lambda np, n: (np.ones(n) + 1j * data(np, n)).imag ** 2,
     "after zeros": after_zeros,
     "complex": lambda np, n: (-1j * HBAR * np.exp(1j * np.arange(n))) ** 2,
     "arange": lambda np, n: np.arange(0, 1e-50, 1e-50 / n)[:-1],

@@ -149,7 +149,7 @@ def is_whole(x: Strided) -> bool:
 
 def is_most(x: Strided) -> bool:
     """What would be the tails of a whole array may be all that a lesser slice of it has."""
-    return 2 * x.size > x.cell.node.size
+    return 2 * x.size > x.cell.node.size and not x.is_part
 
 
 def finding_for(operands: Sequence[Strided], degrees: Degrees) -> Finding:
@@ -229,6 +229,8 @@ def of_ufunc(ufunc: np.ufunc, operands: Sequence[Strided], size: int) -> Scale:
         # Beside tiny values, what matters about integers is whether they are zeros.
         if any(x.dtype.kind in "biu" for x in operands) and hull(scales).low < -scale.MILD:
             return hull(scales).taken_whole()
+        if {x.dtype.kind for x in operands} == {"c", "f"}:
+            return hull(scales)  # since the imaginary parts stay as they were
         return of_sum(scales, tuple(x.size == 1 for x in operands))
     if ufunc is _core.fma:
         return of_sum((of_product(operands[:2], (1, 1), size), scales[2]), (False, False))
