@@ -121,7 +121,7 @@ def driver_calls(gpu):
 def powers(gpu):
     def compile_seconds(function):
         gpu.queue.driver.programs.clear()
-        gpu.queue.compiled.clear()
+        gpu.queue.compiled.cache_clear()
         gpu.queue.built.cache_clear()
         start = time.perf_counter()
         gpu.jit(function)(abs(uniform(64)) + 1)

@@ -1,5 +1,6 @@
 /* The part of the device layer that every call passes through. _recorder.pyi has the signatures. */
 #define IMPORTS_NUMPY
+#include "batch.h"
 #include "host.h"
 #include "memo.h"
 #include "record.h"
@@ -72,6 +73,25 @@ static PyObject *call_recall_with_number(FAST_PARAMETERS, PyObject *keywords)
     return recall_with_number(&(struct call){arguments[0], arguments + 1, count - 1, keywords});
 }
 
+static PyObject *call_survivors(FAST_PARAMETERS)
+{
+    return has_count(count, 1, 1) ? survivors(arguments[0]) : NULL;
+}
+
+static PyObject *call_bytes_at(FAST_PARAMETERS)
+{
+    return has_count(count, 2, 2) ? bytes_at(arguments[0], arguments[1]) : NULL;
+}
+
+static PyObject *call_kernel_call(FAST_PARAMETERS)
+{
+    if (!has_count(count, 6, 6))
+        return NULL;
+    struct header header = {.rank = (int32_t)as_number(arguments[3]),
+                            .first_fault_word = (int32_t)as_number(arguments[4])};
+    return kernel_call(arguments[0], arguments[1], arguments[2], header, arguments[5]);
+}
+
 #define FUNCTION(name, flags) {#name, (PyCFunction)(void (*)(void))call_##name, flags, NULL}
 
 static PyMethodDef functions[] = {
@@ -83,6 +103,9 @@ static PyMethodDef functions[] = {
     FUNCTION(record, METH_FASTCALL),
     FUNCTION(append, METH_FASTCALL),
     FUNCTION(place_of, METH_FASTCALL),
+    FUNCTION(survivors, METH_FASTCALL),
+    FUNCTION(bytes_at, METH_FASTCALL),
+    FUNCTION(kernel_call, METH_FASTCALL),
     FUNCTION(recall, METH_FASTCALL | METH_KEYWORDS),
     FUNCTION(recall_with_number, METH_FASTCALL | METH_KEYWORDS),
     {0},

@@ -16,20 +16,19 @@ PyObject *missing_slot(PyObject *object, enum slot slot)
     return NULL;
 }
 
-PyObject *new_triple(PyObject *type, PyObject *first, PyObject *second, PyObject *third)
+PyObject *new_record(PyObject *type, Py_ssize_t count, PyObject *const *fields)
 {
-    if (!first || !second || !third)
-        return NULL;
-    PyObject *triple = PyType_GenericAlloc((PyTypeObject *)type, 3);
-    if (triple) {
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!fields[i])
+            return NULL;
+    PyObject *record = PyType_GenericAlloc((PyTypeObject *)type, count);
 #if PY_VERSION_HEX >= 0x030E0000
-        ((PyTupleObject *)triple)->ob_hash = -1; /* not yet known */
+    if (record)
+        ((PyTupleObject *)record)->ob_hash = -1; /* not yet known */
 #endif
-        PyTuple_SET_ITEM(triple, 0, Py_NewRef(first));
-        PyTuple_SET_ITEM(triple, 1, Py_NewRef(second));
-        PyTuple_SET_ITEM(triple, 2, Py_NewRef(third));
-    }
-    return triple;
+    for (Py_ssize_t i = 0; record && i < count; i++)
+        PyTuple_SET_ITEM(record, i, Py_NewRef(fields[i]));
+    return record;
 }
 
 int load_constants(void)

@@ -12,12 +12,15 @@
 
 /* clang-format off */
 #define EACH_BOUND(X) \
-    X(Cell) X(Input) X(Instruction) X(Line) X(Made) X(Node) X(Queue) X(Recipe) X(Step) X(Strided) \
-    X(Tape) X(View) X(current_queue) X(number_beside) X(state_for) X(trace) X(with_offsets)
+    X(Batch) X(Cell) X(Dispatch) X(Input) X(Instruction) X(KernelCall) X(Line) X(Made) X(Node) \
+    X(Queue) X(Recipe) X(Step) X(Strided) X(Tape) X(View) \
+    X(current_queue) X(number_beside) X(state_for) X(trace) X(with_offsets)
 
 /* `copy_as` needs this list to have every slot of Strided. */
 #define EACH_SLOT(X) \
+    X(Batch, fragments) X(Batch, handles) \
     X(Cell, copies) X(Cell, loan) X(Cell, node) X(Cell, queue) \
+    X(Dispatch, bindings) X(Dispatch, first_thread) X(Dispatch, fragments) X(Dispatch, threads) \
     X(Line, dead) X(Line, errors) X(Line, offsets) X(Line, operands) X(Line, scales) X(Line, step) \
     X(Line, target) \
     X(Made, model) X(Made, owner) X(Made, registers) \
@@ -134,8 +137,8 @@ static inline bool fill(PyObject *tuple, Py_ssize_t place, PyObject *item)
     return item;
 }
 
-/* An instance of a named tuple with three fields. */
-PyObject *new_triple(PyObject *type, PyObject *first, PyObject *second, PyObject *third);
+/* An instance of a named tuple. */
+PyObject *new_record(PyObject *type, Py_ssize_t count, PyObject *const *fields);
 
 /* The context variable in which NumPy keeps np.errstate. */
 extern PyObject *numpys_state;

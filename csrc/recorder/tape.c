@@ -53,7 +53,7 @@ static PyObject *entry_for(PyObject *queue, PyObject *type, PyObject *first, PyO
         PyTuple_GET_ITEM(old, 2) == third &&
         PyObject_RichCompareBool(PyTuple_GET_ITEM(old, 1), second, Py_EQ) == 1)
         return Py_NewRef(old);
-    OWNED entry = untracked(new_triple(type, first, second, third));
+    OWNED entry = untracked(new_record(type, 3, (PyObject *[]){first, second, third}));
     return entry && PyList_SetItem(table, place, Py_NewRef(entry)) == 0 ? Py_NewRef(entry) : NULL;
 }
 

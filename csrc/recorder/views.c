@@ -46,7 +46,7 @@ static PyObject *as_object(const struct view *view)
     OWNED shape = as_tuple(view->shape, view->ndim);
     OWNED strides = as_tuple(view->strides, view->ndim);
     OWNED offset = PyLong_FromSsize_t(view->offset);
-    return new_triple(bound.View, shape, strides, offset);
+    return new_record(bound.View, 3, (PyObject *[]){shape, strides, offset});
 }
 
 /* The lowest address, and the one after the highest. Both are 0 for an empty view. */

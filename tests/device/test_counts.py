@@ -130,7 +130,7 @@ def test_caches_are_bounded(new_device, monkeypatch):
     for n in range(100):
         np.asarray([np.negative, abs, np.floor, np.ceil, np.sign][n % 5](gpu.array(uniform(n + 2))))
     assert len(gpu.queue.driver.programs) == 3
-    assert len(gpu.queue.compiled) <= 64
+    assert gpu.queue.compiled.cache_info().currsize <= 64
 
 
 def test_steps_that_read_no_value_seldom_wait(gpu):

@@ -10,6 +10,7 @@ from beside_eager import assert_close, compare, compiled, derivatives, normal, t
 from programs import ROOT, neighbour, opencl_context
 
 from double32_dtype.device import Device
+from double32_dtype.device.runtime.ready import ReadyPlan
 
 Exchange = neighbour("double32_dtype.torch.tensors").Exchange
 BENCHMARK = runpy.run_path(ROOT / "benchmarks" / "pytorch.py")
@@ -70,7 +71,7 @@ def test_the_range_test_adds_few_kernels(name, monkeypatch):
         return []
 
     monkeypatch.setattr(queue, "launches_of", only_plan)
-    monkeypatch.setattr(queue, "compiled", {})
+    monkeypatch.setattr(queue, "compiled", ReadyPlan)  # so that no other test gets these plans
     monkeypatch.setattr(Exchange, "finish", lambda self: self.device.synchronize())
     monkeypatch.setattr(Exchange, "fill", filling_with_zeros)
     function, arguments = program(name, BENCHMARK["SIZES"][BENCHMARK[name]])

@@ -22,7 +22,7 @@ BITMAP_START = FAULTS_START + FAULT_WORDS
 STATUS_WORDS = BITMAP_START + MOST_THREADS // 32
 FAULTS_PER_WORD = 31
 
-# The first parameters of every launch.
+# The first parameters of every launch, which csrc/recorder/batch.h also lists.
 RANK, FIRST_THREAD, THREAD_COUNT, FIRST_FAULT_WORD = range(4)
 HEADER = struct.Struct("4i")
 

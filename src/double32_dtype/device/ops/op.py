@@ -17,7 +17,11 @@ from .view import HostArray, Places, Shape, View
 
 # The costs of operations, in units of about three instructions. Only an operation that costs
 # ELEMENTARY or more has a loop in it.
-MOVE, ARITHMETIC, QUOTIENT, ELEMENTARY, POWER = 1, 8, 24, 224, 320
+MOVE = 1
+ARITHMETIC = 8
+QUOTIENT = 24
+ELEMENTARY = 224
+POWER = 320
 
 Renumber = Callable[[int], int]
 

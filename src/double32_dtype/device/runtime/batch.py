@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._recorder import bind
 from ..ops.view import HostArray
 from ..schedule import Task
 from .memory import Buffer, Memory, Pool, Storage
@@ -14,6 +15,7 @@ from .ready import Handles, ReadyPlan, ReadyTask, Segment
 from .tape import Tape
 
 
+@bind
 @dataclass(eq=False, slots=True)
 class Batch:
     """A tape that has been scheduled, with its arrays by their numbers."""

@@ -2,21 +2,20 @@
 
 import atexit
 import functools
-import itertools
 import os
 import threading
-import weakref
 from collections import deque
 from collections.abc import Callable
-from typing import NoReturn, cast
+from typing import NoReturn
 
 import numpy as np
 
+from .._recorder import bytes_at
 from ..kernel.launch import DType, stored_type
 from ..ops.faults import Failure, FallbackWarning, warn
 from ..ops.op import Instruction
 from ..ops.view import HostArray
-from ..schedule import Form, Launches, Plan, Plans, Program, Task, Templates
+from ..schedule import Form, Launches, Plans, Program, Task, Templates
 from .batch import Batch
 from .driver import Driver
 from .interrupts import Deferred
@@ -27,7 +26,7 @@ from .recording import KEPT, RecordingQueue
 from .stream import MOST_IN_FLIGHT, Stream
 from .tape import Tape
 
-MOST_FORMS = 256
+MOST_FORMS, MOST_READY_PLANS = 256, 64
 MUCH_REDONE = 2**16
 # We warn if doubts cause more waits than this between two reads. So many take a tenth of a second
 # on Metal.
@@ -67,7 +66,7 @@ class DeviceQueue(RecordingQueue):
         self.plans = Plans(self.target)
         self.templates = Templates(self.target)
         self.built = functools.lru_cache(MOST_FORMS)(self.build)
-        self.compiled = weakref.WeakKeyDictionary[Plan, ReadyPlan]()
+        self.compiled = functools.lru_cache(MOST_READY_PLANS)(ReadyPlan)
         self.waiting: deque[Batch] = deque()
         # At exit, the only thread that may still use the driver.
         self.last_thread: threading.Thread | None = None
@@ -101,9 +100,8 @@ class DeviceQueue(RecordingQueue):
     def memory_of(self, node: Node) -> Memory:
         if node.memory is None:
             node.memory = Memory(self.pool, node.dtype, node.size, node.host)
-            # The host keeps its copy of an integer array, which may be an index that it has to
-            # check.
-            if node.size > max(KEPT, self.small) and node.dtype.kind != "i":
+            # The host keeps its copy of an integer array, which may be an index to be checked.
+            if node.size > KEPT and node.size > self.small and node.dtype.kind != "i":
                 node.host = None
         return node.memory
 
@@ -128,17 +126,15 @@ class DeviceQueue(RecordingQueue):
                 self.waiting.append(batch)
 
     def batch_for(self, tape: Tape, program: Program, nodes: list[Node | None]) -> Batch:
-        starts, kept = list(tape.starts), cast("list[Node]", nodes)
-        plan = self.plans.find(program, starts)
-        if (ready := self.compiled.get(plan)) is None or ready.failures:
-            ready = self.compiled[plan] = ReadyPlan(plan, program.kept, self.target.piece)
-        scalars = [kept[place].host.tobytes() for place in ready.fragments.scalars]  # type: ignore[union-attr]
+        starts = list(tape.starts)
+        ready = self.compiled(self.plans.find(program, starts), program.is_kept, self.target.piece)
+        scalars = bytes_at(nodes, ready.fragments.scalars)
         memories = {}
         for place, dtype, size, _ in ready.lasting.values():
             node = nodes[place]
             memories[place] = self.memory_of(node) if node else Memory(self.pool, dtype, size)
         for place, home in ready.outputs:
-            kept[place].memory = memories[home]
+            nodes[place].memory = memories[home]  # type: ignore[union-attr]
         handles: Handles = {STATUS: self.stream.status}
         return Batch(tape, ready, starts, self.tally, scalars, memories, {}, handles, deque())
 
@@ -174,6 +170,7 @@ class DeviceQueue(RecordingQueue):
     def begin(self, batch: Batch) -> None:
         batch.begin()
         for task, failure in batch.plan.failures:
+            self.compiled.cache_clear()  # so that the next batch tries again
             if not batch.has_failed(task):
                 self.stream.fail(batch.tape, task, failure)
 
@@ -205,7 +202,7 @@ class DeviceQueue(RecordingQueue):
             if self.driver.empty_other_cache:
                 self.driver.empty_other_cache()
             batch.find_buffers(segment, self.pool)
-        self.stream.unsent.extend(zip(itertools.repeat(batch), segment.dispatches))
+        self.stream.unsent += [(batch, dispatch) for dispatch in segment.dispatches]
         batch.tally.work += segment.terms
         self.stream.since_report.work += segment.terms
 
@@ -275,10 +272,10 @@ class DeviceQueue(RecordingQueue):
 
     def report(self) -> None:
         stream = self.stream
+        if not (stream.faults or stream.since_report.waits):
+            stream.since_report.work = 0
+            return
         with self.lock:
-            if not (stream.faults or stream.since_report.waits):
-                stream.since_report.work = 0
-                return
             faults, stream.faults = stream.faults, {}
             tally, stream.since_report = stream.since_report, Tally()
         if tally.redone > max(MUCH_REDONE, tally.work / 2) or tally.waits > MANY_WAITS:

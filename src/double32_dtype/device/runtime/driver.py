@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._recorder import bind
 from ..kernel import status
 from ..kernel.language import Do, Intrinsic, Kernel, Type, as_value
 from ..kernel.launch import INT, KernelBuilder, Slot, Target
@@ -22,6 +23,7 @@ MOST_PROGRAMS = 256
 SUBMISSION_SECONDS = 0.05
 
 
+@bind
 class KernelCall(NamedTuple):
     program: object
     buffers: Sequence[object]  # the status first

@@ -50,29 +50,10 @@ def candidates() -> list[Candidate]:
     ]
 
 
-class NamingErrors:
-    """Turns OpenCL's errors into MemoryError or RuntimeError.
-
-    Any call may run out of memory, since a driver may allocate a buffer only at its first use.
-    """
-
-    def __init__(self, device_name: str) -> None:
-        self.name = device_name
-
-    def __enter__(self) -> None: ...
-
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if isinstance(error, cl.Error):
-            if isinstance(error, cl.MemoryError) or error.code in NO_MEMORY:
-                raise MemoryError(f"{self.name} has run out of memory") from error
-            raise RuntimeError(f"{self.name} has failed: {error}") from error
-
-
 class OpenCL(Driver):
     def __init__(self, device: cl.Device, flush_to_zero: bool, options: Sequence[str] = ()) -> None:
         super().__init__()
         self.name = device.name.strip()
-        self.naming_errors = NamingErrors(self.name)
         self.queue = cl.CommandQueue(cl.Context([device]))
         self.uploads: list[cl.Event] = []  # kept, since PyOpenCL waits for an event that is dropped
         words = min(512, (device.max_parameter_size - 8 * (MOST_BUFFERS + 1)) // 4 - 6)
@@ -98,9 +79,17 @@ class OpenCL(Driver):
             )
         self.target = replace(self.target, merges_guards=self.mode == "strict")
 
+    def named(self, error: cl.Error) -> Exception:
+        """Any call may run out of memory, since a driver may allocate a buffer at its first use."""
+        if isinstance(error, cl.MemoryError) or error.code in NO_MEMORY:
+            return MemoryError(f"{self.name} has run out of memory")
+        return RuntimeError(f"{self.name} has failed: {error}")
+
     def allocate(self, size: int) -> object:
-        with self.naming_errors:
+        try:
             return cl.Buffer(self.queue.context, cl.mem_flags.READ_WRITE, size)
+        except cl.Error as error:
+            raise self.named(error) from error
 
     def free(self, buffer: object) -> None:
         assert isinstance(buffer, cl.Buffer)
@@ -109,8 +98,10 @@ class OpenCL(Driver):
     def write(self, transfer: Transfer) -> None:
         buffer, offset, data = transfer
         assert isinstance(buffer, cl.Buffer)
-        with self.naming_errors:
+        try:
             event = cl.enqueue_copy(self.queue, buffer, data, dst_offset=offset, is_blocking=False)
+        except cl.Error as error:
+            raise self.named(error) from error
         done = cl.command_execution_status.COMPLETE
         while self.uploads and self.uploads[0].command_execution_status == done:
             del self.uploads[0]
@@ -118,13 +109,15 @@ class OpenCL(Driver):
 
     def read(self, transfers: Sequence[Transfer]) -> None:
         events = []
-        with self.naming_errors:
+        try:
             for buffer, offset, data in transfers:
                 assert isinstance(buffer, cl.Buffer)
                 events.append(
                     cl.enqueue_copy(self.queue, data, buffer, src_offset=offset, is_blocking=False)
                 )
             cl.wait_for_events(events)
+        except cl.Error as error:
+            raise self.named(error) from error
         self.uploads.clear()
 
     def build(self, text: str, needs: set[str], kernel: Kernel) -> object:
@@ -134,17 +127,22 @@ class OpenCL(Driver):
             options = [*options, f"-cl-nv-maxrregcount={CAPPED_REGISTERS}"]
         # NVIDIA's compiler logs a remark on every kernel, even under -w.
         quietly = warnings.catch_warnings(action="ignore", category=cl.CompilerWarning)
-        with self.naming_errors, quietly:
-            program = cl.Kernel(cl.Program(self.queue.context, source).build(options), "run")
+        try:
+            with quietly:
+                program = cl.Kernel(cl.Program(self.queue.context, source).build(options), "run")
+        except cl.Error as error:
+            raise self.named(error) from error
         # Unless it is told that the parameters are raw bytes, PyOpenCL tries other types first.
         program.set_scalar_arg_dtypes([np.dtype("V4"), *[None] * (1 + len(kernel.bindings))])
         return program
 
     def submit(self, calls: Sequence[KernelCall]) -> None:
         enqueue, queue = cl.enqueue_nd_range_kernel, self.queue
-        with self.naming_errors:
+        try:
             for program, buffers, parameters, threads, _ in calls:
                 assert isinstance(program, cl.Kernel)
                 program.set_args(parameters, *buffers)  # type: ignore[arg-type]
                 enqueue(queue, program, (-(-threads // GROUP) * GROUP,), (GROUP,))
             queue.flush()
+        except cl.Error as error:
+            raise self.named(error) from error

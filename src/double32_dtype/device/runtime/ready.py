@@ -1,21 +1,22 @@
 """A plan that is ready to send: all that does not change from batch to batch is worked out once."""
 
-import operator
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._recorder import bind
 from ..kernel.launch import Slot
 from ..kernel.status import FAULTS_PER_WORD
 from ..ops.faults import Failure
 from ..ops.op import Pass
 from ..schedule import Launches, Plan, Task
 from .memory import capacities
-from .parameters import Fragments, Picker
+from .parameters import Fragments
 
-# A driver's buffers, by the array's number for a first piece, and otherwise by (number, piece).
-Handles = dict[int | tuple[int, int], object]
+# A buffer is known by its array's number if it is the first piece, and else by (number, piece).
+Binding = int | tuple[int, int]
+Handles = dict[Binding, object]  # the driver's buffers
 STATUS = -1  # the number of the status buffer, which every kernel binds first
 
 # The most bytes that one array hands on to the next. More go back to the pool, which can free them.
@@ -24,11 +25,7 @@ NEGLIGIBLE = 2**14  # so few bytes may be taken early, or given up late
 LONGEST_SEGMENT = 64  # dispatches, after which it is time to send some
 
 
-def picker(bindings: Sequence[tuple[int, int]]) -> Callable[[Handles], Sequence[object]]:
-    keys = [(number, piece) if piece else number for number, piece in bindings]
-    return operator.itemgetter(STATUS, *keys) if keys else lambda handles: [handles[STATUS]]
-
-
+@bind
 @dataclass(eq=False, slots=True)
 class Dispatch:
     """Some or all of the threads of a pass."""
@@ -36,8 +33,8 @@ class Dispatch:
     task: "ReadyTask"
     work: Pass
     program: object
-    handles_in: Callable[[Handles], Sequence[object]]  # picks those of its bindings
-    parameters_in: Picker
+    bindings: tuple[Binding, ...]
+    fragments: tuple[int, ...]  # the places of its parameters in a batch's list
     fault_words: int
     threads: int
     cost: int
@@ -93,7 +90,8 @@ def segments_of(tasks: Sequence[ReadyTask]) -> list[Segment]:
 class ReadyPlan:
     """Its tasks are compiled one by one, and it has its segments after the last."""
 
-    def __init__(self, plan: Plan, kept: Set[int], piece: int) -> None:
+    def __init__(self, plan: Plan, is_kept: bytes, piece: int) -> None:
+        kept = {place for place, flag in enumerate(is_kept) if flag}
         self.homes, self.slot_count, self.piece = plan.homes, len(plan.homes), piece
         slots = {slot.number: slot for task in plan.tasks for slot in task.arrays.values()}
         self.fragments = Fragments(number for number, x in slots.items() if x.is_parameter)
@@ -168,12 +166,13 @@ class ReadyPlan:
 
     def dispatch(self, ready: ReadyTask, work: Pass, program: object) -> Dispatch:
         launch, slots = work.launch, ready.slots
+        pieces = [(slots[slot.number].number, piece) for slot, piece in launch.buffers]
         return Dispatch(
             ready,
             work,
             program,
-            handles_in=picker([(slots[slot.number].number, i) for slot, i in launch.buffers]),
-            parameters_in=self.fragments.picker(launch, ready.task, slots),
+            bindings=(STATUS, *[(number, piece) if piece else number for number, piece in pieces]),
+            fragments=self.fragments.cut_up(launch, ready.task, slots),
             fault_words=-(-len(launch.faults) // FAULTS_PER_WORD),
             threads=work.threads,
             cost=work.threads * work.terms * work.cost,

@@ -16,6 +16,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._recorder import kernel_call
 from ..kernel import status
 from ..kernel.dialects import GROUP
 from ..ops.faults import Failure
@@ -23,9 +24,8 @@ from ..ops.op import CannotRedoInPart
 from ..ops.view import Places
 from ..schedule import Task
 from .batch import Batch
-from .driver import SUBMISSION_SECONDS, KernelCall, Transfer
+from .driver import SUBMISSION_SECONDS, Transfer
 from .memory import Pool
-from .parameters import HEADER
 from .queue import Tally
 from .ready import Dispatch
 from .redo import Redo
@@ -42,10 +42,6 @@ RETRY_COST = 32
 MOST_RETRY_SECONDS = 4 * SUBMISSION_SECONDS  # a watchdog might end a longer one
 LONG_WAIT = 1.2 * SUBMISSION_SECONDS
 LAST_FAULT_WORD = status.BITMAP_START - 64  # which leaves room for the faults of any one kernel
-
-# A named tuple's own constructor is Python code, which every launch would pay for.
-kernel_call = functools.partial(tuple.__new__, KernelCall)
-
 
 Queued = tuple[Batch, Dispatch]
 
@@ -111,39 +107,28 @@ class Stream:
         affordable = int(self.rate * SUBMISSION_SECONDS * dispatch.threads / dispatch.cost)
         return min(status.MOST_THREADS, max(LEAST_THREADS, affordable // GROUP * GROUP))
 
-    def call(
-        self, batch: Batch, one: Dispatch, program: object, rank: int, cost: int
-    ) -> KernelCall:
-        fragments, word = batch.fragments, self.next_fault_word
-        fragments[HEADER] = status.HEADER.pack(rank, one.first_thread, one.threads, word)
-        parameters, buffers = b"".join(one.parameters_in(fragments)), one.handles_in(batch.handles)
-        return kernel_call((program, buffers, parameters, one.threads, cost / self.rate))
-
     def send_some(self) -> None:
         calls, unsent, in_flight, driver = [], self.unsent, self.in_flight, self.driver
         if not in_flight:
             self.first_sent = time.perf_counter()
-        may_retry = driver.target.has_doubt
-        most_at_once = self.rate * SUBMISSION_SECONDS
-        most_in_flight = self.rate * MOST_SECONDS_IN_FLIGHT
-        while (
-            unsent
-            and len(in_flight) < self.window
-            and self.next_fault_word <= LAST_FAULT_WORD
-            and self.cost_in_flight <= most_in_flight
-        ):
-            (batch, one), rank = unsent.popleft(), MOST_IN_FLIGHT - len(in_flight)
+        rate, word, may_retry = self.rate, self.next_fault_word, driver.target.has_doubt
+        most_at_once, most_in_flight = rate * SUBMISSION_SECONDS, rate * MOST_SECONDS_IN_FLIGHT
+        for rank in range(MOST_IN_FLIGHT - len(in_flight), MOST_IN_FLIGHT - self.window, -1):
+            if not unsent or word > LAST_FAULT_WORD or self.cost_in_flight > most_in_flight:
+                break
+            batch, one = unsent.popleft()
             if one.cost > most_at_once or one.threads > status.MOST_THREADS:
                 one = self.cut(batch, one, self.threads_in_time(one))
             retry = may_retry and driver.retry_for(one.program)
             if retry and (threads := self.threads_to_retry(one)):
                 one = self.cut(batch, one, threads)
-                calls.append(self.call(batch, one, one.program, status.FIRST_TRY, one.cost))
-                calls.append(self.call(batch, one, retry, rank, RETRY_COST * one.cost))
+                seconds = one.cost / rate
+                calls.append(kernel_call(batch, one, one.program, status.FIRST_TRY, word, seconds))
+                calls.append(kernel_call(batch, one, retry, rank, word, RETRY_COST * seconds))
             else:
-                calls.append(self.call(batch, one, one.program, rank, one.cost))
-            in_flight.append((batch, one, self.next_fault_word))
-            self.next_fault_word += one.fault_words
+                calls.append(kernel_call(batch, one, one.program, rank, word, one.cost / rate))
+            in_flight.append((batch, one, word))
+            self.next_fault_word = word = word + one.fault_words
             self.cost_in_flight += one.cost
         if calls:
             driver.launch(calls)

@@ -6,7 +6,7 @@ import operator
 import weakref
 from collections.abc import Iterable
 
-from .._recorder import bind
+from .._recorder import bind, survivors
 from ..ops.faults import IGNORED, Failure
 from ..ops.op import Instruction, Step
 from ..ops.view import HostArray, Shape
@@ -57,8 +57,8 @@ class Tape:
         self.next: Tape | None = None  # once it is scheduled
 
     def program(self) -> tuple[Program, list[Node | None]]:
-        nodes = [*map(operator.call, self.nodes)]
-        return Program(tuple(self.entries), bytes(map(operator.truth, nodes))), nodes
+        nodes, is_kept = survivors(self.nodes)
+        return Program(tuple(self.entries), is_kept), nodes
 
     def ending(self) -> list[int]:
         last = self.entries[-SAME_ENDING:]

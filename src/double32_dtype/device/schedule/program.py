@@ -36,10 +36,6 @@ class Program(NamedTuple):
         """A cache compares all the entries anyway, so a sample of them will do here."""
         return hash((len(self.entries), self.entries[:: 1 + len(self.entries) // 16]))
 
-    @property
-    def kept(self) -> set[int]:
-        return {*itertools.compress(itertools.count(), self.is_kept)}
-
     def instruction(self, place: int) -> Instruction:
         return cast(Instruction, self.entries[place])
 
@@ -95,7 +91,7 @@ class Facts:
 
     def __init__(self, program: Program, target: Target, moved: Set[int]) -> None:
         """`moved` has the writes whose results get new memory."""
-        self.must_store = program.kept
+        self.must_store = {place for place, is_kept in enumerate(program.is_kept) if is_kept}
         self.overwriters: dict[int, int] = {}
         """The entry that takes each value's memory, if any does."""
         for place, entry in enumerate(program.entries):
