@@ -758,10 +758,10 @@ class Scalar(Array, Snapshot):
         self.frame, self.start = changed.frame, changed.start
 
     def __mul__(self, other: Operand) -> Array:
-        return NotImplemented if self._repeats(other) else operate(np.multiply, self, other)
+        return NotImplemented if self._repeats(other) else Array.__mul__(self, other)
 
     def __rmul__(self, other: Operand) -> Array:
-        return NotImplemented if self._repeats(other) else operate(np.multiply, other, self)
+        return NotImplemented if self._repeats(other) else Array.__rmul__(self, other)
 
     def _repeats(self, other: Operand) -> bool:
         return self.element_type.kind in "iu" and isinstance(other, list | tuple | str)

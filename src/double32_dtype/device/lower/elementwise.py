@@ -38,6 +38,7 @@ STALE = Failure(
     ValueError, "this view as another dtype is stale, since its source has been written"
 )
 SCALAR = dense(())
+NEVER_READ = read_only(np.zeros(1, INT))
 FRAME = operator.attrgetter("frame")
 
 
@@ -164,7 +165,7 @@ def empty(queue: Queue, shape: Shape, dtype: DType, order: Shape | None = None) 
 
 def placeholder(queue: Queue) -> Strided:
     """The operand of a step that needs only the addresses in a view, and reads no element."""
-    return constant(queue, 0, INT)
+    return Strided(queue.constant(NEVER_READ), SCALAR, INT)
 
 
 def addresses(queue: Queue, view: View) -> Strided:

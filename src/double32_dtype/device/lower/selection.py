@@ -99,6 +99,9 @@ def axes_taken(item: Item) -> int:
 
 def select(x: Strided, items: Sequence[Item]) -> Selection:
     """Splits a key into a view, in which each array index keeps its whole axes, and the indices."""
+    match items:
+        case [Strided() as index] if index.held != BOOL and x.frame.shape:  # the usual key
+            return Selection(Strided.of(x), (0,), (index,), (0,), 0)
     left_out = x.ndim - sum(map(axes_taken, items))
     basic: list[Item] = []
     indices: dict[int, Strided] = {}

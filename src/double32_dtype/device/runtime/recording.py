@@ -14,7 +14,7 @@ from . import interrupts
 from .queue import Cell, Node, Queue
 from .tape import Tape
 
-ENOUGH = 512  # a batch may start once the tape has this many entries
+ENOUGH = 1024  # a batch may start once the tape has this many entries
 KEPT = 4096  # the host keeps its copy of an array of up to this many elements
 FEW_SMALL_USES = 32
 RECENT_ENTRIES = 2**13
@@ -128,5 +128,5 @@ class RecordingQueue(Queue):
         return turns_per_launch(cost)
 
     def end_turn(self) -> None:
-        if len(self.tape.entries) >= ENOUGH // 4 and not self.is_held:
+        if len(self.tape.entries) >= ENOUGH // 8 and not self.is_held:
             self.submit()
