@@ -22,7 +22,8 @@ STATUS = -1  # the number of the status buffer, which every kernel binds first
 # The most bytes that one array hands on to the next. More go back to the pool, which can free them.
 MOST_HANDED_ON = 2**24
 NEGLIGIBLE = 2**14  # so few bytes may be taken early, or given up late
-LONGEST_SEGMENT = 64  # dispatches, after which it is time to send some
+# A segment ends once it has this many dispatches or new arrays, so that the queue can send or wait.
+MOST_DISPATCHES, MOST_TAKEN = 64, 32
 
 
 @bind
@@ -74,16 +75,19 @@ def segments_of(tasks: Sequence[ReadyTask]) -> list[Segment]:
     """Joins the tasks wherever that needs no more memory than to queue them one by one."""
     groups: list[list[ReadyTask]] = []
     known: set[int] = set()
-    has_given_up, dispatches = False, LONGEST_SEGMENT
+    has_given_up, dispatches, taken = False, MOST_DISPATCHES, 0
     for task in tasks:
         large = {number for number, sizes in task.stored.items() if sizes[0] > NEGLIGIBLE}
-        if dispatches >= LONGEST_SEGMENT or (has_given_up and large - known):
+        if dispatches >= MOST_DISPATCHES or taken >= MOST_TAKEN or (has_given_up and large - known):
             groups.append([])
-            has_given_up, dispatches = False, 0
+            has_given_up, dispatches, taken = False, 0, 0
         groups[-1].append(task)
-        known |= large
         has_given_up |= not large.isdisjoint(task.last_used)
-        dispatches += len(task.dispatches)
+        dispatches, taken = (
+            dispatches + len(task.dispatches),
+            taken + len(task.stored.keys() - known),
+        )
+        known.update(task.stored)
     return [joined(*group) for group in groups]
 
 
