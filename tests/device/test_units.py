@@ -246,6 +246,14 @@ def test_zeros_and_tails_are_quiet():
     assert [float(x) for x in zeros] == [0] * 4
 
 
+@pytest.mark.usefixtures("everywhere")
+def test_a_grid_that_only_avoids_zero_and_an_empty_selection_are_quiet():
+    r = xp.linspace(1e-12, 10, 5001)
+    assert_close((r**4)[1:], np.linspace(1e-12, 10, 5001)[1:] ** 4)
+    weights = xp.exp(-r)
+    assert (weights[weights > 2] * 1e20).tolist() == []
+
+
 def test_large_work_in_float64_says_to_rescale_and_comes_back(lazy):
     x = xp.ones(5000, device=lazy) * 1e-20
     with pytest.warns(device.FallbackWarning, match="Rescale") as caught:

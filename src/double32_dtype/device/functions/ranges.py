@@ -125,7 +125,9 @@ def linspace(
     return (values, step if steps > 0 else math.nan) if retstep else values
 
 
-def on_host(space: Callable[..., HostArray]) -> Callable[..., Made]:
+def by_numpy(space: Callable[..., HostArray]) -> Callable[..., Made]:
+    """A handler that only gives NumPy's own result the estimate of a grid."""
+
     def handler(*args: Operand, **kwargs: Operand) -> Made:
         require(not arrays_in((args, kwargs)))
         values = space(*args, **kwargs)
@@ -134,8 +136,8 @@ def on_host(space: Callable[..., HostArray]) -> Callable[..., Made]:
     return handler
 
 
-handles("logspace", creates=True)(on_host(np.logspace))
-handles("geomspace", creates=True)(on_host(np.geomspace))
+handles("logspace", creates=True)(by_numpy(np.logspace))
+handles("geomspace", creates=True)(by_numpy(np.geomspace))
 
 
 @handles("fromfunction", creates=True)

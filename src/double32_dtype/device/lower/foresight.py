@@ -83,7 +83,7 @@ class Finding:
         """That an operand is all zeros says nothing of the next turn, so its estimate is kept."""
         found, before = tuple(map(measure, operands)), self.scales
         pairs = zip(found, operands, strict=True)
-        self.scales = tuple(estimate_of(x) if y.high == -math.inf else y for y, x in pairs)
+        self.scales = tuple(estimate_of(x) if y == ZERO else y for y, x in pairs)
         drifts = [abs(a.high - b.high) for a, b in zip(before, self.scales, strict=False)]
         is_steady = before and not any(drift > scale.ORDINARY for drift in drifts)
         self.due = 16 * self.turns if is_steady else self.turns + 1
@@ -117,12 +117,14 @@ def measure(x: Strided) -> Scale:
         found = scale.hull([*map(measure_part, x.parts)])
         node.remember(key, found)
     may_vanish, has_tails = estimate_of(x)[2:]
+    if found == ZERO:  # which may be an underflow, of which a read must still warn
+        return VANISHING if may_vanish else ZERO
     if may_vanish and found.high < scale.LEAST:
         warn(VANISHED, RuntimeWarning)
         return found
-    # Even so, an array may turn out to have had tails from the start.
-    has_tails |= found.high - found.low > scale.TAIL
-    return found if found == ZERO else Scale(found.low, found.high, may_vanish, has_tails)
+    # Values that span so much reach down to about zero, as a grid from 1e-10 to 1 does.
+    has_tails |= found.high - found.low > 2 * scale.ORDINARY
+    return Scale(found.low, found.high, may_vanish, has_tails)
 
 
 def estimate_of(x: Strided) -> Scale:
@@ -180,7 +182,9 @@ def of_product(operands: Sequence[Strided], degrees: Degrees, size: int, terms: 
         if not fits(result):
             finding.scales, finding.turns, finding.due = (), 0, 1
             raise OutOfRange
-        return result.without_tails()._replace(has_tails=True)
+        # Small elements that were in question, and have proved to be tails, are not measured again.
+        are_tails = result.has_tails and size > FEW and not all(x.has_tails for x in scales)
+        result = result._replace(low=result.high if are_tails else result.low, has_tails=True)
     return result.without_tails()
 
 
@@ -263,11 +267,8 @@ def of_op(op: Op, operands: Sequence[Strided], size: int) -> Scale:
             return written
         both = hull((scales[0], written))  # of which later writes may leave only the smaller
         return both.taken_whole() if -math.inf < written.high < both.high - scale.RESIDUE else both
-    if (
-        isinstance(op, Scatter)
-        and op.join.ufunc in DEGREES.keys() | POWERS
-        and set(scales) - {ONE, ZERO}
-    ):
+    multiplies_often = isinstance(op, Scatter) and op.join.ufunc in {*DEGREES, *POWERS}
+    if multiplies_often and set(scales) - {ONE, ZERO}:
         raise OutOfRange
     if isinstance(op, Ufunc) and op.types[-1] == PAIR:
         return of_ufunc(op.ufunc, operands, size)

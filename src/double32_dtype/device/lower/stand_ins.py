@@ -50,12 +50,9 @@ def beside(ufunc: np.ufunc, number: float, place: int, x: Strided) -> float:
         side = NEUTRAL[ufunc.__name__][place] if ufunc.__name__ in NEUTRAL else None
         if side == 0:
             raise OutOfRange
-        margins = ufuncs.call(
-            np.absolute if side is None else np.negative if side > 0 else np.positive, x
-        )
-        counts = ufuncs.call(
-            np.less, margins, double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL))
-        )
+        distance = np.absolute if side is None else np.negative if side > 0 else np.positive
+        nearest = double32(max(SMALLEST, abs(number) * 2.0**scale.TAIL))
+        counts = ufuncs.call(np.less, ufuncs.call(distance, x), nearest)
     elif ufunc.__name__ in NEUTRAL and NEUTRAL[ufunc.__name__][place] == sign:
         counts = ufuncs.call(np.isinf, x)
     else:
