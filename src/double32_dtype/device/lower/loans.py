@@ -100,7 +100,7 @@ class Mirror:
             if sample != self.seen:
                 with self.copying():
                     for cell, host in self.parts().items():
-                        copy_changes(host, Strided(cell, dense((host.size,)), host.dtype))
+                        copy_changes(host, whole_of(cell, host))
                 self.seen = sample
             for cell in self.parts() if is_dropped else ():
                 cell.loan, cell.__class__ = None, Cell
@@ -114,12 +114,10 @@ class Mirror:
                 return
             with self.copying():
                 host = self.parts()[cell]
-                whole = Strided(cell, dense((host.size,)), host.dtype)
                 written = Strided(cell, view, host.dtype)
                 # To look at the whole array for each element that is written would be quadratic.
-                copy_changes(
-                    host, whole if host.size <= MOST_RECHECKED + 4 * view.size else written
-                )
+                is_much = host.size <= MOST_RECHECKED + 4 * view.size
+                copy_changes(host, whole_of(cell, host) if is_much else written)
                 before = elementwise.fetch(written)
                 yield
                 after = elementwise.fetch(written)
@@ -129,6 +127,10 @@ class Mirror:
         if view.size > max(MOST_COPIED_QUIETLY, cell.queue.small):
             message = "a write was copied back to the host array of an `asarray` or an `asmatrix`"
             warn(f"{message}: use `array` or `matrix`, or delete the host array", FallbackWarning)
+
+
+def whole_of(cell: Cell, host: HostArray) -> Strided:
+    return Strided(cell, dense((host.size,)), host.dtype)
 
 
 def copy_changes(host: HostArray, x: Strided) -> None:

@@ -20,7 +20,7 @@ from . import elementwise, layout, views
 from .joining import as_array, select
 from .operands import WEAK, NoKernel, can_cast, is_resident, is_small, require, shape_of
 from .recipes import memoized
-from .selected import FEW_LAZY, Frozen, LazyCell, Mask, Selected, full_size, lazy_cells, make_room
+from .selected import Frozen, LazyCell, Mask, Selected, full_size, lazy_cells, make_room
 from .selection import Item
 from .strided import Strided
 
@@ -90,8 +90,7 @@ def get(x: Strided, items: Sequence[Item]) -> Selected | None:
         return None
     (truth, *parts), queue = found, x.cell.queue
     with queue.lock:
-        if len(queue.lazy_cells) >= FEW_LAZY:
-            make_room(queue, parts[0].size)
+        make_room(queue, parts[0].size)
         for age, mask in enumerate({cell.mask: None for cell in reversed(lazy_cells(queue))}):
             if mask.equals(truth, may_search=age < MOST_SEARCHED):
                 break
@@ -110,8 +109,7 @@ def put(x: Strided, items: Sequence[Item], source: Strided) -> bool:
     rest = target.shape[truth.ndim :]
     with x.queue.lock:
         if isinstance(source, Selected) and source.cell.mask.equals(truth):
-            own = source.cell.rest
-            if own != rest and not (len(own) == len(rest) and fits(own, rest)):
+            if len(source.cell.rest) != len(rest) or not fits(source.cell.rest, rest):
                 return False
             source = full_size(source)
             if source.held != target.held:
@@ -160,8 +158,7 @@ def pointwise(function: Function, *operands: object) -> Strided | None:
         return None
     mask, rest = first.cell.mask, first.cell.rest
     with mask.queue.lock, contextlib.suppress(NoKernel):
-        if len(mask.queue.lazy_cells) >= FEW_LAZY:
-            make_room(mask.queue, mask.size * math.prod(rest))
+        make_room(mask.queue, mask.size * math.prod(rest))
         if mask.truth is None:
             return None
         truth = mask.truth.values

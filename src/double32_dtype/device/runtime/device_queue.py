@@ -169,8 +169,9 @@ class DeviceQueue(RecordingQueue):
 
     def begin(self, batch: Batch) -> None:
         batch.begin()
-        for task, failure in batch.plan.failures:
+        if batch.plan.failures:
             self.compiled.cache_clear()  # so that the next batch tries again
+        for task, failure in batch.plan.failures:
             if not batch.has_failed(task):
                 self.stream.fail(batch.tape, task, failure)
 

@@ -83,10 +83,8 @@ def segments_of(tasks: Sequence[ReadyTask]) -> list[Segment]:
             has_given_up, dispatches, taken = False, 0, 0
         groups[-1].append(task)
         has_given_up |= not large.isdisjoint(task.last_used)
-        dispatches, taken = (
-            dispatches + len(task.dispatches),
-            taken + len(task.stored.keys() - known),
-        )
+        dispatches += len(task.dispatches)
+        taken += len(task.stored.keys() - known)
         known.update(task.stored)
     return [joined(*group) for group in groups]
 
@@ -95,14 +93,13 @@ class ReadyPlan:
     """Its tasks are compiled one by one, and it has its segments after the last."""
 
     def __init__(self, plan: Plan, is_kept: bytes, piece: int) -> None:
-        kept = {place for place, flag in enumerate(is_kept) if flag}
         self.homes, self.slot_count, self.piece = plan.homes, len(plan.homes), piece
         slots = {slot.number: slot for task in plan.tasks for slot in task.arrays.values()}
         self.fragments = Fragments(number for number, x in slots.items() if x.is_parameter)
-        outputs = [place for task in plan.tasks for place in task.outputs if place in kept]
+        outputs = [place for task in plan.tasks for place in task.outputs if is_kept[place]]
         self.outputs = [(place, plan.homes[place].number) for place in outputs]
         # The arrays that outlive a batch. The others borrow their buffers only while it needs them.
-        lasting = kept | {home for _, home in self.outputs}
+        lasting = {n for n in slots if is_kept[n]} | {home for _, home in self.outputs}
         self.lasting = {n: x for n, x in slots.items() if n in lasting and not x.is_parameter}
 
         self.uncompiled = deque(plan.tasks)
